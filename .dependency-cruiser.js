@@ -1,0 +1,48 @@
+// A folder imports only from those listed after it.
+const LAYERS = [
+  'plugins',
+  'ui',
+  'jupyter',
+  'agent',
+  'prompt',
+  'protocol',
+  'tools',
+  'model',
+  'modes',
+  'task',
+  'workspace'
+];
+
+module.exports = {
+  forbidden: [
+    ...LAYERS.slice(1).map((layer, index) => ({
+      name: `${layer}-imports-upward`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: `^src/(${LAYERS.slice(0, index + 1).join('|')})/` }
+    })),
+    {
+      name: 'core-imports-jupyterlab',
+      severity: 'error',
+      from: { pathNot: '^src/((plugins|ui|jupyter)/|(index|tokens)\\.ts)' },
+      to: { path: 'node_modules/@(jupyterlab|lumino)/' }
+    },
+    {
+      name: 'react-outside-ui',
+      severity: 'error',
+      from: { pathNot: '^src/ui/' },
+      to: { path: 'node_modules/(@types/)?react' }
+    },
+    { name: 'cycle', severity: 'error', from: {}, to: { circular: true } }
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '__tests__' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'default']
+    }
+  }
+};

@@ -1,0 +1,14 @@
+"""The server extension: it gathers each part's routes under `/sidecell/`."""
+
+from jupyter_server.extension.application import ExtensionApp
+
+from . import files, models, outside, project, tasks
+
+
+class SidecellExtension(ExtensionApp):
+    name = "jupyterlab_sidecell"
+
+    def initialize_handlers(self) -> None:
+        for part in (models, tasks, project, files, outside):
+            for pattern, handler, arguments in part.routes(self):
+                self.handlers.append((f"/sidecell/{pattern}", handler, arguments))

@@ -1,0 +1,32 @@
+"""Files that only the user may read."""
+
+import os
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_data_dir
+
+
+def private_folder(*names: str) -> Path:
+    """A folder in Sidecell's part of Jupyter's data folder, created if need be."""
+    folder = Path(jupyter_data_dir())
+    for name in ("sidecell", *names):
+        folder /= name
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def private_opener(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def replace_privately(path: Path, content: bytes) -> None:
+    """Writes a file whole or not at all."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    try:
+        with open(draft, "wb", opener=private_opener) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

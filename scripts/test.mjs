@@ -1,0 +1,10 @@
+import { findBrowser } from './browser.mjs';
+import { setUp } from './setup.mjs';
+import { run } from './shell.mjs';
+
+setUp('test');
+run('jest', ['--ci']);
+run('pytest', ['--quiet']);
+run('playwright', ['test', '--config', 'ui-tests'], {
+  env: { SIDECELL_BROWSER: await findBrowser() }
+});

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+
+/** A way to reach one model. The page never sees its key. */
+export const profile = z.object({
+  id: z.string(),
+  name: z.string(),
+  provider: z.string(),
+  baseUrl: z.string(),
+  model: z.string(),
+  protocol: z.enum(['native', 'xml']),
+  /** Null: whatever the endpoint reports. */
+  contextWindow: z.number().nullable(),
+  vision: z.boolean().nullable(),
+  /** Whether to use the compact prompt. Null: in small windows. */
+  compact: z.boolean().nullable(),
+  hideVendor: z.boolean()
+});
+
+export type Profile = z.infer<typeof profile>;

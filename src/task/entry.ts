@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import { change } from '../workspace/change';
+import { systemInfo } from '../workspace/system-info';
+import { replay, toolCall, usage } from './message';
+
+export const LOG_VERSION = 1;
+
+export const effect = z.enum([
+  'read',
+  'edit',
+  'execute',
+  'external',
+  'delegate'
+]);
+export type Effect = z.infer<typeof effect>;
+
+export const todo = z.object({
+  content: z.string().min(1),
+  status: z.enum(['pending', 'in_progress', 'completed']),
+  activeForm: z.string().optional()
+});
+export type Todo = z.infer<typeof todo>;
+
+/** `notebook` is absent for the task's own. */
+const cellRef = z.object({ notebook: z.string().optional(), id: z.string() });
+export type CellRef = z.infer<typeof cellRef>;
+
+/** Fingerprints of a cell's source and of its last run, as the model was told of them. */
+const cellMark = cellRef.extend({ source: z.string(), run: z.string() });
+export type CellMark = z.infer<typeof cellMark>;
+
+const storedImage = z.object({ hash: z.string(), mimeType: z.string() });
+export type StoredImage = z.infer<typeof storedImage>;
+
+/** What a call did to its task. It is part of the call's end, so that a cut log has both or neither. */
+const outcome = z.object({
+  mode: z.string().optional(),
+  todos: z.array(todo).optional(),
+  /** The result that the model presents. */
+  completion: z.string().optional(),
+  /** Fingerprints of the files that the model has read or written, by path. */
+  files: z.record(z.string(), z.string()).optional()
+});
+export type Outcome = z.infer<typeof outcome>;
+
+/** What the user is shown of a call. */
+const callView = z.object({
+  callId: z.string(),
+  title: z.string(),
+  changes: z.array(change),
+  code: z.string().optional(),
+  detail: z.string().optional(),
+  cell: cellRef.optional()
+});
+export type CallView = z.infer<typeof callView>;
+
+const callStatus = z.enum([
+  'ok',
+  'error',
+  'rejected',
+  'skipped',
+  'stopped',
+  'unknown'
+]);
+export type CallStatus = z.infer<typeof callStatus>;
+
+const observation = z.object({
+  text: z.string(),
+  /** Whether this is a whole picture, which makes earlier ones void. */
+  whole: z.boolean(),
+  marks: z.array(cellMark),
+  /** All cell ids, if they differ from those that the model knew. */
+  order: z.array(z.string()).optional(),
+  activeCell: z.string().optional(),
+  kernel: z.object({ state: z.string(), process: z.string().optional() }),
+  /** Summaries of the variables that changed; null for one that is gone. */
+  variables: z.record(z.string(), z.string().nullable())
+});
+export type Observation = z.infer<typeof observation>;
+
+const remedy = z.enum(['retry', 'settings', 'use-xml', 'continue']);
+export type Remedy = z.infer<typeof remedy>;
+
+const entryOf = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape
+) => z.object({ type: z.literal(type), ...shape }); // eslint-disable-line @typescript-eslint/explicit-function-return-type
+
+/** docs/task-log.md describes each kind. */
+export const fact = z.discriminatedUnion('type', [
+  entryOf('started', {
+    version: z.number(),
+    notebook: z.string(),
+    mode: z.string(),
+    parent: z.string().optional()
+  }),
+  entryOf('moved', { notebook: z.string() }),
+  entryOf('titled', { title: z.string() }),
+  entryOf('system', { info: systemInfo }),
+  entryOf('user', { text: z.string() }),
+  entryOf('reminder', { text: z.string() }),
+  entryOf('observed', observation.shape),
+  entryOf('reply', {
+    text: z.string(),
+    reasoning: z.string().optional(),
+    calls: z.array(toolCall),
+    model: z.string(),
+    usage: usage.optional(),
+    replay: replay.optional()
+  }),
+  entryOf('asked', callView.shape),
+  entryOf('allowed', {
+    effects: z.array(effect),
+    scope: z.string().optional()
+  }),
+  entryOf('tool-started', { ...callView.shape, waits: z.boolean().optional() }),
+  entryOf('delegated', { callId: z.string(), child: z.string() }),
+  entryOf('tool-ended', {
+    callId: z.string(),
+    status: callStatus,
+    text: z.string(),
+    /** Whether the changes of its start were written. */
+    applied: z.boolean().optional(),
+    images: z.array(storedImage).optional(),
+    marks: z.array(cellMark).optional(),
+    ...outcome.shape
+  }),
+  entryOf('mode', { mode: z.string() }),
+  entryOf('todos', { todos: z.array(todo) }),
+  entryOf('condensed', {
+    method: z.enum(['pruned', 'summarized', 'truncated']),
+    /** It applies to the entries before this position in the log. */
+    upTo: z.number(),
+    summary: z.string().optional(),
+    tokensBefore: z.number(),
+    tokensAfter: z.number(),
+    usage: usage.optional()
+  }),
+  entryOf('rewound', { to: z.number() }),
+  entryOf('notice', { text: z.string() }),
+  entryOf('turn-ended', {
+    status: z.enum(['done', 'stopped', 'error']),
+    text: z.string(),
+    remedy: remedy.optional()
+  }),
+  entryOf('closed', {
+    status: z.enum(['completed', 'abandoned']),
+    text: z.string()
+  })
+]);
+
+export type Fact = z.infer<typeof fact>;
+
+/** One fact about a task, with when it was written (ms since 1970) and its position in the log. */
+export type TaskEntry = Fact & { time: number; index: number };
+
+export type EntryOf<Type extends TaskEntry['type']> = Extract<
+  TaskEntry,
+  { type: Type }
+>;

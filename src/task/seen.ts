@@ -1,0 +1,90 @@
+import { Cell } from '../workspace/cell';
+import { Change, isCellChange } from '../workspace/change';
+import { fingerprint } from '../workspace/fingerprint';
+import { CellMark, CellRef, EntryOf, Observation, TaskEntry } from './entry';
+
+/** The notebook, the kernel and the files as the model was last told of them. */
+export class Seen {
+  /** The cell ids of the task's notebook. */
+  order: string[] = [];
+  activeCell: string | undefined;
+  /** Undefined while the conversation holds no picture of the notebook. */
+  kernel: Observation['kernel'] | undefined;
+  readonly variables = new Map<string, string>();
+  /** Fingerprints of file contents, by path from the server root. */
+  readonly files = new Map<string, string>();
+  private readonly marks = new Map<string, CellMark>();
+  private pending: Change[] = [];
+
+  constructor(entries: readonly TaskEntry[]) {
+    for (const entry of entries) {
+      if (entry.type === 'observed') {
+        this.observe(entry);
+      } else if (entry.type === 'tool-started') {
+        this.pending = entry.changes;
+      } else if (entry.type === 'tool-ended') {
+        this.finishCall(entry);
+      } else if (entry.type === 'condensed' && entry.method !== 'pruned') {
+        this.kernel = undefined;
+      }
+    }
+  }
+
+  mark(cell: CellRef): CellMark | undefined {
+    return this.marks.get(keyOf(cell));
+  }
+
+  private observe(observation: Observation): void {
+    if (observation.whole) {
+      this.variables.clear();
+    }
+    this.order = [...(observation.order ?? this.order)];
+    this.activeCell = observation.activeCell ?? this.activeCell;
+    this.kernel = observation.kernel;
+    observation.marks.forEach(mark => this.marks.set(keyOf(mark), mark));
+    for (const [name, summary] of Object.entries(observation.variables)) {
+      if (summary === null) {
+        this.variables.delete(name);
+      } else {
+        this.variables.set(name, summary);
+      }
+    }
+  }
+
+  private finishCall(end: EntryOf<'tool-ended'>): void {
+    if (end.applied) {
+      this.pending.forEach(change => this.reorder(change));
+    }
+    end.marks?.forEach(mark => this.marks.set(keyOf(mark), mark));
+    for (const [path, content] of Object.entries(end.files ?? {})) {
+      this.files.set(path, content);
+    }
+  }
+
+  private reorder(change: Change): void {
+    if (!isCellChange(change) || change.notebook || change.kind === 'edit') {
+      return;
+    }
+    this.order = this.order.filter(id => id !== change.cellId);
+    if (change.kind !== 'delete') {
+      const above = change.kind === 'move' ? change.after : change.place;
+      const index = above === null ? 0 : this.order.indexOf(above) + 1;
+      this.order.splice(index, 0, change.cellId);
+    }
+  }
+}
+
+function keyOf(cell: CellRef): string {
+  return `${cell.notebook ?? ''}#${cell.id}`;
+}
+
+export function markOf(cell: Cell, notebook?: string): CellMark {
+  return {
+    notebook,
+    id: cell.id,
+    source: fingerprint(cell.source),
+    run: cell.running
+      ? '*'
+      : `${cell.executionCount ?? ''}${cell.failed ? '!' : ''}`
+  };
+}

@@ -1,0 +1,3 @@
+import { Tool } from '../tool';
+
+export const analysisTools: Tool[] = [];

@@ -1,0 +1,3 @@
+import { Tool } from '../tool';
+
+export const readerTools: Tool[] = [];

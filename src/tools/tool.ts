@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { Mode, ToolGroup } from '../modes/mode';
+import { Project } from '../modes/project';
+import { CellRef, Effect, Outcome, Todo } from '../task/entry';
+import { Seen } from '../task/seen';
+import { Change } from '../workspace/change';
+import { Image } from '../workspace/output';
+import { Translation } from '../workspace/translation';
+import { Workspace } from '../workspace/workspace';
+
+/** What decides whether a tool can work. It holds still within a task, as the tool list must. */
+export interface Circumstances {
+  /** The kernel's language, in lower case. */
+  language: string;
+  mode: Mode;
+  project: Project;
+  /** 0 in a top-level task. */
+  depth: number;
+}
+
+/** What `prepare` may read. */
+export interface ToolContext extends Circumstances {
+  workspace: Workspace;
+  /** Cells and files as the model last knew them. */
+  seen: Seen;
+  /** The most tokens that a result may take. A longer one is cut in the middle. */
+  budget: number;
+  vision: boolean;
+  trans: Translation;
+  signal: AbortSignal;
+}
+
+export type SlowChoice = 'wait' | 'interrupt' | 'go-on';
+
+/** What a running call may ask of its task. */
+export interface Control {
+  /** Shows the state of the running call on its card. */
+  report(progress: { output?: string; awaitsInput?: boolean }): void;
+  /** Resolves with the user's choice once `work` has outlasted the cell timeout, or with undefined when it ends. */
+  whenSlow(work: Promise<unknown>): Promise<SlowChoice | undefined>;
+  ask(question: string, suggestions: string[]): Promise<string>;
+  /** Runs a subtask, and resolves with its result. */
+  delegate(mode: string, message: string, todos: Todo[]): Promise<ToolResult>;
+}
+
+export interface ToolResult extends Outcome {
+  text: string;
+  failed?: boolean;
+  /** Shown in the chat, and sent to a model that has vision. */
+  images?: Image[];
+  /** Cells whose present source and outputs the text shows. */
+  shown?: CellRef[];
+}
+
+/** What one call would do. */
+export interface Proposal {
+  /** For the user, and translated: "Read sales.csv". */
+  title: string;
+  /** Checked and applied before `run`. They need the edit right. */
+  changes?: Change[];
+  /** Code or a command that `run` executes. It needs the execute right. */
+  code?: string;
+  /** Files that the code writes, from the server root. They need the edit right too. */
+  writes?: string[];
+  /** The cell that the call's card links to. */
+  cell?: CellRef;
+  /** Further text for the approval card, such as a subtask's message. */
+  detail?: string;
+  /** Why the user must be asked whatever is auto-approved, translated. */
+  caution?: string;
+  /** Narrows "Allow for this task" to calls with the same scope, such as one site. */
+  scope?: string;
+  run(control: Control): Promise<ToolResult>;
+}
+
+export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  schema: Schema;
+  group: ToolGroup | 'always';
+  /** What every call does. A proposal's changes and code add their own effects. */
+  effect?: Effect;
+  /** Whether `run` only waits for the user or a subtask, so that it may start again after a reload. */
+  waits?: boolean;
+  available?(circumstances: Circumstances): boolean;
+  /** Only reads. Throws a `Refusal` that the model can act on. */
+  prepare(args: z.output<Schema>, context: ToolContext): Promise<Proposal>;
+}
+
+/** Infers the arguments of `prepare` from the schema. */
+export function defineTool<Schema extends z.ZodObject>(
+  tool: Tool<Schema>
+): Tool<Schema> {
+  return tool;
+}
