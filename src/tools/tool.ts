@@ -4,6 +4,7 @@ import { Project } from '../modes/project';
 import { CellRef, Effect, Outcome, Todo } from '../task/entry';
 import { Seen } from '../task/seen';
 import { Change } from '../workspace/change';
+import { Run } from '../workspace/kernel';
 import { Image } from '../workspace/output';
 import { Translation } from '../workspace/translation';
 import { Workspace } from '../workspace/workspace';
@@ -26,16 +27,26 @@ export interface ToolContext extends Circumstances {
   /** The most tokens that a result may take. A longer one is cut in the middle. */
   budget: number;
   vision: boolean;
+  /** The task's runs that have not ended, by notebook path. Stop interrupts them. */
+  unfinished: Map<string, { run: Run; cellId?: string }>;
   trans: Translation;
   signal: AbortSignal;
 }
 
 export type SlowChoice = 'wait' | 'interrupt' | 'go-on';
 
+export interface Progress {
+  output?: string;
+  /** Whether the code waits for the user to type. */
+  awaitsInput?: boolean;
+  /** Whether the kernel was busy with other code when this was sent. */
+  queued?: boolean;
+}
+
 /** What a running call may ask of its task. */
 export interface Control {
   /** Shows the state of the running call on its card. */
-  report(progress: { output?: string; awaitsInput?: boolean }): void;
+  report(progress: Progress): void;
   /** Resolves with the user's choice once `work` has outlasted the cell timeout, or with undefined when it ends. */
   whenSlow(work: Promise<unknown>): Promise<SlowChoice | undefined>;
   ask(question: string, suggestions: string[]): Promise<string>;

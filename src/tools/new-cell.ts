@@ -1,0 +1,67 @@
+import { CellType } from '../workspace/cell';
+import { newId } from '../workspace/cell-ids';
+import { CellChange } from '../workspace/change';
+import { checkCanRun, runCell } from './run';
+import { Target } from './target';
+import { Proposal, ToolContext } from './tool';
+
+interface Insertion {
+  cellId: string;
+  changes: CellChange[];
+}
+
+/** The changes that add a cell after another, or at the end in place of a trailing empty cell. */
+export function insertion(
+  target: Target,
+  cellType: CellType,
+  source: string,
+  after?: string
+): Insertion {
+  const notebook = target.path;
+  const last = target.notebook.cells().at(-1);
+  const place = after ? target.place(after) : (last?.id ?? null);
+  const cellId = newId();
+  const insert = { notebook, cellId, cellType, place, after: source };
+  const changes: CellChange[] = [{ kind: 'insert', ...insert }];
+  if (after || !last?.editable || !last.deletable || last.source.trim()) {
+    return { cellId, changes };
+  }
+  const empty = {
+    notebook,
+    cellId: last.id,
+    cellType: last.type,
+    before: last.source
+  };
+  if (last.type === cellType) {
+    const fill: CellChange = { kind: 'edit', ...empty, after: source };
+    return { cellId: last.id, changes: [fill] };
+  }
+  const above = target.notebook.cells().at(-2)?.id ?? null;
+  changes.push({ kind: 'delete', ...empty, place: above });
+  return { cellId, changes };
+}
+
+export interface NewCell {
+  title: string;
+  code: string;
+  /** The call's own `notebook` and `after` arguments. */
+  notebook?: string;
+  after?: string;
+}
+
+/** Proposes to add a code cell and run it. The result is what the cell then shows. */
+export async function proposeNewCell(
+  context: ToolContext,
+  { title, code, notebook, after }: NewCell
+): Promise<Proposal> {
+  const target = await Target.of(context, notebook);
+  checkCanRun(target, context);
+  const { cellId, changes } = insertion(target, 'code', code, after);
+  return {
+    title,
+    changes,
+    code,
+    cell: target.ref(cellId),
+    run: control => runCell(target, cellId, context, control)
+  };
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { CellRef } from '../task/entry';
+import { markOf } from '../task/seen';
+import { staleCell } from '../workspace/apply';
+import { Cell } from '../workspace/cell';
+import { findCell, shortIds } from '../workspace/cell-ids';
+import { Refusal } from '../workspace/errors';
+import { Notebook } from '../workspace/workspace';
+import { ToolContext } from './tool';
+
+/** The argument by which a tool acts on another notebook than the task's. */
+export const notebookArgument = z.string().optional();
+
+/** The notebook that a call acts on. */
+export class Target {
+  private constructor(
+    readonly notebook: Notebook,
+    /** From the server root. Absent for the task's own notebook. */
+    readonly path: string | undefined,
+    private readonly context: ToolContext
+  ) {}
+
+  static async of(context: ToolContext, given?: string): Promise<Target> {
+    const { workspace } = context;
+    const path = await otherPath(context, given);
+    return new Target(await workspace.notebook(path), path, context);
+  }
+
+  cell(id: string): Cell {
+    return findCell(this.notebook.cells(), id);
+  }
+
+  /** A cell that the user has not changed since the model was told of it. */
+  unchangedCell(id: string): Cell {
+    const cell = this.cell(id);
+    const seen = this.context.seen.mark(this.ref(cell.id));
+    if (seen && seen.source !== markOf(cell).source) {
+      throw staleCell(cell);
+    }
+    return cell;
+  }
+
+  /** The place that an `after` argument names. */
+  place(after: string): string | null {
+    return after === 'top' ? null : this.cell(after).id;
+  }
+
+  ref(id: string): CellRef {
+    return { notebook: this.path, id };
+  }
+
+  short(id: string): string {
+    return shortIds(this.notebook.cells())(id);
+  }
+}
+
+async function otherPath(
+  { workspace }: ToolContext,
+  given: string | undefined
+): Promise<string | undefined> {
+  // Models repeat the path that they were shown, which is from the server root.
+  if (!given || given === workspace.path) {
+    return undefined;
+  }
+  const { path, kind } = await workspace.files.resolve(given);
+  if (path === workspace.path) {
+    return undefined;
+  }
+  if (kind !== 'file' || !path.endsWith('.ipynb')) {
+    throw new Refusal(
+      `There is no notebook at ${path}. Leave out "notebook" to work in ${workspace.path}.`
+    );
+  }
+  return path;
+}

@@ -1,0 +1,218 @@
+import { Refusal } from '../errors';
+import { KernelUnavailable } from '../kernel';
+import { MemoryFiles } from './memory-files';
+import { MemoryOutside } from './memory-outside';
+
+export const printed = (text, name = 'stdout') => ({
+  output_type: 'stream',
+  name,
+  text
+});
+
+export const raised = (ename, evalue, traceback = []) => ({
+  output_type: 'error',
+  ename,
+  evalue,
+  traceback
+});
+
+export const displayed = data => ({ output_type: 'display_data', data });
+
+export class MemoryCell {
+  id;
+  type = 'code';
+  source = '';
+  executionCount = null;
+  editable = true;
+  deletable = true;
+  running = false;
+  stored = [];
+
+  constructor({ outputs = [], ...fields }) {
+    Object.assign(this, fields, { stored: outputs });
+  }
+
+  get failed() {
+    return this.stored.some(output => output.output_type === 'error');
+  }
+
+  outputs() {
+    return this.stored;
+  }
+
+  toJSON() {
+    const { id, type, source, stored, executionCount } = this;
+    return {
+      id,
+      cell_type: type,
+      source,
+      metadata: {},
+      ...(type === 'code' && {
+        outputs: stored,
+        execution_count: executionCount
+      })
+    };
+  }
+}
+
+/** A kernel that runs nothing: a test says what code outputs and what helpers answer. */
+export class MemoryKernel {
+  name = 'Python 3 (ipykernel)';
+  language = 'python';
+  status = 'idle';
+  activity = 0;
+  process = 'first';
+  /** Summaries by name. */
+  variables = {};
+  /** All code that was run, in order. */
+  ran = [];
+  interrupts = 0;
+  /** The outputs of some code, or a promise of them. */
+  outputsOf: (code: string) => unknown = () => [];
+  /** Functions by "module.function". */
+  helpers: Record<string, (args) => unknown> = {
+    'variables.summarize': () => ({
+      process: this.process,
+      summaries: { ...this.variables }
+    }),
+    'system.describe': () => ({ languageVersion: '3.12.0', os: 'Linux' })
+  };
+
+  async settled() {}
+
+  async call(helper, args) {
+    if (this.status !== 'idle' || !this.helpers[helper]) {
+      throw new KernelUnavailable(`The kernel is ${this.status}.`);
+    }
+    return this.helpers[helper](args);
+  }
+
+  runScratch(code, onEnd: (outputs) => void = () => {}) {
+    this.ran.push(code);
+    this.activity++;
+    this.status = 'busy';
+    let outputs = [];
+    let interrupt;
+    const interrupted = new Promise(resolve => {
+      interrupt = () => {
+        this.interrupts++;
+        resolve([raised('KeyboardInterrupt', '')]);
+      };
+    });
+    const done = Promise.race([this.outputsOf(code), interrupted]).then(end => {
+      this.status = 'idle';
+      this.activity++;
+      outputs = Array.isArray(end) ? end : [];
+      onEnd(outputs);
+      const failed = outputs.some(output => output.output_type === 'error');
+      return Array.isArray(end) ? { status: failed ? 'error' : 'ok' } : end;
+    });
+    return { done, outputs: () => outputs, interrupt, onInput: () => {} };
+  }
+
+  async restart() {
+    this.process += '+';
+    this.variables = {};
+    this.status = 'idle';
+    this.activity++;
+  }
+}
+
+export class MemoryNotebook {
+  kernel = new MemoryKernel();
+  activeCellId;
+  list: MemoryCell[];
+  private count = 0;
+
+  /** A cell is its source, or its fields. Ids default to c1, c2 and so on. */
+  constructor(
+    public path,
+    cells = []
+  ) {
+    this.list = cells.map(
+      (cell, index) =>
+        new MemoryCell({
+          id: `c${index + 1}`,
+          ...(typeof cell === 'string' ? { source: cell } : cell)
+        })
+    );
+    this.activeCellId = this.list[0]?.id;
+  }
+
+  cells() {
+    return [...this.list];
+  }
+
+  cell(id) {
+    return this.list.find(cell => cell.id === id);
+  }
+
+  sources() {
+    return this.list.map(cell => cell.source);
+  }
+
+  write(change) {
+    const { cellId: id, cellType: type, kind, after } = change;
+    const cell = this.cell(id) ?? new MemoryCell({ id, type, source: after });
+    if (kind === 'edit') {
+      cell.source = after;
+      return undefined;
+    }
+    this.list = this.list.filter(other => other !== cell);
+    if (kind !== 'delete') {
+      const above = kind === 'move' ? after : change.place;
+      const index = this.list.findIndex(other => other.id === above);
+      this.list.splice(index + 1, 0, cell);
+    }
+    return undefined;
+  }
+
+  runCell(id) {
+    const cell = this.cell(id);
+    cell.running = true;
+    return this.kernel.runScratch(cell.source, stored =>
+      Object.assign(cell, {
+        running: false,
+        executionCount: ++this.count,
+        stored
+      })
+    );
+  }
+}
+
+export class MemoryWorkspace {
+  readonly own: MemoryNotebook;
+  readonly others = new Map<string, MemoryNotebook>();
+  readonly files;
+  readonly outside = new MemoryOutside();
+  closed = false;
+
+  constructor(cells = [], { path = 'a.ipynb', files = {} } = {}) {
+    this.own = new MemoryNotebook(path, cells);
+    this.files = new MemoryFiles(() => this.path, files);
+  }
+
+  get path() {
+    return this.own.path;
+  }
+
+  get kernel() {
+    return this.own.kernel;
+  }
+
+  async notebook(path = this.path) {
+    const notebook = path === this.path ? this.own : this.others.get(path);
+    if (!notebook || (notebook === this.own && this.closed)) {
+      throw new Refusal(`${path} is not open.`);
+    }
+    return notebook;
+  }
+
+  async createNotebook(path) {
+    this.others.set(path, new MemoryNotebook(path, ['']));
+  }
+
+  async fitImage(image) {
+    return image;
+  }
+}

@@ -1,0 +1,76 @@
+// eslint-disable-next-line no-control-regex
+const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
+const ENCODED = /[A-Za-z\d+/]{200,}={0,2}/g;
+const HIDDEN = /\[base64 (\d+): \d+ characters\]/g;
+const ENTITIES: Record<string, string> = {
+  amp: '&',
+  apos: "'",
+  gt: '>',
+  lt: '<',
+  nbsp: ' ',
+  quot: '"'
+};
+
+/** What a terminal would show: no colours, and only the last state of a line that was redrawn. */
+export function terminalText(text: string): string {
+  const plain = text.replace(ESCAPES, '');
+  if (!plain.includes('\r')) {
+    return plain;
+  }
+  return plain
+    .split('\n')
+    .map(line => line.split('\r').findLast(part => part !== '') ?? '')
+    .join('\n');
+}
+
+/** Long runs of one case, such as DNA or digits, are content. */
+function isEncoded(run: string): boolean {
+  return /[a-z]/.test(run) && /[A-Z]/.test(run) && /[\d+/]/.test(run);
+}
+
+/** Replaces encoded data by numbered placeholders. */
+export function hideEncoded(text: string): string {
+  let count = 0;
+  return text.replace(ENCODED, run =>
+    isEncoded(run) ? `[base64 ${++count}: ${run.length} characters]` : run
+  );
+}
+
+/** Puts the data of `original` back where an edit of it repeats the placeholders. */
+export function restoreEncoded(text: string, original: string): string {
+  const runs = (original.match(ENCODED) ?? []).filter(isEncoded);
+  return text.replace(
+    HIDDEN,
+    (placeholder, number: string) => runs[Number(number) - 1] ?? placeholder
+  );
+}
+
+/** The visible text of an HTML output, with a table's rows as lines. */
+export function htmlText(html: string): string {
+  return html
+    .replace(/<(script|style|svg)\b[^]*?(<\/\1>|$)/gi, '')
+    .replace(/\s+/g, ' ')
+    .replace(/<\/t[dh]> ?(?=<t[dh])/gi, ' | ')
+    .replace(/<(br|\/(tr|p|div|li|h\d|caption))\b[^<>]*>/gi, '\n')
+    .replace(/<[^<>]*>/g, '')
+    .replace(/&(#x?)?(\w{1,6});/g, decodeEntity)
+    .replace(/\s*\n\s*/g, '\n')
+    .trim();
+}
+
+function decodeEntity(entity: string, mark: string, name: string): string {
+  if (!mark) {
+    return ENTITIES[name] ?? entity;
+  }
+  const code = parseInt(name, mark === '#x' ? 16 : 10);
+  return code <= 0x10ffff ? String.fromCodePoint(code) : entity;
+}
+
+/** The first line that holds text, cut to a length. */
+export function firstLine(text: string, length: number): string {
+  const line = /\S.*/.exec(text)?.[0].trimEnd() ?? '';
+  const characters = [...line.slice(0, 2 * length + 2)];
+  return characters.length > length
+    ? `${characters.slice(0, length).join('')}…`
+    : line;
+}
