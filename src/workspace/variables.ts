@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { Kernel } from './kernel';
 
+export type HelperLanguage = 'python';
+
+/** Whether Sidecell can describe the variables of a kernel with this language. */
+export function hasHelpers(language: string): language is HelperLanguage {
+  return language === 'python';
+}
+
 const variables = z.object({
   /** The same until the kernel's process is replaced, also across page reloads. */
   process: z.string(),

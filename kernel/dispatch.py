@@ -1,0 +1,60 @@
+"""Calls a helper by name, and writes its result as JSON that a browser reads unchanged."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import json
+import math
+import re
+from typing import Any
+
+from .errors import HelperError
+from .kinds import is_from
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LARGEST_EXACT_INTEGER = 2**53 - 1
+
+
+def dispatch(helper: str, args: dict[str, Any]) -> str:
+    function = _find(helper)
+    try:
+        reply = {"status": "ok", "value": function(**args)} if function else {"status": "unknown"}
+    except HelperError as error:
+        reply = {"status": "refused", "message": str(error)}
+    return json.dumps(_portable(reply), separators=(",", ":"))
+
+
+def _find(helper: str) -> Any:
+    *path, function = helper.split(".")
+    if not all(part.isidentifier() and part[0] != "_" for part in (*path, function)):
+        return None
+    module = str(__package__)
+    for part in path:
+        is_package = hasattr(importlib.import_module(module), "__path__")
+        module += f".{part}"
+        if not is_package or importlib.util.find_spec(module) is None:
+            return None
+    found = getattr(importlib.import_module(module), function, None)
+    return found if callable(found) else None
+
+
+def _portable(value: Any) -> Any:
+    """NaN and infinities become null, and an integer that JavaScript would round, its digits."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, int):
+        return value if abs(value) <= _LARGEST_EXACT_INTEGER else str(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {_portable(str(key)): _portable(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_portable(item) for item in value]
+    if is_from(value, "numpy", "floating"):
+        return _portable(float(value))
+    if is_from(value, "numpy", "integer", "bool_", "ndarray"):
+        return _portable(value.tolist())
+    return _portable(str(value))

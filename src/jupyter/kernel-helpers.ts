@@ -1,0 +1,57 @@
+import type { Kernel } from '@jupyterlab/services';
+import { z } from 'zod';
+import { hasHelpers, HelperLanguage } from '../workspace/variables';
+import { askHelper, unsupported } from './helper-protocol';
+
+const QUIETLY = {
+  silent: true,
+  store_history: false,
+  allow_stdin: false,
+  stop_on_error: false
+};
+
+const plainText = z.object({ data: z.object({ 'text/plain': z.string() }) });
+
+/** Evaluates a user expression, which IPython keeps out of its history. */
+async function askPython(
+  connection: Kernel.IKernelConnection,
+  loader: string,
+  request: string
+): Promise<string | undefined> {
+  // A JSON string is also a Python string. The expression binds no name, and reads none that users shadow.
+  const load = `__import__('builtins').exec(${JSON.stringify(loader)}, scope)`;
+  const answer = `(lambda scope: ${load} or scope['answer'](${JSON.stringify(request)}))({})`;
+  const { content } = await connection.requestExecute({
+    ...QUIETLY,
+    code: '',
+    user_expressions: { answer }
+  }).done;
+  if (content.status !== 'ok') {
+    return undefined;
+  }
+  const result = plainText.safeParse(content.user_expressions?.answer);
+  return result.data?.data['text/plain'] ?? '';
+}
+
+const TRANSPORTS: Record<HelperLanguage, typeof askPython> = {
+  python: askPython
+};
+
+/** Calls "module.function" of `kernel/` in an idle kernel, installing the helpers if it lacks them. */
+export async function callHelper(
+  connection: Kernel.IKernelConnection,
+  language: string,
+  helper: string,
+  args: Record<string, unknown>
+): Promise<unknown> {
+  if (!hasHelpers(language)) {
+    throw unsupported();
+  }
+  const { HELPERS } = await import('./helper-sources');
+  return askHelper(
+    (loader, request) => TRANSPORTS[language](connection, loader, request),
+    HELPERS[language],
+    helper,
+    args
+  );
+}
