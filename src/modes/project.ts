@@ -1,9 +1,50 @@
 import { Mode } from './mode';
 
+/** A rule, mode or skill file. */
+export interface Source {
+  /** Whether `path` starts at the user's Jupyter config folder or at the server root. */
+  scope: 'user' | 'project';
+  path: string;
+}
+
+export interface Rule {
+  source: Source;
+  /** `notebook`: kept in the metadata of the notebook at `source`. */
+  kind: 'mode' | 'agents' | 'general' | 'notebook';
+  /** The slug of the only mode that the rule is for. */
+  mode?: string;
+  text: string;
+}
+
 export interface Skill {
   name: string;
   description: string;
   body: string;
+  source: Source;
+  /** The slug of the only mode that the skill is for. */
+  mode?: string;
+}
+
+/** A `system-prompt-{mode}` file, which replaces the standard sections. */
+export interface SystemPrompt {
+  source: Source;
+  mode: string;
+  text: string;
+}
+
+/** Something that was not loaded, or not as written. */
+export interface Remark {
+  source: Source;
+  line?: number;
+  /** Translated. */
+  reason: string;
+}
+
+/** A project's mode that may do more than the built-in one whose slug it takes. */
+export interface Widening {
+  source: Source;
+  mode: string;
+  groups: string[];
 }
 
 /** All that files and settings say about working in one notebook. */
@@ -11,6 +52,33 @@ export interface Project {
   /** Always includes the default mode. */
   modes: Mode[];
   skills: Skill[];
+  /** For all modes, and in the prompt's order within each kind. */
+  rules: Rule[];
+  /** Rules in the notebook's metadata that the user has not accepted yet. */
+  pendingRules?: string;
+  systemPrompts: SystemPrompt[];
+  /** The language to answer in. Unless the user chose it, it is JupyterLab's. */
+  language: { name: string; chosen: boolean };
+  globalInstructions: string;
+  hasIgnoreFile: boolean;
+  /** Files that are left out by design, such as backups. */
+  skipped: Remark[];
+  /** Files, or parts of them, that should have loaded and did not. */
+  faults: Remark[];
+  widenings: Widening[];
   /** What could not be loaded, each a translated sentence that the user must see. */
   warnings: string[];
+}
+
+/** Those of a project's rules or skills that apply in a mode. */
+export function forMode<T extends { mode?: string }>(
+  items: T[],
+  slug: string
+): T[] {
+  return items.filter(item => (item.mode ?? slug) === slug);
+}
+
+/** How a file is named to the user and to the model. */
+export function labelOf({ scope, path }: Source): string {
+  return scope === 'user' ? `<Jupyter config>/${path}` : path;
 }

@@ -1,0 +1,55 @@
+import pytest
+
+from jupyterlab_sidecell.text import NotTextError, decode
+
+UNICODE = "# Style\nRevenue → 売上, in €\n"
+LEGACY = {
+    "cp1252": "Größe in €, naïve “quotes”\nCafé\n",
+    "cp1251": "Подписывайте оси графиков и указывайте единицы измерения.\n",
+    "cp932": "グラフには必ず軸のラベルと単位を付けてください。\n",
+    "gb18030": "图表必须标明坐标轴的名称和单位，不要删除任何数据。\n",
+}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "text", "bom"),
+    [
+        *[(name, UNICODE, bom) for name in ("utf-8", "utf-16-le", "utf-16-be") for bom in (0, 1)],
+        ("utf-32-le", UNICODE, 1),
+        *[(name, text, 0) for name, text in LEGACY.items()],
+    ],
+)
+def test_a_saved_file_is_read_and_written_back_unchanged(encoding, text, bom, newline):
+    data = ("\ufeff" * bom + text.replace("\n", newline)).encode(encoding)
+    found = decode(data)
+    assert (found.text, found.encoding, found.newline) == (text, encoding, newline)
+    assert found.encode(found.text) == data
+
+
+def test_utf8_is_read_as_utf8_under_a_legacy_locale(monkeypatch):
+    monkeypatch.setattr("locale.getpreferredencoding", lambda _: "cp1252")
+    assert decode(UNICODE.encode()).text == UNICODE
+
+
+def test_the_locale_decides_between_latin_pages(monkeypatch):
+    monkeypatch.setattr("locale.getpreferredencoding", lambda _: "cp1250")
+    assert decode("Sprzedaż w złotych".encode("cp1250")).text == "Sprzedaż w złotych"
+
+
+def test_mixed_line_ends_survive():
+    found = decode(b"a\r\nb\nc\r\n")
+    assert found.encode(found.text) == b"a\r\nb\nc\r\n"
+
+
+def test_an_empty_file_is_text():
+    assert decode(b"").text == ""
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"\0\0\0\1Bud1\0\0", b"\1\2\3\4" * 9, b"\xff\xfea\0b"],
+)
+def test_binary_data_is_refused(data):
+    with pytest.raises(NotTextError):
+        decode(data)

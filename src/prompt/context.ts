@@ -1,0 +1,17 @@
+import { Mode } from '../modes/mode';
+import { Project } from '../modes/project';
+import { SystemInfo } from '../workspace/system-info';
+
+/** All that the prompt depends on. None of it changes by itself, so the prompt is byte-stable. */
+export interface PromptContext {
+  mode: Mode;
+  project: Project;
+  /** The names of the tools that are offered. */
+  tools: string[];
+  /** The tools as text, under a protocol whose requests do not carry them. */
+  catalogue: string;
+  system: SystemInfo;
+  compact: boolean;
+  hideVendor: boolean;
+  subtask: boolean;
+}

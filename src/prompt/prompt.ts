@@ -1,0 +1,56 @@
+import { forMode } from '../modes/project';
+import { PromptContext } from './context';
+import * as sections from './sections';
+import { substitute } from './template';
+
+export type { PromptContext };
+
+export interface PromptSection {
+  name: string;
+  text: string;
+}
+
+type Layout = Record<string, (context: PromptContext) => string>;
+
+const STANDARD: Layout = {
+  role: sections.role,
+  formatting: sections.formatting,
+  'tool-use': sections.toolUse,
+  'tool-guidelines': sections.guidelines,
+  'mcp-servers': sections.mcpServers,
+  capabilities: sections.capabilities,
+  modes: sections.modes,
+  rules: sections.rules,
+  'system-information': sections.systemInformation,
+  objective: sections.objective,
+  'custom-instructions': sections.customInstructions
+};
+
+/** The layout under a `system-prompt-{mode}` file. Without the catalogue no tool could be called. */
+function replacedBy(file: string): Layout {
+  return {
+    role: sections.role,
+    'system-prompt-file': context => substitute(file, variablesOf(context)),
+    'custom-instructions': sections.customInstructions,
+    'tool-use': context => context.catalogue
+  };
+}
+
+function variablesOf(context: PromptContext): Map<string, string> {
+  const { mode, project, system } = context;
+  return new Map([
+    ['workspace', system.workingFolder ?? '.'],
+    ['mode', mode.slug],
+    ['language', project.language.name],
+    ['shell', system.shell ?? 'unknown'],
+    ['operatingSystem', system.os ?? 'unknown']
+  ]);
+}
+
+/** The system prompt is these texts, joined by a blank line. */
+export function buildPrompt(context: PromptContext): PromptSection[] {
+  const [file] = forMode(context.project.systemPrompts, context.mode.slug);
+  return Object.entries(file ? replacedBy(file.text) : STANDARD)
+    .map(([name, section]) => ({ name, text: section(context).trim() }))
+    .filter(section => section.text);
+}

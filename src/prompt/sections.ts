@@ -1,0 +1,155 @@
+import { Mode, rightTo } from '../modes/mode';
+import { forMode, labelOf, Rule } from '../modes/project';
+import { PromptContext } from './context';
+import capabilitiesProse from './prose/capabilities.md';
+import customProse from './prose/custom.md';
+import formattingProse from './prose/formatting.md';
+import guidelinesProse from './prose/guidelines.md';
+import mcpProse from './prose/mcp.md';
+import modesProse from './prose/modes.md';
+import objectiveProse from './prose/objective.md';
+import rulesProse from './prose/rules.md';
+import systemProse from './prose/system.md';
+import toolUseProse from './prose/tool-use.md';
+import { render, Values } from './template';
+
+/** Renders prose with the offered tools' names and the conditions that all sections share. */
+function fill(prose: string, context: PromptContext, own: Values = {}): string {
+  const { mode, tools, compact } = context;
+  const changes = !!(rightTo(mode, 'edit') ?? rightTo(mode, 'execute'));
+  return render(prose, {
+    ...Object.fromEntries(tools.map(name => [name, `\`${name}\``])),
+    full: !compact,
+    changes,
+    readOnly: !changes,
+    runs: !!rightTo(mode, 'execute'),
+    ...own
+  });
+}
+
+function list(items: string[]): string {
+  return items.map(item => `\n- ${item.replace(/\s+/g, ' ').trim()}`).join('');
+}
+
+export function role({ mode }: PromptContext): string {
+  return mode.roleDefinition;
+}
+
+export function formatting(context: PromptContext): string {
+  return fill(formattingProse, context);
+}
+
+export function toolUse(context: PromptContext): string {
+  const { catalogue } = context;
+  return fill(toolUseProse, context, {
+    catalogue: catalogue && `\n${catalogue}`
+  });
+}
+
+export function guidelines(context: PromptContext): string {
+  const edit = rightTo(context.mode, 'edit');
+  const runs = !!rightTo(context.mode, 'execute');
+  // A pattern may name the notebook's folder, so only Markdown's is known to exclude it.
+  const editsCode = !!edit && edit.fileRegex !== '\\.md$';
+  return fill(guidelinesProse, context, {
+    addsCode: runs && editsCode,
+    scratchOnly: runs && !editsCode
+  });
+}
+
+export function mcpServers(context: PromptContext): string {
+  const connected = context.tools.some(name => /^(\w+_)?mcp_/.test(name));
+  return connected && rightTo(context.mode, 'mcp')
+    ? fill(mcpProse, context)
+    : '';
+}
+
+export function capabilities(context: PromptContext): string {
+  const { mode, project } = context;
+  const { fileRegex, description } = rightTo(mode, 'edit') ?? {};
+  const paths = `paths that match \`${fileRegex}\``;
+  return fill(capabilitiesProse, context, {
+    editLimit: fileRegex && (description ? `${description} (${paths})` : paths),
+    skills: list(
+      forMode(project.skills, mode.slug).map(
+        skill => `${skill.name}: ${skill.description}`
+      )
+    )
+  });
+}
+
+function purposeOf(mode: Mode): string {
+  const [firstSentence = ''] = mode.roleDefinition.split(/(?<=\.)\s|\n/);
+  return mode.whenToUse || mode.description || firstSentence;
+}
+
+export function modes(context: PromptContext): string {
+  const { mode, project, tools } = context;
+  if (!tools.includes('switch_mode') && !tools.includes('new_task')) {
+    return '';
+  }
+  return fill(modesProse, context, {
+    mode: mode.slug,
+    otherModes: list(
+      project.modes
+        .filter(other => other.slug !== mode.slug)
+        .map(other => `${other.slug}: ${purposeOf(other)}`)
+    )
+  });
+}
+
+function capitalized(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+export function rules(context: PromptContext): string {
+  const { language } = context.system;
+  return fill(rulesProse, context, {
+    kernelLanguage: capitalized(language) || "the notebook's language",
+    python: language === 'python',
+    r: language === 'r',
+    otherLanguage: language !== 'python' && language !== 'r',
+    hideVendor: context.hideVendor
+  });
+}
+
+export function systemInformation(context: PromptContext): string {
+  const { language, languageVersion = '', packages, ...facts } = context.system;
+  const text = fill(systemProse, context, {
+    ...facts,
+    languageAndVersion: `${capitalized(language)} ${languageVersion}`.trim(),
+    packages: Object.entries(packages ?? {})
+      .map(entry => entry.join(' '))
+      .join(', ')
+  });
+  // With no kernel, only the heading is left.
+  return text.includes('\n') ? text : '';
+}
+
+export function objective(context: PromptContext): string {
+  const { subtask } = context;
+  return fill(objectiveProse, context, { subtask, topLevel: !subtask });
+}
+
+export function customInstructions(context: PromptContext): string {
+  const { mode, project } = context;
+  const { name, chosen } = project.language;
+  const block = (title: string, text: string): string =>
+    text.trim() && `\n## ${title}\n${text.trim()}\n`;
+  const rulesOf = (kind: Rule['kind']): string =>
+    forMode(project.rules, mode.slug)
+      .filter(rule => rule.kind === kind)
+      .map(rule => block(`Rules from ${labelOf(rule.source)}`, rule.text))
+      .join('');
+  return fill(customProse, context, {
+    chosenLanguage: chosen && name,
+    defaultLanguage: !chosen && name,
+    globalInstructions: block('From the user', project.globalInstructions),
+    modeInstructions: block('In this mode', mode.instructions),
+    modeRules: rulesOf('mode'),
+    ignoreHeading: project.hasIgnoreFile && '\n## Ignored files\n',
+    agentsRules: rulesOf('agents'),
+    generalRules: rulesOf('general'),
+    notebookRules: rulesOf('notebook')
+  });
+}
