@@ -8,7 +8,7 @@ from dataclasses import dataclass
 BOM = "\ufeff"
 # UTF-32 comes first, because its little-endian mark starts with UTF-16's.
 MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
-NON_LATIN_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "cp950", "gb18030"]
+NON_LATIN_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "euc_kr", "cp950", "gb18030"]
 SAMPLE = 8192
 CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 

@@ -21,6 +21,8 @@ export interface Skill {
   description: string;
   body: string;
   source: Source;
+  /** Where its other files are: from the notebook's folder, or absolute for one of the user's. */
+  folder: string;
   /** The slug of the only mode that the skill is for. */
   mode?: string;
 }
