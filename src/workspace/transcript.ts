@@ -1,0 +1,45 @@
+/** Characters kept of the start, and of the end. */
+const KEPT = 32_000;
+
+// eslint-disable-next-line no-control-regex
+const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
+
+/** A command's output in bounded memory: the start and the end of it, as a terminal would show them. */
+export class Transcript {
+  private start = '';
+  private end = '';
+  private dropped = 0;
+
+  add(text: string): void {
+    const room = this.dropped > 0 ? 0 : KEPT - this.start.length;
+    const end = this.end + text.slice(room);
+    this.start += text.slice(0, room);
+    this.dropped += Math.max(0, end.length - KEPT);
+    this.end = end.slice(-KEPT);
+  }
+
+  /** Notes that characters were lost between what has been added and what comes next. */
+  skip(count: number): void {
+    if (count > 0) {
+      this.dropped += this.end.length + count;
+      this.end = '';
+    }
+  }
+
+  toString(): string {
+    const gap = this.dropped
+      ? `\n[… ${this.dropped} characters left out …]\n`
+      : '';
+    return (this.start + gap + this.end)
+      .replace(/\p{Surrogate}/gu, '')
+      .replace(ESCAPES, '')
+      .split('\n')
+      .map(lastOverwrite)
+      .join('\n');
+  }
+}
+
+/** A progress bar redraws its line after each carriage return. */
+function lastOverwrite(line: string): string {
+  return line.split('\r').findLast(part => part !== '') ?? '';
+}
