@@ -1,0 +1,56 @@
+import { NotebookPanel } from '@jupyterlab/notebook';
+
+/** How long after their last key, click or scroll the user still counts as at work. */
+const PAUSE = 3000;
+
+/** Knows whether the user is at work in a notebook, and stays out of their way. */
+export class Attention {
+  private lastGesture = -Infinity;
+
+  constructor(private readonly panel: NotebookPanel) {
+    for (const type of ['keydown', 'pointerdown', 'touchmove', 'wheel']) {
+      panel.node.addEventListener(
+        type,
+        () => (this.lastGesture = performance.now()),
+        { capture: true, passive: true }
+      );
+    }
+  }
+
+  /** Scrolls a cell into view, unless the user is typing or scrolling in this notebook. */
+  show(cellId: string): void {
+    const { content, isVisible } = this.panel;
+    const index = content.widgets.findIndex(cell => cell.model.id === cellId);
+    if (index >= 0 && isVisible && !this.engaged && !this.editing) {
+      // A later scroll cancels this one by rejecting it.
+      content.scrollToItem(index).catch(() => undefined);
+    }
+  }
+
+  /** An `input()` prompt is about to take the focus. Someone who was typing gets it back. */
+  keepTyping(): void {
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && this.isTyping(focused)) {
+      queueMicrotask(() => focused.focus({ preventScroll: true }));
+    }
+  }
+
+  private isTyping(element: HTMLElement): boolean {
+    if (this.panel.node.contains(element)) {
+      return this.editing && this.engaged;
+    }
+    // An empty box is the chat's, where the user waits for the agent. A terminal's is always empty.
+    return element.matches('textarea, input')
+      ? element.matches('.xterm *') ||
+          (element as HTMLInputElement).value !== ''
+      : element.isContentEditable;
+  }
+
+  private get engaged(): boolean {
+    return performance.now() - this.lastGesture < PAUSE;
+  }
+
+  private get editing(): boolean {
+    return this.panel.content.activeCell?.editor?.hasFocus() ?? false;
+  }
+}

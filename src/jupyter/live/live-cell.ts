@@ -1,0 +1,25 @@
+import { ICellModel, isCodeCellModel } from '@jupyterlab/cells';
+import { Cell, cellType } from '../../workspace/cell';
+import { parseOutputs } from '../../workspace/output';
+import { Passwords } from './passwords';
+
+/** A cell as it is now. Only its outputs, which can be large, are read later. */
+export function readCell(model: ICellModel, passwords: Passwords): Cell {
+  const { sharedModel } = model;
+  const code = isCodeCellModel(model) ? model : undefined;
+  return {
+    id: sharedModel.id,
+    type: cellType.parse(model.type),
+    source: sharedModel.source,
+    executionCount: code?.executionCount ?? null,
+    editable: sharedModel.getMetadata('editable') !== false,
+    deletable: sharedModel.getMetadata('deletable') !== false,
+    running: code?.executionState === 'running',
+    failed: Array.from({ length: code?.outputs.length ?? 0 }).some(
+      (_, index) => code?.outputs.get(index).type === 'error'
+    ),
+    outputs: () =>
+      passwords.mask(parseOutputs(code?.sharedModel.getOutputs() ?? [])),
+    toJSON: () => sharedModel.toJSON()
+  };
+}

@@ -1,0 +1,170 @@
+import { YNotebook } from '@jupyter/ydoc';
+import { Cell as CellWidget, CodeCell } from '@jupyterlab/cells';
+import {
+  INotebookCellExecutor,
+  INotebookModel,
+  NotebookPanel
+} from '@jupyterlab/notebook';
+import { Cell } from '../../workspace/cell';
+import { CellChange } from '../../workspace/change';
+import { Refusal } from '../../workspace/errors';
+import { Run, RunOutcome } from '../../workspace/kernel';
+import { Notebook } from '../../workspace/workspace';
+import { Attention } from './attention';
+import { readCell } from './live-cell';
+import { LiveKernel } from './live-kernel';
+import { indexOf, writeChange } from './write';
+
+export function closed(path: string): Refusal {
+  return new Refusal(
+    `The notebook ${path} is closed. Ask the user to open it again.`
+  );
+}
+
+/** A notebook that is open in a tab. */
+export class LiveNotebook implements Notebook {
+  readonly kernel: LiveKernel;
+  private readonly attention: Attention;
+
+  constructor(
+    private readonly panel: NotebookPanel,
+    private readonly executor: INotebookCellExecutor,
+    private readonly saveSoon: () => void
+  ) {
+    this.kernel = new LiveKernel(panel.context);
+    this.attention = new Attention(panel);
+  }
+
+  get path(): string {
+    return this.panel.context.path;
+  }
+
+  get activeCellId(): string | undefined {
+    return this.panel.isDisposed
+      ? undefined
+      : this.panel.content.activeCell?.model.id;
+  }
+
+  cells(): Cell[] {
+    return Array.from(this.model.cells, cell =>
+      readCell(cell, this.kernel.passwords)
+    );
+  }
+
+  write(change: CellChange): string | undefined {
+    if (
+      this.model.readOnly ||
+      this.panel.context.contentsModel?.writable === false
+    ) {
+      throw new Refusal(
+        `${this.path} is read-only. Ask the user to save a copy that can be changed.`
+      );
+    }
+    writeChange(this.panel.content, this.shared, change);
+    this.attention.show(change.cellId);
+    this.saveSoon();
+    return this.keepIds();
+  }
+
+  runCell(id: string): Run {
+    const index = indexOf(this.shared, id);
+    const cell = this.panel.content.widgets[index];
+    if (cell && !(cell instanceof CodeCell)) {
+      return this.render(cell);
+    }
+    const run = this.kernel.run({
+      send: end => this.send(id, end),
+      isOwn: request => request.metadata.cellId === id,
+      outputs: () => {
+        const model = this.widget(id)?.model;
+        return model ? readCell(model, this.kernel.passwords).outputs() : [];
+      }
+    });
+    void run.done.then(() => this.afterRun(id));
+    return run;
+  }
+
+  private get model(): INotebookModel {
+    if (this.panel.isDisposed) {
+      throw closed(this.path);
+    }
+    return this.panel.context.model;
+  }
+
+  /** Its interface leaves out the undo managers. */
+  private get shared(): YNotebook {
+    return this.model.sharedModel as YNotebook;
+  }
+
+  private widget(id: string): CellWidget | undefined {
+    return this.panel.isDisposed
+      ? undefined
+      : this.panel.content.widgets.find(cell => cell.model.id === id);
+  }
+
+  private keepIds(): string | undefined {
+    if (this.shared.nbformat_minor >= 5) {
+      return undefined;
+    }
+    this.shared.nbformat_minor = 5;
+    return 'The notebook was raised to nbformat 4.5, so that its cell ids last.';
+  }
+
+  /** Running a Markdown cell renders it, unless the user is editing it. That needs no kernel. */
+  private render(cell: CellWidget): Run {
+    const rendered = cell.editor?.hasFocus() ? undefined : this.execute(cell);
+    return {
+      done: Promise.allSettled([rendered]).then(() => ({ status: 'ok' })),
+      outputs: () => [],
+      interrupt: () => undefined,
+      onInput: () => undefined
+    };
+  }
+
+  private async send(
+    id: string,
+    end: (outcome: RunOutcome) => void
+  ): Promise<void> {
+    // The kernel may have taken a while to start.
+    const cell = this.widget(id);
+    if (!(cell instanceof CodeCell)) {
+      return end({ status: 'cell-deleted' });
+    }
+    const keepTyping = (): void => this.attention.keepTyping();
+    const { inputRequested } = cell.outputArea;
+    inputRequested.connect(keepTyping);
+    this.attention.show(id);
+    try {
+      await this.execute(cell);
+    } catch (error) {
+      // A request that the kernel dropped brings no execution count, so the cell would stay at [*].
+      cell.model.executionState = 'idle';
+      throw error;
+    } finally {
+      inputRequested.disconnect(keepTyping);
+    }
+    // A cell that was only moved has a new widget, and its run goes on.
+    if (!this.widget(id)) {
+      end({ status: 'cell-deleted' });
+    }
+  }
+
+  /** Unlike `NotebookActions`, the executor leaves the user's focus, mode and scrolling alone. */
+  private execute(cell: CellWidget): Promise<boolean> {
+    return this.executor.runCell({
+      cell,
+      notebook: this.model,
+      notebookConfig: this.panel.content.notebookConfig,
+      sessionContext: this.panel.sessionContext,
+      onCellExecuted: () => undefined,
+      onCellExecutionScheduled: () => undefined
+    });
+  }
+
+  private afterRun(id: string): void {
+    if (!this.panel.isDisposed) {
+      this.attention.show(id);
+      this.saveSoon();
+    }
+  }
+}
