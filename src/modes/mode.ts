@@ -1,3 +1,5 @@
+import { Source } from './source';
+
 export type ToolGroup =
   | 'read'
   | 'edit'
@@ -24,6 +26,8 @@ export interface Mode {
   instructions: string;
   groups: GroupRight[];
   source: 'built-in' | 'user' | 'project';
+  /** Where a custom mode is written. */
+  definedAt?: { file: Source; line: number };
 }
 
 export const DEFAULT_MODE = 'code';

@@ -1,11 +1,5 @@
-import { Mode } from './mode';
-
-/** A rule, mode or skill file. */
-export interface Source {
-  /** Whether `path` starts at the user's Jupyter config folder or at the server root. */
-  scope: 'user' | 'project';
-  path: string;
-}
+import { Mode, ToolGroup } from './mode';
+import { Remark, Source } from './source';
 
 export interface Rule {
   source: Source;
@@ -34,19 +28,10 @@ export interface SystemPrompt {
   text: string;
 }
 
-/** Something that was not loaded, or not as written. */
-export interface Remark {
-  source: Source;
-  line?: number;
-  /** Translated. */
-  reason: string;
-}
-
 /** A project's mode that may do more than the built-in one whose slug it takes. */
 export interface Widening {
-  source: Source;
-  mode: string;
-  groups: string[];
+  mode: Mode;
+  groups: ToolGroup[];
 }
 
 /** All that files and settings say about working in one notebook. */
@@ -68,6 +53,8 @@ export interface Project {
   /** Files, or parts of them, that should have loaded and did not. */
   faults: Remark[];
   widenings: Widening[];
+  /** Why the files could not be read this time. The rest is then as it was last read. */
+  failure?: string;
   /** What could not be loaded, each a translated sentence that the user must see. */
   warnings: string[];
 }
@@ -80,7 +67,29 @@ export function forMode<T extends { mode?: string }>(
   return items.filter(item => (item.mode ?? slug) === slug);
 }
 
-/** How a file is named to the user and to the model. */
-export function labelOf({ scope, path }: Source): string {
-  return scope === 'user' ? `<Jupyter config>/${path}` : path;
+/** The skills of a mode. One that is for this mode alone hides a general one of its name. */
+export function skillsOf({ skills }: Project, slug: string): Skill[] {
+  const usable = forMode(skills, slug);
+  return usable.filter(
+    skill =>
+      skill.mode ||
+      !usable.some(({ name, mode }) => mode && name === skill.name)
+  );
+}
+
+/** A project without any files. */
+export function bareProject(modes: Mode[]): Project {
+  return {
+    modes,
+    skills: [],
+    rules: [],
+    systemPrompts: [],
+    language: { name: 'English', chosen: false },
+    globalInstructions: '',
+    hasIgnoreFile: false,
+    skipped: [],
+    faults: [],
+    widenings: [],
+    warnings: []
+  };
 }

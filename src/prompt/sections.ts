@@ -1,5 +1,6 @@
 import { Mode, rightTo } from '../modes/mode';
-import { forMode, labelOf, Rule } from '../modes/project';
+import { forMode, Rule, skillsOf } from '../modes/project';
+import { labelOf } from '../modes/source';
 import { PromptContext } from './context';
 import capabilitiesProse from './prose/capabilities.md';
 import customProse from './prose/custom.md';
@@ -71,7 +72,7 @@ export function capabilities(context: PromptContext): string {
   return fill(capabilitiesProse, context, {
     editLimit: fileRegex && (description ? `${description} (${paths})` : paths),
     skills: list(
-      forMode(project.skills, mode.slug).map(
+      skillsOf(project, mode.slug).map(
         skill => `${skill.name}: ${skill.description}`
       )
     )

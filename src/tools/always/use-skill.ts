@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { forMode, Skill } from '../../modes/project';
+import { Skill, skillsOf } from '../../modes/project';
 import { countTokens, fitting } from '../../workspace/budget';
 import { Refusal } from '../../workspace/errors';
 import { defineTool } from '../tool';
@@ -21,10 +21,9 @@ export const useSkill = defineTool({
   schema: z.object({ name: z.string(), offset: z.int().min(0).optional() }),
   group: 'always',
   effect: 'read',
-  available: ({ project, mode }) =>
-    forMode(project.skills, mode.slug).length > 0,
+  available: ({ project, mode }) => skillsOf(project, mode.slug).length > 0,
   async prepare({ name, offset = 0 }, { project, mode, budget, trans }) {
-    const skills = forMode(project.skills, mode.slug);
+    const skills = skillsOf(project, mode.slug);
     const skill = skills.find(each => each.name === name);
     if (!skill) {
       const names = skills.map(each => each.name).join(', ');

@@ -1,0 +1,81 @@
+"""Opens and saves project files, which Jupyter's contents API hides by default."""
+
+import hashlib
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+from ..handler import RequestError
+from ..text import NotTextError, Text, decode
+from .places import as_project_name, is_in_a_place
+from .reading import MAX_MODES_BYTES
+from .roots import Roots, Scope, parts_of
+
+
+class ProjectFile:
+    """`revision` names the bytes that the page last saw, and is None for a file that is absent."""
+
+    def __init__(self, roots: Roots, scope: Scope, path: str) -> None:
+        self.name = "/".join(parts_of(path))
+        if not is_in_a_place(as_project_name(self.name) if scope == "user" else self.name):
+            raise RequestError(403, f"{path} is not a rule, mode or skill file.")
+        self.link = roots.base(scope) / self.name
+        self.path = Path(os.path.realpath(self.link))
+        if roots.objection(self.path):
+            raise RequestError(403, f"{path} is a link to a place that Sidecell does not read.")
+
+    def open(self) -> dict[str, str | None]:
+        data = self._bytes()
+        return {"text": self._text(data).text, "revision": _revision(data)}
+
+    def save(self, text: str, revision: object) -> dict[str, str | None]:
+        before = self._unchanged(revision)
+        try:
+            data = self._text(before).encode(text)
+        except UnicodeEncodeError:
+            # A legacy code page cannot hold every character.
+            data = text.encode(errors="replace")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.path.with_name(f".{uuid.uuid4().hex}.tmp")
+        try:
+            draft.write_bytes(data)
+            if before is not None:
+                shutil.copymode(self.path, draft)
+            draft.replace(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
+        return {"revision": _revision(data)}
+
+    def delete(self, revision: object) -> None:
+        self._unchanged(revision)
+        self.link.unlink(missing_ok=True)
+
+    def _unchanged(self, revision: object) -> bytes | None:
+        if ".roomodes" in (self.link.name, self.path.name):
+            raise RequestError(403, "Sidecell never changes .roomodes, which is Roo Code's.")
+        data = self._bytes()
+        if _revision(data) != revision:
+            raise RequestError(409, f"{self.name} has changed on disk since it was opened.")
+        if data is not None and not os.access(self.path, os.W_OK):
+            raise RequestError(403, f"{self.name} is read-only.")
+        return data
+
+    def _bytes(self) -> bytes | None:
+        if not self.path.exists():
+            return None
+        if not self.path.is_file():
+            raise RequestError(400, f"{self.name} is not a file.")
+        if self.path.stat().st_size > MAX_MODES_BYTES:
+            raise RequestError(413, f"{self.name} is too large to edit here.")
+        return self.path.read_bytes()
+
+    def _text(self, data: bytes | None) -> Text:
+        try:
+            return decode(data or b"")
+        except NotTextError as error:
+            raise RequestError(400, f"{self.name} is not a text file.") from error
+
+
+def _revision(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.sha256(data).hexdigest()

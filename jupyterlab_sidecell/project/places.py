@@ -1,0 +1,57 @@
+"""The names under which Sidecell, Roo Code and other agents keep a project's files."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["rules", "agents", "modes", "system-prompt", "skills", "ignore"]
+
+OWN_FOLDER = ".jupyter"
+FOLDERS = (OWN_FOLDER, ".roo", ".agents")
+
+MODE = r"-(?P<mode>[A-Za-z0-9-]+)"
+EXTENSION = r"(\.md|\.txt)?"
+
+
+@dataclass(frozen=True)
+class Place:
+    kind: Kind
+    pattern: str
+    """Matches a path from one of the folders between the server root and the notebook."""
+    chain: str | None = None
+    """Of the places in one chain, only the first that holds something is read."""
+
+
+# In the order of reading. What comes later wins a clash.
+PLACES = (
+    Place("rules", rf"\.roo/rules({MODE})?", chain="roo"),
+    Place("rules", rf"\.roorules({MODE})?", chain="roo"),
+    Place("rules", rf"\.clinerules({MODE})?", chain="roo"),
+    Place("rules", rf"\.jupyter/rules({MODE})?{EXTENSION}"),
+    Place("agents", r"AGENTS\.md", chain="agents"),
+    Place("agents", r"AGENT\.md", chain="agents"),
+    Place("agents", r"AGENTS\.local\.md"),
+    Place("modes", r"\.roomodes"),
+    Place("modes", r"\.jupyter/modes\.ya?ml"),
+    Place("system-prompt", rf"\.roo/system-prompt{MODE}"),
+    Place("system-prompt", rf"\.jupyter/system-prompt{MODE}{EXTENSION}"),
+    Place("skills", rf"\.(agents|roo)/skills({MODE})?"),
+    Place("skills", rf"\.jupyter/skills({MODE})?"),
+    Place("ignore", r"\.rooignore|\.jupyter/ignore"),
+)
+
+LITTER = re.compile(
+    r"[.#].*|~\$.*|.*~|desktop\.ini|thumbs\.db|__pycache__|__macosx|node_modules"
+    r"|.*\.(bak|cache|crdownload|lock|log|old|orig|part|pyc|rej|sw[op]|te?mp)",
+    re.IGNORECASE,
+)
+
+
+def as_project_name(user_name: str) -> str:
+    """A name in the user's config folder, as a project would spell it."""
+    return user_name if user_name.startswith("AGENT") else f"{OWN_FOLDER}/{user_name}"
+
+
+def is_in_a_place(path: str) -> bool:
+    """Whether a path from the server root is one of the places, or inside one."""
+    return any(re.fullmatch(rf"(.*/)?({place.pattern})(/.+)?", path) for place in PLACES)

@@ -1,0 +1,88 @@
+import { Translation } from '../workspace/translation';
+import { builtInModes } from './built-in';
+import { Found, isMissed, sourceOf } from './found';
+import { GroupRight, Mode, rightTo } from './mode';
+import { parseModes } from './modes-file';
+import { Project, Widening } from './project';
+import { labelOf, Remark } from './source';
+
+/** The user's own role or instructions for built-in modes, by slug. */
+export type ModeOverrides = Record<
+  string,
+  { roleDefinition?: string; customInstructions?: string }
+>;
+
+/** The modes that each file gave when it last parsed, by the file's label. */
+export type LastGoodModes = Map<string, Mode[]>;
+
+function overridden(mode: Mode, overrides: ModeOverrides): Mode {
+  const { roleDefinition, customInstructions } = overrides[mode.slug] ?? {};
+  return {
+    ...mode,
+    roleDefinition: roleDefinition?.trim() || mode.roleDefinition,
+    instructions: customInstructions?.trim() || mode.instructions
+  };
+}
+
+function readFile(
+  file: Found,
+  lastGood: LastGoodModes,
+  trans: Translation
+): { modes: Mode[]; faults: Remark[] } {
+  const source = sourceOf(file);
+  const kept = lastGood.get(labelOf(source));
+  if (isMissed(file)) {
+    return { modes: kept ?? [], faults: [] };
+  }
+  const { modes, faults, parsed } = parseModes(file.text ?? '', source, trans);
+  if (parsed) {
+    lastGood.set(labelOf(source), modes);
+  } else if (kept?.length && faults[0]) {
+    faults[0].reason = trans.__(
+      'The file does not parse, so its last good modes stay in use: %1',
+      faults[0].reason
+    );
+  }
+  return {
+    modes: !parsed && kept?.length ? kept : modes,
+    faults: faults.map(fault => ({ ...fault, source }))
+  };
+}
+
+/** Patterns cannot be compared, so any other pattern counts as wider. */
+function exceeds(right: GroupRight, builtIn: Mode): boolean {
+  const usual = rightTo(builtIn, right.name);
+  return !usual || (!!usual.fileRegex && usual.fileRegex !== right.fileRegex);
+}
+
+function wideningOf(mode: Mode, builtIns: Mode[]): Widening[] {
+  const builtIn = builtIns.find(({ slug }) => slug === mode.slug);
+  if (!builtIn || mode.source !== 'project') {
+    return [];
+  }
+  const wider = mode.groups.filter(right => exceeds(right, builtIn));
+  return wider.length ? [{ mode, groups: wider.map(({ name }) => name) }] : [];
+}
+
+/** The built-in modes, then each file's. A later mode replaces an earlier one of its slug whole. */
+export function gatherModes(
+  files: Found[],
+  overrides: ModeOverrides,
+  lastGood: LastGoodModes,
+  trans: Translation
+): Pick<Project, 'modes' | 'widenings' | 'faults'> {
+  const builtIns = builtInModes(trans);
+  const read = files
+    .filter(file => file.kind === 'modes')
+    .map(file => readFile(file, lastGood, trans));
+  const all = [
+    ...builtIns.map(mode => overridden(mode, overrides)),
+    ...read.flatMap(file => file.modes)
+  ];
+  const modes = [...new Map(all.map(mode => [mode.slug, mode])).values()];
+  return {
+    modes,
+    widenings: modes.flatMap(mode => wideningOf(mode, builtIns)),
+    faults: read.flatMap(file => file.faults)
+  };
+}

@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { Translation } from '../workspace/translation';
+import { Source } from './source';
+
+const skipReason = z.enum([
+  'litter',
+  'empty',
+  'duplicate',
+  'superseded',
+  'no-skill',
+  'binary',
+  'not-a-file',
+  'too-large',
+  'too-many',
+  'too-deep',
+  'outside',
+  'private',
+  'broken-link',
+  'unreadable'
+]);
+type SkipReason = z.infer<typeof skipReason>;
+
+/** A file as the companion found it: with its text, or with the reason why it was skipped. */
+export const found = z.object({
+  scope: z.enum(['user', 'project']),
+  path: z.string(),
+  /** The folder that it was set up for, from the server root. */
+  folder: z.string(),
+  kind: z.enum([
+    'rules',
+    'agents',
+    'modes',
+    'system-prompt',
+    'skills',
+    'ignore'
+  ]),
+  mode: z.string().nullable(),
+  text: z.string().nullable(),
+  skipped: skipReason.nullable(),
+  detail: z.string()
+});
+export type Found = z.infer<typeof found>;
+
+export function sourceOf({ scope, path }: Source): Source {
+  return { scope, path };
+}
+
+const BY_DESIGN: SkipReason[] = [
+  'litter',
+  'empty',
+  'duplicate',
+  'superseded',
+  'no-skill'
+];
+
+/** Whether the user will miss a file that was skipped. An image among the rules is not missed. */
+export function isMissed({ skipped, kind, path }: Found): boolean {
+  if (skipped === 'binary' && kind === 'rules') {
+    return /(\.(md|txt|xml)|rules(-[^./]+)?)$/i.test(path);
+  }
+  return !!skipped && !BY_DESIGN.includes(skipped);
+}
+
+export function whySkipped(
+  reason: SkipReason,
+  detail: string,
+  trans: Translation
+): string {
+  const sentences: Record<SkipReason, string> = {
+    litter: trans.__('A hidden, backup or system file.'),
+    empty: trans.__('The file is empty.'),
+    duplicate: trans.__('Already read as %1.', detail),
+    superseded: trans.__('%1 is read instead.', detail),
+    'no-skill': trans.__('Not a folder that holds a SKILL.md.'),
+    binary: trans.__('Not a text file.'),
+    'not-a-file': trans.__('Not a regular file.'),
+    'too-large': trans.__('Larger than the limit of %1 KB.', detail),
+    'too-many': trans.__(
+      'Past the limit of 200 files: %1 and those after it were not read.',
+      detail
+    ),
+    'too-deep': trans.__('Behind more than 5 links.'),
+    outside: trans.__(
+      'A link that leads outside the server root and your Jupyter config folder.'
+    ),
+    private: trans.__('A link to a place that may hold secrets.'),
+    'broken-link': trans.__('A link that leads nowhere.'),
+    unreadable: trans.__('It could not be read: %1.', detail)
+  };
+  return sentences[reason];
+}

@@ -1,0 +1,35 @@
+import { Fault } from './source';
+import { isRecord, readYaml } from './yaml-text';
+
+/** Dashes, then a `key:` after any comments. Other text between dashes is Markdown with rules. */
+const FRONT_MATTER =
+  /^(\s*)---[ \t]*\n((?:[ \t]*(?:#.*)?\n)*(?:[ \t]*["']?[\w-]+["']?[ \t]*:[^]*?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+
+/** Values that people leave unquoted although YAML forbids it: `*.ipynb`, `Use when: …`. */
+const NEEDS_QUOTES = /^([\w-]+:[ \t]+|[ \t]*- )(\*.*|[^"'[{|>#\s].*: .*)$/gm;
+
+interface FrontMatter {
+  fields: Record<string, unknown>;
+  body: string;
+  fault?: Fault;
+}
+
+export function splitFrontMatter(text: string): FrontMatter {
+  const [whole, above = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
+  if (whole === undefined) {
+    return { fields: {}, body: text.trim() };
+  }
+  const strict = readYaml(yaml, above.split('\n').length + 1);
+  const { value, faults } = strict.faults.length
+    ? readYaml(yaml.replace(NEEDS_QUOTES, quoted))
+    : strict;
+  return {
+    fields: isRecord(value) ? value : {},
+    body: text.slice(whole.length).trim(),
+    fault: faults.length ? strict.faults[0] : undefined
+  };
+}
+
+function quoted(_: string, key: string, value: string): string {
+  return key + JSON.stringify(value.trim());
+}

@@ -1,0 +1,108 @@
+import { isNode } from 'yaml';
+import { Translation } from '../workspace/translation';
+import { Mode } from './mode';
+import { modeSchema } from './mode-schema';
+import { Fault, Source } from './source';
+import { isRecord, readYaml, Yaml } from './yaml-text';
+
+export interface ModesFile {
+  modes: Mode[];
+  faults: Fault[];
+  /** False if the file as a whole could not be read. `modes` are then those that stand alone. */
+  parsed: boolean;
+}
+
+type Path = PropertyKey[];
+
+/** The line of the value at a path, or of the nearest thing around it that is written. */
+function lineOf(yaml: Yaml, path: Path): number {
+  const node = yaml.document.getIn(path, true);
+  if (isNode(node) && node.range) {
+    return yaml.lineAt(node.range[0]);
+  }
+  return path.length ? lineOf(yaml, path.slice(0, -1)) : yaml.lineAt(0);
+}
+
+/** An item of `customModes`. */
+interface Entry {
+  value: unknown;
+  lineOf(path: Path): number;
+}
+
+function entriesOf(yaml: Yaml, list: unknown[], base: Path): Entry[] {
+  return list.map((value, index) => ({
+    value,
+    lineOf: path => lineOf(yaml, [...base, index, ...path])
+  }));
+}
+
+/** The list items of a broken file that parse alone. Each is taken whole, so none loses a limit. */
+function soundEntries(text: string): Entry[] {
+  const lines = text.split(/\r?\n/);
+  const dash = /^ *-(?=\s)/m.exec(text)?.[0];
+  const starts = lines.flatMap((line, index) =>
+    (dash && line.startsWith(dash)) || /^\t+- slug:/.test(line) ? [index] : []
+  );
+  return starts.flatMap((start, index) => {
+    const item = lines.slice(start, starts[index + 1]).join('\n');
+    const yaml = readYaml(item, start + 1);
+    const { value } = yaml;
+    // A group that is indented too little starts an item of its own, and ends this one early.
+    const next = lines[starts[index + 1] ?? lines.length] ?? '- slug:';
+    return Array.isArray(value) && /- +(slug|name):/.test(next)
+      ? entriesOf(yaml, value, [])
+      : [];
+  });
+}
+
+function validate(
+  entries: Entry[],
+  file: Source,
+  trans: Translation
+): Omit<ModesFile, 'parsed'> {
+  const schema = modeSchema(trans);
+  const modes: Mode[] = [];
+  const faults: Fault[] = [];
+  for (const entry of entries) {
+    const slug = isRecord(entry.value) && entry.value.slug;
+    const skip = (path: Path, why: string): void => {
+      const reason =
+        slug && typeof slug === 'string'
+          ? trans.__('The mode "%1" is skipped. %2', slug, why)
+          : trans.__('A mode is skipped. %1', why);
+      faults.push({ line: entry.lineOf(path), reason });
+    };
+    const { data, error } = schema.safeParse(entry.value);
+    if (error) {
+      error.issues.forEach(issue => skip(issue.path, issue.message));
+    } else if (modes.some(mode => mode.slug === data.slug)) {
+      skip(['slug'], trans.__('An earlier mode has the same slug.'));
+    } else {
+      const definedAt = { file, line: entry.lineOf([]) };
+      modes.push({ ...data, source: file.scope, definedAt });
+    }
+  }
+  return { modes, faults };
+}
+
+/** Reads `modes.yaml` or `.roomodes`. A bad mode costs only itself. */
+export function parseModes(
+  text: string,
+  file: Source,
+  trans: Translation
+): ModesFile {
+  const yaml = readYaml(text);
+  if (yaml.faults.length) {
+    const { modes, faults } = validate(soundEntries(text), file, trans);
+    return { modes, faults: [...yaml.faults, ...faults], parsed: false };
+  }
+  const top = yaml.value ?? { customModes: null };
+  const list = isRecord(top) ? top.customModes : undefined;
+  if (list !== null && !Array.isArray(list)) {
+    const reason = trans.__('The file needs a list named "customModes".');
+    const line = lineOf(yaml, ['customModes']);
+    return { modes: [], faults: [{ line, reason }], parsed: false };
+  }
+  const entries = entriesOf(yaml, list ?? [], ['customModes']);
+  return { ...validate(entries, file, trans), parsed: true };
+}

@@ -1,0 +1,24 @@
+/** A rule, mode or skill file. */
+export interface Source {
+  /** Whether `path` starts at the user's Jupyter config folder or at the server root. */
+  scope: 'user' | 'project';
+  path: string;
+}
+
+/** What is wrong with a file's content. */
+export interface Fault {
+  line?: number;
+  /** Translated. */
+  reason: string;
+}
+
+/** Something that was not loaded, or not as written. */
+export interface Remark extends Fault {
+  source: Source;
+}
+
+/** How a file is named to the user and to the model. */
+export function labelOf({ scope, path }: Source, line?: number): string {
+  const file = scope === 'user' ? `<Jupyter config>/${path}` : path || '.';
+  return line ? `${file}:${line}` : file;
+}

@@ -1,0 +1,44 @@
+import { Document, LineCounter, parseDocument, YAMLError } from 'yaml';
+import { messageOf } from '../workspace/errors';
+import { Fault } from './source';
+
+export interface Yaml {
+  document: Document;
+  /** Undefined if there are faults. */
+  value: unknown;
+  faults: Fault[];
+  lineAt(offset: number): number;
+}
+
+/** Parses YAML or JSON. `firstLine` is the text's line in its file. */
+export function readYaml(text: string, firstLine = 1): Yaml {
+  const lineCounter = new LineCounter();
+  // Text pasted from a web page is often indented with no-break spaces.
+  const plain = text
+    .replace(/^\ufeff/, '')
+    .replace(/^[ \u00a0]+/gm, indent => ' '.repeat(indent.length));
+  const document = parseDocument(plain, {
+    lineCounter,
+    merge: true,
+    prettyErrors: false
+  });
+  const lineAt = (offset: number): number =>
+    lineCounter.linePos(offset).line + firstLine - 1;
+  const faultOf = ({ pos, message }: YAMLError): Fault => ({
+    line: lineAt(pos[0]),
+    reason: message
+  });
+  // Errors after the first are mostly its echoes.
+  const faults = document.errors.slice(0, 1).map(faultOf);
+  try {
+    const value: unknown = faults.length ? undefined : document.toJS();
+    return { document, value, faults, lineAt };
+  } catch (error) {
+    const fault = { line: firstLine, reason: messageOf(error) };
+    return { document, value: undefined, faults: [fault], lineAt };
+  }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
