@@ -1,8 +1,7 @@
+import { terminalText } from './plain-text';
+
 /** Characters kept of the start, and of the end. */
 const KEPT = 32_000;
-
-// eslint-disable-next-line no-control-regex
-const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
 
 /** A command's output in bounded memory: the start and the end of it, as a terminal would show them. */
 export class Transcript {
@@ -30,16 +29,7 @@ export class Transcript {
     const gap = this.dropped
       ? `\n[… ${this.dropped} characters left out …]\n`
       : '';
-    return (this.start + gap + this.end)
-      .replace(/\p{Surrogate}/gu, '')
-      .replace(ESCAPES, '')
-      .split('\n')
-      .map(lastOverwrite)
-      .join('\n');
+    const text = this.start + gap + this.end;
+    return terminalText(text.replace(/\p{Surrogate}/gu, ''));
   }
-}
-
-/** A progress bar redraws its line after each carriage return. */
-function lastOverwrite(line: string): string {
-  return line.split('\r').findLast(part => part !== '') ?? '';
 }

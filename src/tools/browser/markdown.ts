@@ -1,0 +1,127 @@
+import type TurndownService from 'turndown';
+
+const CLUTTER = new Set(
+  'SCRIPT STYLE NOSCRIPT TEMPLATE SVG IFRAME NAV FOOTER BUTTON SELECT DIALOG'.split(
+    ' '
+  )
+);
+const MAIN = 'main, [role=main]';
+
+/** The content of a web page. Turndown parses it into an inert document, which loads and runs nothing. */
+export async function htmlToMarkdown(
+  html: string,
+  base: string
+): Promise<string> {
+  const { default: Turndown } = await import('turndown');
+  const converter = new Turndown({
+    headingStyle: 'atx',
+    codeBlockStyle: 'fenced',
+    bulletListMarker: '-'
+  });
+  // The reader is a model: "read\_csv" would only cost tokens and be copied into code.
+  converter.escape = text => text;
+  // Of two rules that match, the later one wins.
+  const rules = {
+    ...contentRules(base),
+    ...TABLE_RULES,
+    clutter: clutterRule()
+  };
+  Object.entries(rules).forEach(([name, rule]) =>
+    converter.addRule(name, rule)
+  );
+  return converter.turndown(html);
+}
+
+type Rules = Record<string, TurndownService.Rule>;
+
+function contentRules(base: string): Rules {
+  return {
+    title: { filter: 'title', replacement: title => `Title: ${title}\n\n` },
+    link: {
+      filter: 'a',
+      replacement(content, link) {
+        const text = oneLine(content);
+        const target = webAddress(link.getAttribute('href'), base);
+        const isMarker = /^[#¶§]?$/.test(text);
+        return isMarker ? '' : target ? `[${text}](${target})` : content;
+      }
+    },
+    image: {
+      filter: 'img',
+      replacement(_, image) {
+        const description = image.getAttribute('alt')?.trim();
+        return description ? `(Image: ${description})` : '';
+      }
+    },
+    // Highlighters leave out the <code> that Turndown's own rule looks for.
+    code: {
+      filter: 'pre',
+      replacement(_, block) {
+        const code = (block.textContent ?? '').replace(/\n$/, '');
+        const fence = code.includes('```') ? '~~~~' : '```';
+        return `\n\n${fence}\n${code}\n${fence}\n\n`;
+      }
+    }
+  };
+}
+
+const TABLE_RULES: Rules = {
+  table: {
+    filter: 'table',
+    replacement: content => `\n\n${content.replace(/\n+/g, '\n').trim()}\n\n`
+  },
+  row: {
+    filter: 'tr',
+    replacement(content, row) {
+      const isFirst = row.closest('table')?.querySelector('tr') === row;
+      const columns = isFirst ? (content.match(/ \|/g)?.length ?? 0) : 0;
+      return `\n|${content}${isFirst ? `\n|${' --- |'.repeat(columns)}` : ''}\n`;
+    }
+  },
+  cell: { filter: ['th', 'td'], replacement: tableCell }
+};
+
+function tableCell(content: string, cell: HTMLElement): string {
+  const span = Math.min(Number(cell.getAttribute('colspan')) || 1, 50);
+  const text = oneLine(content).replaceAll('|', '\\|');
+  return ` ${text}${' |'.repeat(Math.max(1, span))}`;
+}
+
+/** Drops what is not content, and all that lies beside a page's main part if it marks one. */
+function clutterRule(): TurndownService.Rule {
+  let main: Element | null | undefined;
+  return {
+    filter(node) {
+      if (main === undefined) {
+        main = rootOf(node).querySelector(MAIN) ?? null;
+      }
+      const beside =
+        main &&
+        node.nodeName !== 'TITLE' &&
+        !main.contains(node) &&
+        !node.contains(main);
+      return (
+        Boolean(beside) ||
+        CLUTTER.has(node.nodeName.toUpperCase()) ||
+        node.getAttribute('role') === 'navigation'
+      );
+    },
+    replacement: () => ''
+  };
+}
+
+function rootOf(node: HTMLElement): HTMLElement {
+  return node.parentElement ? rootOf(node.parentElement) : node;
+}
+
+function webAddress(href: string | null, base: string): string | undefined {
+  if (!href || href.startsWith('#') || !URL.canParse(href, base)) {
+    return undefined;
+  }
+  const url = new URL(href, base);
+  return /^https?:$/.test(url.protocol) ? url.href : undefined;
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { Findings, ResolvedPath } from '../../workspace/files';
+import { existingPath, nameOf, pathBelow } from '../file-paths';
+import { defineTool } from '../tool';
+import { countFitting, PAGE_MARGIN } from './line-page';
+
+const NAMED_UNREAD = 3;
+const NARROW = 'Narrow the path or the pattern.';
+
+export const searchFiles = defineTool({
+  name: 'search_files',
+  description: "Find lines of files and notebooks' cells by Python regex.",
+  schema: z.object({ pattern: z.string().min(1), path: z.string().optional() }),
+  group: 'read',
+  effect: 'read',
+  async prepare({ pattern, path = '.' }, context) {
+    const { workspace, signal, budget, trans } = context;
+    const start = await existingPath(path, context);
+    return {
+      title: trans.__('Search %1 for %2', start.path || '/', pattern),
+      run: async () => {
+        const found = await workspace.files.search(start.path, pattern, signal);
+        return {
+          text: describe(start, found, budget - PAGE_MARGIN),
+          failed: found.cut === 'time' && found.matches.length === 0
+        };
+      }
+    };
+  }
+});
+
+function describe(
+  start: ResolvedPath,
+  { matches, cut, unread }: Findings,
+  tokens: number
+): string {
+  const rows = matches.map(({ path, cell, line, text }) => {
+    const place = cell
+      ? ` cell ${cell.id || `number ${cell.position}`} line ${line}`
+      : `:${line}`;
+    return `${pathBelow(start, path)}${place}: ${text}`;
+  });
+  const count = countFitting(rows, tokens);
+  const over = cut === 'matches' ? 'over ' : '';
+  const skipped = unread.slice(0, NAMED_UNREAD).map(p => pathBelow(start, p));
+  return [
+    `Matching lines in ${nameOf(start)}: ${over}${rows.length}`,
+    ...rows.slice(0, count),
+    (over || count < rows.length) &&
+      `[… only the first ${count} are shown. ${NARROW}]`,
+    cut === 'time' &&
+      `The search reached its time limit and is incomplete. ${NARROW} Avoid nested repeats such as (a+)+.`,
+    unread.length > 0 &&
+      `Files that could not be read: ${unread.length}, such as ${skipped.join(', ')}`
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
