@@ -1,0 +1,177 @@
+import { ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { expect } from '@playwright/test';
+
+const CHECKOUT = resolve(__dirname, '../..');
+const BIN = join(
+  CHECKOUT,
+  '.venv',
+  process.platform === 'win32' ? 'Scripts' : 'bin'
+);
+export const PYTHON = join(BIN, 'python');
+
+/** What a developer's shell may hold that must not reach a test. */
+const NOT_INHERITED = /^(SIDECELL|JUPYTER|OLLAMA)|_(API_KEY|TOKEN|PROXY)$/i;
+
+export interface ServerSetup {
+  /** Added to the server's environment. An undefined value removes a variable. */
+  env?: Record<string, string | undefined>;
+  /** Added to the server's configuration, by class: `{ ServerApp: { base_url: '/user/a/' } }`. */
+  config?: Record<string, Record<string, unknown>>;
+}
+
+/** JupyterLab with this checkout's Sidecell, token authentication and folders of its own. */
+export class JupyterServer {
+  readonly token = randomUUID();
+  /** With the base URL, and without a final slash. */
+  url = '';
+  /** What the server has printed since the last `reset`. */
+  log = '';
+  private readonly home = fs.realpathSync(
+    fs.mkdtempSync(join(tmpdir(), 'sidecell-test-'))
+  );
+  readonly root = this.folder('root');
+  readonly configDir = this.folder('config');
+  readonly dataDir = this.folder('data');
+  private process?: ChildProcess;
+
+  static async start(setup: ServerSetup): Promise<JupyterServer> {
+    const server = new JupyterServer();
+    await server.launch(setup).catch(async error => {
+      await server.stop();
+      throw new Error(`JupyterLab did not start:\n${server.log}`, {
+        cause: error
+      });
+    });
+    return server;
+  }
+
+  /** An authenticated request to a route such as `api/sessions`. */
+  fetch(route: string, init: RequestInit = {}): Promise<Response> {
+    return fetch(`${this.url}/${route}`, {
+      ...init,
+      headers: { Authorization: `token ${this.token}`, ...init.headers }
+    });
+  }
+
+  /** Writes a file at a path from the server root, or an absolute one. Objects become JSON. */
+  write(path: string, content: string | Buffer | object): void {
+    const file = resolve(this.root, path);
+    fs.mkdirSync(dirname(file), { recursive: true });
+    fs.writeFileSync(
+      file,
+      typeof content === 'string' || Buffer.isBuffer(content)
+        ? content
+        : JSON.stringify(content)
+    );
+  }
+
+  read(path: string): string {
+    return fs.readFileSync(resolve(this.root, path), 'utf8');
+  }
+
+  /** Ends every kernel and terminal, and removes every file, setting and task. */
+  async reset(): Promise<void> {
+    for (const kind of ['sessions', 'kernels', 'terminals']) {
+      const running = await (await this.fetch(`api/${kind}`)).json();
+      await Promise.all(
+        running.map(({ id, name }: Record<string, string>) =>
+          this.fetch(`api/${kind}/${id ?? name}`, { method: 'DELETE' })
+        )
+      );
+    }
+    for (const folder of [this.root, this.configDir, this.dataDir]) {
+      for (const name of fs.readdirSync(folder)) {
+        fs.rmSync(join(folder, name), { recursive: true, force: true });
+      }
+    }
+    this.log = '';
+  }
+
+  async stop(): Promise<void> {
+    if (this.process?.exitCode === null) {
+      this.process.kill();
+      await once(this.process, 'exit');
+    }
+    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private folder(name: string): string {
+    const path = join(this.home, name);
+    fs.mkdirSync(path, { recursive: true });
+    return path;
+  }
+
+  private async launch({ env, config }: ServerSetup): Promise<void> {
+    const port = await freePort();
+    const base = String(config?.ServerApp?.base_url ?? '/');
+    this.url = `http://127.0.0.1:${port}${base}`.replace(/\/$/, '');
+    fs.symlinkSync(
+      join(CHECKOUT, 'jupyterlab_sidecell', 'labextension'),
+      join(this.folder('share/labextensions'), 'jupyterlab-sidecell'),
+      'junction'
+    );
+    const given = {
+      ...config,
+      ServerApp: { port, root_dir: this.root, ...config?.ServerApp }
+    };
+    // Run as a module from here, Python finds this checkout's companion before an installed one.
+    const child = spawn(
+      PYTHON,
+      ['-m', 'jupyterlab', '--config', join(__dirname, 'server_config.py')],
+      {
+        cwd: CHECKOUT,
+        env: {
+          ...this.environment(),
+          TEST_CONFIG: JSON.stringify(given),
+          ...env
+        }
+      }
+    );
+    this.process = child;
+    child.stdout.on('data', data => (this.log += data));
+    child.stderr.on('data', data => (this.log += data));
+    const answers = () =>
+      this.fetch('api/status').then(
+        ({ ok }) => ok,
+        () => false
+      );
+    await expect
+      .poll(async () => child.exitCode !== null || answers(), {
+        intervals: [100],
+        timeout: 120_000
+      })
+      .toBe(true);
+    expect(child.exitCode).toBeNull();
+  }
+
+  private environment(): NodeJS.ProcessEnv {
+    return {
+      ...Object.fromEntries(
+        Object.entries(process.env).filter(
+          ([name]) => !NOT_INHERITED.test(name)
+        )
+      ),
+      PATH: [BIN, process.env.PATH].join(delimiter),
+      IPYTHONDIR: this.folder('ipython'),
+      JUPYTER_CONFIG_DIR: this.configDir,
+      JUPYTER_DATA_DIR: this.dataDir,
+      JUPYTER_PATH: this.folder('share'),
+      JUPYTER_RUNTIME_DIR: this.folder('runtime'),
+      JUPYTER_TOKEN: this.token
+    };
+  }
+}
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
