@@ -1,7 +1,44 @@
+"""Model profiles, their keys, and the relay to their endpoints."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
 from jupyter_server.extension.application import ExtensionApp
 
 from ..handler import Route
+from . import handlers
+from .discovery import ModelDiscovery
+from .keys import KnownKeys
+from .relay import MODEL_ROUTES, RelayHandler
+from .store import ProfileStore
+
+_STORE_SETTING = "sidecell_profiles"
+_ID = r"([\w-]+)"
 
 
 def routes(app: ExtensionApp) -> list[Route]:
-    return []
+    store = ProfileStore()
+    for problem in store.environment_problems:
+        app.log.warning(problem)
+    assert app.serverapp
+    app.serverapp.web_app.settings[_STORE_SETTING] = store
+    shared: dict[str, object] = {"store": store}
+    discovery = ModelDiscovery(parent=app.serverapp)
+    return [
+        ("models/profiles", handlers.ProfilesHandler, shared),
+        (f"models/profiles/{_ID}", handlers.ProfileHandler, shared),
+        (f"models/profiles/{_ID}/models", handlers.ModelListHandler, shared),
+        (f"models/profiles/{_ID}/facts", handlers.FactsHandler, shared),
+        ("models/default", handlers.DefaultHandler, shared),
+        ("models/drafts", handlers.DraftsHandler, shared),
+        ("models/redact", handlers.RedactHandler, shared),
+        ("models/found", handlers.FoundHandler, {"discovery": discovery}),
+        (f"models/relay/{_ID}/({MODEL_ROUTES})", RelayHandler, shared),
+    ]
+
+
+async def known_keys(settings: Mapping[str, Any]) -> KnownKeys:
+    """The keys to keep out of results and commands. Takes a handler's `settings`."""
+    store: ProfileStore = settings[_STORE_SETTING]
+    return await asyncio.to_thread(store.known_keys)

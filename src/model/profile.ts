@@ -17,3 +17,8 @@ export const profile = z.object({
 });
 
 export type Profile = z.infer<typeof profile>;
+
+/** Whose reasoning fields are whose: they go back only to the model and endpoint that made them. */
+export function replayScope({ baseUrl, model }: Profile): string {
+  return `${baseUrl} ${model}`;
+}

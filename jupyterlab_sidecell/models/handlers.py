@@ -1,0 +1,121 @@
+"""The routes that manage profiles. None of them returns a key."""
+
+import asyncio
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+from jupyter_server.auth.decorator import authorized
+from tornado.web import authenticated
+
+from ..handler import Handler, RequestError
+from .catalogue import ListingError, list_models, model_facts
+from .discovery import ModelDiscovery
+from .profile import InvalidProfile
+from .providers import PROVIDERS
+from .store import ProfileStore, UnknownProfile, UnreadableProfiles
+
+LISTING_SECONDS = 20
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class ModelsHandler(Handler):
+    def initialize(self, store: ProfileStore) -> None:
+        self.store = store
+
+    async def in_thread(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs one of the store's methods, and turns its faults into refusals."""
+        try:
+            return await asyncio.to_thread(work, *args, **kwargs)
+        except InvalidProfile as error:
+            raise RequestError(400, str(error)) from error
+        except UnknownProfile as error:
+            raise RequestError(404, str(error)) from error
+        except UnreadableProfiles as error:
+            raise RequestError(409, str(error)) from error
+        except OSError as error:
+            raise RequestError(500, f"The profiles could not be stored: {error}") from error
+
+
+class ProfilesHandler(ModelsHandler):
+    @authenticated
+    @authorized
+    async def get(self) -> None:
+        self.reply(await self.in_thread(self.store.for_page))
+
+    @authenticated
+    @authorized
+    async def post(self) -> None:
+        profile = await self.in_thread(self.store.save, self.json_object())
+        self.reply(profile.for_page())
+
+
+class ProfileHandler(ModelsHandler):
+    @authenticated
+    @authorized
+    async def delete(self, profile_id: str) -> None:
+        await self.in_thread(self.store.delete, profile_id)
+        self.reply({})
+
+
+class DefaultHandler(ModelsHandler):
+    @authenticated
+    @authorized
+    async def put(self) -> None:
+        await self.in_thread(self.store.set_default, self.text_field("id"))
+        self.reply({})
+
+
+class DraftsHandler(ModelsHandler):
+    @authenticated
+    @authorized
+    async def post(self) -> None:
+        draft = await self.in_thread(self.store.hold, self.json_object())
+        self.reply(draft.for_page())
+
+
+class ModelListHandler(ModelsHandler):
+    @authenticated
+    @authorized
+    async def get(self, profile_id: str) -> None:
+        profile = await self.in_thread(self.store.get, profile_id)
+        keys = await self.in_thread(self.store.known_keys)
+        try:
+            models = [keys.redact(each) for each in await list_models(profile, LISTING_SECONDS)]
+        except ListingError as error:
+            raise RequestError(502, keys.redact(str(error))) from None
+        self.reply({"models": models, "suggested": PROVIDERS[profile.provider].suggest(models)})
+
+
+class FactsHandler(ModelsHandler):
+    @authenticated
+    @authorized
+    async def get(self, profile_id: str) -> None:
+        facts = await model_facts(await self.in_thread(self.store.get, profile_id))
+        self.reply(
+            {
+                "contextWindow": facts.context_window,
+                "vision": facts.vision,
+                "selfHosted": facts.self_hosted,
+                "settled": facts.settled,
+            }
+        )
+
+
+class RedactHandler(ModelsHandler):
+    @authenticated
+    @authorized
+    async def post(self) -> None:
+        keys = await self.in_thread(self.store.known_keys)
+        self.reply({"text": await self.in_thread(keys.redact, self.text_field("text"))})
+
+
+class FoundHandler(Handler):
+    def initialize(self, discovery: ModelDiscovery) -> None:
+        self.discovery = discovery
+
+    @authenticated
+    @authorized
+    async def get(self) -> None:
+        self.reply(await self.discovery.find())

@@ -1,0 +1,164 @@
+"""The user's profiles: those in a private file, the environment's, and drafts being tried."""
+
+import json
+import os
+import secrets
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..storage import private_folder, replace_privately
+from .keys import KnownKeys
+from .profile import ENVIRONMENT_ID, InvalidProfile, Profile, environment_profile
+from .providers import PROVIDERS, same_origin
+
+VERSION = 1
+DRAFTS_KEPT = 16
+
+
+class UnknownProfile(LookupError):
+    pass
+
+
+class UnreadableProfiles(Exception):
+    pass
+
+
+@dataclass
+class _Stored:
+    profiles: dict[str, Profile] = field(default_factory=dict)
+    default: str | None = None
+
+
+class ProfileStore:
+    """Its methods read the file each time, as other servers share it. Call them in a thread."""
+
+    def __init__(self) -> None:
+        # Taken out of the environment, so that no kernel, terminal or command inherits it.
+        self._environment_key = os.environ.pop("SIDECELL_API_KEY", "").strip()
+        self._lock = threading.Lock()
+        self._drafts: list[Profile] = []
+        self._fixed: dict[str, Profile] = {}
+        self.environment_problems: list[str] = []
+        try:
+            if profile := environment_profile(os.environ, self._environment_key):
+                self._fixed[profile.id] = profile
+        except InvalidProfile as error:
+            self.environment_problems.append(f"The SIDECELL_* variables are not usable. {error}")
+
+    def for_page(self) -> dict[str, object]:
+        problems = list(self.environment_problems)
+        try:
+            stored = self._read()
+        except UnreadableProfiles as error:
+            stored = _Stored()
+            problems.append(str(error))
+        profiles = self._fixed | stored.profiles
+        # Whoever starts the server with the variables set means them to be used.
+        preferred = [*self._fixed, stored.default, *profiles]
+        return {
+            "profiles": [profile.for_page() for profile in profiles.values()],
+            "defaultId": next((key for key in preferred if key in profiles), None),
+            "providers": [
+                {
+                    "id": key,
+                    "name": provider.name,
+                    "baseUrl": provider.base_url,
+                    "keyVariable": provider.key_variable if provider.key else None,
+                }
+                for key, provider in PROVIDERS.items()
+            ],
+            "problems": problems,
+        }
+
+    def get(self, profile_id: str) -> Profile:
+        held = self._fixed | {draft.id: draft for draft in self._drafts}
+        return held.get(profile_id) or _among(self._read(), profile_id)
+
+    def known_keys(self) -> KnownKeys:
+        try:
+            stored = self._read()
+        except UnreadableProfiles:
+            stored = _Stored()
+        profiles = [*stored.profiles.values(), *self._drafts]
+        return KnownKeys([self._environment_key, *(profile.key for profile in profiles)])
+
+    def save(self, fields: Mapping[str, object]) -> Profile:
+        with self._lock:
+            stored = self._read()
+            given_id = fields.get("id")
+            before = _among(stored, str(given_id)) if given_id else None
+            profile = _revised(before, fields, before.id if before else secrets.token_hex(6))
+            if not profile.model:
+                raise InvalidProfile("Choose a model.")
+            stored.profiles[profile.id] = profile
+            self._write(stored)
+        return profile
+
+    def hold(self, fields: Mapping[str, object]) -> Profile:
+        """Keeps a draft in memory, under the same rules as a saved profile."""
+        given_id = fields.get("id")
+        before = self.get(str(given_id)) if given_id else None
+        draft = _revised(before, fields, f"draft-{secrets.token_hex(6)}")
+        with self._lock:
+            self._drafts = [*self._drafts, draft][-DRAFTS_KEPT:]
+        return draft
+
+    def delete(self, profile_id: str) -> None:
+        with self._lock:
+            stored = self._read()
+            del stored.profiles[_among(stored, profile_id).id]
+            self._write(stored)
+
+    def set_default(self, profile_id: str) -> None:
+        with self._lock:
+            stored = self._read()
+            stored.default = _among(stored, profile_id).id
+            self._write(stored)
+
+    def _read(self) -> _Stored:
+        try:
+            content = json.loads(_path().read_bytes())
+            if content["version"] != VERSION:
+                raise InvalidProfile("Another version of Sidecell wrote it.")
+            profiles = [Profile.parse(str(each["id"]), each) for each in content["profiles"]]
+            default = content.get("default")
+            return _Stored({each.id: each for each in profiles}, default and str(default))
+        except FileNotFoundError:
+            return _Stored()
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise UnreadableProfiles(
+                f"The stored profiles cannot be read: {error} Repair or remove "
+                "sidecell/profiles.json in Jupyter's data folder (jupyter --data-dir)."
+            ) from error
+
+    def _write(self, stored: _Stored) -> None:
+        profiles = [each.settings() | {"key": each.key} for each in stored.profiles.values()]
+        content = {"version": VERSION, "default": stored.default, "profiles": profiles}
+        replace_privately(_path(), json.dumps(content, indent=2).encode())
+
+
+def _path() -> Path:
+    return private_folder() / "profiles.json"
+
+
+def _among(stored: _Stored, profile_id: str) -> Profile:
+    if profile_id == ENVIRONMENT_ID:
+        raise UnknownProfile("Only the SIDECELL_* variables can change or set this profile.")
+    if profile_id not in stored.profiles:
+        raise UnknownProfile("This model profile no longer exists.")
+    return stored.profiles[profile_id]
+
+
+def _revised(before: Profile | None, fields: Mapping[str, object], profile_id: str) -> Profile:
+    """Without a `key` field the key is kept, but it moves to another endpoint only on request."""
+    profile = Profile.parse(profile_id, fields)
+    if not before or not before.key or "key" in fields:
+        return profile
+    if not same_origin(before.base_url, profile.base_url) and fields.get("moveKey") is not True:
+        raise InvalidProfile(
+            f"The stored key was given for {before.base_url}. Enter a key for the new address, "
+            "remove the key, or confirm that it may be sent there."
+        )
+    return replace(profile, key=before.key)

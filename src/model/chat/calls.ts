@@ -1,0 +1,89 @@
+import { ToolCall } from '../../task/message';
+import { newCallId } from '../call-id';
+import { parseJson } from '../json';
+import { CallDelta } from './chunk';
+
+interface Draft {
+  index?: number | null;
+  /** As the server gave it. */
+  givenId?: string;
+  id?: string;
+  name: string;
+  arguments: string;
+  extra?: unknown;
+}
+
+/** Joins the fragments of tool calls, which servers number and name in many ways. */
+export class CallAssembler {
+  private readonly drafts: Draft[] = [];
+
+  /** Some servers count from `call_0` in every reply, so `usedIds` are replaced. */
+  constructor(private readonly usedIds: Set<string>) {}
+
+  /** The call so far, once it has a name. */
+  add(delta: CallDelta): ToolCall | undefined {
+    const draft = this.draftFor(delta);
+    const fragment = delta.function?.arguments ?? '';
+    draft.givenId ||= delta.id ?? undefined;
+    draft.name ||= delta.function?.name ?? '';
+    draft.arguments +=
+      typeof fragment === 'string' ? fragment : JSON.stringify(fragment);
+    draft.extra = delta.extra_content ?? draft.extra;
+    return draft.name ? this.callOf(draft) : undefined;
+  }
+
+  finish(): { call: ToolCall; extra: unknown }[] {
+    return this.drafts
+      .filter(draft => draft.name || draft.arguments)
+      .map(draft => ({
+        call: {
+          ...this.callOf(draft),
+          arguments: draft.arguments.trim() ? draft.arguments : '{}'
+        },
+        extra: draft.extra ?? null
+      }));
+  }
+
+  private draftFor(delta: CallDelta): Draft {
+    const known = this.continued(delta);
+    if (known) {
+      return known;
+    }
+    const draft = { index: delta.index, name: '', arguments: '' };
+    this.drafts.push(draft);
+    return draft;
+  }
+
+  /** The call that a delta continues, unless it starts one. */
+  private continued({ index, id, function: f }: CallDelta): Draft | undefined {
+    const candidates = id
+      ? this.drafts.filter(({ givenId, name }) =>
+          givenId ? givenId === id : !name
+        )
+      : this.drafts;
+    const numbered = typeof index === 'number';
+    const atIndex = candidates.findLast(d => numbered && d.index === index);
+    if (!f?.name) {
+      return atIndex ?? candidates.at(-1);
+    }
+    const draft = numbered ? atIndex : candidates.at(-1);
+    if (!draft?.name) {
+      return draft;
+    }
+    // Some servers repeat the name in every fragment; others send whole calls that look alike.
+    const startsAnew =
+      draft.name !== f.name || ((!id || !!f.arguments) && isWhole(draft));
+    return startsAnew ? undefined : draft;
+  }
+
+  private callOf(draft: Draft): ToolCall {
+    const { givenId } = draft;
+    draft.id ??= givenId && !this.usedIds.has(givenId) ? givenId : newCallId();
+    this.usedIds.add(draft.id);
+    return { id: draft.id, name: draft.name, arguments: draft.arguments };
+  }
+}
+
+function isWhole(draft: Draft): boolean {
+  return parseJson(draft.arguments) !== undefined;
+}

@@ -1,0 +1,21 @@
+import { Translation } from '../workspace/translation';
+import { Profile } from './profile';
+
+/** All that a wire format needs to reach one model. */
+export interface Endpoint {
+  profile: Profile;
+  contextWindow: number;
+  vision: boolean;
+  /** Whether the user or their organisation serves the model, so that list prices do not apply. */
+  selfHosted: boolean;
+  transport: Transport;
+  trans: Translation;
+}
+
+/** The way to an endpoint. It adds the credentials. */
+export interface Transport {
+  /** What stands for the profile's base URL. */
+  url: string;
+  /** Resolves with the endpoint's own response; a fault on the way there is a `ModelError`. */
+  fetch(url: string, init: RequestInit): Promise<Response>;
+}

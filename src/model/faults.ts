@@ -1,0 +1,144 @@
+/** Sorts what an endpoint answers into faults that say what to do. */
+import { Translation } from '../workspace/translation';
+import { isObject, parseJson } from './json';
+import { FaultKind, ModelError } from './model';
+
+/** An error as the endpoint sent it. One that came inside a stream has no headers, and may have no status. */
+export class EndpointError extends Error {
+  constructor(
+    readonly body: string,
+    readonly status?: number,
+    readonly headers?: Headers
+  ) {
+    super(body);
+  }
+
+  static inStream(error: unknown): EndpointError {
+    const code = isObject(error) ? Number(error.code) : NaN;
+    const status = code >= 400 && code < 600 ? code : undefined;
+    return new EndpointError(JSON.stringify(error), status);
+  }
+}
+
+const OVERFLOW =
+  /context_length_exceeded|maximum context length|exceeds? the (available )?context|exceed the configured limit|prompt is too long|request_too_large|request too large|input token count.{0,40}exceeds|too large for model with|reduce the length of the messages|greater than the context length|exceed_context_size|context size has been exceeded/i;
+const SPENT =
+  /insufficient_quota|credit_balance_exhausted|spend_limit|usage_limit_exceeded|billing_error|insufficient balance|credit balance is too low|API usage limits|PerDay/i;
+const NO_TOOLS =
+  /(not|n't) support.{0,20}\b(tool|function)|\b(tools?|tool[ _](use|call\w*|choice)|function[ _]call\w*)\b.{0,30}(not (supported|allowed|permitted|enabled|available)|unsupported)|(unsupported|unknown|unrecognized|unexpected|extra_forbidden).{0,60}\btools\b(?![.[])|support tool use|enable-auto-tool-choice|--jinja|tools with reasoning_effort/i;
+const BAD_KEY = /api[ _-]?key|authentication_error/i;
+const BAD_MODEL =
+  /model_not_found|invalid.model|not a valid model|model.{0,80}(not found|not exist)/i;
+const LONGEST_DETAIL = 500;
+
+export function sortFault(
+  error: EndpointError,
+  trans: Translation
+): ModelError {
+  const [kind, advice] = diagnose(error, trans);
+  const detail = [error.status, detailOf(error.body)].filter(Boolean).join(' ');
+  const message = `${advice} ${trans.__('The endpoint said: %1', detail)}`;
+  return new ModelError(kind, message, retryAfter(error));
+}
+
+function diagnose(
+  { status, body }: EndpointError,
+  trans: Translation
+): [FaultKind, string] {
+  if (status === 402 || SPENT.test(body)) {
+    return [
+      'settings',
+      trans.__(
+        'The account has run out of credit or quota. Add some, or choose another model.'
+      )
+    ];
+  }
+  if (status === 413 || OVERFLOW.test(body)) {
+    return [
+      'overflow',
+      trans.__(
+        'The conversation is too long for this model. Start a new task, or choose a model with a larger context window.'
+      )
+    ];
+  }
+  if (status === 429) {
+    return ['passing', trans.__('The rate limit was reached.')];
+  }
+  if (NO_TOOLS.test(body)) {
+    return ['no-native-tools', noNativeTools(trans)];
+  }
+  if (isPassing(status, body)) {
+    return ['passing', trans.__('The endpoint is busy or has failed.')];
+  }
+  if (status === 401 || (status === 403 && !/moderat|flagged/i.test(body))) {
+    return ['settings', keyRefused(trans)];
+  }
+  if (BAD_MODEL.test(body)) {
+    return [
+      'settings',
+      trans.__('The model was not found. Check its name in the model settings.')
+    ];
+  }
+  if (status && (status < 400 || status === 404 || status === 405)) {
+    return ['settings', wrongAddress(trans)];
+  }
+  return BAD_KEY.test(body)
+    ? ['settings', keyRefused(trans)]
+    : ['other', trans.__('The request was refused.')];
+}
+
+function isPassing(status: number | undefined, body: string): boolean {
+  if (status === undefined) {
+    return !/invalid_request|content_filter|authentication/.test(body);
+  }
+  // Groq refuses a malformed call that the model generated; another try may give a good one.
+  const generatedBadly = body.includes('tool_use_failed');
+  return status >= 500 || status === 408 || status === 409 || generatedBadly;
+}
+
+function keyRefused(trans: Translation): string {
+  return trans.__(
+    'The API key is missing or was refused. Check it in the model settings.'
+  );
+}
+
+export function wrongAddress(trans: Translation): string {
+  return trans.__(
+    'No model answers at this address. Check the URL, which usually ends in /v1, and the name of the model.'
+  );
+}
+
+export function noNativeTools(trans: Translation): string {
+  return trans.__(
+    'This model or its server cannot make native tool calls. Switch its profile to the XML protocol.'
+  );
+}
+
+/** The sentence in an error's body, however deep the provider nests it. */
+function detailOf(body: string): string {
+  let value = parseJson(body) ?? /<title>([^<]*)/i.exec(body)?.[1] ?? body;
+  for (let inner = unwrap(value); inner; inner = unwrap(value)) {
+    value = inner;
+  }
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return text.slice(0, LONGEST_DETAIL).replace(/\s+/g, ' ').trim();
+}
+
+function unwrap(value: unknown): unknown {
+  if (Array.isArray(value)) {
+    return value[0];
+  }
+  return isObject(value) && (value.message ?? value.error ?? value.detail);
+}
+
+function retryAfter({ headers, body }: EndpointError): number | undefined {
+  const after = headers?.get('retry-after') ?? '';
+  const delay = [
+    parseFloat(headers?.get('retry-after-ms') ?? ''),
+    /^[\d.]+$/.test(after)
+      ? Number(after) * 1000
+      : Date.parse(after) - Date.now(),
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000
+  ].find(Number.isFinite);
+  return delay === undefined ? undefined : Math.max(0, delay);
+}
