@@ -38,6 +38,8 @@ const outcome = z.object({
   todos: z.array(todo).optional(),
   /** The result that the model presents. */
   completion: z.string().optional(),
+  /** The user's own words: an answer, or the reason for a rejection. */
+  said: z.string().optional(),
   /** Fingerprints of the files that the model has read or written, by path. */
   files: z.record(z.string(), z.string()).optional()
 });
@@ -78,8 +80,25 @@ const observation = z.object({
 });
 export type Observation = z.infer<typeof observation>;
 
+/** Tokens in the conversation after a reply. `prompt` is a fingerprint of the model, prompt and tools. */
+const contextUse = z.object({
+  used: z.number(),
+  window: z.number(),
+  prompt: z.string()
+});
+
 const remedy = z.enum(['retry', 'settings', 'use-xml', 'continue']);
 export type Remedy = z.infer<typeof remedy>;
+
+const turnEnd = z.object({
+  status: z.enum(['done', 'stopped', 'error']),
+  /** The answer, or why there is none. */
+  text: z.string(),
+  remedy: remedy.optional(),
+  /** The text of a reply that was cut off. Only the user sees it. */
+  partial: z.string().optional()
+});
+export type TurnEnd = z.infer<typeof turnEnd>;
 
 const entryOf = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -106,7 +125,8 @@ export const fact = z.discriminatedUnion('type', [
     calls: z.array(toolCall),
     model: z.string(),
     usage: usage.optional(),
-    replay: replay.optional()
+    replay: replay.optional(),
+    context: contextUse
   }),
   entryOf('asked', callView.shape),
   entryOf('allowed', {
@@ -132,21 +152,16 @@ export const fact = z.discriminatedUnion('type', [
     /** It applies to the entries before this position in the log. */
     upTo: z.number(),
     summary: z.string().optional(),
+    /** What the model reads in place of those entries, unless they were only pruned. */
+    recap: z.string().optional(),
     tokensBefore: z.number(),
     tokensAfter: z.number(),
     usage: usage.optional()
   }),
   entryOf('rewound', { to: z.number() }),
   entryOf('notice', { text: z.string() }),
-  entryOf('turn-ended', {
-    status: z.enum(['done', 'stopped', 'error']),
-    text: z.string(),
-    remedy: remedy.optional()
-  }),
-  entryOf('closed', {
-    status: z.enum(['completed', 'abandoned']),
-    text: z.string()
-  })
+  entryOf('turn-ended', turnEnd.shape),
+  entryOf('closed', { status: z.enum(['completed', 'abandoned']) })
 ]);
 
 export type Fact = z.infer<typeof fact>;

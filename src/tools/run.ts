@@ -49,6 +49,7 @@ export async function runCell(
 ): Promise<ToolResult> {
   const { notebook } = target;
   const slow = context.unfinished.get(notebook.path);
+  const { source } = target.mark(target.cell(cellId));
   const joins = slow?.cellId === cellId;
   control.report({ queued: !joins && notebook.kernel.status === 'busy' });
   const run = joins ? slow.run : notebook.runCell(cellId);
@@ -60,7 +61,8 @@ export async function runCell(
     `read_notebook cell_ids=["${id}"] offset=${start + offset}`;
   return {
     ...describeRun(`Cell ${id}`, run, end, context.budget, howToPage),
-    shown: [target.ref(cellId)]
+    // The user may have edited the cell while it ran.
+    shown: cell && [{ ...target.mark(cell), source }]
   };
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CellRef } from '../task/entry';
+import { CellMark, CellRef } from '../task/entry';
 import { markOf } from '../task/seen';
 import { staleCell } from '../workspace/apply';
 import { Cell } from '../workspace/cell';
@@ -47,6 +47,10 @@ export class Target {
 
   ref(id: string): CellRef {
     return { notebook: this.path, id };
+  }
+
+  mark(cell: Cell): CellMark {
+    return markOf(cell, this.path);
   }
 
   short(id: string): string {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Mode, ToolGroup } from '../modes/mode';
 import { Project } from '../modes/project';
-import { CellRef, Effect, Outcome, Todo } from '../task/entry';
+import { CellMark, CellRef, Effect, Outcome, Todo } from '../task/entry';
 import { Seen } from '../task/seen';
 import { Change } from '../workspace/change';
 import { Run } from '../workspace/kernel';
@@ -43,6 +43,12 @@ export interface Progress {
   queued?: boolean;
 }
 
+export interface Subtask {
+  mode: string;
+  message: string;
+  todos: Todo[];
+}
+
 /** What a running call may ask of its task. */
 export interface Control {
   /** Shows the state of the running call on its card. */
@@ -51,7 +57,7 @@ export interface Control {
   whenSlow(work: Promise<unknown>): Promise<SlowChoice | undefined>;
   ask(question: string, suggestions: string[]): Promise<string>;
   /** Runs a subtask, and resolves with its result. */
-  delegate(mode: string, message: string, todos: Todo[]): Promise<ToolResult>;
+  delegate(subtask: Subtask): Promise<ToolResult>;
 }
 
 export interface ToolResult extends Outcome {
@@ -59,14 +65,16 @@ export interface ToolResult extends Outcome {
   failed?: boolean;
   /** Shown in the chat, and sent to a model that has vision. */
   images?: Image[];
-  /** Cells whose present source and outputs the text shows. */
-  shown?: CellRef[];
+  /** Cells as the text shows them. */
+  shown?: CellMark[];
 }
 
 /** What one call would do. */
 export interface Proposal {
   /** For the user, and translated: "Read sales.csv". */
   title: string;
+  /** What this call does beyond its tool's effect, its changes and its code. */
+  effect?: Effect;
   /** Checked and applied before `run`. They need the edit right. */
   changes?: Change[];
   /** Code or a command that `run` executes. It needs the execute right. */

@@ -1,7 +1,7 @@
 import { nullTranslator, TranslationBundle } from '@jupyterlab/translation';
-import { createContext, useContext } from 'react';
+import { Context, createContext, useContext } from 'react';
 
-export const TranslationContext = createContext<TranslationBundle>(
+export const TranslationContext: Context<TranslationBundle> = createContext(
   nullTranslator.load('jupyterlab_sidecell')
 );
 

@@ -1,0 +1,78 @@
+import { Effect } from '../task/entry';
+import { ToolCall } from '../task/message';
+import { Progress, SlowChoice } from '../tools/tool';
+import { untilAborted } from '../workspace/abort';
+import { Observable } from '../workspace/observable';
+
+/** A reply as it streams in. The calls' arguments may be unfinished JSON. */
+export interface Draft {
+  text: string;
+  reasoning: string;
+  calls: ToolCall[];
+}
+
+export interface Retry {
+  /** When the request is sent again, in ms since 1970. */
+  at: number;
+  attempt: number;
+  cause: string;
+}
+
+export type Phase =
+  | { name: 'idle' | 'preparing' }
+  | { name: 'condensing'; retry?: Retry }
+  | { name: 'requesting'; draft: Draft; retry?: Retry }
+  | ({ name: 'calling'; callId: string } & Progress);
+
+export type Decision =
+  | { choice: 'approve' | 'allow-for-task' }
+  | { choice: 'reject'; reason: string };
+
+/** What the running call needs from the user. */
+export type Question =
+  | {
+      kind: 'approval';
+      /** Those of the call's effects that are not yet approved. */
+      effects: Effect[];
+      /** Why this call is always asked about. "Allow for this task" does not apply to it. */
+      caution?: string;
+      answer(decision: Decision): void;
+    }
+  | {
+      kind: 'followup';
+      text: string;
+      suggestions: string[];
+      answer(text: string): void;
+    }
+  | { kind: 'slow'; answer(choice: SlowChoice): void };
+
+/** What a task is doing at this moment. None of it is stored. */
+export class Activity extends Observable {
+  phase: Phase = { name: 'idle' };
+  question: Question | undefined;
+
+  enter(phase: Phase): void {
+    this.phase = phase;
+    this.notify();
+  }
+
+  /** Shows a question until it is answered or `signal` aborts. */
+  async ask<Answer>(
+    pose: (answer: (value: Answer) => void) => Question,
+    signal: AbortSignal
+  ): Promise<Answer> {
+    const answered = new Promise<Answer>(resolve => {
+      this.question = pose(value => {
+        this.question = undefined;
+        resolve(value);
+      });
+    });
+    this.notify();
+    try {
+      return await untilAborted(answered, signal);
+    } finally {
+      this.question = undefined;
+      this.notify();
+    }
+  }
+}

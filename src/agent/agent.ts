@@ -1,0 +1,224 @@
+import { TaskLog } from '../task/log';
+import { markdownOf } from '../task/markdown';
+import { TaskSummary, taskSummary, totalUsage } from '../task/summary';
+import { messageOf } from '../workspace/errors';
+import { Observable } from '../workspace/observable';
+import { Conversation } from './conversation';
+import { Host } from './host';
+import { Task } from './task';
+
+/** All tasks: the current one of each notebook, the one on show, and those in the store. */
+export class Agent extends Observable {
+  /** The conversation that the panel shows. */
+  shown: Conversation | undefined;
+  private readonly loaded = new Map<string, Promise<Conversation>>();
+  private readonly open = new Set<Conversation>();
+  private readonly current = new Map<string, Promise<Conversation>>();
+
+  constructor(private readonly host: Host) {
+    super();
+  }
+
+  /** The conversations that this page holds. The agent notifies when any of them changes. */
+  get conversations(): Conversation[] {
+    return [...this.open];
+  }
+
+  /** A notebook's current conversation: its latest in the store, or else a new one. */
+  conversationOf(notebook: string): Promise<Conversation> {
+    const known = this.current.get(notebook) ?? this.latest(notebook);
+    this.current.set(notebook, known);
+    known.catch(() => this.current.delete(notebook));
+    return known;
+  }
+
+  async showNotebook(notebook: string): Promise<Conversation> {
+    return this.show(await this.conversationOf(notebook));
+  }
+
+  /** Shows a stored task, and makes it the current one of its notebook. */
+  async showTask(id: string): Promise<Conversation> {
+    return this.makeCurrent(await this.load(id));
+  }
+
+  newTask(notebook: string): Conversation {
+    return this.makeCurrent(this.hold(Task.create(this.host, notebook)));
+  }
+
+  /** The top-level tasks, latest first, each with the usage of its subtasks. */
+  async history(): Promise<TaskSummary[]> {
+    const all = await this.summaries();
+    const children = new Map<string | undefined, TaskSummary[]>();
+    all.forEach(task =>
+      children.set(task.parent, [...(children.get(task.parent) ?? []), task])
+    );
+    const tree = (task: TaskSummary): TaskSummary[] => [
+      task,
+      ...(children.get(task.id) ?? []).flatMap(tree)
+    ];
+    return all
+      .filter(task => !task.parent)
+      .map(task => ({
+        ...task,
+        usage: totalUsage(tree(task).map(part => part.usage)),
+        updated: Math.max(...tree(task).map(part => part.updated))
+      }))
+      .sort((a, b) => b.updated - a.updated);
+  }
+
+  async rename(id: string, title: string): Promise<void> {
+    const log = await this.logOf(id);
+    log.add({ type: 'titled', title });
+    await log.saved();
+  }
+
+  /** A task and its subtasks as one Markdown document. */
+  async exportMarkdown(id: string): Promise<string> {
+    const root =
+      (await this.loaded.get(id))?.root ?? (await Task.load(this.host, id));
+    return root.tree
+      .map(task => markdownOf(task.log, this.host.trans))
+      .join('\n');
+  }
+
+  /** Deletes a task with its subtasks. */
+  async remove(id: string): Promise<void> {
+    const held = this.conversations.find(({ root }) => root.id === id);
+    await held?.stop();
+    const all = await this.summaries();
+    const tree = (parent: string): string[] => [
+      ...all
+        .filter(task => task.parent === parent)
+        .flatMap(task => tree(task.id)),
+      parent
+    ];
+    for (const part of tree(id)) {
+      await this.host.store.remove(part);
+    }
+    if (held) {
+      const { notebook } = held.root.log.state;
+      this.open.delete(held);
+      this.loaded.delete(id);
+      if ((await this.current.get(notebook)) === held) {
+        this.current.delete(notebook);
+      }
+      if (this.shown === held) {
+        this.newTask(notebook);
+      }
+    }
+  }
+
+  /** Lets tasks follow a notebook, or a folder of notebooks, to a new path. */
+  async followRename(from: string, to: string): Promise<void> {
+    const moved = (path: string): string | undefined =>
+      path === from || path.startsWith(`${from}/`)
+        ? to + path.slice(from.length)
+        : undefined;
+    const follow = (log: TaskLog): void => {
+      const notebook = moved(log.state.notebook);
+      if (notebook) {
+        log.add({ type: 'moved', notebook });
+      }
+    };
+    for (const [path, conversation] of [...this.current]) {
+      this.current.delete(path);
+      this.current.set(moved(path) ?? path, conversation);
+    }
+    this.open.forEach(({ root }) =>
+      root.tree.forEach(task => follow(task.log))
+    );
+    for (const { id, notebook } of await this.history()) {
+      if (moved(notebook) && !this.loaded.has(id)) {
+        const log = await this.logOf(id);
+        follow(log);
+        await log.saved();
+      }
+    }
+  }
+
+  private show(conversation: Conversation): Conversation {
+    this.shown = conversation;
+    this.notify();
+    return conversation;
+  }
+
+  /** One task at a time works in a notebook. */
+  private makeCurrent(conversation: Conversation): Conversation {
+    const { notebook } = conversation.root.log.state;
+    this.conversations
+      .filter(
+        other =>
+          other !== conversation && other.root.log.state.notebook === notebook
+      )
+      .forEach(other => void other.stop());
+    this.current.set(notebook, Promise.resolve(conversation));
+    return this.show(conversation);
+  }
+
+  private async latest(notebook: string): Promise<Conversation> {
+    const latest = (await this.history()).find(
+      task => task.notebook === notebook
+    );
+    const fresh = (): Conversation =>
+      this.hold(Task.create(this.host, notebook));
+    if (!latest) {
+      return fresh();
+    }
+    return this.load(latest.id).catch((error: unknown) =>
+      Object.assign(fresh(), {
+        fault: this.host.trans.__(
+          "This notebook's last task could not be opened. %1",
+          messageOf(error)
+        )
+      })
+    );
+  }
+
+  private load(id: string): Promise<Conversation> {
+    const loading =
+      this.loaded.get(id) ??
+      Task.load(this.host, id).then(async task => {
+        const conversation = this.hold(task);
+        await conversation.findLostChanges();
+        await conversation.recover();
+        return conversation;
+      });
+    this.loaded.set(id, loading);
+    loading.catch(() => this.loaded.delete(id));
+    return loading;
+  }
+
+  private hold(task: Task): Conversation {
+    const conversation = new Conversation(task, this.host);
+    conversation.subscribe(() => this.notify());
+    this.open.add(conversation);
+    this.loaded.set(task.id, Promise.resolve(conversation));
+    return conversation;
+  }
+
+  private async logOf(id: string): Promise<TaskLog> {
+    const held = await this.loaded.get(id);
+    if (held) {
+      return held.root.log;
+    }
+    const log = new TaskLog(id, this.host.store, this.host.trans);
+    await log.load();
+    return log;
+  }
+
+  /** A log that cannot be read is left out, and untouched. */
+  private async summaries(): Promise<TaskSummary[]> {
+    const listed = await this.host.store.list();
+    const summaries = await Promise.all(
+      listed.map(async ({ id, summary }) => {
+        const rebuilt = (): Promise<TaskSummary | undefined> =>
+          this.logOf(id).then(
+            log => (log.begun ? log.summary : undefined),
+            () => undefined
+          );
+        return taskSummary.safeParse(summary).data ?? rebuilt();
+      })
+    );
+    return summaries.filter(summary => summary !== undefined);
+  }
+}

@@ -1,0 +1,46 @@
+import { CallView, Effect } from '../../task/entry';
+import { Proposal, Tool } from '../../tools/tool';
+import { Decision } from '../activity';
+import { Session } from '../session';
+
+/** All that a call does, whatever its name. */
+function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
+  const { changes = [], writes = [], code } = proposal;
+  const effects: (Effect | undefined)[] = [
+    tool.effect,
+    proposal.effect,
+    changes.length + writes.length > 0 ? 'edit' : undefined,
+    code === undefined ? undefined : 'execute'
+  ];
+  return [...new Set(effects)].filter(effect => effect !== undefined);
+}
+
+/** Approves a call by the user's settings and earlier grants, or else asks. */
+export async function approve(
+  { activity, host, log, rootLog, signal }: Session,
+  tool: Tool,
+  proposal: Proposal,
+  view: CallView
+): Promise<Decision> {
+  const { caution, scope } = proposal;
+  const granted = rootLog.entries.flatMap(entry =>
+    entry.type === 'allowed' && entry.scope === scope ? entry.effects : []
+  );
+  const allowed = [...host.settings().autoApprove, ...granted];
+  const effects = effectsOf(tool, proposal).filter(
+    effect => !allowed.includes(effect)
+  );
+  if (effects.length === 0 && !caution) {
+    return { choice: 'approve' };
+  }
+  log.add({ type: 'asked', ...view });
+  await log.saved();
+  const decision = await activity.ask<Decision>(
+    answer => ({ kind: 'approval', effects, caution, answer }),
+    signal
+  );
+  if (decision.choice === 'allow-for-task') {
+    rootLog.add({ type: 'allowed', effects, scope });
+  }
+  return decision;
+}

@@ -1,0 +1,41 @@
+import { Control, SlowChoice } from '../../tools/tool';
+import { within } from '../../workspace/abort';
+import { Session } from '../session';
+
+/** What one running call may ask of its task. */
+export function controlFor(session: Session, callId: string): Control {
+  const { activity, signal } = session;
+  return {
+    report(progress) {
+      const { phase } = activity;
+      // A run that was left behind may still report.
+      if (phase.name === 'calling' && phase.callId === callId) {
+        activity.enter({ ...phase, ...progress });
+      }
+    },
+    whenSlow: work => whenSlow(session, work),
+    ask: (text, suggestions) =>
+      activity.ask<string>(
+        answer => ({ kind: 'followup', text, suggestions, answer }),
+        signal
+      ),
+    delegate: subtask => session.delegate(subtask)
+  };
+}
+
+async function whenSlow(
+  { activity, host, signal }: Session,
+  work: Promise<unknown>
+): Promise<SlowChoice | undefined> {
+  const ended = new AbortController();
+  const finished = work.then(() => ended.abort());
+  const seconds = host.settings().cellTimeout;
+  await (seconds > 0 ? within(finished, seconds * 1000) : finished);
+  const over = AbortSignal.any([signal, ended.signal]);
+  if (over.aborted) {
+    return undefined;
+  }
+  return activity
+    .ask<SlowChoice>(answer => ({ kind: 'slow', answer }), over)
+    .catch(() => undefined);
+}

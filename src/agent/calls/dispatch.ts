@@ -1,0 +1,171 @@
+import { CallView } from '../../task/entry';
+import { Seen } from '../../task/seen';
+import { OpenCall } from '../../task/state';
+import { Proposal, Tool } from '../../tools/tool';
+import { untilAborted } from '../../workspace/abort';
+import { applyChanges, checkChanges } from '../../workspace/apply';
+import { messageOf, Refusal } from '../../workspace/errors';
+import { Briefing } from '../briefing';
+import { Paused, Session } from '../session';
+import { approve } from './approval';
+import { argumentsOf } from './arguments';
+import { closeOpenCalls, skipOpenCalls } from './close';
+import { controlFor } from './control';
+import { CallEnd, endOf, marksOf, resultBudget, safeText } from './result';
+import { checkRights, toolNamed } from './rights';
+
+/** Gives each open call its result, in order. After one that does not succeed, the rest are skipped. */
+export async function answerOpenCalls(session: Session): Promise<void> {
+  const { activity, briefer, host, log, signal } = session;
+  if (log.state.openCalls[0]?.stage === 'started') {
+    closeOpenCalls(log);
+  }
+  for (let open; (open = log.state.openCalls[0]);) {
+    const { id: callId, name } = open.call;
+    activity.enter({ name: 'calling', callId });
+    const began = Date.now();
+    const briefing = await briefer.briefing(signal);
+    const end = await answer(open, briefing, session);
+    const budget = resultBudget(briefing.connection.contextWindow);
+    const text =
+      signal.aborted && end.status === 'stopped'
+        ? end.text
+        : await safeText(end.text, budget, session);
+    log.add({ type: 'tool-ended', callId, ...end, text });
+    host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
+    if (end.status !== 'ok') {
+      skipOpenCalls(log, 'an earlier call did not succeed');
+    } else if (end.completion !== undefined) {
+      skipOpenCalls(log, 'you had presented the result');
+    }
+  }
+}
+
+/** The one pipeline: validate, prepare, check, ask, log, apply, run. */
+async function answer(
+  open: OpenCall,
+  briefing: Briefing,
+  session: Session
+): Promise<CallEnd> {
+  const { briefer, host, log, signal, workspace } = session;
+  const { call } = open;
+  try {
+    if (open.child) {
+      return await endOf(await session.delegate(), session);
+    }
+    const tool = toolNamed(call.name, briefing, host.tools);
+    const proposal = await prepare(
+      tool,
+      argumentsOf(call, tool),
+      briefing,
+      session
+    );
+    const { title, changes = [], code, detail, cell } = proposal;
+    const view: CallView = {
+      callId: call.id,
+      title,
+      changes,
+      code,
+      detail,
+      cell
+    };
+    checkRights(proposal, briefing, workspace.path);
+    await checkChanges(workspace, changes);
+    if (open.stage !== 'waiting') {
+      const decision = await approve(session, tool, proposal, view);
+      if (decision.choice === 'reject') {
+        return rejection(decision.reason.trim());
+      }
+      // The user may have changed the mode while deciding.
+      const now = await briefer.briefing(signal);
+      checkRights(proposal, now, workspace.path);
+      toolNamed(call.name, now, host.tools);
+      log.add({ type: 'tool-started', ...view, waits: tool.waits });
+    }
+    await log.saved();
+    return await carryOut(proposal, call.id, session);
+  } catch (error) {
+    if (error instanceof Refusal) {
+      return { status: 'error', text: error.message };
+    }
+    throw error;
+  }
+}
+
+async function prepare(
+  tool: Tool,
+  args: Record<string, unknown>,
+  { connection, language, mode, project, depth }: Briefing,
+  { host, log, signal, unfinished, workspace }: Session
+): Promise<Proposal> {
+  const preparing = tool.prepare(args, {
+    ...{ language, mode, project, depth, workspace, unfinished, signal },
+    seen: new Seen(log.entries),
+    budget: resultBudget(connection.contextWindow),
+    vision: connection.vision,
+    trans: host.trans
+  });
+  return untilAborted(preparing, signal).catch((error: unknown) => {
+    signal.throwIfAborted();
+    throw new Refusal(messageOf(error));
+  });
+}
+
+/** Applies and runs a proposal. Whatever goes wrong, the end says whether its changes were written. */
+async function carryOut(
+  proposal: Proposal,
+  callId: string,
+  session: Session
+): Promise<CallEnd> {
+  const { log, signal, workspace } = session;
+  const { changes = [] } = proposal;
+  let written: Pick<CallEnd, 'applied' | 'marks'> = {};
+  try {
+    signal.throwIfAborted();
+    const notes = await applyChanges(workspace, changes);
+    notes.forEach(text => log.add({ type: 'notice', text }));
+    if (changes.length > 0) {
+      written = { applied: true, marks: await marksOf(changes, workspace) };
+    }
+    const running = proposal.run(controlFor(session, callId));
+    // A subtask stops by itself, and has to log that first.
+    const delegates = log.state.openCalls[0]?.stage === 'waiting';
+    const end = await endOf(
+      await (delegates ? running : untilAborted(running, signal)),
+      session
+    );
+    const marks = [...(written.marks ?? []), ...(end.marks ?? [])];
+    const text = [end.text, ...notes].join('\n');
+    return {
+      ...end,
+      ...written,
+      text,
+      marks: marks.length > 0 ? marks : undefined
+    };
+  } catch (error) {
+    if (error instanceof Paused || log.state.openCalls[0]?.child) {
+      throw error;
+    }
+    const made = written.applied ? ' Its changes had been made.' : '';
+    return signal.aborted
+      ? {
+          ...written,
+          status: 'stopped',
+          text: `The user stopped this call.${made}`
+        }
+      : { ...written, status: 'error', text: messageOf(error) + made };
+  }
+}
+
+function rejection(reason: string): CallEnd {
+  return reason
+    ? {
+        status: 'rejected',
+        text: `The user rejected this call, and said: ${reason}`,
+        said: reason
+      }
+    : {
+        status: 'rejected',
+        text: 'The user rejected this call. Do not try it again; ask what they want if that is unclear.'
+      };
+}

@@ -1,0 +1,83 @@
+import { CellMark, Fact, StoredImage } from '../../task/entry';
+import { markOf } from '../../task/seen';
+import { ToolResult } from '../../tools/tool';
+import { cutMiddle } from '../../workspace/budget';
+import { Change, isCellChange } from '../../workspace/change';
+import { Image } from '../../workspace/output';
+import { IMAGES_PER_RESULT } from '../../workspace/output-text';
+import { Workspace } from '../../workspace/workspace';
+import { Session } from '../session';
+
+export type CallEnd = Omit<
+  Extract<Fact, { type: 'tool-ended' }>,
+  'type' | 'callId'
+>;
+
+/** Leaves a margin for the estimate's error. */
+export function resultBudget(contextWindow: number): number {
+  return Math.floor(Math.min(4000, contextWindow / 4) * 0.9);
+}
+
+/** A result as the log keeps it, with its images beside the log. */
+export async function endOf(
+  { failed, images = [], shown, ...result }: ToolResult,
+  session: Session
+): Promise<CallEnd> {
+  const stored = await Promise.all(
+    images.slice(0, IMAGES_PER_RESULT).map(image => storeImage(image, session))
+  );
+  const kept = stored.filter(image => image !== undefined);
+  const note =
+    kept.length < stored.length
+      ? '\n[An image could not be read, so you have not seen it.]'
+      : '';
+  return {
+    ...result,
+    status: failed ? 'error' : 'ok',
+    text: result.text + note,
+    images: kept.length > 0 ? kept : undefined,
+    marks: shown
+  };
+}
+
+async function storeImage(
+  image: Image,
+  { log, workspace }: Session
+): Promise<StoredImage | undefined> {
+  try {
+    const { base64, mimeType } = await workspace.fitImage(image);
+    return { hash: await log.putBlob(base64), mimeType };
+  } catch {
+    return undefined;
+  }
+}
+
+/** A result's text within the budget and without keys. It is withheld if it cannot be checked for them. */
+export async function safeText(
+  text: string,
+  budget: number,
+  { host }: Session
+): Promise<string> {
+  try {
+    // Cutting last leaves no half of a key unmasked.
+    return cutMiddle(await host.redact(cutMiddle(text, 4 * budget)), budget);
+  } catch {
+    return 'The call has ended, but its result was lost with the connection to the server. Check the notebook before you repeat it.';
+  }
+}
+
+/** The cells that changes have written, which the model therefore knows. */
+export async function marksOf(
+  changes: readonly Change[],
+  workspace: Workspace
+): Promise<CellMark[]> {
+  const marks: CellMark[] = [];
+  for (const { kind, cellId, notebook } of changes.filter(isCellChange)) {
+    const cells = (await workspace.notebook(notebook)).cells();
+    const cell = cells.find(({ id }) => id === cellId);
+    if (cell && kind !== 'move') {
+      marks.push(markOf(cell, notebook));
+    }
+  }
+  return marks;
+}

@@ -1,0 +1,90 @@
+import { Mode, rightTo } from '../../modes/mode';
+import { Proposal, Tool } from '../../tools/tool';
+import { Change, isCellChange } from '../../workspace/change';
+import { Refusal } from '../../workspace/errors';
+import { Briefing } from '../briefing';
+
+/** Roo Code's modes name Roo's tools. */
+const OUR_NAMES = new Map([
+  ['write_to_file', 'write_file'],
+  ['apply_diff', 'edit_file'],
+  ['insert_content', 'edit_file'],
+  ['search_and_replace', 'edit_file'],
+  ['list_code_definition_names', 'read_file'],
+  ['codebase_search', 'search_files'],
+  ['browser_action', 'fetch_url']
+]);
+
+/** The offered tool of this name. Throws a `Refusal` that says why there is none. */
+export function toolNamed(
+  name: string,
+  briefing: Briefing,
+  all: readonly Tool[]
+): Tool {
+  const { mode, tools } = briefing;
+  const offered = tools.find(tool => tool.name === name);
+  if (offered) {
+    return offered;
+  }
+  const group = all.find(tool => tool.name === name)?.group;
+  if (group && group !== 'always' && !rightTo(mode, group)) {
+    throw outsideMode(`use ${name}`, briefing);
+  }
+  const ours = OUR_NAMES.get(name);
+  const names = tools.map(tool => tool.name).join(', ');
+  throw new Refusal(
+    `There is no tool ${name} here${ours ? `; its counterpart is ${ours}` : ''}. The tools are: ${names}.`
+  );
+}
+
+/** Throws a `Refusal` unless the mode has the rights for all that a proposal does. */
+export function checkRights(
+  proposal: Proposal,
+  briefing: Briefing,
+  ownPath: string
+): void {
+  const { changes = [], writes = [], code } = proposal;
+  if (code !== undefined && !rightTo(briefing.mode, 'execute')) {
+    throw outsideMode('run code', briefing);
+  }
+  const edits = [
+    ...changes.map(change => pathsFor(change, ownPath)),
+    ...writes.map(path => [path])
+  ];
+  const denied = edits.find(
+    paths => !paths.some(path => mayEdit(briefing.mode, path))
+  );
+  if (denied) {
+    const pattern = rightTo(briefing.mode, 'edit')?.fileRegex;
+    const limit = pattern
+      ? ` (it may edit only paths that match ${pattern})`
+      : '';
+    throw outsideMode(`edit ${denied[0]}${limit}`, briefing);
+  }
+}
+
+/** The paths of which the mode must be allowed to edit one. A Markdown cell counts as a Markdown file too. */
+function pathsFor(change: Change, ownPath: string): string[] {
+  if (!isCellChange(change)) {
+    return [change.path];
+  }
+  const path = change.notebook ?? ownPath;
+  const holdsNoCode =
+    change.cellType === 'markdown' ||
+    (change.kind === 'delete' && !change.before.trim());
+  return holdsNoCode ? [path, path.replace(/\.ipynb$/, '.md')] : [path];
+}
+
+function mayEdit(mode: Mode, path: string): boolean {
+  const right = rightTo(mode, 'edit');
+  return right !== undefined && new RegExp(right.fileRegex ?? '').test(path);
+}
+
+function outsideMode(action: string, { mode, tools }: Briefing): Refusal {
+  const way = tools.some(tool => tool.name === 'switch_mode')
+    ? 'offer another mode with switch_mode'
+    : 'ask the user to pick another mode';
+  return new Refusal(
+    `The ${mode.slug} mode cannot ${action}, so nothing was done. If it is needed, ${way}.`
+  );
+}

@@ -1,0 +1,102 @@
+import { EntryOf, TaskEntry } from '../../task/entry';
+import { historyOf, StoredMessage } from '../../task/history';
+import { ToolCall, Usage } from '../../task/message';
+import { countTokens } from '../../workspace/budget';
+import { fingerprint } from '../../workspace/fingerprint';
+import { Briefing } from '../briefing';
+
+const PER_MESSAGE = 6;
+const PER_CALL = 14;
+const PER_IMAGE = 1000;
+
+/** The tokens of the prompt and the tools, which no condensing can free. */
+export function fixedTokens({ protocol, system, specs }: Briefing): number {
+  const request = protocol.encode({ system, messages: [], tools: specs });
+  return (
+    countTokens(request.system) + countTokens(JSON.stringify(request.tools))
+  );
+}
+
+export function replyTokens(reply: {
+  text: string;
+  calls: ToolCall[];
+}): number {
+  return reply.calls.reduce(
+    (sum, call) => sum + PER_CALL + countTokens(call.arguments),
+    PER_MESSAGE + countTokens(reply.text)
+  );
+}
+
+export function messageTokens(
+  messages: readonly StoredMessage[],
+  { connection }: Briefing
+): number {
+  const perImage = connection.vision ? PER_IMAGE : 0;
+  const tokensOf = (message: StoredMessage): number =>
+    message.role === 'assistant'
+      ? replyTokens(message)
+      : PER_MESSAGE +
+        countTokens(message.text) +
+        perImage * message.images.length;
+  return messages.reduce((sum, message) => sum + tokensOf(message), 0);
+}
+
+export function estimateTokens(
+  entries: readonly TaskEntry[],
+  briefing: Briefing
+): number {
+  return fixedTokens(briefing) + messageTokens(historyOf(entries), briefing);
+}
+
+/** The size of the next request: the last reported one, plus an estimate for what is new. */
+export function tokensInUse(
+  entries: readonly TaskEntry[],
+  briefing: Briefing
+): number {
+  const position = entries.findLastIndex(
+    ({ type }) => type === 'reply' || type === 'condensed'
+  );
+  const last = entries[position];
+  if (last?.type !== 'reply' || last.context.prompt !== promptMark(briefing)) {
+    return estimateTokens(entries, briefing);
+  }
+  const news = historyOf(entries.slice(position)).slice(1);
+  return last.context.used + messageTokens(news, briefing);
+}
+
+/** A count that is far too low says nothing about the conversation, so the estimate stands. */
+export function contextAfter(
+  reply: { text: string; calls: ToolCall[]; usage?: Usage },
+  expected: number,
+  briefing: Briefing
+): EntryOf<'reply'>['context'] {
+  const { usage } = reply;
+  const input = usage && !isFarBelow(usage, expected) ? usage.input : expected;
+  return {
+    used: input + replyTokens(reply),
+    window: briefing.connection.contextWindow,
+    prompt: promptMark(briefing)
+  };
+}
+
+/** Whether the server seems to have cut the prompt down to a window of its own. */
+export function wasTrimmed(
+  expected: number,
+  usage: Usage | undefined
+): boolean {
+  const smallestWindow = 1000;
+  return (
+    usage !== undefined &&
+    usage.input >= smallestWindow &&
+    isFarBelow(usage, expected)
+  );
+}
+
+function isFarBelow(usage: Usage, expected: number): boolean {
+  return usage.input < expected / 2;
+}
+
+function promptMark({ connection, system, tools }: Briefing): string {
+  const names = tools.map(tool => tool.name).join();
+  return fingerprint(connection.profile.model + system + names);
+}

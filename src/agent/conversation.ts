@@ -1,0 +1,219 @@
+import { TurnEnd } from '../task/entry';
+import { lostChanges } from '../task/lost-changes';
+import { LogConflict } from '../task/store';
+import { untilAborted } from '../workspace/abort';
+import { applyChanges } from '../workspace/apply';
+import { CellChange } from '../workspace/change';
+import { messageOf } from '../workspace/errors';
+import { Observable } from '../workspace/observable';
+import { closeOpenCalls } from './calls/close';
+import { condense } from './context/condense';
+import { Host } from './host';
+import { Inbox } from './inbox';
+import { Task, Turn } from './task';
+
+/** A top-level task as the user drives it: one turn at a time, through all its subtasks. */
+export class Conversation extends Observable {
+  readonly inbox = new Inbox();
+  /** A fault that the log cannot hold, such as a full disk. The next action clears it. */
+  fault: string | undefined;
+  /** Logged changes that the notebook lacked when the task was opened. */
+  lost: readonly CellChange[] = [];
+  private readonly unfinished: Turn['unfinished'] = new Map();
+  private turn: { stop: AbortController; end: Promise<TurnEnd> } | undefined;
+
+  constructor(
+    readonly root: Task,
+    private readonly host: Host
+  ) {
+    super();
+    root.subscribe(() => this.notify());
+    this.inbox.subscribe(() => this.notify());
+  }
+
+  get running(): boolean {
+    return this.turn !== undefined;
+  }
+
+  /** Answers an open question, or queues a message for the next step. Resolves when the turn ends. */
+  async send(text: string): Promise<TurnEnd> {
+    if (this.turn?.stop.signal.aborted) {
+      await this.turn.end;
+    }
+    const { question } = this.root.active.activity;
+    if (question?.kind === 'followup') {
+      question.answer(text);
+    } else {
+      this.inbox.add(text);
+    }
+    return this.resume();
+  }
+
+  /** Goes on from where the log stands: after Stop, a pause or an error. */
+  resume(): Promise<TurnEnd> {
+    return this.turn?.end ?? this.drive(turn => this.runToEnd(turn));
+  }
+
+  /** Ends the turn at once, and interrupts the code that this task has started. */
+  async stop(): Promise<void> {
+    this.turn?.stop.abort();
+    this.unfinished.forEach(({ run }) => run.interrupt());
+    await this.turn?.end;
+  }
+
+  /** Goes back to before one of the active task's messages or replies, and goes on with `text`, if any. */
+  async rewind(index: number, text?: string): Promise<TurnEnd> {
+    await this.stop();
+    this.root.active.log.add({ type: 'rewound', to: index });
+    return text === undefined ? this.resume() : this.send(text);
+  }
+
+  /** Gives up an unfinished subtask. Its parent then waits for the user. */
+  async abandon(subtask: Task): Promise<void> {
+    await this.stop();
+    await this.drive(async () => {
+      subtask.parent?.abandonChild();
+      return { status: 'stopped', text: '' };
+    });
+  }
+
+  /** Accepts the result that the model has presented. */
+  accept(): void {
+    this.root.log.add({ type: 'closed', status: 'completed' });
+  }
+
+  async condenseNow(): Promise<void> {
+    await (this.turn?.end ??
+      this.drive(async turn => {
+        const session = this.root.active.session(turn);
+        await condense(session, await session.briefer.briefing(turn.signal));
+        return this.inbox.messages.length > 0
+          ? this.runToEnd(turn)
+          : { status: 'done', text: '' };
+      }));
+  }
+
+  /** Settles a turn that its page left unfinished. What waited for the user is asked again. */
+  async recover(): Promise<void> {
+    const { active } = this.root;
+    const { turnEnd, openCalls } = active.log.state;
+    const release =
+      !turnEnd && !this.running && (await this.host.store.lock(this.root.id));
+    if (!release) {
+      return;
+    }
+    release();
+    if (
+      openCalls[0]?.stage === 'asked' ||
+      (openCalls[0]?.stage === 'waiting' && !openCalls[0].child)
+    ) {
+      void this.resume();
+      return;
+    }
+    closeOpenCalls(active.log);
+    const text = this.host.trans.__(
+      'The agent paused when its page was closed.'
+    );
+    active.log.add({
+      type: 'turn-ended',
+      status: 'stopped',
+      text,
+      remedy: 'continue'
+    });
+  }
+
+  /** Compares the log with the notebook, if that is open. */
+  async findLostChanges(): Promise<void> {
+    const notebook = await this.root.workspace
+      .notebook()
+      .catch(() => undefined);
+    const { entries } = this.root.active.log;
+    this.setLost(notebook ? lostChanges(entries, notebook.cells()) : []);
+  }
+
+  async reapplyLostChanges(): Promise<void> {
+    await this.findLostChanges();
+    for (const change of this.lost) {
+      await applyChanges(this.root.workspace, [change]);
+    }
+    this.setLost([]);
+  }
+
+  dismissLostChanges(): void {
+    this.setLost([]);
+  }
+
+  private setLost(changes: readonly CellChange[]): void {
+    this.lost = changes;
+    this.notify();
+  }
+
+  private async runToEnd(turn: Turn): Promise<TurnEnd> {
+    const { host, root } = this;
+    await untilAborted(host.open(root.workspace.path), turn.signal);
+    if (!root.log.begun) {
+      host.record(
+        `Task ${root.id} started on ${root.workspace.path} in ${root.log.state.mode}.`
+      );
+    }
+    let end: TurnEnd;
+    do {
+      end = await root.run(turn);
+      await this.saved();
+    } while (end.status === 'done' && this.inbox.messages.length > 0);
+    return end;
+  }
+
+  private drive(work: (turn: Turn) => Promise<TurnEnd>): Promise<TurnEnd> {
+    const { inbox, unfinished } = this;
+    const stop = new AbortController();
+    const end = this.exclusively(() =>
+      work({ inbox, unfinished, signal: stop.signal })
+    )
+      .catch((error: unknown) => this.endWithFault(error, stop.signal))
+      .finally(() => {
+        this.turn = undefined;
+        this.root.tree.forEach(task => task.activity.enter({ name: 'idle' }));
+      });
+    this.turn = { stop, end };
+    this.fault = undefined;
+    this.notify();
+    return end;
+  }
+
+  private async exclusively(work: () => Promise<TurnEnd>): Promise<TurnEnd> {
+    const release = await this.host.store.lock(this.root.id);
+    if (!release) {
+      throw new Error(
+        this.host.trans.__('This task is running in another browser tab.')
+      );
+    }
+    try {
+      const end = await work();
+      await this.saved();
+      return end;
+    } finally {
+      release();
+    }
+  }
+
+  private async saved(): Promise<void> {
+    await Promise.all(this.root.tree.map(task => task.log.saved()));
+  }
+
+  private async endWithFault(
+    error: unknown,
+    signal: AbortSignal
+  ): Promise<TurnEnd> {
+    const { trans } = this.host;
+    if (error === signal.reason) {
+      return { status: 'stopped', text: trans.__('Stopped.') };
+    }
+    this.fault = messageOf(error);
+    if (error instanceof LogConflict) {
+      this.fault = trans.__('This task has gone on in another browser tab.');
+      await this.root.reload().catch(() => undefined);
+    }
+    return { status: 'error', text: this.fault };
+  }
+}

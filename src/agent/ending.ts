@@ -1,0 +1,104 @@
+import { EntryOf, TaskEntry, TurnEnd } from '../task/entry';
+import { TaskLog } from '../task/log';
+import { openTodos, todoText } from '../task/todos';
+import { Translation } from '../workspace/translation';
+import { Settings } from './settings';
+
+const REPEATS = 3;
+
+/** A reply's calls, and whether one of them failed. */
+interface Step {
+  calls: string;
+  failed: boolean;
+}
+
+/** The reply that ends the conversation so far, if it made no call. */
+function finalReply(
+  entries: readonly TaskEntry[]
+): EntryOf<'reply'> | undefined {
+  const last = entries.findLast(
+    ({ type }) => type === 'user' || type === 'reminder' || type === 'reply'
+  );
+  return last?.type === 'reply' && last.calls.length === 0 ? last : undefined;
+}
+
+/** What to tell a model that stops while work is open. It is told once for each message. */
+export function reminderDue(
+  log: TaskLog,
+  settings: Settings
+): string | undefined {
+  const prompted = log.entries.findLast(
+    ({ type }) => type === 'user' || type === 'reminder'
+  );
+  if (!finalReply(log.entries) || prompted?.type === 'reminder') {
+    return undefined;
+  }
+  const open = settings.todoList ? openTodos(log.state.todos) : [];
+  if (open.length > 0) {
+    return `[Reminder from Sidecell: these todos are still open. Go on with them, update the list, or say why you stop.\n${todoText(open)}]`;
+  }
+  return (
+    log.state.parent &&
+    '[Reminder from Sidecell: this is a subtask. Its parent gets only the result that you give to attempt_completion.]'
+  );
+}
+
+/** How the turn ends, or undefined if the model is to be asked again. */
+export function endOfTurn(
+  log: TaskLog,
+  { maxSteps }: Settings,
+  trans: Translation
+): TurnEnd | undefined {
+  const answer = log.state.completion ?? finalReply(log.entries)?.text;
+  if (answer !== undefined) {
+    return { status: 'done', text: answer };
+  }
+  const steps = stepsOfTurn(log.entries);
+  const text =
+    steps.length >= maxSteps
+      ? trans._n(
+          'Paused after %1 step.',
+          'Paused after %1 steps.',
+          steps.length
+        )
+      : stuck(steps, trans);
+  return text ? { status: 'stopped', text, remedy: 'continue' } : undefined;
+}
+
+function stuck(steps: readonly Step[], trans: Translation): string | undefined {
+  const latest = steps.slice(-REPEATS);
+  if (latest.length < REPEATS) {
+    return undefined;
+  }
+  const same = (step: Step): boolean => step.calls === latest.at(-1)?.calls;
+  // A model may also go round in a circle: an edit that works, and the run that fails again.
+  const sameFailures = steps
+    .slice(-2 * REPEATS)
+    .filter(step => step.failed && same(step));
+  if (latest.every(step => step.failed) || sameFailures.length >= REPEATS) {
+    return trans.__('Paused, because %1 attempts have failed.', REPEATS);
+  }
+  return latest.every(same)
+    ? trans.__(
+        'Paused, because the model made the same call %1 times.',
+        REPEATS
+      )
+    : undefined;
+}
+
+function stepsOfTurn(entries: readonly TaskEntry[]): Step[] {
+  const start = entries.findLastIndex(
+    ({ type }) => type === 'user' || type === 'turn-ended'
+  );
+  const steps: Step[] = [];
+  for (const entry of entries.slice(start + 1)) {
+    const step = steps.at(-1);
+    if (entry.type === 'reply') {
+      const calls = entry.calls.map(call => call.name + call.arguments).join();
+      steps.push({ calls, failed: false });
+    } else if (step && entry.type === 'tool-ended') {
+      step.failed ||= entry.status === 'error';
+    }
+  }
+  return steps;
+}

@@ -1,0 +1,26 @@
+import { Connection } from '../model/connection';
+import { Project } from '../modes/project';
+import { TaskStore } from '../task/store';
+import { Tool } from '../tools/tool';
+import { Translation } from '../workspace/translation';
+import { Workspace } from '../workspace/workspace';
+import { Settings } from './settings';
+
+/** All that the agent needs from the application around it. */
+export interface Host {
+  readonly store: TaskStore;
+  readonly tools: readonly Tool[];
+  readonly trans: Translation;
+  settings(): Settings;
+  /** The workspace of the notebook that is now at this path. */
+  workspace(path: string): Workspace;
+  /** Opens a notebook without taking focus, unless it is open. */
+  open(path: string): Promise<unknown>;
+  /** Connects to a profile's model, or to the default one. */
+  connect(profileId?: string): Promise<Connection>;
+  loadProject(workspace: Workspace): Promise<Project>;
+  /** Masks the keys that the server knows. */
+  redact(text: string): Promise<string>;
+  /** Writes a line to the log console. */
+  record(line: string): void;
+}

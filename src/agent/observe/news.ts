@@ -1,0 +1,170 @@
+import { Observation } from '../../task/entry';
+import { markOf, Seen } from '../../task/seen';
+import { countTokens } from '../../workspace/budget';
+import { Cell } from '../../workspace/cell';
+import { shortIds } from '../../workspace/cell-ids';
+import { cellExcerpt } from '../../workspace/cell-text';
+import { kernelLine, pictureOf, Sight, variableLines } from './picture';
+
+const MOST_CHANGED_CELLS = 12;
+
+/** What the model is to be told of a sight: its changes, or all of it where that is shorter or needed. */
+export function observationOf(
+  sight: Sight,
+  seen: Seen,
+  budget: number
+): Observation | undefined {
+  const changed = sight.cells.filter(cell => changeOf(cell, seen));
+  const order = sight.cells.map(cell => cell.id);
+  const variables = changedVariables(sight, seen);
+  const { state, process = seen.kernel?.process } = sight.kernel;
+  const common = { activeCell: sight.activeCell, kernel: { state, process } };
+  if (seen.kernel && changed.length <= MOST_CHANGED_CELLS) {
+    const news = [
+      ...cellNews(sight, changed, seen, budget),
+      ...kernelNews(sight, seen, variables, budget)
+    ].filter(Boolean);
+    const text = `<notebook_changes>\n${news.join('\n')}\n</notebook_changes>`;
+    if (news.length === 0) {
+      return undefined;
+    }
+    if (countTokens(text) <= budget) {
+      const marks = changed.map(cell => markOf(cell));
+      const reordered = order.join() !== seen.order.join();
+      return {
+        ...common,
+        whole: false,
+        text,
+        marks,
+        variables,
+        order: reordered ? order : undefined
+      };
+    }
+  }
+  return {
+    ...common,
+    whole: true,
+    text: pictureOf(sight, budget),
+    marks: changed.map(cell => markOf(cell)),
+    order,
+    variables: sight.variables ?? {}
+  };
+}
+
+function changeOf(
+  cell: Cell,
+  seen: Seen
+): 'added' | 'edited' | 'ran' | undefined {
+  const before = seen.mark({ id: cell.id });
+  const now = markOf(cell);
+  if (!before) {
+    return 'added';
+  }
+  if (before.source !== now.source) {
+    return 'edited';
+  }
+  return before.run === now.run ? undefined : 'ran';
+}
+
+function cellNews(
+  { cells, activeCell }: Sight,
+  changed: readonly Cell[],
+  seen: Seen,
+  budget: number
+): string[] {
+  const short = shortIds(cells);
+  const order = cells.map(cell => cell.id);
+  const [present, known] = [new Set(order), new Set(seen.order)];
+  const deleted = seen.order.filter(id => !present.has(id));
+  const source = Math.floor((budget * 0.4) / changed.length);
+  const where = (id: string): string => {
+    const above = order[order.indexOf(id) - 1];
+    return above ? `after ${short(above)}` : 'at the top';
+  };
+  const excerpt = (cell: Cell): string => {
+    const ran = changeOf(cell, seen) === 'ran';
+    const label = known.has(cell.id)
+      ? ran
+        ? 'Run state changed'
+        : 'Edited'
+      : `Added ${where(cell.id)}`;
+    const tokens = {
+      source: ran ? Math.min(source, 60) : source,
+      outputs: Math.min(source, 300)
+    };
+    return `${label}:\n${cellExcerpt(cell, short(cell.id), tokens)}`;
+  };
+  const shown = cells.filter(
+    cell => changed.includes(cell) || !known.has(cell.id)
+  );
+  const moved = movedCells(
+    seen.order.filter(id => present.has(id)),
+    order.filter(id => known.has(id))
+  );
+  return [
+    deleted.length > 0 ? `Deleted: ${deleted.map(short).join(', ')}` : '',
+    ...moved.map(id => `Moved: ${short(id)} is now ${where(id)}`),
+    ...shown.map(excerpt),
+    activeCell && activeCell !== seen.activeCell
+      ? `Active cell: ${short(activeCell)}`
+      : ''
+  ];
+}
+
+/** The cells that have another one above them than before. */
+function movedCells(
+  before: readonly string[],
+  now: readonly string[]
+): string[] {
+  const above = new Map(before.map((id, index) => [id, before[index - 1]]));
+  return now.filter((id, index) => above.get(id) !== now[index - 1]);
+}
+
+function changedVariables(
+  { variables }: Sight,
+  seen: Seen
+): Observation['variables'] {
+  if (!variables) {
+    return {};
+  }
+  const gone = [...seen.variables.keys()].filter(
+    name => !Object.hasOwn(variables, name)
+  );
+  return Object.fromEntries([
+    ...Object.entries(variables).filter(
+      ([name, summary]) => seen.variables.get(name) !== summary
+    ),
+    ...gone.map((name): [string, null] => [name, null])
+  ]);
+}
+
+function kernelNews(
+  { kernel }: Sight,
+  seen: Seen,
+  changes: Observation['variables'],
+  budget: number
+): string[] {
+  const before = seen.kernel?.process;
+  const restarted = before && kernel.process && before !== kernel.process;
+  const entries = Object.entries(changes);
+  const gone = entries
+    .filter(([, summary]) => summary === null)
+    .map(([name]) => name);
+  const set = entries.filter(
+    (entry): entry is [string, string] => entry[1] !== null
+  );
+  return [
+    kernel.state === seen.kernel?.state ? '' : kernelLine(kernel),
+    restarted
+      ? 'The kernel has been restarted, so earlier variables are lost.'
+      : '',
+    gone.length > 0 && !restarted
+      ? `Deleted variables: ${gone.join(', ')}`
+      : '',
+    variableLines(
+      'New or changed variables',
+      Object.fromEntries(set),
+      budget / 4
+    )
+  ];
+}

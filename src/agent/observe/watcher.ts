@@ -1,0 +1,143 @@
+import { Connection } from '../../model/connection';
+import { Observation } from '../../task/entry';
+import { TaskLog } from '../../task/log';
+import { Seen } from '../../task/seen';
+import { untilAborted, within } from '../../workspace/abort';
+import { Refusal } from '../../workspace/errors';
+import { Kernel } from '../../workspace/kernel';
+import { readSystemInfo, SystemInfo } from '../../workspace/system-info';
+import { listVariables, Variables } from '../../workspace/variables';
+import { Notebook, Workspace } from '../../workspace/workspace';
+import { Host } from '../host';
+import { observationOf } from './news';
+import { pictureBudget, Sight } from './picture';
+
+const KERNEL_START_MS = 20_000;
+
+/** Keeps a task's model up to date with the notebook and its kernel. */
+export class Watcher {
+  private listed:
+    { kernel: Kernel; activity: number; variables: Variables } | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly workspace: Workspace,
+    private readonly log: TaskLog
+  ) {}
+
+  /** What the log says of the system, so that the prompt holds still, until the kernel is another. */
+  async systemInfo(signal: AbortSignal): Promise<SystemInfo> {
+    const known = this.log.state.system;
+    const kernel = (await this.notebook(signal))?.kernel;
+    if (kernel?.status === 'starting') {
+      await within(kernel.settled(signal), KERNEL_START_MS);
+    }
+    if (
+      !kernel ||
+      (known && (kernel.name === known.kernel || kernel.status === 'none'))
+    ) {
+      return known ?? { kernel: '', language: '' };
+    }
+    return readSystemInfo(kernel, signal);
+  }
+
+  /** Logs what the model does not know yet. */
+  async observe(connection: Connection, signal: AbortSignal): Promise<void> {
+    const observation = await this.look(connection, signal);
+    if (observation) {
+      this.log.add({ type: 'observed', ...observation });
+    }
+  }
+
+  async look(
+    { contextWindow }: Connection,
+    signal: AbortSignal
+  ): Promise<Observation | undefined> {
+    const notebook = await this.notebook(signal);
+    const seen = new Seen(this.log.entries);
+    const observation = notebook
+      ? observationOf(
+          await this.sight(notebook, seen, signal),
+          seen,
+          pictureBudget(contextWindow)
+        )
+      : closed(seen);
+    return (
+      observation && {
+        ...observation,
+        text: await untilAborted(this.host.redact(observation.text), signal)
+      }
+    );
+  }
+
+  private async notebook(signal: AbortSignal): Promise<Notebook | undefined> {
+    try {
+      return await untilAborted(this.workspace.notebook(), signal);
+    } catch (error) {
+      if (error instanceof Refusal) {
+        return undefined;
+      }
+      throw error;
+    }
+  }
+
+  private async sight(
+    notebook: Notebook,
+    seen: Seen,
+    signal: AbortSignal
+  ): Promise<Sight> {
+    const { kernel } = notebook;
+    const variables = await this.variables(kernel, signal);
+    const last = this.log.entries.findLast(
+      ({ type }) => type === 'user' || type === 'reply'
+    );
+    // Where the user clicks matters for what they ask, and not while the agent works.
+    const asking = last?.type !== 'reply' || !seen.kernel;
+    return {
+      path: notebook.path,
+      cells: notebook.cells(),
+      activeCell: asking ? notebook.activeCellId : seen.activeCell,
+      kernel: {
+        name: kernel.name,
+        state: variables ? 'idle' : kernel.status,
+        process: variables?.process
+      },
+      variables: variables?.summaries
+    };
+  }
+
+  private async variables(
+    kernel: Kernel,
+    signal: AbortSignal
+  ): Promise<Variables | undefined> {
+    const { activity, status } = kernel;
+    if (
+      status === 'idle' &&
+      this.listed?.kernel === kernel &&
+      this.listed.activity === activity
+    ) {
+      return this.listed.variables;
+    }
+    try {
+      const variables = await listVariables(kernel, signal);
+      this.listed = { kernel, activity, variables };
+      return variables;
+    } catch {
+      signal.throwIfAborted();
+      return undefined;
+    }
+  }
+}
+
+function closed(seen: Seen): Observation | undefined {
+  const state = 'closed';
+  return seen.kernel?.state === state
+    ? undefined
+    : {
+        text: '<notebook_changes>\nThe user has closed the notebook.\n</notebook_changes>',
+        whole: false,
+        marks: [],
+        kernel: { ...seen.kernel, state },
+        variables: {}
+      };
+}

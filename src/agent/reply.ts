@@ -1,0 +1,158 @@
+import { ModelError, ModelEvent } from '../model/model';
+import { Fact } from '../task/entry';
+import { TaskLog } from '../task/log';
+import { Replay, ToolCall, Usage } from '../task/message';
+import { newId } from '../workspace/cell-ids';
+import { Draft } from './activity';
+import { Briefing } from './briefing';
+import { condense, fitContext } from './context/condense';
+import { contextAfter, tokensInUse, wasTrimmed } from './context/usage';
+import { requestFor } from './request';
+import { Session } from './session';
+
+type Reply = Extract<Fact, { type: 'reply' }>;
+
+interface Received extends Draft {
+  usage?: Usage;
+  replay?: Replay;
+}
+
+/** Tells the model what is new, makes room if need be, and gets its next reply. */
+export async function requestReply(session: Session): Promise<Reply> {
+  session.activity.enter({ name: 'preparing' });
+  const briefing = await brief(session);
+  await session.watcher.observe(briefing.connection, session.signal);
+  await fitContext(session, briefing);
+  try {
+    return await request(session, briefing);
+  } catch (error) {
+    if (!(error instanceof ModelError) || error.kind !== 'overflow') {
+      throw error;
+    }
+    await condense(session, briefing);
+    return request(session, briefing);
+  }
+}
+
+async function brief(session: Session): Promise<Briefing> {
+  const { briefer, host, log, signal, watcher } = session;
+  const info = await watcher.systemInfo(signal);
+  if (info !== log.state.system) {
+    log.add({ type: 'system', info });
+  }
+  const briefing = await briefer.briefing(signal);
+  const { mode, project } = briefing;
+  const wanted = log.state.mode;
+  if (!project.modes.some(({ slug }) => slug === wanted)) {
+    const text = host.trans.__(
+      'There is no mode "%1", so this task goes on in %2.',
+      wanted,
+      mode.name
+    );
+    log.add({ type: 'notice', text });
+    log.add({ type: 'mode', mode: mode.slug });
+  }
+  project.warnings.forEach(warning => noticeOnce(log, warning));
+  return briefing;
+}
+
+async function request(session: Session, briefing: Briefing): Promise<Reply> {
+  const { host, log } = session;
+  const { connection, mode, tools } = briefing;
+  const expected = tokensInUse(log.entries, briefing);
+  host.record(
+    `Request in ${mode.slug} to ${connection.profile.model}: about ${expected} of ${connection.contextWindow} tokens. Tools: ${tools.map(tool => tool.name).join(', ')}`
+  );
+  const received = await receive(session, briefing);
+  const { text, reasoning, calls, usage, replay } = received;
+  if (!text.trim() && calls.length === 0) {
+    throw new ModelError(
+      'other',
+      host.trans.__('The model gave an empty reply.')
+    );
+  }
+  if (wasTrimmed(expected, usage)) {
+    noticeOnce(log, trimmingWarning(session));
+  }
+  return {
+    type: 'reply',
+    text,
+    reasoning: reasoning || undefined,
+    calls: withOwnIds(calls),
+    model: connection.profile.model,
+    usage,
+    replay,
+    context: contextAfter(received, expected, briefing)
+  };
+}
+
+async function receive(
+  { activity, log, signal }: Session,
+  briefing: Briefing
+): Promise<Received> {
+  const { connection, protocol, specs } = briefing;
+  const empty = (): Received => ({ text: '', reasoning: '', calls: [] });
+  let received = empty();
+  let unfinished: ToolCall[] = [];
+  activity.enter({ name: 'requesting', draft: received });
+  const events = connection.model.stream(
+    await requestFor(briefing, log),
+    signal
+  );
+  for await (const event of protocol.decode(events, specs)) {
+    if (event.type === 'partial-call') {
+      const index = unfinished.findIndex(({ id }) => id === event.call.id);
+      unfinished = unfinished.toSpliced(
+        index < 0 ? Infinity : index,
+        1,
+        event.call
+      );
+    } else if (event.type === 'retry') {
+      [received, unfinished] = [empty(), []];
+    } else {
+      absorb(received, event);
+    }
+    activity.enter({
+      name: 'requesting',
+      draft: { ...received, calls: unfinished },
+      retry: event.type === 'retry' ? event : undefined
+    });
+  }
+  signal.throwIfAborted();
+  return received;
+}
+
+function absorb(received: Received, event: ModelEvent): void {
+  if (event.type === 'text' || event.type === 'reasoning') {
+    received[event.type] += event.text;
+  } else if (event.type === 'call') {
+    received.calls.push(event.call);
+  } else if (event.type === 'usage') {
+    received.usage = event.usage;
+  } else if (event.type === 'replay') {
+    received.replay = event.replay;
+  }
+}
+
+/** Results find their call by its id, which some servers repeat or leave out. */
+function withOwnIds(calls: readonly ToolCall[]): ToolCall[] {
+  return calls.map((call, index) =>
+    call.id && calls.findIndex(({ id }) => id === call.id) === index
+      ? call
+      : { ...call, id: newId(9) }
+  );
+}
+
+function trimmingWarning({ host }: Session): string {
+  return host.trans.__(
+    "The server counted far fewer tokens than were sent, so it has probably cut the prompt. Raise its context length (OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp), or set the profile's context window (SIDECELL_CONTEXT_WINDOW) to the real one."
+  );
+}
+
+function noticeOnce(log: TaskLog, text: string): void {
+  if (
+    !log.entries.some(entry => entry.type === 'notice' && entry.text === text)
+  ) {
+    log.add({ type: 'notice', text });
+  }
+}

@@ -1,0 +1,33 @@
+import { ModelRequest } from '../model/model';
+import { StoredImage, TaskEntry } from '../task/entry';
+import { historyOf, StoredMessage } from '../task/history';
+import { TaskLog } from '../task/log';
+import { Message } from '../task/message';
+import { Image } from '../workspace/output';
+import { Briefing } from './briefing';
+
+const UNSEEN = '\n[The user sees the images here, but you have not seen them.]';
+
+/** The next request of a task, in its protocol's form. */
+export async function requestFor(
+  { system, specs, protocol, connection }: Briefing,
+  log: TaskLog,
+  entries: readonly TaskEntry[] = log.entries
+): Promise<ModelRequest> {
+  const load = async ({ hash, mimeType }: StoredImage): Promise<Image> => ({
+    mimeType,
+    base64: await log.getBlob(hash)
+  });
+  const withImages = async (message: StoredMessage): Promise<Message> => {
+    if (message.role === 'assistant') {
+      return message;
+    }
+    const images = connection.vision
+      ? await Promise.all(message.images.map(load)).catch(() => [])
+      : [];
+    const note = images.length < message.images.length ? UNSEEN : '';
+    return { ...message, text: message.text + note, images };
+  };
+  const messages = await Promise.all(historyOf(entries).map(withImages));
+  return protocol.encode({ system, messages, tools: specs });
+}

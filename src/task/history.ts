@@ -1,0 +1,138 @@
+import { firstLine } from '../workspace/plain-text';
+import { EntryOf, StoredImage, TaskEntry } from './entry';
+import { Message, ToolCall } from './message';
+import { todoText } from './todos';
+
+/** Results up to this many characters cost little, and say what was done. */
+const KEPT_WHEN_PRUNED = 300;
+
+/** A message whose images are still in the store. */
+export type StoredMessage =
+  | Extract<Message, { role: 'assistant' }>
+  | (Omit<Extract<Message, { role: 'user' }>, 'images'> & WithImages)
+  | (Omit<Extract<Message, { role: 'tool' }>, 'images'> & WithImages);
+
+interface WithImages {
+  images: StoredImage[];
+}
+
+/** The conversation as the model reads it. New entries only ever extend it, until it is condensed. */
+export function historyOf(entries: readonly TaskEntry[]): StoredMessage[] {
+  const condensings = entries.filter(entry => entry.type === 'condensed');
+  const recapped = condensings.findLast(({ recap }) => recap !== undefined);
+  const prunedUpTo = condensings.at(-1)?.upTo ?? 0;
+  const history = new History();
+  if (recapped?.recap) {
+    history.say(recapped.recap);
+  }
+  for (const entry of entries) {
+    // A fresh picture follows a recap, and makes older ones void.
+    const from = entry.type === 'observed' ? recapped?.index : recapped?.upTo;
+    if (entry.index >= (from ?? 0)) {
+      history.add(entry, entry.index < prunedUpTo);
+    }
+  }
+  return history.finish();
+}
+
+class History {
+  private readonly messages: StoredMessage[] = [];
+  private unanswered: ToolCall[] = [];
+  private news: string[] = [];
+
+  add(entry: TaskEntry, pruned: boolean): void {
+    if (entry.type === 'user' || entry.type === 'reminder') {
+      this.say(entry.text);
+    } else if (entry.type === 'observed') {
+      this.news.push(entry.text);
+      this.deliverNews();
+    } else if (entry.type === 'reply') {
+      this.reply(entry);
+    } else if (entry.type === 'tool-ended') {
+      this.answer(pruned ? prune(entry) : entry);
+    } else if (entry.type === 'todos' || this.messages.length > 0) {
+      this.news.push(newsIn(entry));
+    }
+  }
+
+  say(text: string): void {
+    this.closeCalls();
+    this.messages.push({ role: 'user', text, images: [] });
+  }
+
+  finish(): StoredMessage[] {
+    this.deliverNews();
+    return this.messages;
+  }
+
+  private reply({ text, calls, replay }: EntryOf<'reply'>): void {
+    this.deliverNews();
+    this.messages.push({ role: 'assistant', text, calls, replay });
+    this.unanswered = calls;
+  }
+
+  private answer({ callId, text, images = [] }: Result): void {
+    const call = this.unanswered.find(({ id }) => id === callId);
+    if (call) {
+      this.unanswered = this.unanswered.filter(other => other !== call);
+      this.messages.push({
+        role: 'tool',
+        callId,
+        name: call.name,
+        text,
+        images
+      });
+    }
+  }
+
+  /** Only a preview meets an open call, but providers reject one, so none is ever left. */
+  private closeCalls(): void {
+    for (const { id } of this.unanswered) {
+      this.answer({ callId: id, text: 'This call has no result yet.' });
+    }
+  }
+
+  /** News joins the last message, since some providers allow no user message after a result. */
+  private deliverNews(): void {
+    this.closeCalls();
+    const news = this.news.filter(Boolean).join('\n\n');
+    this.news = [];
+    const last = this.messages.at(-1);
+    if (!news) {
+      return;
+    }
+    if (!last || last.role === 'assistant') {
+      this.say(news);
+    } else if (last.role === 'user') {
+      last.text = `${news}\n\n${last.text}`;
+    } else {
+      last.text = `${last.text}\n\n${news}`;
+    }
+  }
+}
+
+type Result = Pick<EntryOf<'tool-ended'>, 'callId' | 'text' | 'images'>;
+
+function prune({ callId, text, images, said }: EntryOf<'tool-ended'>): Result {
+  const keeps =
+    said !== undefined || (text.length <= KEPT_WHEN_PRUNED && !images);
+  return {
+    callId,
+    text: keeps
+      ? text
+      : `${firstLine(text, 120)}\n[The rest was dropped to save room.]`
+  };
+}
+
+function newsIn(entry: TaskEntry): string {
+  switch (entry.type) {
+    case 'moved':
+      return `[The notebook has been renamed to ${entry.notebook}.]`;
+    case 'mode':
+      return `[The mode is now ${entry.mode}.]`;
+    case 'todos':
+      return `[The todo list is now:\n${todoText(entry.todos) || 'empty'}]`;
+    default:
+      return '';
+  }
+}

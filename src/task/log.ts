@@ -1,0 +1,108 @@
+import { Observable } from '../workspace/observable';
+import { Translation } from '../workspace/translation';
+import { Fact, TaskEntry } from './entry';
+import { lineOf, parseLog } from './parse-log';
+import { stateOf, TaskState } from './state';
+import { TaskStore } from './store';
+import { summarize, TaskSummary } from './summary';
+
+/** Facts about the task as a whole, which going back in its conversation does not undo. */
+const LASTING = new Set(['started', 'moved', 'titled', 'system', 'mode']);
+
+/** A task's append-only log. It is stored as it grows, from the first message on. */
+export class TaskLog extends Observable {
+  private all: TaskEntry[] = [];
+  private current: TaskEntry[] = [];
+  private knownState: TaskState | undefined;
+  private stored = 0;
+  private writing: Promise<void> = Promise.resolve();
+  private readonly blobs = new Map<string, string>();
+
+  constructor(
+    readonly id: string,
+    private readonly store: TaskStore,
+    private readonly trans: Translation
+  ) {
+    super();
+  }
+
+  /** The entries that count: all but those that the user has gone back on. */
+  get entries(): readonly TaskEntry[] {
+    return this.current;
+  }
+
+  get state(): TaskState {
+    return (this.knownState ??= stateOf(this.current));
+  }
+
+  get summary(): TaskSummary {
+    return summarize(this.id, this.all, this.state);
+  }
+
+  /** The position that the next entry will have. */
+  get length(): number {
+    return this.all.length;
+  }
+
+  /** Whether there has been a message. Until then nothing is stored. */
+  get begun(): boolean {
+    return this.all.some(entry => entry.type === 'user');
+  }
+
+  /** Replaces what this page knows by what is stored. */
+  async load(): Promise<void> {
+    const entries = parseLog(await this.store.read(this.id), this.trans);
+    this.all = [];
+    this.current = [];
+    this.stored = entries.length;
+    entries.forEach(entry => this.take(entry));
+    this.notify();
+  }
+
+  /** Adds a fact at once, and stores it in the background. `saved` reports a failure. */
+  add(fact: Fact): void {
+    this.take({ ...fact, time: Date.now(), index: this.all.length });
+    this.saved().catch(() => undefined);
+    this.notify();
+  }
+
+  /** Resolves once every entry so far is stored. What failed before is tried again. */
+  saved(): Promise<void> {
+    const write = (): Promise<void> => this.write();
+    return (this.writing = this.writing.then(write, write));
+  }
+
+  async putBlob(text: string): Promise<string> {
+    const hash = await this.store.putBlob(this.id, text);
+    this.blobs.set(hash, text);
+    return hash;
+  }
+
+  async getBlob(hash: string): Promise<string> {
+    const text =
+      this.blobs.get(hash) ?? (await this.store.getBlob(this.id, hash));
+    this.blobs.set(hash, text);
+    return text;
+  }
+
+  private take(entry: TaskEntry): void {
+    this.all.push(entry);
+    this.knownState = undefined;
+    if (entry.type === 'rewound') {
+      this.current = this.current.filter(
+        ({ index, type }) => index < entry.to || LASTING.has(type)
+      );
+    } else {
+      this.current.push(entry);
+    }
+  }
+
+  private async write(): Promise<void> {
+    const position = this.stored;
+    const lines = this.all.slice(position).map(lineOf);
+    if (lines.length > 0 && this.begun) {
+      await this.store.append(this.id, position, lines, this.summary);
+      this.stored = position + lines.length;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { Cell } from '../workspace/cell';
+import { placeOf } from '../workspace/cell-ids';
+import { CellChange, Change, isCellChange } from '../workspace/change';
+import { fingerprint } from '../workspace/fingerprint';
+import { TaskEntry } from './entry';
+import { Seen } from './seen';
+
+/**
+ * The changes that bring a notebook up to its log, as after a crash before saving.
+ * A cell that the user is known to have changed since the agent did is left alone.
+ */
+export function lostChanges(
+  entries: readonly TaskEntry[],
+  cells: readonly Cell[]
+): CellChange[] {
+  const seen = new Seen(entries);
+  const byCell = new Map<string, CellChange[]>();
+  for (const change of appliedChanges(entries)) {
+    byCell.set(change.cellId, [...(byCell.get(change.cellId) ?? []), change]);
+  }
+  const present = new Set(cells.map(cell => cell.id));
+  const lost: CellChange[] = [];
+  let place: string | null = null;
+  for (const id of seen.order) {
+    const changes = byCell.get(id) ?? [];
+    const cell = changes.length
+      ? cells.find(other => other.id === id)
+      : undefined;
+    const found = lostOfCell(changes, cell, place, cells, seen);
+    lost.push(...found);
+    place = present.has(id) || found.length > 0 ? id : place;
+  }
+  const deletions = cells.flatMap(cell => {
+    const last = byCell.get(cell.id)?.at(-1);
+    const lacks = last?.kind === 'delete' && last.before === cell.source;
+    return lacks && !seen.order.includes(cell.id) ? [last] : [];
+  });
+  return [...lost, ...deletions];
+}
+
+function appliedChanges(entries: readonly TaskEntry[]): CellChange[] {
+  const applied: Change[] = [];
+  let pending: Change[] = [];
+  for (const entry of entries) {
+    if (entry.type === 'tool-started') {
+      pending = entry.changes;
+    } else if (entry.type === 'tool-ended' && entry.applied) {
+      applied.push(...pending);
+    }
+  }
+  return applied.filter(isCellChange).filter(change => !change.notebook);
+}
+
+function lostOfCell(
+  changes: readonly CellChange[],
+  cell: Cell | undefined,
+  place: string | null,
+  cells: readonly Cell[],
+  seen: Seen
+): CellChange[] {
+  const writes = changes.filter(
+    change => change.kind === 'insert' || change.kind === 'edit'
+  );
+  const last = writes.at(-1);
+  const lost: CellChange[] = [];
+  if (
+    last &&
+    seen.mark({ id: last.cellId })?.source === fingerprint(last.after)
+  ) {
+    const { cellId, cellType, after } = last;
+    if (!cell && !cells.some(other => other.source === after)) {
+      lost.push({ kind: 'insert', cellId, cellType, place, after });
+    } else if (cell && cell.source !== after && wasOnce(cell.source, writes)) {
+      lost.push({ kind: 'edit', cellId, cellType, before: cell.source, after });
+    }
+  }
+  const move = changes.findLast(change => change.kind === 'move');
+  const above = cell && placeOf(cells, cell.id);
+  if (move && above === move.before && above !== place) {
+    lost.push({ ...move, after: place });
+  }
+  return lost;
+}
+
+function wasOnce(source: string, writes: readonly CellChange[]): boolean {
+  return writes.some(write => write.kind === 'edit' && write.before === source);
+}

@@ -1,0 +1,69 @@
+import { CallView, EntryOf, TaskEntry } from './entry';
+import { ToolCall } from './message';
+
+/** A call with all that the log says of it so far. */
+export interface CallRow {
+  type: 'call';
+  call: ToolCall;
+  /** Absent until the call has been prepared, and for one that never was. */
+  view?: CallView;
+  startedAt?: number;
+  /** The id of the subtask that it started. */
+  child?: string;
+  end?: EntryOf<'tool-ended'>;
+}
+
+type ShownEntry = EntryOf<
+  'user' | 'reply' | 'mode' | 'condensed' | 'notice' | 'turn-ended'
+>;
+
+/** One row of the chat. Entries keep their identity, so that views can skip what is unchanged. */
+export type Row = CallRow | ShownEntry;
+
+export function rowsOf(entries: readonly TaskEntry[]): Row[] {
+  const rows: Row[] = [];
+  const calls = new Map<string, CallRow>();
+  for (const entry of entries) {
+    if (isShown(entry, rows.length === 0)) {
+      rows.push(entry);
+    }
+    if (entry.type === 'reply') {
+      for (const call of entry.calls) {
+        const row: CallRow = { type: 'call', call };
+        calls.set(call.id, row);
+        rows.push(row);
+      }
+    } else if ('callId' in entry) {
+      Object.assign(calls.get(entry.callId) ?? {}, newsOfCall(entry));
+    }
+  }
+  return rows;
+}
+
+function isShown(entry: TaskEntry, first: boolean): entry is ShownEntry {
+  switch (entry.type) {
+    case 'reply':
+      return Boolean(entry.text.trim() || entry.reasoning);
+    case 'mode':
+      return !first;
+    case 'turn-ended':
+      return entry.status !== 'done';
+    default:
+      return ['user', 'condensed', 'notice'].includes(entry.type);
+  }
+}
+
+function newsOfCall(
+  entry: Extract<TaskEntry, { callId: string }>
+): Partial<CallRow> {
+  switch (entry.type) {
+    case 'asked':
+      return { view: entry };
+    case 'tool-started':
+      return { view: entry, startedAt: entry.time };
+    case 'delegated':
+      return { child: entry.child };
+    case 'tool-ended':
+      return { end: entry };
+  }
+}

@@ -1,0 +1,124 @@
+import { firstLine } from '../workspace/plain-text';
+import { SystemInfo } from '../workspace/system-info';
+import { EntryOf, TaskEntry, Todo } from './entry';
+import { ToolCall } from './message';
+
+const TITLE_LENGTH = 120;
+
+/** A call of the latest reply that has no result yet. */
+export interface OpenCall {
+  call: ToolCall;
+  /** `waiting` is a started call that only waits; `started` may have had effects. */
+  stage: 'new' | 'asked' | 'waiting' | 'started';
+  /** The id of the subtask that it waits for. */
+  child?: string;
+}
+
+/** Where a task stands. */
+export interface TaskState {
+  notebook: string;
+  parent?: string;
+  title: string;
+  mode: string;
+  todos: Todo[];
+  system?: SystemInfo;
+  openCalls: OpenCall[];
+  /** How the last turn ended. Undefined while one is under way, or was when its page closed. */
+  turnEnd?: EntryOf<'turn-ended'>;
+  /** The result that the model has presented, unless the conversation has gone on since. */
+  completion?: string;
+  closed?: EntryOf<'closed'>['status'];
+  context?: { used: number; window: number };
+}
+
+export function stateOf(entries: readonly TaskEntry[]): TaskState {
+  const state: TaskState = {
+    notebook: '',
+    title: '',
+    mode: '',
+    todos: [],
+    openCalls: []
+  };
+  for (const entry of entries) {
+    Object.assign(state, settings(entry, state), progress(entry, state));
+  }
+  return state;
+}
+
+function settings(entry: TaskEntry, state: TaskState): Partial<TaskState> {
+  switch (entry.type) {
+    case 'started':
+      return {
+        notebook: entry.notebook,
+        mode: entry.mode,
+        parent: entry.parent
+      };
+    case 'moved':
+      return { notebook: entry.notebook };
+    case 'user':
+      return { title: state.title || firstLine(entry.text, TITLE_LENGTH) };
+    case 'titled':
+      return { title: entry.title };
+    case 'system':
+      return { system: entry.info };
+    case 'mode':
+      return { mode: entry.mode };
+    case 'todos':
+      return { todos: entry.todos };
+    case 'tool-ended':
+      return {
+        mode: entry.mode ?? state.mode,
+        todos: entry.todos ?? state.todos
+      };
+    default:
+      return {};
+  }
+}
+
+function progress(entry: TaskEntry, state: TaskState): Partial<TaskState> {
+  const advance = (
+    id: string,
+    step: Partial<OpenCall>
+  ): Partial<TaskState> => ({
+    turnEnd: undefined,
+    openCalls: state.openCalls.map(open =>
+      open.call.id === id ? { ...open, ...step } : open
+    )
+  });
+  switch (entry.type) {
+    case 'user':
+      return { turnEnd: undefined, completion: undefined, closed: undefined };
+    case 'reply':
+      return {
+        turnEnd: undefined,
+        context: entry.context,
+        openCalls: entry.calls.map(call => ({ call, stage: 'new' }))
+      };
+    case 'asked':
+      return advance(entry.callId, { stage: 'asked' });
+    case 'tool-started':
+      return advance(entry.callId, {
+        stage: entry.waits ? 'waiting' : 'started'
+      });
+    case 'delegated':
+      return advance(entry.callId, { child: entry.child });
+    case 'tool-ended':
+      return {
+        turnEnd: undefined,
+        completion: entry.completion ?? state.completion,
+        openCalls: state.openCalls.filter(
+          ({ call }) => call.id !== entry.callId
+        )
+      };
+    case 'condensed':
+      return {
+        context: state.context && { ...state.context, used: entry.tokensAfter }
+      };
+    case 'turn-ended':
+      return { turnEnd: entry };
+    case 'closed':
+      return { closed: entry.status };
+    default:
+      return {};
+  }
+}

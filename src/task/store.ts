@@ -1,0 +1,25 @@
+import { TaskSummary } from './summary';
+
+/** Another page has added to the log since this one read it. */
+export class LogConflict extends Error {}
+
+/** Where logs are kept. */
+export interface TaskStore {
+  /** Each task with its last summary, or with null where that has to be made again. */
+  list(): Promise<{ id: string; summary: unknown }[]>;
+  /** The whole lines of a log. None, if there is no such log. */
+  read(id: string): Promise<string[]>;
+  /** Throws a `LogConflict` unless the log has exactly `position` lines. */
+  append(
+    id: string,
+    position: number,
+    lines: string[],
+    summary: TaskSummary
+  ): Promise<void>;
+  remove(id: string): Promise<void>;
+  /** Stores a large value beside a log, and gives its hash. */
+  putBlob(id: string, text: string): Promise<string>;
+  getBlob(id: string, hash: string): Promise<string>;
+  /** Takes the sole right to drive a task, and gives its release. Undefined while another page has it. */
+  lock(id: string): Promise<(() => void) | undefined>;
+}

@@ -1,0 +1,26 @@
+import { rightTo } from '../modes/mode';
+import { Circumstances, Tool } from './tool';
+
+const COMPACT = [
+  'execute_cell',
+  'edit_cell',
+  'insert_cell',
+  'read_notebook',
+  'read_dataframe',
+  'attempt_completion'
+];
+
+/** The mode's tools and the always-available ones, less those that are switched off or cannot work. */
+export function offeredTools(
+  tools: readonly Tool[],
+  circumstances: Circumstances,
+  { compact, disabled }: { compact: boolean; disabled: readonly string[] }
+): Tool[] {
+  return tools.filter(
+    tool =>
+      (tool.group === 'always' || rightTo(circumstances.mode, tool.group)) &&
+      (!compact || COMPACT.includes(tool.name)) &&
+      !disabled.includes(tool.name) &&
+      (tool.available?.(circumstances) ?? true)
+  );
+}
