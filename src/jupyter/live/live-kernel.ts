@@ -89,20 +89,16 @@ export class LiveKernel implements Kernel {
     const connection = this.connect({ evenIfBusy: false });
     const { watch } = this;
     const over = new AbortController();
-    // Another page's code, or the user's between two of the helper's requests, can still get in first.
-    const overtaken = watch
-      .until(
-        () => watch.queue.runsOtherCode && watch.queue.helpers.length > 0,
-        over.signal
-      )
-      .then(() => Promise.reject(new KernelUnavailable(UNAVAILABLE.busy)));
     watch.helperCalls++;
     const result = callHelper(connection, this.language, helper, args).finally(
       () => watch.helperCalls--
     );
     try {
       return this.passwords.mask(
-        await untilAborted(Promise.race([result, overtaken]), signal)
+        await untilAborted(
+          Promise.race([this.hindered(over.signal), result]),
+          signal
+        )
       );
     } finally {
       over.abort();
@@ -147,6 +143,22 @@ export class LiveKernel implements Kernel {
       );
     }
     await this.started();
+  }
+
+  /** Rejects if the kernel is lost, or other code gets in ahead of a helper's request. */
+  private async hindered(signal: AbortSignal): Promise<never> {
+    const { watch } = this;
+    const { queue } = watch;
+    const lost = (): boolean => watch.queue !== queue;
+    await watch.until(
+      () => lost() || (queue.runsOtherCode && queue.helpers.length > 0),
+      signal
+    );
+    throw new KernelUnavailable(
+      lost()
+        ? 'The kernel has just stopped or restarted, and its variables are lost.'
+        : UNAVAILABLE.busy
+    );
   }
 
   private started(): Promise<void> {

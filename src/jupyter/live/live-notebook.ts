@@ -80,7 +80,7 @@ export class LiveNotebook implements Notebook {
         return model ? readCell(model, this.kernel.passwords).outputs() : [];
       }
     });
-    void run.done.then(() => this.afterRun(id));
+    void run.done.then(outcome => this.afterRun(id, outcome));
     return run;
   }
 
@@ -136,10 +136,6 @@ export class LiveNotebook implements Notebook {
     this.attention.show(id);
     try {
       await this.execute(cell);
-    } catch (error) {
-      // A request that the kernel dropped brings no execution count, so the cell would stay at [*].
-      cell.model.executionState = 'idle';
-      throw error;
     } finally {
       inputRequested.disconnect(keepTyping);
     }
@@ -161,8 +157,13 @@ export class LiveNotebook implements Notebook {
     });
   }
 
-  private afterRun(id: string): void {
-    if (!this.panel.isDisposed) {
+  private afterRun(id: string, { status }: RunOutcome): void {
+    const cell = this.widget(id);
+    if (cell instanceof CodeCell) {
+      if (status === 'not-run') {
+        // No execution count came to replace the [*].
+        cell.model.executionState = 'idle';
+      }
       this.attention.show(id);
       this.saveSoon();
     }

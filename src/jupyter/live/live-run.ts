@@ -7,12 +7,14 @@ import { Run, RunOutcome } from '../../workspace/kernel';
 import { Output } from '../../workspace/output';
 import { KernelWatch, Loss } from './kernel-watch';
 import { RunOutputs } from './run-outputs';
-import { parentOf, stateIn } from './shell-queue';
+import { isAborted, parentOf, stateIn } from './shell-queue';
 
 /** A kernel ignores an interrupt that comes before it has really begun. */
 const INTERRUPT_DELAY = 100;
 /** How long a shutdown may take to show, after the interrupt with which the server begins it. */
 const SHUTDOWN_DELAY = 1000;
+/** How long to wait for the idle status of a dropped request, which not every kernel sends. */
+const STATUS_DELAY = 300;
 
 const reply = z.object({ status: z.string(), ename: z.string().optional() });
 
@@ -98,9 +100,7 @@ export class LiveRun implements Run {
     if (ename === 'KeyboardInterrupt' && !this.interrupted) {
       await within(this.early.promise, SHUTDOWN_DELAY);
     }
-    return {
-      status: status === 'ok' || status === 'error' ? status : 'not-run'
-    };
+    return { status: status === 'ok' ? 'ok' : 'error' };
   }
 
   private onMessage(_: unknown, message: KernelMessage.IMessage): void {
@@ -124,6 +124,10 @@ export class LiveRun implements Run {
     this.gathered.add(message);
     if (KernelMessage.isInputRequestMsg(message)) {
       this.setInput(message);
+    } else if (isAborted(message)) {
+      void within(this.idle.promise, STATUS_DELAY).then(() =>
+        this.early.resolve({ status: 'not-run' })
+      );
     } else if (message.header.msg_type === 'execute_reply') {
       this.replied.resolve(
         reply.safeParse(message.content).data ?? { status: 'error' }

@@ -62,6 +62,8 @@ export class ShellQueue {
       } else if (state === 'idle') {
         this.current = undefined;
         this.finish(id);
+      } else if (isAborted(message)) {
+        this.finish(id);
       }
     }
   }
@@ -89,4 +91,9 @@ export function stateIn(message: Message): KernelMessage.Status | undefined {
   return KernelMessage.isStatusMsg(message)
     ? message.content.execution_state
     : undefined;
+}
+
+/** Whether a reply says that its request was dropped. IRkernel sends no status after such a one. */
+export function isAborted({ content }: Message): boolean {
+  return 'status' in content && content.status === 'aborted';
 }
