@@ -24,6 +24,12 @@ class ProjectFile:
         self.path = Path(os.path.realpath(self.link))
         if roots.objection(self.path):
             raise RequestError(403, f"{path} is a link to a place that Sidecell does not read.")
+        if scope == "project" and any(map(roots.is_user_folder, self.link.parents)):
+            raise RequestError(
+                403,
+                "This folder's .jupyter is your Jupyter config folder, whose files apply to all "
+                "your notebooks. Choose that, or move the notebook to a folder of its own.",
+            )
 
     def open(self) -> dict[str, str | None]:
         data = self._bytes()
@@ -63,6 +69,8 @@ class ProjectFile:
 
     def _bytes(self) -> bytes | None:
         if not self.path.exists():
+            if blocker := next((up for up in self.path.parents if up.is_file()), None):
+                raise RequestError(400, f"'{blocker.name}' is one file here, so add to that file.")
             return None
         if not self.path.is_file():
             raise RequestError(400, f"{self.name} is not a file.")

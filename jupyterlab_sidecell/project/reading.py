@@ -74,12 +74,9 @@ class Reader:
         names = [name for name in listing if name.startswith((".", "AGENT"))]
         for name in FOLDERS:
             folder = _child(level, name)
-            if name in names and not self._is_user_folder(folder):
+            if name in names and not self.roots.is_user_folder(self._path(folder)):
                 names += [f"{name}/{inner}" for inner in self._listing(folder)]
         return {name: _child(level, name).path for name in names}
-
-    def _is_user_folder(self, item: Item) -> bool:
-        return Path(os.path.realpath(self._path(item))) == self.roots.user
 
     def _read_place(self, place: Item) -> bool:
         """Whether it held any text."""

@@ -1,5 +1,6 @@
 """The two folders that project files may come from, and where links may lead."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 from jupyter_core.paths import jupyter_config_dir, jupyter_data_dir, jupyter_runtime_dir
 
 from ..handler import RequestError
+from .places import OWN_FOLDER
 
 Scope = Literal["user", "project"]
 
@@ -28,6 +30,10 @@ class Roots:
 
     def base(self, scope: Scope) -> Path:
         return self.user if scope == "user" else self.project
+
+    def is_user_folder(self, path: Path) -> bool:
+        """With the home folder as the server root, its `.jupyter` is not a project's."""
+        return path.name == OWN_FOLDER and Path(os.path.realpath(path)) == self.user
 
     def objection(self, real: Path) -> Literal["outside", "private"] | None:
         """Why a resolved path may not be read. A cloned project's link can point anywhere."""

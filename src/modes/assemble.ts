@@ -65,7 +65,8 @@ class Assembly {
     } else if (file.skipped) {
       const reason = whySkipped(file.skipped, file.detail, trans);
       const remarks = isMissed(file) ? project.faults : project.skipped;
-      remarks.push({ source: sourceOf(file), reason });
+      const editable = file.skipped === 'empty';
+      remarks.push({ source: sourceOf(file), reason, editable });
     } else if (mode && !project.modes.some(({ slug }) => slug === mode)) {
       this.skip(file, trans.__('There is no mode "%1".', mode));
     } else if (text) {
@@ -84,7 +85,7 @@ class Assembly {
           : trans.__(
               'Its "sidecell" metadata needs "version": 1 and "rules" as text.'
             );
-      project.faults.push({ source, reason });
+      project.faults.push({ source, reason, editable: false });
     } else if (notebook.rules && accepted) {
       project.rules.push({ source, kind: 'notebook', text: notebook.rules });
     } else if (notebook.rules) {
@@ -121,7 +122,7 @@ class Assembly {
     if (rule.fault) {
       const { line, reason } = rule.fault;
       const why = trans.__('Skipped for its front matter: %1', reason);
-      project.faults.push({ source, line, reason: why });
+      project.faults.push({ source, line, reason: why, editable: true });
     } else if (whyNot) {
       this.skip(file, whyNot);
     } else {
@@ -136,7 +137,7 @@ class Assembly {
     const mode = file.mode ?? undefined;
     const { skill, fault } = parseSkill(text, file.path, this.trans);
     if (fault) {
-      this.project.faults.push({ source, ...fault });
+      this.project.faults.push({ source, ...fault, editable: true });
     }
     if (skill) {
       this.replace(
@@ -175,6 +176,10 @@ class Assembly {
   }
 
   private skip(file: Source, reason: string): void {
-    this.project.skipped.push({ source: sourceOf(file), reason });
+    this.project.skipped.push({
+      source: sourceOf(file),
+      reason,
+      editable: true
+    });
   }
 }

@@ -45,7 +45,7 @@ function readFile(
   }
   return {
     modes: !parsed && kept?.length ? kept : modes,
-    faults: faults.map(fault => ({ ...fault, source }))
+    faults: faults.map(fault => ({ ...fault, source, editable: true }))
   };
 }
 

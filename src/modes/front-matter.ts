@@ -3,7 +3,7 @@ import { isRecord, readYaml } from './yaml-text';
 
 /** Dashes, then a `key:` after any comments. Other text between dashes is Markdown with rules. */
 const FRONT_MATTER =
-  /^(\s*)---[ \t]*\n((?:[ \t]*(?:#.*)?\n)*(?:[ \t]*["']?[\w-]+["']?[ \t]*:[^]*?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+  /^(\s*)---[ \t]*\n(|(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*:[^]*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
 /** Values that people leave unquoted although YAML forbids it: `*.ipynb`, `Use when: …`. */
 const NEEDS_QUOTES = /^([\w-]+:[ \t]+|[ \t]*- )(\*.*|[^"'[{|>#\s].*: .*)$/gm;

@@ -67,6 +67,15 @@ export function forMode<T extends { mode?: string }>(
   return items.filter(item => (item.mode ?? slug) === slug);
 }
 
+const RULE_ORDER: Rule['kind'][] = ['mode', 'agents', 'general', 'notebook'];
+
+/** The rules of a mode, in the prompt's order. */
+export function rulesOf({ rules }: Project, slug: string): Rule[] {
+  return RULE_ORDER.flatMap(kind =>
+    forMode(rules, slug).filter(rule => rule.kind === kind)
+  );
+}
+
 /** The skills of a mode. One that is for this mode alone hides a general one of its name. */
 export function skillsOf({ skills }: Project, slug: string): Skill[] {
   const usable = forMode(skills, slug);

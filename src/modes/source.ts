@@ -15,6 +15,8 @@ export interface Fault {
 /** Something that was not loaded, or not as written. */
 export interface Remark extends Fault {
   source: Source;
+  /** Whether the source is a text file that the editor can open. */
+  editable: boolean;
 }
 
 /** How a file is named to the user and to the model. */

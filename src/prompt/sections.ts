@@ -1,5 +1,5 @@
 import { Mode, rightTo } from '../modes/mode';
-import { forMode, Rule, skillsOf } from '../modes/project';
+import { Rule, rulesOf, skillsOf } from '../modes/project';
 import { labelOf } from '../modes/source';
 import { PromptContext } from './context';
 import capabilitiesProse from './prose/capabilities.md';
@@ -137,8 +137,8 @@ export function customInstructions(context: PromptContext): string {
   const { name, chosen } = project.language;
   const block = (title: string, text: string): string =>
     text.trim() && `\n## ${title}\n${text.trim()}\n`;
-  const rulesOf = (kind: Rule['kind']): string =>
-    forMode(project.rules, mode.slug)
+  const rulesFrom = (kind: Rule['kind']): string =>
+    rulesOf(project, mode.slug)
       .filter(rule => rule.kind === kind)
       .map(rule => block(`Rules from ${labelOf(rule.source)}`, rule.text))
       .join('');
@@ -147,10 +147,10 @@ export function customInstructions(context: PromptContext): string {
     defaultLanguage: !chosen && name,
     globalInstructions: block('From the user', project.globalInstructions),
     modeInstructions: block('In this mode', mode.instructions),
-    modeRules: rulesOf('mode'),
+    modeRules: rulesFrom('mode'),
     ignoreHeading: project.hasIgnoreFile && '\n## Ignored files\n',
-    agentsRules: rulesOf('agents'),
-    generalRules: rulesOf('general'),
-    notebookRules: rulesOf('notebook')
+    agentsRules: rulesFrom('agents'),
+    generalRules: rulesFrom('general'),
+    notebookRules: rulesFrom('notebook')
   });
 }

@@ -1,0 +1,86 @@
+import { PathExt } from '@jupyterlab/coreutils';
+import { Projects } from '../../jupyter/projects';
+import { parseModes } from '../../modes/modes-file';
+import { parseRule } from '../../modes/rule-file';
+import { parseSkill } from '../../modes/skill-file';
+import { Fault, labelOf, Source } from '../../modes/source';
+import { Translation } from '../../workspace/translation';
+
+/** Something that the editor can open: a project file, or the rules in a notebook. */
+export interface Draft {
+  /** Its extension decides the highlighting. */
+  fileName: string;
+  title: string;
+  caption: string;
+  readOnly: boolean;
+  /** What is stored now. A later `save` is refused if that has changed meanwhile. */
+  load(): Promise<string>;
+  save(text: string): Promise<void>;
+  delete(): Promise<void>;
+  check(text: string): Fault[];
+}
+
+function faultsIn(source: Source, text: string, trans: Translation): Fault[] {
+  const { path } = source;
+  if (/(^|\/)(modes\.ya?ml|\.roomodes)$/.test(path)) {
+    return parseModes(text, source, trans).faults;
+  }
+  const { fault } = /\/skill\.md$/i.test(path)
+    ? parseSkill(text, path, trans)
+    : parseRule(text, trans);
+  return fault ? [fault] : [];
+}
+
+export function fileDraft(
+  source: Source,
+  projects: Projects,
+  trans: Translation
+): Draft {
+  const name = PathExt.basename(source.path);
+  const isRoos = name === '.roomodes';
+  let revision: string | null = null;
+  return {
+    fileName: isRoos ? 'modes.yaml' : name,
+    title: name,
+    caption: labelOf(source),
+    readOnly: isRoos,
+    async load() {
+      const opened = await projects.files.open(source);
+      revision = opened.revision;
+      // The editor has one kind of line end. The companion restores the file's own.
+      return opened.text.replace(/\r\n?/g, '\n');
+    },
+    async save(text) {
+      revision = await projects.files.save(source, { text, revision });
+      await projects.reload();
+    },
+    async delete() {
+      if (revision) {
+        await projects.files.delete(source, revision);
+        await projects.reload();
+      }
+    },
+    check: text => faultsIn(source, text, trans)
+  };
+}
+
+export function notebookDraft(
+  path: string,
+  projects: Projects,
+  trans: Translation
+): Draft {
+  const save = async (text: string): Promise<void> => {
+    await projects.setNotebookRules(path, text.trim());
+    await projects.reload();
+  };
+  return {
+    fileName: 'rules.md',
+    title: trans.__('Rules in %1', PathExt.basename(path)),
+    caption: trans.__('Stored in %1, and saved with it', path),
+    readOnly: false,
+    load: async () => projects.notebookFacts(path).rules,
+    save,
+    delete: () => save(''),
+    check: () => []
+  };
+}

@@ -1,0 +1,33 @@
+import React from 'react';
+import { Fault } from '../../modes/source';
+import { Translation } from '../../workspace/translation';
+
+interface Props {
+  caption: string;
+  faults: Fault[];
+  trans: Translation;
+  onGoTo: (line: number) => void;
+}
+
+/** Below the editor: where the file is, and what is wrong with the text as it stands. */
+export function EditorStatus(props: Props): JSX.Element {
+  const { caption, faults, trans, onGoTo } = props;
+  return (
+    <>
+      <ul className="jp-sidecell-project-list" aria-live="polite">
+        {faults.map(({ line = 1, reason }, index) => (
+          <li key={index} className="jp-sidecell-project-fault">
+            <button
+              className="jp-sidecell-project-link"
+              onClick={() => onGoTo(line)}
+            >
+              {trans.__('Line %1', line)}
+            </button>{' '}
+            {reason}
+          </li>
+        ))}
+      </ul>
+      <div className="jp-sidecell-project-note">{caption}</div>
+    </>
+  );
+}

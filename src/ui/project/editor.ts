@@ -1,0 +1,132 @@
+import type { JupyterFrontEnd } from '@jupyterlab/application';
+import type { IEditorServices } from '@jupyterlab/codeeditor';
+import { PathExt } from '@jupyterlab/coreutils';
+import { Projects } from '../../jupyter/projects';
+import { Mode } from '../../modes/mode';
+import type { ModeFields } from '../../modes/mode-schema';
+import { labelOf, Source } from '../../modes/source';
+import { Translation } from '../../workspace/translation';
+import { reporting } from './dialogs';
+import type { Draft } from './drafts';
+import type { EditorTab } from './editor-tab';
+
+interface Options {
+  projects: Projects;
+  shell: JupyterFrontEnd.IShell;
+  editorServices: IEditorServices;
+  trans: Translation;
+}
+
+/** A folder's `.jupyter`, or the user's config folder. */
+export type Home = Source;
+
+export const USER_HOME: Home = { scope: 'user', path: '' };
+
+/** The `.jupyter` folder beside a file. */
+export function homeBeside(path: string): Home {
+  return {
+    scope: 'project',
+    path: PathExt.join(PathExt.dirname(path), '.jupyter')
+  };
+}
+
+function fileIn({ scope, path }: Home, ...parts: string[]): Source {
+  return { scope, path: PathExt.join(path, ...parts) };
+}
+
+/** Opens rules, modes and skills in the main area. Nothing is written until the user saves. */
+export class ProjectEditor {
+  private readonly tabs = new Map<string, EditorTab>();
+
+  constructor(private readonly options: Options) {}
+
+  openFile(source: Source, line = 1): Promise<void> {
+    return this.edit(source, tab => tab.goTo(line));
+  }
+
+  openNotebookRules(path: string): Promise<void> {
+    const { projects, trans } = this.options;
+    return this.show(
+      path,
+      drafts => drafts.notebookDraft(path, projects, trans),
+      tab => tab.goTo(Infinity)
+    );
+  }
+
+  /** `mode`: the slug of the only mode that the rule is for. */
+  async newRule(home: Home, name: string, mode?: string): Promise<void> {
+    const { ruleTemplate } = await import('../../modes/templates');
+    const file = fileIn(home, mode ? `rules-${mode}` : 'rules', `${name}.md`);
+    await this.start(file, ruleTemplate(this.options.trans));
+  }
+
+  async newSkill(home: Home, name: string): Promise<void> {
+    const { skillTemplate } = await import('../../modes/templates');
+    const file = fileIn(home, 'skills', name, 'SKILL.md');
+    await this.start(file, skillTemplate(name, this.options.trans));
+  }
+
+  async newMode(home: Home, slug: string, name: string): Promise<void> {
+    const { newMode } = await import('../../modes/templates');
+    await this.addMode(home, newMode(slug, name));
+  }
+
+  /** A built-in mode, or one of Roo Code's, is copied to a `modes.yaml` that then replaces it. */
+  editMode(mode: Mode, notebookPath: string): Promise<void> {
+    const { file, line } = mode.definedAt ?? {};
+    return file && !file.path.endsWith('.roomodes')
+      ? this.openFile(file, line)
+      : this.addMode(homeBeside(file?.path ?? notebookPath), mode);
+  }
+
+  private async addMode(home: Home, mode: ModeFields): Promise<void> {
+    const { withMode } = await import('../../modes/templates');
+    await this.edit(fileIn(home, 'modes.yaml'), tab => {
+      tab.text = withMode(tab.text, mode, this.options.trans);
+      const slug = new RegExp(`slug"?: ["']?${mode.slug}(?![\\w-])`);
+      const index = tab.text.split('\n').findIndex(line => slug.test(line));
+      tab.goTo(Math.max(index, 0) + 1);
+    });
+  }
+
+  private start(source: Source, template: string): Promise<void> {
+    return this.edit(source, tab => {
+      tab.text ||= template;
+      tab.goTo(Infinity);
+    });
+  }
+
+  private edit(source: Source, then: (tab: EditorTab) => void): Promise<void> {
+    const { projects, trans } = this.options;
+    return this.show(
+      labelOf(source),
+      drafts => drafts.fileDraft(source, projects, trans),
+      then
+    );
+  }
+
+  private show(
+    label: string,
+    draftOf: (drafts: typeof import('./drafts')) => Draft,
+    then: (tab: EditorTab) => void
+  ): Promise<void> {
+    const { shell, editorServices, trans } = this.options;
+    return reporting(trans.__('Could not open %1', label), async () => {
+      const [drafts, { EditorTab }] = await Promise.all([
+        import('./drafts'),
+        import('./editor-tab')
+      ]);
+      const draft = draftOf(drafts);
+      const text = await draft.load();
+      let tab = this.tabs.get(label);
+      if (!tab) {
+        tab = new EditorTab(draft, text, editorServices, trans);
+        tab.disposed.connect(() => this.tabs.delete(label));
+        this.tabs.set(label, tab);
+        shell.add(tab, 'main');
+      }
+      shell.activateById(tab.id);
+      then(tab);
+    });
+  }
+}

@@ -1,0 +1,78 @@
+import { Button, HTMLSelect } from '@jupyterlab/ui-components';
+import React, { FormEvent, useId, useState } from 'react';
+import { useTrans } from '../translation';
+
+export interface Destination {
+  label: string;
+  /** Whether it is made without a name. */
+  nameless?: boolean;
+  create(slug: string, name: string): Promise<void>;
+}
+
+interface Props {
+  destinations: Destination[];
+  /** Stands in for a name that has no Latin letters or digits. */
+  fallbackSlug: string;
+  onClose: () => void;
+}
+
+function slugOf(name: string): string {
+  const plain = name.normalize('NFKD').replace(/\p{M}|\.md$/gu, '');
+  return (plain.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-');
+}
+
+/** Asks what a new rule, skill or mode is called, and where it applies. */
+export function NewForm(props: Props): JSX.Element {
+  const { destinations, fallbackSlug, onClose } = props;
+  const trans = useTrans();
+  const id = useId();
+  const [name, setName] = useState('');
+  const [index, setIndex] = useState(0);
+  const destination = destinations[index];
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    onClose();
+    void destination?.create(slugOf(name) || fallbackSlug, name.trim());
+  };
+  return (
+    <form
+      className="jp-sidecell-project-form"
+      onSubmit={submit}
+      onKeyDown={event => event.key === 'Escape' && onClose()}
+    >
+      <label htmlFor={`${id}-name`}>{trans.__('Name')}</label>
+      <input
+        id={`${id}-name`}
+        className="jp-mod-styled"
+        autoFocus
+        required
+        maxLength={64}
+        disabled={destination?.nameless}
+        value={name}
+        onChange={event => setName(event.target.value)}
+      />
+      <label htmlFor={`${id}-where`}>{trans.__('Applies to')}</label>
+      <HTMLSelect
+        id={`${id}-where`}
+        value={index}
+        onChange={event => setIndex(Number(event.target.value))}
+        options={destinations.map(({ label }, value) => ({
+          label,
+          value: String(value)
+        }))}
+      />
+      <div className="jp-sidecell-project-actions">
+        <Button type="submit" className="jp-mod-styled jp-mod-accept">
+          {trans.__('Create')}
+        </Button>
+        <Button
+          type="button"
+          className="jp-mod-styled jp-mod-reject"
+          onClick={onClose}
+        >
+          {trans.__('Cancel')}
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,57 @@
+import { Button } from '@jupyterlab/ui-components';
+import React from 'react';
+import { Projects } from '../../jupyter/projects';
+import { useTrans } from '../translation';
+import { reporting } from './dialogs';
+import { Note, Row } from './parts';
+
+interface Props {
+  projects: Projects;
+  text: string;
+  accepted: boolean;
+  onOpen: () => Promise<void>;
+}
+
+/** A model reads these although they take up no room, so the user must be shown them. */
+const INVISIBLE = /[^\P{Cf}\u200c\u200d]|[\u{e0100}-\u{e01ef}]/gu;
+
+function revealed(text: string): string {
+  return text.replace(
+    INVISIBLE,
+    mark => `<U+${mark.codePointAt(0)?.toString(16).toUpperCase()}>`
+  );
+}
+
+/** The rules in a notebook's metadata. They are accepted only here, where they are shown whole. */
+export function NotebookRules(props: Props): JSX.Element {
+  const { projects, text, accepted, onOpen } = props;
+  const trans = useTrans();
+  const toggle = (): void =>
+    void reporting(trans.__('Could not store your choice'), () =>
+      projects.setAccepted(text, !accepted)
+    );
+  return (
+    <Row
+      name={trans.__("This notebook's own rules")}
+      aside={accepted ? undefined : trans.__('not in use')}
+      onOpen={onOpen}
+    >
+      {!accepted && (
+        <Note>
+          {trans.__(
+            'They came with the notebook, and apply once you accept them.'
+          )}
+        </Note>
+      )}
+      <pre className="jp-sidecell-project-text">{revealed(text)}</pre>
+      <div className="jp-sidecell-project-actions">
+        <Button
+          className={`jp-mod-styled ${accepted ? 'jp-mod-reject' : 'jp-mod-accept'}`}
+          onClick={toggle}
+        >
+          {accepted ? trans.__('Stop using') : trans.__('Accept')}
+        </Button>
+      </div>
+    </Row>
+  );
+}

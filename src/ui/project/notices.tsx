@@ -1,0 +1,68 @@
+import React from 'react';
+import { Projects } from '../../jupyter/projects';
+import { forMode, Project } from '../../modes/project';
+import { labelOf } from '../../modes/source';
+import { Translation } from '../../workspace/translation';
+import { useTrans } from '../translation';
+import { useProject } from './use-project';
+
+interface Props {
+  projects: Projects;
+  /** The notebook's. */
+  path: string;
+  /** The slug of the current mode. */
+  mode: string;
+  onOpenRules: () => void;
+}
+
+function noticesOf(
+  project: Project,
+  mode: string,
+  trans: Translation
+): string[] {
+  const { warnings, widenings, pendingRules } = project;
+  const [first, ...more] = warnings;
+  const rest = trans._n('(%1 more problem)', '(%1 more problems)', more.length);
+  return [
+    ...(first ? [more.length ? `${first} ${rest}` : first] : []),
+    ...forMode(project.systemPrompts, mode).map(({ source }) =>
+      trans.__('%1 replaces the standard prompt.', labelOf(source))
+    ),
+    ...widenings.map(({ mode, groups }) =>
+      trans.__(
+        'This project gives the "%1" mode more rights than usual: %2.',
+        mode.slug,
+        groups.join(', ')
+      )
+    ),
+    ...(pendingRules
+      ? [
+          trans.__(
+            'This notebook has rules of its own, which apply once you accept them.'
+          )
+        ]
+      : [])
+  ];
+}
+
+/** What the user must know about a project for as long as it is true. */
+export function ProjectNotices(props: Props): JSX.Element | null {
+  const trans = useTrans();
+  const project = useProject(props.projects, props.path);
+  const notices = noticesOf(project, props.mode, trans);
+  return notices.length ? (
+    <div className="jp-sidecell-project-notices" role="status">
+      {notices.map(notice => (
+        <p key={notice}>
+          {notice}{' '}
+          <button
+            className="jp-sidecell-project-link"
+            onClick={props.onOpenRules}
+          >
+            {trans.__('Review')}
+          </button>
+        </p>
+      ))}
+    </div>
+  ) : null;
+}

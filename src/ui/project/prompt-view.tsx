@@ -1,0 +1,193 @@
+import { Clipboard } from '@jupyterlab/apputils';
+import { Button } from '@jupyterlab/ui-components';
+import React, { ReactNode, useEffect, useRef, useState } from 'react';
+import { ToolSpec } from '../../model/model';
+import { Mode } from '../../modes/mode';
+import { Project, rulesOf } from '../../modes/project';
+import { labelOf } from '../../modes/source';
+import { PromptSection } from '../../prompt/prompt';
+import { Message } from '../../task/message';
+import { messageOf } from '../../workspace/errors';
+import { Translation } from '../../workspace/translation';
+import { useTrans } from '../translation';
+import { FileRow, Group, Note } from './parts';
+import { tokensOf } from './tokens';
+
+/** The next request, as it would be sent. */
+interface Preview {
+  sections: PromptSection[];
+  tools: ToolSpec[];
+  messages: Message[];
+  body: unknown;
+  project: Project;
+  mode: Mode;
+}
+
+/** Shows exactly what the model is told, and what each part costs. */
+export function PromptView(props: {
+  preview: () => Promise<Preview>;
+}): JSX.Element {
+  const trans = useTrans();
+  const load = useRef(props.preview);
+  load.current = props.preview;
+  const [attempt, setAttempt] = useState(0);
+  const [state, setState] = useState<{ preview?: Preview; error?: string }>({});
+  useEffect(() => {
+    let wanted = true;
+    void load
+      .current()
+      .then(
+        preview => ({ preview }),
+        (error: unknown) => ({ error: messageOf(error) })
+      )
+      .then(next => wanted && setState(next));
+    return () => {
+      wanted = false;
+    };
+  }, [attempt]);
+  const { preview, error } = state;
+  return (
+    <div className="jp-sidecell-project">
+      {error && (
+        <p className="jp-sidecell-project-fault" role="alert">
+          {error}
+        </p>
+      )}
+      {!error && !preview && <Note>{trans.__('Loading…')}</Note>}
+      {preview && <Request {...preview} />}
+      <div className="jp-sidecell-project-actions">
+        {preview && (
+          <Button
+            className="jp-mod-styled jp-mod-reject"
+            onClick={() => Clipboard.copyToSystem(pretty(preview.body))}
+          >
+            {trans.__('Copy request')}
+          </Button>
+        )}
+        <Button
+          className="jp-mod-styled jp-mod-reject"
+          onClick={() => setAttempt(attempt + 1)}
+        >
+          {trans.__('Refresh')}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function pretty(value: unknown): string {
+  return JSON.stringify(value, null, 2);
+}
+
+function titleOf(section: string, trans: Translation): string {
+  const titles: Record<string, string> = {
+    role: trans.__('Role'),
+    formatting: trans.__('Formatting'),
+    'tool-use': trans.__('Tool use'),
+    'tool-guidelines': trans.__('Tool guidelines'),
+    'mcp-servers': trans.__('MCP servers'),
+    capabilities: trans.__('Capabilities'),
+    modes: trans.__('Modes'),
+    rules: trans.__('Rules'),
+    'system-information': trans.__('System information'),
+    objective: trans.__('Objective'),
+    'custom-instructions': trans.__('Custom instructions'),
+    'system-prompt-file': trans.__('System prompt file')
+  };
+  return titles[section] ?? section;
+}
+
+function textOf(message: Message): string {
+  const calls = message.role === 'assistant' ? message.calls : [];
+  const lines = calls.map(call => `${call.name} ${call.arguments}`);
+  return [message.text, ...lines].filter(Boolean).join('\n');
+}
+
+/** A part whose text is rendered only while it is open, since a request can be megabytes. */
+function Fold(props: {
+  title: string;
+  aside?: string;
+  text: () => string;
+}): JSX.Element {
+  const [open, setOpen] = useState(false);
+  return (
+    <li>
+      <details onToggle={event => setOpen(event.currentTarget.open)}>
+        <summary>
+          {props.title}
+          <span className="jp-sidecell-project-aside">{props.aside}</span>
+        </summary>
+        {open && <pre className="jp-sidecell-project-text">{props.text()}</pre>}
+      </details>
+    </li>
+  );
+}
+
+function Request(preview: Preview): JSX.Element {
+  const { sections, tools, messages, body, project, mode } = preview;
+  const trans = useTrans();
+  const rules = rulesOf(project, mode.slug);
+  const fold = (title: string, text: string, key: number): ReactNode => (
+    <Fold
+      key={key}
+      title={title}
+      aside={tokensOf(text, trans)}
+      text={() => text}
+    />
+  );
+  const roles: Record<Message['role'], string> = {
+    user: trans.__('User'),
+    assistant: trans.__('Model'),
+    tool: trans.__('Tool result')
+  };
+  const all = [
+    ...sections.map(({ text }) => text),
+    ...tools.map(tool => JSON.stringify(tool)),
+    ...messages.map(textOf)
+  ].join('\n');
+  return (
+    <>
+      <Note>
+        {trans.__(
+          'The next request in %1 mode holds about %2, not counting images.',
+          mode.name,
+          tokensOf(all, trans)
+        )}
+      </Note>
+      <Group title={trans.__('System prompt')}>
+        {sections.map(({ name, text }, index) =>
+          fold(titleOf(name, trans), text, index)
+        )}
+      </Group>
+      {rules.length > 0 && (
+        <Group title={trans.__('Rules in the custom instructions')}>
+          {rules.map(({ source, text }) => (
+            <FileRow
+              key={labelOf(source)}
+              source={source}
+              aside={tokensOf(text, trans)}
+            />
+          ))}
+        </Group>
+      )}
+      <Group title={trans.__('Tools and messages')}>
+        {tools.length > 0 && (
+          <Fold
+            title={trans._n('%1 tool', '%1 tools', tools.length)}
+            aside={tokensOf(JSON.stringify(tools), trans)}
+            text={() => pretty(tools)}
+          />
+        )}
+        {messages.map((message, index) =>
+          fold(roles[message.role], textOf(message), index)
+        )}
+      </Group>
+      <Group title={trans.__('As sent')}>
+        <Fold
+          title={trans.__('Exact request (JSON)')}
+          text={() => pretty(body)}
+        />
+      </Group>
+    </>
+  );
+}

@@ -1,0 +1,8 @@
+import { countTokens } from '../../workspace/budget';
+import { Translation } from '../../workspace/translation';
+
+/** The estimated size of a text, for the user. */
+export function tokensOf(text: string, trans: Translation): string {
+  const count = countTokens(text);
+  return trans._n('%2 token', '%2 tokens', count, count.toLocaleString());
+}
