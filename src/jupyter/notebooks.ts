@@ -45,7 +45,10 @@ export class Notebooks extends Observable {
     tracker.forEach(panel => this.adopt(panel));
     tracker.widgetAdded.connect((_, panel) => this.adopt(panel));
     tracker.currentChanged.connect(() => this.updateFront());
-    documents.services.contents.fileChanged.connect(this.onFileChanged, this);
+    documents.services.contents.fileChanged.connect(
+      (_, change) => this.onFileChanged(change),
+      this
+    );
     this.updateFront();
   }
 
@@ -183,7 +186,7 @@ export class Notebooks extends Observable {
     }
   }
 
-  private onFileChanged(_: unknown, change: Contents.IChangedArgs): void {
+  private onFileChanged(change: Contents.IChangedArgs): void {
     const [from, to] = [change.oldValue?.path, change.newValue?.path];
     if (change.type === 'rename' && from && to) {
       this.renameListeners.forEach(listener => listener(from, to));

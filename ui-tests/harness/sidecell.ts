@@ -103,12 +103,14 @@ export class Sidecell {
     }, path);
   }
 
-  /** An open notebook's cells in nbformat, saved or not. */
+  /** An open notebook's cells in nbformat, saved or not, and with ids even where the file has none. */
   async cells(path = NOTEBOOK): Promise<LiveCell[]> {
     const panel = await this.notebook(path);
     return JSON.parse(
-      await panel.evaluate(({ context }) => context.model.toString())
-    ).cells;
+      await panel.evaluate(({ context: { model } }) =>
+        JSON.stringify(model.sharedModel.cells.map(cell => cell.toJSON()))
+      )
+    );
   }
 
   async sources(path = NOTEBOOK): Promise<string[]> {
@@ -131,6 +133,10 @@ export class Sidecell {
         }),
       index
     );
+  }
+
+  async save(path = NOTEBOOK): Promise<void> {
+    await (await this.notebook(path)).evaluate(it => it.context.save());
   }
 
   /** Runs every cell of the notebook in front as the user does, to the end. */

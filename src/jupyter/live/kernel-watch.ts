@@ -25,9 +25,9 @@ export class KernelWatch extends Observable {
 
   constructor(readonly session: ISessionContext) {
     super();
-    session.kernelChanged.connect(this.follow, this);
-    session.sessionChanged.connect(this.follow, this);
-    session.statusChanged.connect(this.onStatus, this);
+    session.kernelChanged.connect(() => this.follow(), this);
+    session.sessionChanged.connect(() => this.follow(), this);
+    session.statusChanged.connect((_, status) => this.onStatus(status), this);
     session.disposed.connect(() => this.notify());
     this.follow();
   }
@@ -80,8 +80,14 @@ export class KernelWatch extends Observable {
   }
 
   private watch(connection: Kernel.IKernelConnection): void {
-    connection.anyMessage.connect(this.onMessage, this);
-    connection.connectionStatusChanged.connect(this.onConnection, this);
+    connection.anyMessage.connect(
+      (_, message) => this.onMessage(message),
+      this
+    );
+    connection.connectionStatusChanged.connect(
+      (_, status) => this.onConnection(status),
+      this
+    );
     if (connection.connectionStatus === 'connected') {
       // A connection asks this by itself as it opens, which here was too early to be seen.
       connection.requestKernelInfo().catch(console.warn);
@@ -95,7 +101,7 @@ export class KernelWatch extends Observable {
     );
   }
 
-  private onConnection(_: unknown, status: Kernel.ConnectionStatus): void {
+  private onConnection(status: Kernel.ConnectionStatus): void {
     if (status !== 'connected') {
       this.wasBusy ||= this.queue.busy;
       this.queue.disconnected();
@@ -104,7 +110,7 @@ export class KernelWatch extends Observable {
     this.notify();
   }
 
-  private onStatus(_: unknown, status: Kernel.Status): void {
+  private onStatus(status: Kernel.Status): void {
     if (status === 'restarting') {
       this.lose('restarted');
     } else if (status === 'terminating' || status === 'dead') {
@@ -113,10 +119,7 @@ export class KernelWatch extends Observable {
     this.notify();
   }
 
-  private onMessage(
-    _: unknown,
-    { msg, direction }: Kernel.IAnyMessageArgs
-  ): void {
+  private onMessage({ msg, direction }: Kernel.IAnyMessageArgs): void {
     if (direction === 'send') {
       this.onSent(msg);
     } else {

@@ -46,7 +46,7 @@ export class LiveRun implements Run {
     private readonly watch: KernelWatch,
     private readonly job: Job
   ) {
-    watch.session.disposed.connect(this.onClosed, this);
+    watch.session.disposed.connect(() => this.onClosed(), this);
     this.done = Promise.race([this.early.promise, this.execute()]).finally(
       () => {
         Signal.disconnectReceiver(this);
@@ -82,8 +82,8 @@ export class LiveRun implements Run {
     if (!this.watch.connection || this.watch.connection.status === 'dead') {
       return { status: 'kernel-lost', cause: 'died' };
     }
-    this.watch.message.connect(this.onMessage, this);
-    this.watch.lost.connect(this.onLost, this);
+    this.watch.message.connect((_, message) => this.onMessage(message), this);
+    this.watch.lost.connect((_, cause) => this.onLost(cause), this);
     this.sent = true;
     const succeeded = await this.job
       .send(outcome => this.early.resolve(outcome))
@@ -103,7 +103,7 @@ export class LiveRun implements Run {
     return { status: status === 'ok' ? 'ok' : 'error' };
   }
 
-  private onMessage(_: unknown, message: KernelMessage.IMessage): void {
+  private onMessage(message: KernelMessage.IMessage): void {
     const type = message.header.msg_type;
     if (!this.id && type === 'execute_request' && this.job.isOwn(message)) {
       this.id = message.header.msg_id;
@@ -144,7 +144,7 @@ export class LiveRun implements Run {
     }
   }
 
-  private onLost(_: unknown, cause: Loss): void {
+  private onLost(cause: Loss): void {
     this.early.resolve({ status: 'kernel-lost', cause });
   }
 
