@@ -1,0 +1,130 @@
+"""The cell of `export_data`.
+
+Whatever would make a writer fail is refused here, since by then it has emptied the old file.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..errors import HelperError
+from ..frames import is_polars
+from ..kinds import is_from
+from ..namespace import lookup
+from .checks import installed, require
+from .dtypes import inferred
+from .source import Cell, function_cell, literal, statements_cell
+from .table import Table
+from .workbook import workbook_lines
+
+#: Gives the lines that write the variable of a given name.
+Writer = Callable[[str], list[str]]
+
+_JSON_LINES = (".jsonl", ".ndjson")
+
+
+def export_cell(data: str, file: str, folder: str, format: str) -> Cell:
+    """`file`, and the `folder` of the notebook, are absolute paths on the server."""
+    path = _path_for_kernel(Path(file), Path(folder))
+    value = lookup(data)
+    notes: list[str] = []
+    if is_polars(value) and format != "excel":
+        write = _polars_writer(value, path, format)
+    else:
+        table = Table(data)
+        write, notes = _pandas_writer(table, path, format), table.notes
+
+    def lines(variable: str) -> list[str]:
+        parent = literal(Path(path).parent.as_posix())
+        start = [] if Path(file).parent.is_dir() else [f"os.makedirs({parent}, exist_ok=True)"]
+        report = f'print("Wrote", {variable}.shape[0], "rows to", {literal(path)})'
+        return [*start, *write(variable), report]
+
+    direct = None if format == "excel" else statements_cell("\n".join(lines(data)))
+    source = direct or function_cell(["export", data], lines("data"), data)
+    return {"source": source, "notes": notes}
+
+
+def _path_for_kernel(file: Path, folder: Path) -> str:
+    """A path that reaches the approved file from wherever the kernel now works."""
+    if not folder.is_dir():
+        raise HelperError(
+            "The kernel does not see the server's files. Write the file with execute_cell."
+        )
+    if not folder.samefile(Path.cwd()):
+        return file.as_posix()
+    for ups, base in enumerate([folder, *folder.parents]):
+        if file.is_relative_to(base):
+            path = "../" * ups + file.relative_to(base).as_posix()
+            # Writers take a tilde for the home folder, and a colon for a URL.
+            return f"./{path}" if path.startswith("~") or ":" in path else path
+    return file.as_posix()
+
+
+def _pandas_writer(table: Table, path: str, format: str) -> Writer:
+    index = table.frame.index
+    if not table.has_row_labels and len(index) and (index[0], index[-1]) != (0, len(index) - 1):
+        table.notes.append("The index, unnamed integers, is not written. Name it to keep it.")
+    if format == "excel":
+        workbook = workbook_lines(table, path)
+        return lambda _: workbook
+    suffix = Path(path).suffix.lower()
+    if format == "csv":
+        separator = ', sep="\\t"' if suffix == ".tsv" else ""
+        call = f"to_csv({literal(path)}{separator}, index={table.has_row_labels})"
+    elif format == "parquet":
+        _check_parquet(table)
+        call = f"to_parquet({literal(path)}, index={table.has_row_labels})"
+    else:
+        lines = ", lines=True" if suffix in _JSON_LINES else ""
+        call = (
+            f'{_json_casts(table)}to_json(\n    {literal(path)},\n    orient="records"{lines},\n'
+            '    date_format="iso",\n    double_precision=15,\n    force_ascii=False,\n'
+            "    default_handler=str,\n)"
+        )
+    return lambda variable: [f"{table.expression(variable)}.{call}"]
+
+
+def _check_parquet(table: Table) -> None:
+    if not installed("fastparquet"):
+        require("pyarrow", "Parquet")
+    table.simplify_labels()
+    table.stringify_labels()
+    if not installed("pyarrow"):
+        return
+    import pyarrow
+
+    for label in table.labels:
+        values = table.values(label)
+        try:
+            if values.dtype.kind in "Oc" and inferred(values) != "string":
+                pyarrow.array(values, from_pandas=True)
+        except (pyarrow.ArrowException, OverflowError):
+            raise HelperError(
+                f"Parquet cannot store column {literal(label)}, whose values are "
+                f"{inferred(values)}. Convert it to one type first, or export to CSV."
+            ) from None
+
+
+def _json_casts(table: Table) -> str:
+    """Records have no index and unique keys, and pandas cannot write periods to them."""
+    table.simplify_labels()
+    if table.has_row_labels:
+        table.reset_index()
+    periods = [label for label in table.labels if inferred(table.values(label)) == "period"]
+    return f"astype({literal(dict.fromkeys(periods, 'string'))})." if periods else ""
+
+
+def _polars_writer(value: Any, path: str, format: str) -> Writer:
+    series = is_from(value, "polars", "Series")
+    suffix = Path(path).suffix.lower()
+    schema = {value.name: value.dtype} if series else value.schema
+    for name, dtype in schema.items():
+        if format == "csv" and (dtype.is_nested() or str(dtype).startswith(("Duration", "Binary"))):
+            raise HelperError(f"CSV cannot store column {literal(name)} ({dtype}). Use Parquet.")
+    method = "ndjson" if format == "json" and suffix in _JSON_LINES else format
+    separator = ', separator="\\t"' if format == "csv" and suffix == ".tsv" else ""
+    call = f"{'to_frame().' if series else ''}write_{method}({literal(path)}{separator})"
+    return lambda variable: [f"{variable}.{call}"]

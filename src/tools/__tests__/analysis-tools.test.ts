@@ -1,0 +1,142 @@
+import { MemoryWorkspace, printed } from '../../workspace/__tests__/memory';
+import { countTokens } from '../../workspace/budget';
+import { Refusal } from '../../workspace/errors';
+import { exportData } from '../data/export-data';
+import { transformData } from '../data/transform-data';
+import { analysisTools } from '../lists/analysis';
+import { profileData } from '../statistics/profile-data';
+import { statisticalTest } from '../statistics/statistical-test';
+import { createVisualization } from '../visualization/create-visualization';
+import { callTool, prepare } from './harness';
+
+/** A workspace whose kernel writes, as the cell, the arguments that it was given. */
+function echoing(writer, { notes = [], ...options } = {}) {
+  const workspace = new MemoryWorkspace([], options);
+  workspace.kernel.helpers[`analysis.${writer}`] = args => ({
+    source: JSON.stringify(args),
+    notes
+  });
+  return workspace;
+}
+
+describe('the analysis tools', () => {
+  it.each([
+    [
+      createVisualization,
+      'chart_cell',
+      { data: 'df', chart_type: 'bar', options: { x: 'a' } }
+    ],
+    [profileData, 'profile_cell', { data: 'df' }],
+    [
+      statisticalTest,
+      'statistics_cell',
+      { data: 'df', test: 'anova', columns: ['a', 'b'] }
+    ],
+    [
+      transformData,
+      'transform_cell',
+      { data: 'df', steps: [{ sort: ['a'] }], variable: 'b' }
+    ]
+  ])(
+    'add and run the cell that the kernel writes (%#)',
+    async (tool, writer, args) => {
+      const workspace = echoing(writer, { notes: ['Rows were averaged.'] });
+      workspace.kernel.outputsOf = () => [printed('42\n')];
+      const { text, proposal } = await callTool(tool, args, { workspace });
+      expect(JSON.parse(proposal.code)).toEqual(args);
+      expect(workspace.own.sources()).toEqual([proposal.code]);
+      expect(text).toMatch(/ran\.\n42\nNote: Rows were averaged\.$/);
+    }
+  );
+
+  it('leave the notebook alone when the kernel refuses', async () => {
+    const workspace = new MemoryWorkspace();
+    workspace.kernel.helpers['analysis.profile_cell'] = () => {
+      throw new Refusal('No such variable.');
+    };
+    await expect(
+      callTool(profileData, { data: 'df' }, { workspace })
+    ).rejects.toThrow('No such variable.');
+    expect(workspace.own.sources()).toEqual([]);
+  });
+
+  it('keep a long result and its notes within the budget', async () => {
+    const notes = ['A long note. '.repeat(40)];
+    const workspace = echoing('profile_cell', { notes });
+    workspace.kernel.outputsOf = () => [printed('1.5 2.5\n'.repeat(5000))];
+    const { text } = await callTool(
+      profileData,
+      { data: 'df' },
+      { workspace, budget: 500 }
+    );
+    expect(countTokens(text)).toBeLessThanOrEqual(500);
+    expect(text).toContain(notes[0]);
+  });
+
+  it("take an array's columns as numbers", () => {
+    const args = { data: 'grid', test: 'pearson', columns: [0, 1] };
+    expect(statisticalTest.schema.parse(args).columns).toEqual(['0', '1']);
+  });
+
+  it.each(analysisTools)('offer $name in Python only', tool => {
+    const offered = language => tool.available({ language } as never);
+    expect(['python', 'r', 'julia'].map(offered)).toEqual([true, false, false]);
+  });
+});
+
+describe('export_data', () => {
+  const options = { path: 'q3/a.ipynb', files: { 'q3/old.csv': 'a\n1\n' } };
+  const propose = (args, workspace = echoing('export_cell', options)) =>
+    prepare(exportData, { data: 'df', ...args }, { workspace });
+
+  it("declares the file that it writes, found from the notebook's folder", async () => {
+    const proposal = await propose({ path: 'out\\new.xlsx' });
+    expect(proposal.writes).toEqual(['q3/out/new.xlsx']);
+    expect(proposal.caution).toBeUndefined();
+    expect(JSON.parse(proposal.code)).toEqual({
+      data: 'df',
+      format: 'excel',
+      file: '/root-dir/q3/out/new.xlsx',
+      folder: '/root-dir/q3'
+    });
+  });
+
+  it.each([
+    ['old.csv', 'overwrites q3/old.csv'],
+    ['.jupyter/mcp.json', 'controls how Sidecell behaves']
+  ])('always asks the user before writing %s', async (path, caution) => {
+    expect((await propose({ path })).caution).toContain(caution);
+  });
+
+  it('does not overwrite a file that appeared while the user was deciding', async () => {
+    const workspace = echoing('export_cell', options);
+    const proposal = await propose({ path: 'new.csv' }, workspace);
+    workspace.files.contents.set('q3/new.csv', 'mine');
+    await expect(proposal.run({})).rejects.toThrow('created meanwhile');
+    expect(workspace.kernel.ran).toEqual([]);
+  });
+
+  it.each([
+    ['A.CSV', undefined, 'csv'],
+    ['a.jsonl', undefined, 'json'],
+    ['a.xlsx', 'XLSX', 'excel'],
+    ['a.txt', 'csv', 'csv']
+  ])('writes %s with format %s as %s', async (path, format, expected) => {
+    expect(JSON.parse((await propose({ path, format })).code).format).toBe(
+      expected
+    );
+  });
+
+  it.each([
+    ['a.txt', undefined, 'The formats are'],
+    ['a.csv', 'excel', 'The formats are'],
+    ['a.xls', 'excel', 'The formats are'],
+    ['a.csv', 'pickle', 'The formats are'],
+    ['a.ipynb', 'json', 'The formats are'],
+    ['.', 'csv', 'is a folder'],
+    ['../../a.csv', undefined, 'outside the server root'],
+    ['.env', 'csv', 'secrets']
+  ])('refuses %s with format %s', async (path, format, reason) => {
+    await expect(propose({ path, format })).rejects.toThrow(reason);
+  });
+});
