@@ -1,7 +1,7 @@
-"""Which paths the ignore files keep from tools. Case is not told apart, as on macOS and Windows."""
+"""Which paths the ignore files keep from tools."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -11,6 +11,7 @@ from ..text import NotTextError, decode
 
 # Later ones win a clash.
 PROJECT_FILES = (".rooignore", ".jupyter/ignore")
+END = "\x01"
 SECRETS = """
 .env
 .env.*
@@ -49,16 +50,19 @@ secrets.toml
 """
 
 
-@dataclass(frozen=True)
 class _Patterns:
-    folder: Path
-    spec: GitIgnoreSpec
-    reason: str
+    def __init__(self, text: str, folder: Path, reason: str) -> None:
+        self.reason = reason
+        self._folder = folder
+        lines = (re.sub(r"(?<!\\) +$", "", line) for line in _folded(text).splitlines())
+        self._lines = list(filter(_is_pattern, lines))
+        self._spec = GitIgnoreSpec.from_lines(map(_for_itself_only, self._lines))
 
-    def ignores(self, path: Path, is_folder: bool) -> bool | None:
-        """None if no pattern speaks of the path."""
-        name = path.relative_to(self.folder).as_posix().lower()
-        return self.spec.check_file(name + "/" * is_folder).include
+    def deciding_line(self, path: Path, is_folder: bool) -> str:
+        """Empty if no pattern speaks of the path."""
+        name = _folded(path.relative_to(self._folder).as_posix())
+        index = self._spec.check_file(f"{name}/{END}{'d' if is_folder else 'f'}").index
+        return "" if index is None else self._lines[index]
 
 
 class IgnoreRules:
@@ -68,34 +72,36 @@ class IgnoreRules:
         self._root = root
         self._user_folder = user_folder
         self._users = _read(user_folder / "ignore", root, "the user's own ignore file")
-        self._secrets = _Patterns(root, _compile(SECRETS), "may hold secrets")
+        self._secrets = _Patterns(SECRETS, root, "may hold secrets")
         self._by_folder: dict[Path, list[_Patterns]] = {}
 
     def reason(self, path: Path) -> str | None:
         """Why a path inside the root is ignored. As in Git, nothing in an ignored folder counts."""
         steps = [step for step in (path, *path.parents) if self._root in step.parents]
-        reasons = (self.own_reason(step, step.is_dir()) for step in reversed(steps))
+        reasons = (self.own_reason(step, step != path or path.is_dir()) for step in steps[::-1])
         return next(filter(None, reasons), None)
 
     def own_reason(self, path: Path, is_folder: bool) -> str | None:
         """The same, for a path whose folder is known not to be ignored."""
         # A project's file cannot bring back what the user has ignored.
         for patterns in self._users:
-            if patterns.ignores(path, is_folder):
+            if _excludes(patterns.deciding_line(path, is_folder)):
                 return patterns.reason
+        line = ""
         for patterns in reversed(self._in_force(path.parent)):
-            ignored = patterns.ignores(path, is_folder)
-            if ignored is None:
-                continue
-            # Virtual environments are often named like a file of secrets.
-            spared = patterns is self._secrets and (path / "pyvenv.cfg").is_file()
-            return patterns.reason if ignored and not spared else None
+            if line := patterns.deciding_line(path, is_folder):
+                if _excludes(line):
+                    return patterns.reason
+                break
+        # A secret is brought back only by its name, not by a sweep such as "!src/**".
+        named = line.strip("!/ ").rpartition("/")[2] == _folded(path.name)
+        if not named and _excludes(self._secrets.deciding_line(path, is_folder)):
+            return self._secrets.reason
         return None
 
     def _in_force(self, folder: Path) -> list[_Patterns]:
         if folder not in self._by_folder:
-            at_root = folder == self._root
-            found = [self._secrets, *self._users] if at_root else [*self._in_force(folder.parent)]
+            found = list(self._users if folder == self._root else self._in_force(folder.parent))
             for file in (folder / name for name in PROJECT_FILES):
                 if file.parent != self._user_folder:
                     found += _read(file, folder, file.relative_to(self._root).as_posix())
@@ -113,17 +119,35 @@ def _read(file: Path, folder: Path, name: str) -> list[_Patterns]:
         raise RequestError(
             403, f"File tools cannot work here until the user makes {name} readable as text."
         ) from error
-    return [_Patterns(folder, _compile(text), f"is excluded by {name}")]
+    return [_Patterns(text, folder, f"is excluded by {name}")]
 
 
-def _compile(text: str) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(filter(_is_valid, text.lower().splitlines()))
+def _folded(text: str) -> str:
+    """macOS and Windows open a file whatever its case, and macOS however its accents are coded."""
+    return unicodedata.normalize("NFC", text).lower()
 
 
-def _is_valid(line: str) -> bool:
-    """Git skips a malformed pattern, where pathspec would give up the whole file."""
+def _excludes(line: str) -> bool:
+    return line[:1] not in ("", "!")
+
+
+def _is_pattern(line: str) -> bool:
+    """Git skips a malformed line, where pathspec would give up the whole file."""
     try:
-        GitIgnoreSpec.from_lines([line])
+        patterns = GitIgnoreSpec.from_lines([line, _for_itself_only(line)]).patterns
     except (ValueError, re.error):
         return False
-    return True
+    return len(patterns) == 2 and all(pattern.include is not None for pattern in patterns)
+
+
+def _for_itself_only(line: str) -> str:
+    """The pattern, tied to a mark that ends each path and tells a folder from a file.
+
+    pathspec also matches all that is inside a folder, so that "!data/" would bring back
+    "data/secret.csv". Git judges each step of a path on its own.
+    """
+    sign = "!" * line.startswith("!")
+    glob = line.removeprefix(sign).removesuffix("/")
+    glob = glob if "/" in glob else f"**/{glob}"
+    glob += "/*" * glob.endswith("/**")
+    return f"{sign}{glob}/{END}{'d' if line.endswith('/') else '?'}"

@@ -5,6 +5,7 @@ import re
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from .guard import Guard, is_link
@@ -29,10 +30,11 @@ def walk(guard: Guard, start: Path) -> Iterator[Path]:
                 raise
             continue
         for entry in entries:
-            if entry.name not in LITTER and guard.shows(entry):
-                yield Path(entry.path)
-                if _is_worth_entering(entry):
-                    folders.append(Path(entry.path))
+            with suppress(OSError):
+                if entry.name not in LITTER and guard.shows(entry):
+                    yield Path(entry.path)
+                    if _is_worth_entering(entry):
+                        folders.append(Path(entry.path))
 
 
 def list_folder(guard: Guard, folder: Path) -> dict[str, object]:

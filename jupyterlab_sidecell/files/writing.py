@@ -97,4 +97,6 @@ def _copy_access(source: Path, draft: Path) -> None:
             with suppress(OSError):
                 os.chown(draft, owner, status.st_gid)
     with suppress(OSError):
+        # Unlike `copymode`, this takes access lists along. But the time must be new.
         shutil.copystat(source, draft)
+        draft.touch()
