@@ -11,6 +11,7 @@ import { Task } from './task';
 export class Agent extends Observable {
   /** The conversation that the panel shows. */
   shown: Conversation | undefined;
+  private followed: string | undefined;
   private readonly loaded = new Map<string, Promise<Conversation>>();
   private readonly open = new Set<Conversation>();
   private readonly current = new Map<string, Promise<Conversation>>();
@@ -34,6 +35,16 @@ export class Agent extends Observable {
 
   async showNotebook(notebook: string): Promise<Conversation> {
     return this.show(await this.conversationOf(notebook));
+  }
+
+  /** Shows the conversation of the notebook in front, unless one with messages is on show. */
+  async follow(notebook: string): Promise<void> {
+    this.followed = notebook;
+    const bound = (): boolean => Boolean(this.shown?.root.log.begun || this.shown?.running);
+    const conversation = bound() ? undefined : await this.conversationOf(notebook);
+    if (conversation && this.followed === notebook && !bound()) {
+      this.show(conversation);
+    }
   }
 
   /** Shows a stored task, and makes it the current one of its notebook. */
@@ -137,6 +148,7 @@ export class Agent extends Observable {
   }
 
   private show(conversation: Conversation): Conversation {
+    this.followed = undefined;
     this.shown = conversation;
     this.notify();
     return conversation;

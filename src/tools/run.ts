@@ -17,6 +17,7 @@ const ENDINGS: Record<Exclude<RunEnd['status'], 'kernel-lost'>, string> = {
   error: 'failed',
   'not-run': 'was not run, because code ahead of it failed or was interrupted',
   'cell-deleted': 'was deleted by the user while it ran',
+  'notebook-closed': 'was still running when the user closed the notebook',
   interrupted: 'took too long, and the user interrupted it',
   running: 'is still running. The user chose to go on with its output so far'
 };
@@ -45,14 +46,13 @@ export async function runCell(
   target: Target,
   cellId: string,
   context: ToolContext,
-  control: Control
+  control: Control,
+  joined?: Run
 ): Promise<ToolResult> {
   const { notebook } = target;
-  const slow = context.unfinished.get(notebook.path);
   const { source } = target.mark(target.cell(cellId));
-  const joins = slow?.cellId === cellId;
-  control.report({ queued: !joins && notebook.kernel.status === 'busy' });
-  const run = joins ? slow.run : notebook.runCell(cellId);
+  control.report({ queued: !joined && notebook.kernel.status === 'busy' });
+  const run = joined ?? notebook.runCell(cellId);
   const end = await follow({ run, cellId }, target, context, control);
   const id = target.short(cellId);
   const cell = notebook.cells().find(other => other.id === cellId);

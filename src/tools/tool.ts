@@ -87,6 +87,8 @@ export interface Proposal {
   detail?: string;
   /** Why the user must be asked whatever is auto-approved, translated. */
   caution?: string;
+  /** Advice for the model, should the user reject the call. */
+  ifRejected?: string;
   /** Narrows "Allow for this task" to calls with the same scope, such as one site. */
   scope?: string;
   run(control: Control): Promise<ToolResult>;

@@ -5,7 +5,7 @@ export type KernelStatus = 'none' | 'starting' | 'idle' | 'busy' | 'dead';
 
 /** How a run ended. `not-run`: the kernel dropped it, as it does behind a failing cell. */
 export type RunOutcome =
-  | { status: 'ok' | 'error' | 'not-run' | 'cell-deleted' }
+  | { status: 'ok' | 'error' | 'not-run' | 'cell-deleted' | 'notebook-closed' }
   | { status: 'kernel-lost'; cause: 'died' | 'restarted' | 'shut down' };
 
 /** Code that the agent has sent to the kernel. */

@@ -74,7 +74,7 @@ async function answer(
     if (open.stage !== 'waiting') {
       const decision = await approve(session, tool, proposal, view);
       if (decision.choice === 'reject') {
-        return rejection(decision.reason.trim());
+        return rejection(decision.reason.trim(), proposal);
       }
       // The user may have changed the mode while deciding.
       const now = await briefer.briefing(signal);
@@ -157,15 +157,8 @@ async function carryOut(
   }
 }
 
-function rejection(reason: string): CallEnd {
-  return reason
-    ? {
-        status: 'rejected',
-        text: `The user rejected this call, and said: ${reason}`,
-        said: reason
-      }
-    : {
-        status: 'rejected',
-        text: 'The user rejected this call. Do not try it again; ask what they want if that is unclear.'
-      };
+function rejection(reason: string, { ifRejected }: Proposal): CallEnd {
+  const advice = ifRejected ?? (reason ? '' : 'Do not repeat it; ask what they want if that is unclear.');
+  const text = [reason ? `The user rejected this call, and said: ${reason}` : 'The user rejected this call.', advice];
+  return { status: 'rejected', text: text.join('\n').trim(), said: reason || undefined };
 }

@@ -1,0 +1,111 @@
+"""Task logs on disk. The page decides what a line means; this keeps lines whole and in order."""
+
+import hashlib
+import json
+import os
+import shutil
+import threading
+from pathlib import Path
+
+from ..storage import private_folder, private_opener, replace_privately
+
+LOG = "log.jsonl"
+SUMMARY = "summary.json"
+
+
+class ConflictError(Exception):
+    """The log has another length than its writer thinks."""
+
+
+class TaskStore:
+    """The tasks of one server root, since they name notebooks by their path from it."""
+
+    def __init__(self, root_dir: str) -> None:
+        root = os.fsencode(Path(root_dir).resolve())
+        self._name = hashlib.sha256(root).hexdigest()[:16]
+        self._lock = threading.Lock()
+        # Each log's size in bytes and in lines, so that appending need not read it.
+        self._lengths: dict[str, tuple[int, int]] = {}
+
+    def summaries(self) -> list[dict[str, object]]:
+        logs = private_folder("tasks", self._name).glob(f"*/{LOG}")
+        return [{"id": log.parent.name, "summary": _summary_of(log)} for log in logs]
+
+    def read(self, task: str) -> list[str]:
+        """The whole lines. One that a crash has torn has no line end, and is left out."""
+        lines = self._content(task).split(b"\n")[:-1]
+        return [line.decode(errors="replace") for line in lines]
+
+    def append(self, task: str, position: int, lines: list[str], summary: object) -> None:
+        content = "".join(f"{line}\n" for line in lines).encode()
+        with self._lock:
+            log = private_folder("tasks", self._name, task) / LOG
+            with open(log, "ab", buffering=0, opener=private_opener) as file:
+                size, count = self._length(task, log.stat().st_size)
+                if count != position:
+                    raise ConflictError
+                _write_after(file.fileno(), size, content)
+            size += len(content)
+            self._lengths[task] = (size, count + len(lines))
+            _keep_summary(log, size, summary)
+
+    def remove(self, task: str) -> None:
+        with self._lock:
+            self._lengths.pop(task, None)
+            if self._folder(task).exists():
+                shutil.rmtree(self._folder(task))
+
+    def put_blob(self, task: str, text: str) -> str:
+        content = text.encode()
+        name = hashlib.sha256(content).hexdigest()
+        with self._lock:
+            replace_privately(private_folder("tasks", self._name, task, "blobs") / name, content)
+        return name
+
+    def get_blob(self, task: str, name: str) -> str:
+        return (self._folder(task) / "blobs" / name).read_bytes().decode()
+
+    def _folder(self, task: str) -> Path:
+        return private_folder("tasks", self._name) / task
+
+    def _content(self, task: str) -> bytes:
+        try:
+            return (self._folder(task) / LOG).read_bytes()
+        except FileNotFoundError:
+            return b""
+
+    def _length(self, task: str, size_on_disk: int) -> tuple[int, int]:
+        known = self._lengths.get(task)
+        if known and known[0] == size_on_disk:
+            return known
+        content = self._content(task)
+        return content.rfind(b"\n") + 1, content.count(b"\n")
+
+
+def _write_after(descriptor: int, size: int, content: bytes) -> None:
+    """Adds all of `content` after the first `size` bytes, or none of it."""
+    os.ftruncate(descriptor, size)
+    try:
+        while content:
+            content = content[os.write(descriptor, content) :]
+        os.fsync(descriptor)
+    except OSError:
+        os.ftruncate(descriptor, size)
+        raise
+
+
+def _keep_summary(log: Path, size: int, summary: object) -> None:
+    """A summary can be made again from its log, so failing to store one is no fault."""
+    try:
+        with open(log.with_name(SUMMARY), "w", opener=private_opener) as file:
+            json.dump({"size": size, "summary": summary}, file)
+    except OSError:
+        pass
+
+
+def _summary_of(log: Path) -> object:
+    try:
+        stored = json.loads(log.with_name(SUMMARY).read_bytes())
+        return stored["summary"] if stored["size"] == log.stat().st_size else None
+    except (OSError, ValueError, LookupError, TypeError):
+        return None

@@ -1,0 +1,59 @@
+"""Keeps the last value of some code under a name."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+import re
+
+from .errors import HelperError
+from .namespace import user_namespace
+
+MAGIC_LINE = re.compile(r"^([ \t]*)(?:[\w, ]+=[ \t]*)?[%!].*", re.MULTILINE)
+
+
+def name_last_value(code: str) -> dict[str, str]:
+    """The code with its last expression assigned to a name, and then shown as before."""
+    code = code.replace("\r\n", "\n")
+    last = _last_statement(code)
+    if isinstance(last, ast.Assign) and isinstance(last.targets[0], ast.Name):
+        return {"name": last.targets[0].id, "code": code}
+    if not isinstance(last, ast.Expr):
+        raise HelperError("The code does not end in an expression.")
+    if isinstance(last.value, ast.Name):
+        return {"name": last.value.id, "code": code}
+    name = _free_name(code)
+    lines = code.split("\n")
+    # The parser counts columns in bytes.
+    line = lines[last.lineno - 1].encode()
+    before, after = line[: last.col_offset].decode(), line[last.col_offset :].decode()
+    lines[last.lineno - 1] = f"{before}{name} = {after}"
+    assigned = "\n".join(lines).rstrip()
+    return {"name": name, "code": assigned if assigned.endswith(";") else f"{assigned}\n{name}"}
+
+
+def keep_output(count: int | None) -> str:
+    """Binds the value that a cell showed to a new name, and gives that name."""
+    namespace = user_namespace()
+    outputs = namespace.get("_oh")
+    if not isinstance(outputs, dict) or count not in outputs:
+        raise HelperError("The cell showed no value.")
+    name = _free_name("")
+    namespace[name] = outputs[count]
+    return name
+
+
+def _last_statement(code: str) -> ast.stmt | None:
+    for source in (code, MAGIC_LINE.sub(r"\1pass", code)):
+        try:
+            body = ast.parse(source).body
+        except SyntaxError:
+            continue
+        return body[-1] if body and not code.startswith("%%") else None
+    return None
+
+
+def _free_name(code: str) -> str:
+    taken = user_namespace()
+    names = (f"result_{number}" for number in itertools.count(1))
+    return next(name for name in names if name not in taken and name not in code)

@@ -1,0 +1,3 @@
+import { sidecell } from './plugins/sidecell';
+
+export default [sidecell];

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { LogConflict, TaskStore } from '../task/store';
+import { TaskSummary } from '../task/summary';
+import { messageOf } from '../workspace/errors';
+import { Translation } from '../workspace/translation';
+import { Companion, CompanionError } from './companion';
+
+const listing = z.array(z.object({ id: z.string(), summary: z.unknown() }));
+
+/** Long enough for a lock that is being released, and too short to be felt. */
+const LOCK_WAIT_MS = 500;
+
+/** Task logs in the companion. */
+export class ServerTaskStore implements TaskStore {
+  constructor(
+    private readonly companion: Companion,
+    private readonly trans: Translation
+  ) {}
+
+  list(): Promise<z.infer<typeof listing>> {
+    return this.companion.json(listing, 'tasks');
+  }
+
+  read(id: string): Promise<string[]> {
+    return this.companion.json(z.array(z.string()), `tasks/${id}`);
+  }
+
+  async append(id: string, position: number, lines: string[], summary: TaskSummary): Promise<void> {
+    try {
+      await this.companion.request(`tasks/${id}`, { method: 'POST', body: { position, lines, summary } });
+    } catch (error) {
+      throw error instanceof CompanionError && error.status === 409
+        ? new LogConflict(error.message)
+        : new Error(
+            this.trans.__(
+              'The task could not be stored (%1), so the agent has paused. Keep this page open, mend the cause and try again.',
+              messageOf(error)
+            )
+          );
+    }
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.companion.request(`tasks/${id}`, { method: 'DELETE' });
+  }
+
+  putBlob(id: string, text: string): Promise<string> {
+    return this.companion.json(z.string(), `tasks/${id}/blobs`, { method: 'POST', body: { text } });
+  }
+
+  getBlob(id: string, hash: string): Promise<string> {
+    return this.companion.json(z.string(), `tasks/${id}/blobs/${encodeURIComponent(hash)}`);
+  }
+
+  /** The browser drops a page's locks with the page. Other browsers are held off by `append`'s position. */
+  async lock(id: string): Promise<(() => void) | undefined> {
+    if (!window.isSecureContext) {
+      return () => undefined;
+    }
+    return new Promise(resolve => {
+      const signal = AbortSignal.timeout(LOCK_WAIT_MS);
+      navigator.locks
+        .request(`sidecell:${id}`, { signal }, () => new Promise<void>(release => resolve(release)))
+        .catch(() => resolve(undefined));
+    });
+  }
+}

@@ -1,0 +1,104 @@
+import { ILabStatus, JupyterFrontEnd } from '@jupyterlab/application';
+import { IEditorServices } from '@jupyterlab/codeeditor';
+import { IDocumentManager } from '@jupyterlab/docmanager';
+import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
+import { ISettingRegistry } from '@jupyterlab/settingregistry';
+import { ITranslator, TranslationBundle } from '@jupyterlab/translation';
+import { Agent } from '../agent/agent';
+import { Host } from '../agent/host';
+import { Settings } from '../agent/settings';
+import { Companion } from '../jupyter/companion';
+import { ServerFiles } from '../jupyter/files';
+import { fitImage } from '../jupyter/images';
+import { leaveWarning } from '../jupyter/live/leave-warning';
+import { Notebooks } from '../jupyter/notebooks';
+import { ServerOutside } from '../jupyter/outside';
+import { Preferences } from '../jupyter/preferences';
+import { Profiles } from '../jupyter/profiles';
+import { Projects } from '../jupyter/projects';
+import { ServerTaskStore } from '../jupyter/task-store';
+import { TOOLS } from '../tools';
+import { Workspace } from '../workspace/workspace';
+
+/** What exists from start-up on. */
+export interface Application {
+  app: JupyterFrontEnd;
+  documents: IDocumentManager;
+  editorServices: IEditorServices;
+  notebooks: Notebooks;
+  rendermime: IRenderMimeRegistry;
+  settings: Promise<ISettingRegistry.ISettings>;
+  status: ILabStatus | null;
+  trans: TranslationBundle;
+  translator: ITranslator;
+  /** Writes a line to the log console. */
+  record: (line: string) => void;
+}
+
+/** The application, with all that is loaded on first use. */
+export interface Services extends Application {
+  agent: Agent;
+  preferences: Preferences;
+  profiles: Profiles;
+  projects: Projects;
+}
+
+export async function createServices(application: Application): Promise<Services> {
+  const { app, documents, notebooks, record, trans, translator } = application;
+  const companion = new Companion(app.serviceManager.serverSettings);
+  const preferences = new Preferences(await application.settings);
+  const settings = (): Settings => preferences.value;
+  const profiles = new Profiles(companion, trans);
+  const { languageCode } = translator;
+  const projects = new Projects({ companion, docManager: documents, settings, trans, languageCode });
+  const host: Host = {
+    store: new ServerTaskStore(companion, trans),
+    tools: TOOLS,
+    trans,
+    settings,
+    record,
+    workspace: path => workspaceOf(path, application, companion, settings),
+    open: path => notebooks.open(path),
+    connect: id => profiles.connect(id),
+    loadProject: workspace => projects.load(workspace),
+    redact: text => profiles.redact(text)
+  };
+  const agent = new Agent(host);
+  preferences.subscribe(() => void projects.reload());
+  await profiles.refresh();
+  if (profiles.state !== 'no-companion') {
+    followNotebooks(agent, application);
+  }
+  return { ...application, agent, preferences, profiles, projects };
+}
+
+function workspaceOf(
+  path: string,
+  { app, documents, notebooks }: Application,
+  companion: Companion,
+  settings: () => Settings
+): Workspace {
+  const binding = notebooks.bind(path);
+  const pathNow = (): string => binding.path;
+  return Object.assign(binding, {
+    files: new ServerFiles(companion, documents, pathNow, app.shell),
+    outside: new ServerOutside(companion, pathNow, settings),
+    fitImage
+  });
+}
+
+/** A task is bound by its first message. Until then the panel follows the notebook in front. */
+function followNotebooks(agent: Agent, { notebooks, record, status }: Application): void {
+  const follow = (): void => {
+    const { current } = notebooks;
+    if (current) {
+      agent.follow(current).catch((error: unknown) => record(String(error)));
+    }
+  };
+  notebooks.subscribe(follow);
+  follow();
+  if (status) {
+    const warn = leaveWarning(status);
+    agent.subscribe(() => warn(agent.conversations.some(({ running }) => running)));
+  }
+}

@@ -1,0 +1,57 @@
+import { ILabStatus, ILayoutRestorer, JupyterFrontEnd, JupyterFrontEndPlugin } from '@jupyterlab/application';
+import { ICommandPalette } from '@jupyterlab/apputils';
+import { IEditorServices } from '@jupyterlab/codeeditor';
+import { IDocumentManager } from '@jupyterlab/docmanager';
+import { ILoggerRegistry } from '@jupyterlab/logconsole';
+import { INotebookCellExecutor, INotebookTracker } from '@jupyterlab/notebook';
+import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
+import { ISettingRegistry } from '@jupyterlab/settingregistry';
+import { ITranslator } from '@jupyterlab/translation';
+import { Notebooks } from '../jupyter/notebooks';
+import { logoIcon } from '../ui/icons';
+import { addCommands } from './commands';
+import { Frame } from './frame';
+import { addLogSource } from './log-source';
+import type { Application, Services } from './services';
+
+const ID = 'jupyterlab-sidecell:plugin';
+
+export const sidecell: JupyterFrontEndPlugin<void> = {
+  id: ID,
+  description: "Adds Sidecell's panel and commands.",
+  autoStart: true,
+  requires: [IDocumentManager, IEditorServices, INotebookCellExecutor, INotebookTracker, IRenderMimeRegistry, ISettingRegistry, ITranslator],
+  optional: [ICommandPalette, ILabStatus, ILayoutRestorer, ILoggerRegistry],
+  activate(
+    app: JupyterFrontEnd,
+    documents: IDocumentManager,
+    editorServices: IEditorServices,
+    executor: INotebookCellExecutor,
+    tracker: INotebookTracker,
+    rendermime: IRenderMimeRegistry,
+    registry: ISettingRegistry,
+    translator: ITranslator,
+    palette: ICommandPalette | null,
+    status: ILabStatus | null,
+    restorer: ILayoutRestorer | null,
+    loggers: ILoggerRegistry | null
+  ) {
+    const trans = translator.load('jupyterlab_sidecell');
+    const notebooks = new Notebooks({ shell: app.shell, tracker, documents, executor });
+    const application: Application = {
+      ...{ app, documents, editorServices, notebooks, rendermime, status, trans, translator },
+      settings: registry.load(ID),
+      record: addLogSource(app, loggers, palette, trans)
+    };
+    let services: Promise<Services> | undefined;
+    const load = (): Promise<Services> =>
+      (services ??= import('./runtime').then(({ start }) => start(application, frame)));
+    const frame: Frame = new Frame(load);
+    frame.title.icon = logoIcon;
+    frame.title.caption = 'Sidecell';
+    app.shell.add(frame, 'right', { rank: 50 });
+    restorer?.add(frame, frame.id);
+    addCommands({ app, frame, load, palette, trans });
+    notebooks.onRenamed((from, to) => void load().then(({ agent }) => agent.followRename(from, to)));
+  }
+};

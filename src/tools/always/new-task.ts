@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { todo, Todo } from '../../task/entry';
+import { todoText } from '../../task/todos';
+import { defineTool } from '../tool';
+import { otherMode } from './other-mode';
+
+const MAX_DEPTH = 4;
+
+/** The model is offered plain steps, and may also send items as `update_todo_list` takes them. */
+const step = z.preprocess(item => todo.safeParse(item).data?.content ?? item, z.string().min(1));
+
+export const newTask = defineTool({
+  name: 'new_task',
+  description: 'Delegate a subtask, and get its result. It sees only message and the notebook.',
+  group: 'always',
+  effect: 'delegate',
+  waits: true,
+  available: ({ depth }) => depth < MAX_DEPTH,
+  schema: z.object({
+    mode: z.string(),
+    message: z.string().min(1),
+    todos: z.array(step).default([])
+  }),
+  async prepare(args, context) {
+    const { mode, caution } = otherMode(args.mode, context);
+    const todos = args.todos.map((content): Todo => ({ content, status: 'pending' }));
+    return {
+      title: context.trans.__('Subtask in %1', mode.name),
+      detail: `${args.message}\n\n${todoText(todos)}`.trim(),
+      caution,
+      run: control => control.delegate({ mode: mode.slug, message: args.message, todos })
+    };
+  }
+});

@@ -1,0 +1,25 @@
+import { Mode, rightTo } from '../../modes/mode';
+import { Refusal } from '../../workspace/errors';
+import { ToolContext } from '../tool';
+
+/** These are read-only by name, whatever groups a project's file gives them. */
+const ADVISORY = ['explain', 'ask'];
+
+/** The mode of this slug, and why the user must be asked before the model goes there. */
+export function otherMode(
+  slug: string,
+  { mode: present, project, trans }: ToolContext
+): { mode: Mode; caution: string | undefined } {
+  const mode = project.modes.find(other => other.slug === slug.trim().toLowerCase() || other.slug === slug);
+  if (!mode) {
+    const slugs = project.modes.map(other => other.slug).join(', ');
+    throw new Refusal(`There is no mode "${slug}". The modes are: ${slugs}.`);
+  }
+  const readOnly =
+    ADVISORY.includes(present.slug) || !(rightTo(present, 'edit') || rightTo(present, 'execute'));
+  const caution =
+    readOnly && mode !== present
+      ? trans.__('This leaves %1, a mode that changes nothing.', present.name)
+      : undefined;
+  return { mode, caution };
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { Refusal } from '../../workspace/errors';
+import { defineTool } from '../tool';
+import { otherMode } from './other-mode';
+
+export const switchMode = defineTool({
+  name: 'switch_mode',
+  description: 'Ask to go on in another mode.',
+  group: 'always',
+  effect: 'delegate',
+  schema: z.object({ mode: z.string() }),
+  async prepare(args, context) {
+    const { mode, caution } = otherMode(args.mode, context);
+    if (mode === context.mode) {
+      throw new Refusal(`You are in ${mode.slug} already.`);
+    }
+    return {
+      title: context.trans.__('Switch to %1', mode.name),
+      caution,
+      run: async () => ({ text: `The mode is now ${mode.slug}.`, mode: mode.slug })
+    };
+  }
+});

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { placeOf } from '../../workspace/cell-ids';
+import { notebookArgument, Target } from '../target';
+import { defineTool } from '../tool';
+
+export const deleteCells = defineTool({
+  name: 'delete_cells',
+  description: 'Delete cells.',
+  group: 'edit',
+  schema: z.object({ cell_ids: z.array(z.string()).min(1), notebook: notebookArgument }),
+  async prepare({ cell_ids: given, notebook }, context) {
+    const target = await Target.of(context, notebook);
+    const ids = new Set(given.map(id => target.unchangedCell(id).id));
+    const all = target.notebook.cells();
+    const cells = all.filter(cell => ids.has(cell.id));
+    const names = cells.map(cell => target.short(cell.id)).join(', ');
+    return {
+      title: context.trans._n('Delete a cell', 'Delete %1 cells', cells.length),
+      // From the bottom up, so that each place exists when the changes are inverted.
+      changes: cells.toReversed().map(cell => ({
+        kind: 'delete',
+        notebook: target.path,
+        cellId: cell.id,
+        cellType: cell.type,
+        place: placeOf(all, cell.id),
+        before: cell.source
+      })),
+      run: async () => ({ text: `Deleted ${names}.` })
+    };
+  }
+});

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { cellType } from '../../workspace/cell';
+import { insertion } from '../new-cell';
+import { notebookArgument, Target } from '../target';
+import { defineTool } from '../tool';
+import { readBack } from './read-back';
+
+export const insertCell = defineTool({
+  name: 'insert_cell',
+  description:
+    'Add a cell (code by default) without running it. after: a cell id or "top"; default the end.',
+  group: 'edit',
+  schema: z.object({
+    source: z.string(),
+    cell_type: cellType.default('code'),
+    after: z.string().optional(),
+    notebook: notebookArgument
+  }),
+  async prepare({ source, cell_type: type, after, notebook }, context) {
+    const { trans } = context;
+    const target = await Target.of(context, notebook);
+    const { cellId, changes } = insertion(target, type, source, after);
+    return {
+      title: type === 'markdown' ? trans.__('Add a Markdown cell') : trans.__('Add a cell'),
+      changes,
+      cell: target.ref(cellId),
+      run: async () => ({ text: `Added. ${readBack(target, cellId, '')}` })
+    };
+  }
+});

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { staleCell } from '../../workspace/apply';
+import { Refusal } from '../../workspace/errors';
+import { proposeNewCell } from '../new-cell';
+import { checkCanRun, runCell, runScratch } from '../run';
+import { notebookArgument, Target } from '../target';
+import { defineTool, Proposal, ToolContext } from '../tool';
+import { nameLastValue, withStoredValue } from './store-result';
+
+export const executeCell = defineTool({
+  name: 'execute_cell',
+  description:
+    'Add a cell with code and run it, or run cell_id. Returns its output. scratch: leave no cell. store_result: name the last value.',
+  group: 'execute',
+  schema: z.object({
+    code: z.string().optional(),
+    cell_id: z.string().optional(),
+    after: z.string().optional(),
+    scratch: z.boolean().default(false),
+    store_result: z.boolean().default(false),
+    notebook: notebookArgument
+  }),
+  async prepare(args, context) {
+    const { cell_id: id, after, notebook } = args;
+    const target = await Target.of(context, notebook);
+    if (id) {
+      const proposal = existingCell(target, id, args.code, context);
+      return args.store_result ? withStoredValue(proposal, target, id, context) : proposal;
+    }
+    if (!args.code?.trim()) {
+      throw new Refusal('Give either code, or the cell_id of a cell to run.');
+    }
+    checkCanRun(target, context);
+    const { code, report } = args.store_result
+      ? await nameLastValue(args.code, target, context)
+      : { code: args.code, report: undefined };
+    const title = context.trans.__('Add and run a cell');
+    const proposal = args.scratch
+      ? scratch(target, code, context)
+      : await proposeNewCell(context, { title, code, notebook, after });
+    return report ? { ...proposal, run: control => proposal.run(control).then(report) } : proposal;
+  }
+});
+
+function scratch(target: Target, code: string, context: ToolContext): Proposal {
+  return {
+    title: context.trans.__('Run code without a cell'),
+    code,
+    run: control => runScratch(target, code, context, control)
+  };
+}
+
+function existingCell(
+  target: Target,
+  id: string,
+  givenCode: string | undefined,
+  context: ToolContext
+): Proposal {
+  const { id: cellId, source, type } = target.unchangedCell(id);
+  if (givenCode?.trim() && givenCode.trim() !== source.trim()) {
+    throw new Refusal(
+      'Give code or cell_id, not both. To change a cell and run it, use edit_cell with run. To add one below it, use after.'
+    );
+  }
+  if (type !== 'code') {
+    throw new Refusal(`Cell ${id} is a ${type} cell, so there is nothing to run.`);
+  }
+  const cell = target.ref(cellId);
+  const slow = context.unfinished.get(target.notebook.path);
+  if (slow?.cellId === cellId) {
+    const title = context.trans.__('Wait for a cell');
+    return { title, cell, run: control => runCell(target, cellId, context, control, slow.run) };
+  }
+  checkCanRun(target, context);
+  return {
+    title: context.trans.__('Run a cell'),
+    code: source,
+    cell,
+    async run(control) {
+      // The user approved this code, and no other.
+      if (target.cell(cellId).source !== source) {
+        throw staleCell(target.cell(cellId));
+      }
+      return runCell(target, cellId, context, control);
+    }
+  };
+}

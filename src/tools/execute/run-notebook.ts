@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { untilAborted } from '../../workspace/abort';
+import { Cell } from '../../workspace/cell';
+import { CellMark } from '../../task/entry';
+import { checkCanRun, runCell } from '../run';
+import { notebookArgument, Target } from '../target';
+import { Control, defineTool, ToolContext, ToolResult } from '../tool';
+
+const scope = z.enum(['all', 'above', 'below']);
+
+export const runNotebook = defineTool({
+  name: 'run_notebook',
+  description:
+    'Run all cells, or those above or from the active one, up to the first error. restart: restart the kernel first.',
+  group: 'execute',
+  schema: z.object({
+    scope: scope.default('all'),
+    restart: z.boolean().default(false),
+    notebook: notebookArgument
+  }),
+  async prepare(args, context) {
+    const { trans, signal } = context;
+    const target = await Target.of(context, args.notebook);
+    const { kernel } = target.notebook;
+    if (!args.restart || kernel.status === 'none') {
+      checkCanRun(target, context);
+    }
+    const cells = cellsIn(args.scope, target, context);
+    return {
+      title: args.restart
+        ? trans._n('Restart the kernel and run %1 cell', 'Restart the kernel and run %1 cells', cells.length)
+        : trans._n('Run %1 cell', 'Run %1 cells', cells.length),
+      code: cells.map(cell => cell.source).join('\n\n'),
+      async run(control) {
+        if (args.restart) {
+          await untilAborted(kernel.restart(), signal);
+          await kernel.settled(signal);
+        }
+        const result = await runInOrder(cells.map(cell => cell.id), target, context, control);
+        return args.restart ? { ...result, text: `The kernel was restarted. ${result.text}` } : result;
+      }
+    };
+  }
+});
+
+function cellsIn(which: z.infer<typeof scope>, target: Target, { seen }: ToolContext): Cell[] {
+  const cells = target.notebook.cells();
+  // The cell that the model was told is active, wherever the user has clicked since.
+  const active = (!target.path && seen.activeCell) || target.notebook.activeCellId;
+  const split = (): number => cells.findIndex(({ id }) => id === target.cell(active ?? '').id);
+  const chosen = which === 'all' ? cells : which === 'above' ? cells.slice(0, split()) : cells.slice(split());
+  return chosen.filter(cell => cell.type === 'code' && cell.source.trim());
+}
+
+/** Reports the cell at which it ends. The others' outputs are one read away. */
+async function runInOrder(
+  ids: readonly string[],
+  target: Target,
+  context: ToolContext,
+  control: Control
+): Promise<ToolResult> {
+  const shown: CellMark[] = [];
+  let last: ToolResult = { text: '' };
+  let ran = 0;
+  for (const id of ids) {
+    context.signal.throwIfAborted();
+    const cell = target.notebook.cells().find(other => other.id === id);
+    if (!cell) {
+      continue;
+    }
+    last = await runCell(target, id, context, control);
+    // The model is not shown the sources, so what it knew of them stands.
+    const source = context.seen.mark(target.ref(id))?.source;
+    shown.push(...(last.shown ?? []).flatMap(mark => (source ? [{ ...mark, source }] : [])));
+    if (last.failed) {
+      break;
+    }
+    ran++;
+  }
+  const head = `${ran} of ${ids.length} cells ran without error.${ran > 0 && !last.failed ? ' The last:' : ''}`;
+  return { ...last, text: `${head}\n${last.text}`.trim(), shown };
+}

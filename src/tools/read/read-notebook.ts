@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { countTokens, cutMiddle, fitting } from '../../workspace/budget';
+import { Cell } from '../../workspace/cell';
+import { shortIds } from '../../workspace/cell-ids';
+import { cellExcerpt, cellHead, OUTPUT_RULE } from '../../workspace/cell-text';
+import { Refusal } from '../../workspace/errors';
+import { Image } from '../../workspace/output';
+import { describeOutputs, IMAGES_PER_RESULT } from '../../workspace/output-text';
+import { notebookArgument, Target } from '../target';
+import { defineTool, ToolResult } from '../tool';
+
+/** Kept free for the line that says how to go on. */
+const MARGIN = 60;
+
+export const readNotebook = defineTool({
+  name: 'read_notebook',
+  description:
+    'Read cells with their outputs: cell_ids in full, or else all, abridged. offset pages.',
+  group: 'read',
+  effect: 'read',
+  schema: z.object({
+    cell_ids: z.array(z.string()).optional(),
+    offset: z.int().min(0).default(0),
+    notebook: notebookArgument
+  }),
+  async prepare({ cell_ids: ids = [], offset, notebook }, context) {
+    const { trans } = context;
+    const target = await Target.of(context, notebook);
+    const [first, ...others] = ids.map(id => target.cell(id));
+    const budget = context.budget - MARGIN;
+    return {
+      title: first
+        ? trans._n('Read a cell', 'Read %1 cells', others.length + 1)
+        : trans.__('Read %1', target.notebook.path),
+      cell: first && target.ref(first.id),
+      run: async () =>
+        first ? inFull(target, ids, offset, budget) : page(target, offset, budget)
+    };
+  }
+});
+
+/** `offset` counts characters. */
+function inFull(target: Target, ids: string[], offset: number, budget: number): ToolResult {
+  const cells = ids.map(id => target.cell(id));
+  const images: Image[] = [];
+  const parts = cells.map(cell => {
+    const attach = offset > 0 ? 0 : IMAGES_PER_RESULT - images.length;
+    const outputs = describeOutputs(cell.outputs(), attach);
+    images.push(...outputs.images);
+    return cellHead(cell, target.short(cell.id)) + (outputs.text && OUTPUT_RULE + outputs.text);
+  });
+  const whole = parts.join('\n');
+  if (offset >= whole.length) {
+    throw new Refusal(`With cell_ids, offset counts characters, and there are only ${whole.length}.`);
+  }
+  const text =
+    offset > 0 ? onward(whole, offset, budget) : cutMiddle(whole, budget, at => `repeat with offset=${at}`);
+  return { text, images, shown: cells.map(cell => target.mark(cell)) };
+}
+
+function onward(text: string, offset: number, budget: number): string {
+  const part = fitting(text.slice(offset), budget);
+  const next = offset + part.length;
+  return next < text.length
+    ? `${part}\n[… ${text.length - next} more characters; repeat with offset=${next} …]`
+    : part;
+}
+
+/** `offset` counts cells. */
+function page(target: Target, offset: number, budget: number): ToolResult {
+  const cells = target.notebook.cells();
+  if (offset > 0 && offset >= cells.length) {
+    throw new Refusal(`The notebook has only ${cells.length} cells.`);
+  }
+  const short = shortIds(cells);
+  const tokens = { source: Math.floor(budget / 5), outputs: Math.max(40, Math.floor(budget / 30)) };
+  const shown: Cell[] = [];
+  const parts: string[] = [];
+  let left = budget;
+  for (const cell of cells.slice(offset)) {
+    const part = cellExcerpt(cell, short(cell.id), tokens);
+    left -= countTokens(part) + 1;
+    if (left < 0) {
+      break;
+    }
+    shown.push(cell);
+    parts.push(part);
+  }
+  const next = offset + shown.length;
+  const more = next < cells.length ? [`[… ${cells.length - next} more cells; repeat with offset=${next} …]`] : [];
+  const head = `${target.notebook.path}, cells ${offset + 1} to ${next} of ${cells.length}:`;
+  return { text: [head, ...parts, ...more].join('\n'), shown: shown.map(cell => target.mark(cell)) };
+}
