@@ -15,6 +15,6 @@ module.exports = {
     ],
     '\\.(md|py|R)$': '<rootDir>/scripts/jest-text.js'
   },
-  // tokenx comes only as an ES module.
-  transformIgnorePatterns: ['node_modules/(?!tokenx)']
+  // These come only as ES modules.
+  transformIgnorePatterns: ['node_modules/(?!marked|tokenx)']
 };

@@ -40,8 +40,11 @@ export class Agent extends Observable {
   /** Shows the conversation of the notebook in front, unless one with messages is on show. */
   async follow(notebook: string): Promise<void> {
     this.followed = notebook;
-    const bound = (): boolean => Boolean(this.shown?.root.log.begun || this.shown?.running);
-    const conversation = bound() ? undefined : await this.conversationOf(notebook);
+    const bound = (): boolean =>
+      Boolean(this.shown?.root.log.begun || this.shown?.running);
+    const conversation = bound()
+      ? undefined
+      : await this.conversationOf(notebook);
     if (conversation && this.followed === notebook && !bound()) {
       this.show(conversation);
     }

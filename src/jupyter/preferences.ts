@@ -15,7 +15,10 @@ export class Preferences extends Observable {
     });
   }
 
-  set<Key extends keyof Settings>(key: Key, value: Settings[Key]): Promise<void> {
+  set<Key extends keyof Settings>(
+    key: Key,
+    value: Settings[Key]
+  ): Promise<void> {
     return this.stored.set(key, value);
   }
 }

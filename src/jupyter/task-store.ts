@@ -25,9 +25,17 @@ export class ServerTaskStore implements TaskStore {
     return this.companion.json(z.array(z.string()), `tasks/${id}`);
   }
 
-  async append(id: string, position: number, lines: string[], summary: TaskSummary): Promise<void> {
+  async append(
+    id: string,
+    position: number,
+    lines: string[],
+    summary: TaskSummary
+  ): Promise<void> {
     try {
-      await this.companion.request(`tasks/${id}`, { method: 'POST', body: { position, lines, summary } });
+      await this.companion.request(`tasks/${id}`, {
+        method: 'POST',
+        body: { position, lines, summary }
+      });
     } catch (error) {
       throw error instanceof CompanionError && error.status === 409
         ? new LogConflict(error.message)
@@ -45,11 +53,17 @@ export class ServerTaskStore implements TaskStore {
   }
 
   putBlob(id: string, text: string): Promise<string> {
-    return this.companion.json(z.string(), `tasks/${id}/blobs`, { method: 'POST', body: { text } });
+    return this.companion.json(z.string(), `tasks/${id}/blobs`, {
+      method: 'POST',
+      body: { text }
+    });
   }
 
   getBlob(id: string, hash: string): Promise<string> {
-    return this.companion.json(z.string(), `tasks/${id}/blobs/${encodeURIComponent(hash)}`);
+    return this.companion.json(
+      z.string(),
+      `tasks/${id}/blobs/${encodeURIComponent(hash)}`
+    );
   }
 
   /** The browser drops a page's locks with the page. Other browsers are held off by `append`'s position. */
@@ -60,7 +74,11 @@ export class ServerTaskStore implements TaskStore {
     return new Promise(resolve => {
       const signal = AbortSignal.timeout(LOCK_WAIT_MS);
       navigator.locks
-        .request(`sidecell:${id}`, { signal }, () => new Promise<void>(release => resolve(release)))
+        .request(
+          `sidecell:${id}`,
+          { signal },
+          () => new Promise<void>(release => resolve(release))
+        )
         .catch(() => resolve(undefined));
     });
   }

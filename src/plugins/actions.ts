@@ -31,7 +31,13 @@ export async function ask(services: Services, args: unknown): Promise<Answer> {
   if (mode !== undefined) {
     const slugs = (await projects.load({ path })).modes.map(({ slug }) => slug);
     if (!slugs.includes(mode)) {
-      throw new Error(trans.__('There is no mode "%1". The modes are: %2.', mode, slugs.join(', ')));
+      throw new Error(
+        trans.__(
+          'There is no mode "%1". The modes are: %2.',
+          mode,
+          slugs.join(', ')
+        )
+      );
     }
     conversation.root.active.setMode(mode);
   }
@@ -45,7 +51,9 @@ export function newTask(services: Services): void {
 
 /** Stops the task on show or, if that is idle, whatever else is running. */
 export async function stop({ agent }: Services): Promise<void> {
-  const running: Conversation[] = agent.shown?.running ? [agent.shown] : agent.conversations;
+  const running: Conversation[] = agent.shown?.running
+    ? [agent.shown]
+    : agent.conversations;
   await Promise.all(running.map(conversation => conversation.stop()));
 }
 

@@ -18,13 +18,24 @@ const ASK_ARGUMENTS = {
   args: {
     type: 'object',
     required: ['prompt'],
-    properties: { prompt: { type: 'string' }, mode: { type: 'string' }, path: { type: 'string' } }
+    properties: {
+      prompt: { type: 'string' },
+      mode: { type: 'string' },
+      path: { type: 'string' }
+    }
   }
 };
 
-export function addCommands({ app, frame, load, palette, trans }: Options): void {
+export function addCommands({
+  app,
+  frame,
+  load,
+  palette,
+  trans
+}: Options): void {
   const { commands, shell } = app;
-  const actions = (): Promise<typeof import('./actions')> => import('./actions');
+  const actions = (): Promise<typeof import('./actions')> =>
+    import('./actions');
   commands.addCommand('sidecell:open', {
     label: trans.__('Show Sidecell'),
     describedBy: NO_ARGUMENTS,
@@ -54,7 +65,11 @@ export function addCommands({ app, frame, load, palette, trans }: Options): void
       return (await actions()).ask(await load(), args);
     }
   });
-  for (const command of ['sidecell:open', 'sidecell:new-task', 'sidecell:stop']) {
+  for (const command of [
+    'sidecell:open',
+    'sidecell:new-task',
+    'sidecell:stop'
+  ]) {
     palette?.addItem({ command, category: 'Sidecell' });
   }
 }

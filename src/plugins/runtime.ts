@@ -3,7 +3,10 @@ import { createPanel } from './panel';
 import { Application, createServices, Services } from './services';
 
 /** Starts all that is loaded on first use, and fills the sidebar's frame. */
-export async function start(application: Application, frame: Panel): Promise<Services> {
+export async function start(
+  application: Application,
+  frame: Panel
+): Promise<Services> {
   const services = await createServices(application);
   frame.addWidget(createPanel(services, frame));
   return services;

@@ -1,5 +1,6 @@
 import { ILabStatus, JupyterFrontEnd } from '@jupyterlab/application';
 import { IEditorServices } from '@jupyterlab/codeeditor';
+import { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
 import { IDocumentManager } from '@jupyterlab/docmanager';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
@@ -25,6 +26,7 @@ export interface Application {
   app: JupyterFrontEnd;
   documents: IDocumentManager;
   editorServices: IEditorServices;
+  languages: IEditorLanguageRegistry;
   notebooks: Notebooks;
   rendermime: IRenderMimeRegistry;
   settings: Promise<ISettingRegistry.ISettings>;
@@ -43,14 +45,22 @@ export interface Services extends Application {
   projects: Projects;
 }
 
-export async function createServices(application: Application): Promise<Services> {
+export async function createServices(
+  application: Application
+): Promise<Services> {
   const { app, documents, notebooks, record, trans, translator } = application;
   const companion = new Companion(app.serviceManager.serverSettings);
   const preferences = new Preferences(await application.settings);
   const settings = (): Settings => preferences.value;
   const profiles = new Profiles(companion, trans);
   const { languageCode } = translator;
-  const projects = new Projects({ companion, docManager: documents, settings, trans, languageCode });
+  const projects = new Projects({
+    companion,
+    docManager: documents,
+    settings,
+    trans,
+    languageCode
+  });
   const host: Host = {
     store: new ServerTaskStore(companion, trans),
     tools: TOOLS,
@@ -88,7 +98,10 @@ function workspaceOf(
 }
 
 /** A task is bound by its first message. Until then the panel follows the notebook in front. */
-function followNotebooks(agent: Agent, { notebooks, record, status }: Application): void {
+function followNotebooks(
+  agent: Agent,
+  { notebooks, record, status }: Application
+): void {
   const follow = (): void => {
     const { current } = notebooks;
     if (current) {
@@ -99,6 +112,8 @@ function followNotebooks(agent: Agent, { notebooks, record, status }: Applicatio
   follow();
   if (status) {
     const warn = leaveWarning(status);
-    agent.subscribe(() => warn(agent.conversations.some(({ running }) => running)));
+    agent.subscribe(() =>
+      warn(agent.conversations.some(({ running }) => running))
+    );
   }
 }

@@ -1,6 +1,12 @@
-import { ILabStatus, ILayoutRestorer, JupyterFrontEnd, JupyterFrontEndPlugin } from '@jupyterlab/application';
+import {
+  ILabStatus,
+  ILayoutRestorer,
+  JupyterFrontEnd,
+  JupyterFrontEndPlugin
+} from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
 import { IEditorServices } from '@jupyterlab/codeeditor';
+import { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
 import { IDocumentManager } from '@jupyterlab/docmanager';
 import { ILoggerRegistry } from '@jupyterlab/logconsole';
 import { INotebookCellExecutor, INotebookTracker } from '@jupyterlab/notebook';
@@ -20,11 +26,21 @@ export const sidecell: JupyterFrontEndPlugin<void> = {
   id: ID,
   description: "Adds Sidecell's panel and commands.",
   autoStart: true,
-  requires: [IDocumentManager, IEditorServices, INotebookCellExecutor, INotebookTracker, IRenderMimeRegistry, ISettingRegistry, ITranslator],
+  requires: [
+    IDocumentManager,
+    IEditorLanguageRegistry,
+    IEditorServices,
+    INotebookCellExecutor,
+    INotebookTracker,
+    IRenderMimeRegistry,
+    ISettingRegistry,
+    ITranslator
+  ],
   optional: [ICommandPalette, ILabStatus, ILayoutRestorer, ILoggerRegistry],
   activate(
     app: JupyterFrontEnd,
     documents: IDocumentManager,
+    languages: IEditorLanguageRegistry,
     editorServices: IEditorServices,
     executor: INotebookCellExecutor,
     tracker: INotebookTracker,
@@ -37,21 +53,41 @@ export const sidecell: JupyterFrontEndPlugin<void> = {
     loggers: ILoggerRegistry | null
   ) {
     const trans = translator.load('jupyterlab_sidecell');
-    const notebooks = new Notebooks({ shell: app.shell, tracker, documents, executor });
+    const notebooks = new Notebooks({
+      shell: app.shell,
+      tracker,
+      documents,
+      executor
+    });
     const application: Application = {
-      ...{ app, documents, editorServices, notebooks, rendermime, status, trans, translator },
+      ...{
+        app,
+        documents,
+        editorServices,
+        languages,
+        notebooks,
+        rendermime,
+        status,
+        trans,
+        translator
+      },
       settings: registry.load(ID),
       record: addLogSource(app, loggers, palette, trans)
     };
     let services: Promise<Services> | undefined;
     const load = (): Promise<Services> =>
-      (services ??= import('./runtime').then(({ start }) => start(application, frame)));
+      (services ??= import('./runtime').then(({ start }) =>
+        start(application, frame)
+      ));
     const frame: Frame = new Frame(load);
     frame.title.icon = logoIcon;
     frame.title.caption = 'Sidecell';
     app.shell.add(frame, 'right', { rank: 50 });
     restorer?.add(frame, frame.id);
     addCommands({ app, frame, load, palette, trans });
-    notebooks.onRenamed((from, to) => void load().then(({ agent }) => agent.followRename(from, to)));
+    notebooks.onRenamed(
+      (from, to) =>
+        void load().then(({ agent }) => agent.followRename(from, to))
+    );
   }
 };

@@ -158,7 +158,18 @@ async function carryOut(
 }
 
 function rejection(reason: string, { ifRejected }: Proposal): CallEnd {
-  const advice = ifRejected ?? (reason ? '' : 'Do not repeat it; ask what they want if that is unclear.');
-  const text = [reason ? `The user rejected this call, and said: ${reason}` : 'The user rejected this call.', advice];
-  return { status: 'rejected', text: text.join('\n').trim(), said: reason || undefined };
+  const advice =
+    ifRejected ??
+    (reason ? '' : 'Do not repeat it; ask what they want if that is unclear.');
+  const text = [
+    reason
+      ? `The user rejected this call, and said: ${reason}`
+      : 'The user rejected this call.',
+    advice
+  ];
+  return {
+    status: 'rejected',
+    text: text.join('\n').trim(),
+    said: reason || undefined
+  };
 }

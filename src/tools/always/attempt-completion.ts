@@ -4,23 +4,38 @@ import { defineTool } from '../tool';
 
 export const attemptCompletion = defineTool({
   name: 'attempt_completion',
-  description: 'Present the final result. command: a shell check that must pass first.',
+  description:
+    'Present the final result. command: a shell check that must pass first.',
   group: 'always',
-  schema: z.object({ result: z.string().min(1), command: z.string().optional() }),
+  schema: z.object({
+    result: z.string().min(1),
+    command: z.string().optional()
+  }),
   async prepare({ result, command }, context) {
     const { depth, trans } = context;
-    const check = command?.trim() ? proposeCommand(command, context) : undefined;
+    const check = command?.trim()
+      ? proposeCommand(command, context)
+      : undefined;
     return {
-      title: depth > 0 ? trans.__("Return the subtask's result") : trans.__('Result'),
+      title:
+        depth > 0
+          ? trans.__("Return the subtask's result")
+          : trans.__('Result'),
       effect: depth > 0 ? 'delegate' : undefined,
       code: check?.code,
       detail: result,
       async run(control) {
         const checked = await check?.run(control);
         if (checked?.failed) {
-          return { text: `The check failed, so the result was not presented. ${checked.text}`, failed: true };
+          return {
+            text: `The check failed, so the result was not presented. ${checked.text}`,
+            failed: true
+          };
         }
-        return { text: `The result was presented. ${checked?.text ?? ''}`.trim(), completion: result };
+        return {
+          text: `The result was presented. ${checked?.text ?? ''}`.trim(),
+          completion: result
+        };
       }
     };
   }

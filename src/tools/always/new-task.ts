@@ -7,11 +7,15 @@ import { otherMode } from './other-mode';
 const MAX_DEPTH = 4;
 
 /** The model is offered plain steps, and may also send items as `update_todo_list` takes them. */
-const step = z.preprocess(item => todo.safeParse(item).data?.content ?? item, z.string().min(1));
+const step = z.preprocess(
+  item => todo.safeParse(item).data?.content ?? item,
+  z.string().min(1)
+);
 
 export const newTask = defineTool({
   name: 'new_task',
-  description: 'Delegate a subtask, and get its result. It sees only message and the notebook.',
+  description:
+    'Delegate a subtask, and get its result. It sees only message and the notebook.',
   group: 'always',
   effect: 'delegate',
   waits: true,
@@ -23,12 +27,16 @@ export const newTask = defineTool({
   }),
   async prepare(args, context) {
     const { mode, caution } = otherMode(args.mode, context);
-    const todos = args.todos.map((content): Todo => ({ content, status: 'pending' }));
+    const todos = args.todos.map((content): Todo => ({
+      content,
+      status: 'pending'
+    }));
     return {
       title: context.trans.__('Subtask in %1', mode.name),
       detail: `${args.message}\n\n${todoText(todos)}`.trim(),
       caution,
-      run: control => control.delegate({ mode: mode.slug, message: args.message, todos })
+      run: control =>
+        control.delegate({ mode: mode.slug, message: args.message, todos })
     };
   }
 });

@@ -10,13 +10,16 @@ export function otherMode(
   slug: string,
   { mode: present, project, trans }: ToolContext
 ): { mode: Mode; caution: string | undefined } {
-  const mode = project.modes.find(other => other.slug === slug.trim().toLowerCase() || other.slug === slug);
+  const mode = project.modes.find(
+    other => other.slug === slug.trim().toLowerCase() || other.slug === slug
+  );
   if (!mode) {
     const slugs = project.modes.map(other => other.slug).join(', ');
     throw new Refusal(`There is no mode "${slug}". The modes are: ${slugs}.`);
   }
   const readOnly =
-    ADVISORY.includes(present.slug) || !(rightTo(present, 'edit') || rightTo(present, 'execute'));
+    ADVISORY.includes(present.slug) ||
+    !(rightTo(present, 'edit') || rightTo(present, 'execute'));
   const caution =
     readOnly && mode !== present
       ? trans.__('This leaves %1, a mode that changes nothing.', present.name)

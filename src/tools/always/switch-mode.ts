@@ -17,7 +17,10 @@ export const switchMode = defineTool({
     return {
       title: context.trans.__('Switch to %1', mode.name),
       caution,
-      run: async () => ({ text: `The mode is now ${mode.slug}.`, mode: mode.slug })
+      run: async () => ({
+        text: `The mode is now ${mode.slug}.`,
+        mode: mode.slug
+      })
     };
   }
 });

@@ -12,7 +12,10 @@ export const updateTodoList = defineTool({
     const done = todos.length - openTodos(todos).length;
     return {
       title: trans.__('Todos: %1 of %2 done', done, todos.length),
-      run: async () => ({ text: `${done} of ${todos.length} todos are done.`, todos })
+      run: async () => ({
+        text: `${done} of ${todos.length} todos are done.`,
+        todos
+      })
     };
   }
 });

@@ -8,7 +8,9 @@ export const createNotebook = defineTool({
   group: 'edit',
   schema: z.object({ path: z.string().min(1) }),
   async prepare(args, { workspace, trans }) {
-    const given = args.path.endsWith('.ipynb') ? args.path : `${args.path}.ipynb`;
+    const given = args.path.endsWith('.ipynb')
+      ? args.path
+      : `${args.path}.ipynb`;
     const { path, kind, relative } = await workspace.files.resolve(given);
     if (kind !== 'missing') {
       throw new Refusal(`${path} exists already. Choose another name.`);

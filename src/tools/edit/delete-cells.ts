@@ -7,7 +7,10 @@ export const deleteCells = defineTool({
   name: 'delete_cells',
   description: 'Delete cells.',
   group: 'edit',
-  schema: z.object({ cell_ids: z.array(z.string()).min(1), notebook: notebookArgument }),
+  schema: z.object({
+    cell_ids: z.array(z.string()).min(1),
+    notebook: notebookArgument
+  }),
   async prepare({ cell_ids: given, notebook }, context) {
     const target = await Target.of(context, notebook);
     const ids = new Set(given.map(id => target.unchangedCell(id).id));

@@ -24,9 +24,16 @@ export const editCell = defineTool({
   async prepare({ cell_id: id, replace, find, run, notebook }, context) {
     const { trans } = context;
     const target = await Target.of(context, notebook);
-    const { id: cellId, type: cellType, source: before } = target.unchangedCell(id);
+    const {
+      id: cellId,
+      type: cellType,
+      source: before
+    } = target.unchangedCell(id);
     const text = restoreEncoded(replace, before);
-    const after = find === undefined ? text : replaceOnce(before, restoreEncoded(find, before), text);
+    const after =
+      find === undefined
+        ? text
+        : replaceOnce(before, restoreEncoded(find, before), text);
     const runs = run && cellType === 'code';
     if (runs) {
       checkCanRun(target, context);
@@ -35,7 +42,9 @@ export const editCell = defineTool({
     }
     return {
       title: runs ? trans.__('Edit and run a cell') : trans.__('Edit a cell'),
-      changes: [{ kind: 'edit', notebook: target.path, cellId, cellType, before, after }],
+      changes: [
+        { kind: 'edit', notebook: target.path, cellId, cellType, before, after }
+      ],
       code: runs ? after : undefined,
       cell: target.ref(cellId),
       ...suspectLoss(before, after, trans),
@@ -45,7 +54,12 @@ export const editCell = defineTool({
           return { text: edited };
         }
         const budget = context.budget - countTokens(edited);
-        const result = await runCell(target, cellId, { ...context, budget }, control);
+        const result = await runCell(
+          target,
+          cellId,
+          { ...context, budget },
+          control
+        );
         return { ...result, text: `${edited}\n\n${result.text}` };
       }
     };

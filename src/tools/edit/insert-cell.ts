@@ -21,7 +21,10 @@ export const insertCell = defineTool({
     const target = await Target.of(context, notebook);
     const { cellId, changes } = insertion(target, type, source, after);
     return {
-      title: type === 'markdown' ? trans.__('Add a Markdown cell') : trans.__('Add a cell'),
+      title:
+        type === 'markdown'
+          ? trans.__('Add a Markdown cell')
+          : trans.__('Add a cell'),
       changes,
       cell: target.ref(cellId),
       run: async () => ({ text: `Added. ${readBack(target, cellId, '')}` })

@@ -8,7 +8,11 @@ export const moveCell = defineTool({
   name: 'move_cell',
   description: 'Move a cell.',
   group: 'edit',
-  schema: z.object({ cell_id: z.string(), after: z.string(), notebook: notebookArgument }),
+  schema: z.object({
+    cell_id: z.string(),
+    after: z.string(),
+    notebook: notebookArgument
+  }),
   async prepare(args, context) {
     const target = await Target.of(context, args.notebook);
     const { id: cellId, type: cellType } = target.cell(args.cell_id);
@@ -17,12 +21,17 @@ export const moveCell = defineTool({
     if (after === cellId || after === before) {
       throw new Refusal('The cell is there already.');
     }
-    const where = after === null ? 'at the top' : `after ${target.short(after)}`;
+    const where =
+      after === null ? 'at the top' : `after ${target.short(after)}`;
     return {
       title: context.trans.__('Move a cell'),
-      changes: [{ kind: 'move', notebook: target.path, cellId, cellType, before, after }],
+      changes: [
+        { kind: 'move', notebook: target.path, cellId, cellType, before, after }
+      ],
       cell: target.ref(cellId),
-      run: async () => ({ text: `Cell ${target.short(cellId)} is now ${where}.` })
+      run: async () => ({
+        text: `Cell ${target.short(cellId)} is now ${where}.`
+      })
     };
   }
 });

@@ -15,15 +15,25 @@ export function suspectLoss(
   const [old, now] = [before.split('\n'), after.split('\n')];
   const elides =
     now.length < old.length &&
-    now.some(line => COMMENT.test(line) && ELISION.test(line) && !old.includes(line));
+    now.some(
+      line => COMMENT.test(line) && ELISION.test(line) && !old.includes(line)
+    );
   const shrinks = old.length >= LONG_CELL_LINES && now.length < old.length / 3;
   if (!elides && !shrinks) {
     return {};
   }
   return {
     caution: elides
-      ? trans.__('A comment seems to stand in for code: %1 lines would become %2.', old.length, now.length)
-      : trans.__('This drops most of the cell: %1 lines would become %2.', old.length, now.length),
+      ? trans.__(
+          'A comment seems to stand in for code: %1 lines would become %2.',
+          old.length,
+          now.length
+        )
+      : trans.__(
+          'This drops most of the cell: %1 lines would become %2.',
+          old.length,
+          now.length
+        ),
     ifRejected:
       'It would have dropped much of the cell. To change a part, give that part as find; all else then stays.'
   };

@@ -25,7 +25,9 @@ export const executeCell = defineTool({
     const target = await Target.of(context, notebook);
     if (id) {
       const proposal = existingCell(target, id, args.code, context);
-      return args.store_result ? withStoredValue(proposal, target, id, context) : proposal;
+      return args.store_result
+        ? withStoredValue(proposal, target, id, context)
+        : proposal;
     }
     if (!args.code?.trim()) {
       throw new Refusal('Give either code, or the cell_id of a cell to run.');
@@ -38,7 +40,9 @@ export const executeCell = defineTool({
     const proposal = args.scratch
       ? scratch(target, code, context)
       : await proposeNewCell(context, { title, code, notebook, after });
-    return report ? { ...proposal, run: control => proposal.run(control).then(report) } : proposal;
+    return report
+      ? { ...proposal, run: control => proposal.run(control).then(report) }
+      : proposal;
   }
 });
 
@@ -63,13 +67,19 @@ function existingCell(
     );
   }
   if (type !== 'code') {
-    throw new Refusal(`Cell ${id} is a ${type} cell, so there is nothing to run.`);
+    throw new Refusal(
+      `Cell ${id} is a ${type} cell, so there is nothing to run.`
+    );
   }
   const cell = target.ref(cellId);
   const slow = context.unfinished.get(target.notebook.path);
   if (slow?.cellId === cellId) {
     const title = context.trans.__('Wait for a cell');
-    return { title, cell, run: control => runCell(target, cellId, context, control, slow.run) };
+    return {
+      title,
+      cell,
+      run: control => runCell(target, cellId, context, control, slow.run)
+    };
   }
   checkCanRun(target, context);
   return {

@@ -28,7 +28,11 @@ export const runNotebook = defineTool({
     const cells = cellsIn(args.scope, target, context);
     return {
       title: args.restart
-        ? trans._n('Restart the kernel and run %1 cell', 'Restart the kernel and run %1 cells', cells.length)
+        ? trans._n(
+            'Restart the kernel and run %1 cell',
+            'Restart the kernel and run %1 cells',
+            cells.length
+          )
         : trans._n('Run %1 cell', 'Run %1 cells', cells.length),
       code: cells.map(cell => cell.source).join('\n\n'),
       async run(control) {
@@ -36,19 +40,37 @@ export const runNotebook = defineTool({
           await untilAborted(kernel.restart(), signal);
           await kernel.settled(signal);
         }
-        const result = await runInOrder(cells.map(cell => cell.id), target, context, control);
-        return args.restart ? { ...result, text: `The kernel was restarted. ${result.text}` } : result;
+        const result = await runInOrder(
+          cells.map(cell => cell.id),
+          target,
+          context,
+          control
+        );
+        return args.restart
+          ? { ...result, text: `The kernel was restarted. ${result.text}` }
+          : result;
       }
     };
   }
 });
 
-function cellsIn(which: z.infer<typeof scope>, target: Target, { seen }: ToolContext): Cell[] {
+function cellsIn(
+  which: z.infer<typeof scope>,
+  target: Target,
+  { seen }: ToolContext
+): Cell[] {
   const cells = target.notebook.cells();
   // The cell that the model was told is active, wherever the user has clicked since.
-  const active = (!target.path && seen.activeCell) || target.notebook.activeCellId;
-  const split = (): number => cells.findIndex(({ id }) => id === target.cell(active ?? '').id);
-  const chosen = which === 'all' ? cells : which === 'above' ? cells.slice(0, split()) : cells.slice(split());
+  const active =
+    (!target.path && seen.activeCell) || target.notebook.activeCellId;
+  const split = (): number =>
+    cells.findIndex(({ id }) => id === target.cell(active ?? '').id);
+  const chosen =
+    which === 'all'
+      ? cells
+      : which === 'above'
+        ? cells.slice(0, split())
+        : cells.slice(split());
   return chosen.filter(cell => cell.type === 'code' && cell.source.trim());
 }
 
@@ -71,7 +93,11 @@ async function runInOrder(
     last = await runCell(target, id, context, control);
     // The model is not shown the sources, so what it knew of them stands.
     const source = context.seen.mark(target.ref(id))?.source;
-    shown.push(...(last.shown ?? []).flatMap(mark => (source ? [{ ...mark, source }] : [])));
+    shown.push(
+      ...(last.shown ?? []).flatMap(mark =>
+        source ? [{ ...mark, source }] : []
+      )
+    );
     if (last.failed) {
       break;
     }

@@ -8,7 +8,8 @@ const named = z.object({ name: z.string(), code: z.string() });
 type Report = (result: ToolResult) => ToolResult;
 
 function adding(note: string): Report {
-  return result => (result.failed ? result : { ...result, text: `${result.text}\n${note}` });
+  return result =>
+    result.failed ? result : { ...result, text: `${result.text}\n${note}` };
 }
 
 function stored(name: string): Report {
@@ -29,7 +30,9 @@ export async function nameLastValue(
   { signal }: ToolContext
 ): Promise<{ code: string; report: Report }> {
   try {
-    const answer = named.parse(await notebook.kernel.call('results.name_last_value', { code }, signal));
+    const answer = named.parse(
+      await notebook.kernel.call('results.name_last_value', { code }, signal)
+    );
     return { code: answer.code, report: stored(answer.name) };
   } catch (error) {
     return { code, report: notStored(error) };
@@ -45,7 +48,11 @@ export function withStoredValue(
 ): Proposal {
   const keep = (): Promise<Report> =>
     target.notebook.kernel
-      .call('results.keep_output', { count: target.cell(id).executionCount }, signal)
+      .call(
+        'results.keep_output',
+        { count: target.cell(id).executionCount },
+        signal
+      )
       .then(name => stored(z.string().parse(name)), notStored);
   return {
     ...proposal,

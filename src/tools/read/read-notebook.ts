@@ -5,7 +5,10 @@ import { shortIds } from '../../workspace/cell-ids';
 import { cellExcerpt, cellHead, OUTPUT_RULE } from '../../workspace/cell-text';
 import { Refusal } from '../../workspace/errors';
 import { Image } from '../../workspace/output';
-import { describeOutputs, IMAGES_PER_RESULT } from '../../workspace/output-text';
+import {
+  describeOutputs,
+  IMAGES_PER_RESULT
+} from '../../workspace/output-text';
 import { notebookArgument, Target } from '../target';
 import { defineTool, ToolResult } from '../tool';
 
@@ -34,27 +37,41 @@ export const readNotebook = defineTool({
         : trans.__('Read %1', target.notebook.path),
       cell: first && target.ref(first.id),
       run: async () =>
-        first ? inFull(target, ids, offset, budget) : page(target, offset, budget)
+        first
+          ? inFull(target, ids, offset, budget)
+          : page(target, offset, budget)
     };
   }
 });
 
 /** `offset` counts characters. */
-function inFull(target: Target, ids: string[], offset: number, budget: number): ToolResult {
+function inFull(
+  target: Target,
+  ids: string[],
+  offset: number,
+  budget: number
+): ToolResult {
   const cells = ids.map(id => target.cell(id));
   const images: Image[] = [];
   const parts = cells.map(cell => {
     const attach = offset > 0 ? 0 : IMAGES_PER_RESULT - images.length;
     const outputs = describeOutputs(cell.outputs(), attach);
     images.push(...outputs.images);
-    return cellHead(cell, target.short(cell.id)) + (outputs.text && OUTPUT_RULE + outputs.text);
+    return (
+      cellHead(cell, target.short(cell.id)) +
+      (outputs.text && OUTPUT_RULE + outputs.text)
+    );
   });
   const whole = parts.join('\n');
   if (offset >= whole.length) {
-    throw new Refusal(`With cell_ids, offset counts characters, and there are only ${whole.length}.`);
+    throw new Refusal(
+      `With cell_ids, offset counts characters, and there are only ${whole.length}.`
+    );
   }
   const text =
-    offset > 0 ? onward(whole, offset, budget) : cutMiddle(whole, budget, at => `repeat with offset=${at}`);
+    offset > 0
+      ? onward(whole, offset, budget)
+      : cutMiddle(whole, budget, at => `repeat with offset=${at}`);
   return { text, images, shown: cells.map(cell => target.mark(cell)) };
 }
 
@@ -73,7 +90,10 @@ function page(target: Target, offset: number, budget: number): ToolResult {
     throw new Refusal(`The notebook has only ${cells.length} cells.`);
   }
   const short = shortIds(cells);
-  const tokens = { source: Math.floor(budget / 5), outputs: Math.max(40, Math.floor(budget / 30)) };
+  const tokens = {
+    source: Math.floor(budget / 5),
+    outputs: Math.max(40, Math.floor(budget / 30))
+  };
   const shown: Cell[] = [];
   const parts: string[] = [];
   let left = budget;
@@ -87,7 +107,13 @@ function page(target: Target, offset: number, budget: number): ToolResult {
     parts.push(part);
   }
   const next = offset + shown.length;
-  const more = next < cells.length ? [`[… ${cells.length - next} more cells; repeat with offset=${next} …]`] : [];
+  const more =
+    next < cells.length
+      ? [`[… ${cells.length - next} more cells; repeat with offset=${next} …]`]
+      : [];
   const head = `${target.notebook.path}, cells ${offset + 1} to ${next} of ${cells.length}:`;
-  return { text: [head, ...parts, ...more].join('\n'), shown: shown.map(cell => target.mark(cell)) };
+  return {
+    text: [head, ...parts, ...more].join('\n'),
+    shown: shown.map(cell => target.mark(cell))
+  };
 }
