@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import uuid
+from dataclasses import replace
 from pathlib import Path
 
 from ..handler import RequestError
@@ -37,11 +38,12 @@ class ProjectFile:
 
     def save(self, text: str, revision: object) -> dict[str, str | None]:
         before = self._unchanged(revision)
+        form = self._text(before)
         try:
-            data = self._text(before).encode(text)
+            data = form.encode(text)
         except UnicodeEncodeError:
             # A legacy code page cannot hold every character.
-            data = text.encode(errors="replace")
+            data = replace(form, encoding="utf-8").encode(text)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         draft = self.path.with_name(f".{uuid.uuid4().hex}.tmp")
         try:

@@ -6,11 +6,15 @@ from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 from jupyter_core.paths import jupyter_config_dir, jupyter_data_dir, jupyter_runtime_dir
+from pathspec import GitIgnoreSpec
 
+from ..files.ignore import SECRETS
 from ..handler import RequestError
 from .places import OWN_FOLDER
 
 Scope = Literal["user", "project"]
+
+SECRET = GitIgnoreSpec.from_lines(SECRETS.lower().splitlines())
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,8 @@ class Roots:
             for folder in self.private
         )
         server_config = real.is_relative_to(self.user) and real.name.startswith("jupyter_")
-        return "private" if hidden or server_config or real.name.startswith(".env") else None
+        secret = any(SECRET.match_file(real.relative_to(r).as_posix().lower()) for r in holders)
+        return "private" if hidden or server_config or secret else None
 
 
 def parts_of(path: str) -> list[str]:

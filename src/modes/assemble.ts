@@ -34,6 +34,7 @@ export function assemble(
   const project: Project = {
     ...bareProject([]),
     ...gatherModes(files, settings.modeOverrides, lastGood, trans),
+    notebook: ingredients.notebook.path,
     globalInstructions: settings.customInstructions,
     language,
     failure

@@ -83,7 +83,7 @@ export function whySkipped(
     outside: trans.__(
       'A link that leads outside the server root and your Jupyter config folder.'
     ),
-    private: trans.__('A link to a place that may hold secrets.'),
+    private: trans.__('It is, or leads to, a file that may hold secrets.'),
     'broken-link': trans.__('A link that leads nowhere.'),
     unreadable: trans.__('It could not be read: %1.', detail)
   };

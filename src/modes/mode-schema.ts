@@ -17,6 +17,17 @@ const GROUPS = new Map<string, ToolGroup | undefined>([
   ['modes', undefined]
 ]);
 
+export const FIELDS = [
+  'slug',
+  'name',
+  'roleDefinition',
+  'description',
+  'whenToUse',
+  'customInstructions',
+  'groups',
+  'source'
+];
+
 export type ModeFields = Omit<Mode, 'source' | 'definedAt'>;
 
 // A misspelt `fileRegex` must not quietly lift the limit, so options are strict.

@@ -1,8 +1,8 @@
 import { isNode } from 'yaml';
 import { Translation } from '../workspace/translation';
 import { Mode } from './mode';
-import { modeSchema } from './mode-schema';
-import { Fault, Source } from './source';
+import { FIELDS, modeSchema } from './mode-schema';
+import { Fault, isRoomodes, Source } from './source';
 import { isRecord, readYaml, Yaml } from './yaml-text';
 
 export interface ModesFile {
@@ -55,6 +55,15 @@ function soundEntries(text: string): Entry[] {
   });
 }
 
+function unknownFields(entry: Entry, trans: Translation): Fault[] {
+  return Object.keys(isRecord(entry.value) ? entry.value : {})
+    .filter(name => !FIELDS.includes(name))
+    .map(name => ({
+      line: entry.lineOf([name]),
+      reason: trans.__('"%1" is not a field of a mode, and is ignored.', name)
+    }));
+}
+
 function validate(
   entries: Entry[],
   file: Source,
@@ -80,6 +89,8 @@ function validate(
     } else {
       const definedAt = { file, line: entry.lineOf([]) };
       modes.push({ ...data, source: file.scope, definedAt });
+      // Roo Code's file may hold fields that only Roo Code knows.
+      faults.push(...(isRoomodes(file) ? [] : unknownFields(entry, trans)));
     }
   }
   return { modes, faults };

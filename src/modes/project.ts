@@ -36,6 +36,8 @@ export interface Widening {
 
 /** All that files and settings say about working in one notebook. */
 export interface Project {
+  /** The notebook's path from the server root. */
+  notebook: string;
   /** Always includes the default mode. */
   modes: Mode[];
   skills: Skill[];
@@ -89,6 +91,7 @@ export function skillsOf({ skills }: Project, slug: string): Skill[] {
 /** A project without any files. */
 export function bareProject(modes: Mode[]): Project {
   return {
+    notebook: 'Untitled.ipynb',
     modes,
     skills: [],
     rules: [],

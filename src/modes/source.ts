@@ -24,3 +24,8 @@ export function labelOf({ scope, path }: Source, line?: number): string {
   const file = scope === 'user' ? `<Jupyter config>/${path}` : path || '.';
   return line ? `${file}:${line}` : file;
 }
+
+/** Sidecell reads this file but never writes it, since Roo Code rejects our groups. */
+export function isRoomodes({ path }: Source): boolean {
+  return path.endsWith('.roomodes');
+}

@@ -102,11 +102,12 @@ export function withMode(
   mode: ModeFields,
   trans: Translation
 ): string {
-  const { document, value, faults } = readYaml(text);
+  const { document, value } = readYaml(text);
   const modes = isRecord(value) ? value.customModes : value;
   const list: unknown[] = Array.isArray(modes) ? modes : [];
   const taken = list.some(item => isRecord(item) && item.slug === mode.slug);
-  if (taken || faults.length || (value !== null && !isRecord(value))) {
+  const sound = isRecord(value) ? Array.isArray(modes ?? []) : value === null;
+  if (taken || !sound) {
     return text;
   }
   const node = nodeOf(mode, trans);

@@ -50,8 +50,8 @@ export function toolUse(context: PromptContext): string {
 export function guidelines(context: PromptContext): string {
   const edit = rightTo(context.mode, 'edit');
   const runs = !!rightTo(context.mode, 'execute');
-  // A pattern may name the notebook's folder, so only Markdown's is known to exclude it.
-  const editsCode = !!edit && edit.fileRegex !== '\\.md$';
+  const editsCode =
+    !!edit && new RegExp(edit.fileRegex ?? '').test(context.project.notebook);
   return fill(guidelinesProse, context, {
     addsCode: runs && editsCode,
     scratchOnly: runs && !editsCode
@@ -70,6 +70,7 @@ export function capabilities(context: PromptContext): string {
   const { fileRegex, description } = rightTo(mode, 'edit') ?? {};
   const paths = `paths that match \`${fileRegex}\``;
   return fill(capabilitiesProse, context, {
+    cannotSwitch: !context.tools.includes('switch_mode'),
     editLimit: fileRegex && (description ? `${description} (${paths})` : paths),
     skills: list(
       skillsOf(project, mode.slug).map(

@@ -3,7 +3,7 @@ import { Projects } from '../../jupyter/projects';
 import { parseModes } from '../../modes/modes-file';
 import { parseRule } from '../../modes/rule-file';
 import { parseSkill } from '../../modes/skill-file';
-import { Fault, labelOf, Source } from '../../modes/source';
+import { Fault, isRoomodes, labelOf, Source } from '../../modes/source';
 import { Translation } from '../../workspace/translation';
 
 /** Something that the editor can open: a project file, or the rules in a notebook. */
@@ -37,7 +37,7 @@ export function fileDraft(
   trans: Translation
 ): Draft {
   const name = PathExt.basename(source.path);
-  const isRoos = name === '.roomodes';
+  const isRoos = isRoomodes(source);
   let revision: string | null = null;
   return {
     fileName: isRoos ? 'modes.yaml' : name,

@@ -4,7 +4,7 @@ import { PathExt } from '@jupyterlab/coreutils';
 import { Projects } from '../../jupyter/projects';
 import { Mode } from '../../modes/mode';
 import type { ModeFields } from '../../modes/mode-schema';
-import { labelOf, Source } from '../../modes/source';
+import { isRoomodes, labelOf, Source } from '../../modes/source';
 import { Translation } from '../../workspace/translation';
 import { reporting } from './dialogs';
 import type { Draft } from './drafts';
@@ -74,7 +74,7 @@ export class ProjectEditor {
   /** A built-in mode, or one of Roo Code's, is copied to a `modes.yaml` that then replaces it. */
   editMode(mode: Mode, notebookPath: string): Promise<void> {
     const { file, line } = mode.definedAt ?? {};
-    return file && !file.path.endsWith('.roomodes')
+    return file && !isRoomodes(file)
       ? this.openFile(file, line)
       : this.addMode(homeBeside(file?.path ?? notebookPath), mode);
   }
