@@ -5,7 +5,8 @@ type Message = KernelMessage.IMessage;
 /** The request that a message answers, unless it went to a subshell, which has its own queue. */
 export function parentOf(message: Message): Partial<KernelMessage.IHeader> {
   const parent: Partial<KernelMessage.IHeader> = message.parent_header;
-  return parent.subshell_id ? {} : parent;
+  // IRkernel echoes a null id as an empty object.
+  return typeof parent.subshell_id === 'string' ? {} : parent;
 }
 
 /**

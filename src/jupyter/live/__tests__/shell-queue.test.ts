@@ -1,7 +1,7 @@
 import { KernelMessage } from '@jupyterlab/services';
 import { ShellQueue } from '../shell-queue';
 
-function request(id: string, type = 'execute_request', subshell?: string) {
+function request(id: string, type = 'execute_request', subshell?: unknown) {
   return message({ msg_id: id, msg_type: type, subshell_id: subshell });
 }
 
@@ -36,6 +36,11 @@ test("another page's cell is busy, whatever a subshell answers meanwhile", () =>
   queue.received(status(request('w', 'comm_msg', 'sub'), 'idle'));
   queue.received(status(request('e', 'execute_request', 'sub'), 'idle'));
   expect(queue).toMatchObject({ busy: true, current: 'theirs' });
+});
+
+test("an empty object in place of a subshell's id means the main shell", () => {
+  queue.received(status(request('r', 'execute_request', {}), 'busy'));
+  expect(queue.current).toBe('r');
 });
 
 test('a helper does not make the shell busy', () => {
