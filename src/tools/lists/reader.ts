@@ -1,3 +1,4 @@
+import { readDataframe } from '../read/read-dataframe';
 import { Tool } from '../tool';
 
-export const readerTools: Tool[] = [];
+export const readerTools: Tool[] = [readDataframe];

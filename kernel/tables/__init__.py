@@ -1,0 +1,77 @@
+"""Works out how to read a table file, and writes that down as plain pandas code."""
+
+from __future__ import annotations
+
+import keyword
+from pathlib import Path
+from typing import Any
+
+from ..errors import HelperError
+from ..frames import describe_frame
+from ..namespace import lookup, user_bindings
+from ..text import count
+from .reading import read
+from .recipe import Notes
+
+SHOWN_NOTES = 14
+
+#: Names that the emitted code needs.
+_TAKEN = ("pd", "json", "gzip", "bz2", "lzma", "zipfile", "tarfile", "open", "range", "str")
+
+
+def preview(
+    absolute: str,
+    relative: str,
+    format: str | None = None,
+    options: dict[str, Any] | None = None,
+    variable: str | None = None,
+) -> dict[str, Any]:
+    """Describes the table in a file. `relative` is the same file, from the notebook's folder."""
+    if variable:
+        _check_variable(variable)
+    notes = Notes()
+    path = _path_for_code(Path(absolute), relative, notes)
+    reading = read(Path(absolute), format, options or {}, notes)
+    table = describe_frame(reading.frame)
+    if reading.sampling:
+        table = (
+            f"A large table: {reading.sampling}. Types, missing counts and all that was "
+            f"detected are from this sample of {count(len(reading.frame), 'row')}:\n{table}"
+        )
+    return {
+        "table": table,
+        "found": _at_most(notes.found),
+        "doubts": _at_most(notes.doubts),
+        "code": reading.recipe.code(path, variable or "df"),
+        "replaces": variable in user_bindings(),
+    }
+
+
+def describe(name: str, rows: int = 5) -> str:
+    """Describes a frame that is already in the kernel."""
+    return describe_frame(lookup(name), rows)
+
+
+def _check_variable(name: str) -> None:
+    if not name.isidentifier() or keyword.iskeyword(name) or name in _TAKEN:
+        raise HelperError(f"{name[:80]!r} cannot name the table. Give a plain name, such as df.")
+
+
+def _path_for_code(file: Path, relative: str, notes: Notes) -> str:
+    if not file.is_file():
+        raise HelperError(
+            "The server has this file but the kernel cannot see it, so it probably runs on "
+            "another machine. Copy the file there, or read the kernel's own copy in a cell."
+        )
+    # pandas would take "~…" for a home folder and "x:…" for a URL.
+    path = f"./{relative}" if relative.startswith("~") or ":" in relative else relative
+    if Path(path).is_file() and file.samefile(path):
+        return path
+    notes.found.append("The kernel's working folder is not the notebook's, so the path is in full.")
+    return file.as_posix()
+
+
+def _at_most(notes: list[str]) -> list[str]:
+    if len(notes) <= SHOWN_NOTES:
+        return notes
+    return [*notes[:SHOWN_NOTES], f"{len(notes) - SHOWN_NOTES} more of the kind."]

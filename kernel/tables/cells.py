@@ -1,0 +1,77 @@
+"""What a single cell looks like, in any locale."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import Enum
+
+Row = Sequence[str]
+
+#: What pandas reads as missing unless told otherwise.
+PANDAS_MISSING = frozenset({
+    "", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN",
+    "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null",
+})  # fmt: skip
+CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₽₩₺₪฿￥]|USD|EUR|GBP|CHF|JPY|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|円|元)"
+
+_MISSING = re.compile(
+    r"[-–—−.…:?*/_]{0,4}|n[./]? ?[admrs]\.?|nan|nat|null|none|nil|missing|unknown|k\. ?a\.|\\N"
+    r"|not available|no data|#[A-ZÄÖÜ/0¡¿]{2,10}[!?]|#N/?[ADV]|#{3,}|[(\[][a-z]{1,2}[)\]]",
+    re.I,
+)
+_NUMBER = re.compile(
+    rf"[-+−(]?(?:{CURRENCY}\s?)?[-+−(]?(?:\d+(?:[.,'’\s]\d{{2,3}})*(?:[.,]\d*)?|[.,]\d+)"
+    rf"(?:[eE][-+]?\d+)?\s?(?:%|{CURRENCY})?[-)]?|[-+]?[Ii]nf(?:inity)?"
+)
+_DATE = re.compile(
+    r"(?:\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ]\d{2,4}"
+    r"|[A-Za-z]{3,9} \d{1,2}, \d{4}|\d{4}年\d{1,2}月\d{1,2}日|\d{4}-\d\d|\d{1,2}:\d\d)"
+    r"(?:,?[ T:][\d:.,+\- ]+(?:Z|[AP]M|UTC)?)?"
+)
+
+
+class Kind(Enum):
+    MISSING = "missing"
+    NUMBER = "number"
+    DATE = "date"
+    TEXT = "text"
+
+
+VALUES = (Kind.NUMBER, Kind.DATE)
+
+
+def kind_of(cell: str) -> Kind:
+    cell = cell.strip()
+    if len(cell) > 40:
+        return Kind.TEXT
+    if _DATE.fullmatch(cell):
+        return Kind.DATE
+    if _NUMBER.fullmatch(cell):
+        return Kind.NUMBER
+    return Kind.MISSING if is_missing_mark(cell) else Kind.TEXT
+
+
+def is_missing_mark(cell: str) -> bool:
+    """Whether the cell would mean "no value" among numbers or dates."""
+    return cell in PANDAS_MISSING or bool(_MISSING.fullmatch(cell.strip()))
+
+
+def filled(row: Row) -> list[str]:
+    return [text for cell in row if (text := cell.strip())]
+
+
+def is_blank(row: Row) -> bool:
+    return not any(map(str.strip, row))
+
+
+def extent(row: Row) -> int:
+    """The width of a row without the empty cells at its end."""
+    width = len(row)
+    while width and not row[width - 1].strip():
+        width -= 1
+    return width
+
+
+def cell_at(row: Row, column: int) -> str:
+    return row[column].strip() if column < len(row) else ""

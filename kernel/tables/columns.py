@@ -1,0 +1,223 @@
+"""Decides each column's type, and adds to a recipe what it takes to get it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import HelperError
+from .cells import VALUES, kind_of
+from .dates import Arguments, conversion, date_readings
+from .doubts import doubt_names, doubt_numbers, doubt_text
+from .missing import Column, settle_missing
+from .numerals import Numerals, is_code, read_numerals, shapes_of
+from .recipe import Code, Notes, Recipe
+from .wording import quoted
+
+_NUMBER_LIKE = re.compile(r"[-+\d.,'’\s]+")
+
+
+def settle_columns(
+    recipe: Recipe, columns: Sequence[Column], given: dict[str, Any], notes: Notes
+) -> None:
+    """For a reader that turns text into values by itself, as those for CSV and Excel do."""
+    recipe.options.update(settle_missing(columns, given, notes))
+    as_text = settle_types(recipe, columns, given, notes)
+    dtype = given.get("dtype", {})
+    if isinstance(dtype, dict):
+        dtype = {**dict.fromkeys(as_text, "str"), **dtype}
+    if dtype:
+        recipe.options["dtype"] = dtype
+    _strip_padding(recipe, columns, notes)
+
+
+def settle_types(
+    recipe: Recipe, columns: Sequence[Column], given: dict[str, Any], notes: Notes
+) -> list[object]:
+    """Adds the conversions, and returns the columns that must first be read as text."""
+    dtype, wanted = given.get("dtype", {}), given.get("parse_dates")
+    named = [*(dtype if isinstance(dtype, dict) else ()), *_listed(wanted)]
+    if unknown := [name for name in named if name not in [column.name for column in columns]]:
+        known = quoted((column.name for column in columns), 600)
+        raise HelperError(f"There is no column {quoted(unknown)}. The columns: {known}.")
+    numbers: dict[Column, Numerals] = {}
+    codes, others = [], []
+    for column in columns:
+        typed = dtype.get(column.name, "") if isinstance(dtype, dict) else dtype
+        if not column.texts or typed.lower().startswith(("s", "o", "c", "b")):
+            continue
+        numerals = None if column.name in _listed(wanted) else read_numerals(column.texts)
+        if numerals and not typed and is_code(column.texts):
+            codes.append(column.name)
+        elif numerals and len(numerals.units) < 2 and _suits_natives(column, numerals):
+            numbers[column] = numerals
+        else:
+            others.append(column)
+    if codes:
+        notes.found.append(f"Codes kept as text, so that no digit is lost: {quoted(codes)}.")
+    cleaned = _settle_numbers(recipe, numbers, given, notes)
+    for column in _settle_dates(recipe, others, given, notes):
+        doubt_text(column, notes)
+    return [*codes, *cleaned, *(each.name for each in others if _could_be_misread(each, recipe))]
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
+
+
+def _suits_natives(column: Column, numerals: Numerals) -> bool:
+    """Stored numbers are cleaned along with typed ones, which must not change them."""
+    if not all(type(cell) in (int, float) for cell in column.natives):
+        return False
+    has_fractions = any(type(cell) is float for cell in column.natives)
+    loses_point = "." in numerals.marks and "." not in numerals.decimals
+    return not (column.natives and "%" in numerals.units) and not (has_fractions and loses_point)
+
+
+def _could_be_misread(column: Column, recipe: Recipe) -> bool:
+    """With thousands=".", for one, pandas reads the date 21.05.2011 as 21052011."""
+    if column.natives:
+        return False
+    shapes = shapes_of(column.texts)
+    if {"thousands", "decimal"} & recipe.options.keys():
+        return any(_NUMBER_LIKE.fullmatch(shape) for shape in shapes)
+    return any(re.fullmatch(r"[-+]?\d+\.?\d*", shape) for shape in shapes)
+
+
+def _settle_numbers(
+    recipe: Recipe, numbers: dict[Column, Numerals], given: dict[str, Any], notes: Notes
+) -> list[object]:
+    """Returns the columns that take a step of their own."""
+    decimal = _decimal_mark(recipe, numbers, given, notes)
+    is_csv = recipe.function == "pd.read_csv"
+    thousands = given.get("thousands") or _thousands_mark(list(numbers.values()), decimal)
+    steps: dict[tuple[Numerals, str], list[object]] = defaultdict(list)
+    for column, numerals in numbers.items():
+        own = decimal if decimal in numerals.decimals else numerals.decimals
+        if is_csv:
+            is_read = own == decimal and numerals.is_plain(decimal, thousands)
+        else:
+            is_read = numerals.is_plain(".", None) and (own == "." or not numerals.marks)
+            is_read &= recipe.function == "pd.read_excel"
+        if not is_read:
+            steps[numerals, own].append(column.name)
+        doubt_numbers(column, notes)
+    if is_csv and decimal != ".":
+        recipe.options["decimal"] = decimal
+    if is_csv and thousands:
+        recipe.options["thousands"] = thousands
+    if decimal != "." or thousands:
+        grouping = f", thousands mark {thousands!r}" if thousands else ""
+        notes.found.append(f"Decimal mark {decimal!r}{grouping}.")
+    for (numerals, own), names in steps.items():
+        recipe.convert(names, "pd.to_numeric(", numerals.cleaning(own) + Code(")"))
+        unit = "".join(f", in {unit} (5{unit} is 5)" for unit in numerals.units)
+        notes.found.append(f"Numbers made from text{unit}: {quoted(names)}.")
+    return [name for names in steps.values() for name in names]
+
+
+def _thousands_mark(numbers: list[Numerals], decimal: str) -> str | None:
+    """The mark that some column needs, among those that pandas takes as an option."""
+    grouped = [each for each in numbers if decimal in each.decimals and each.thousands(decimal)]
+    return next((m for m in ",.' " if any(each.is_plain(decimal, m) for each in grouped)), None)
+
+
+def _decimal_mark(
+    recipe: Recipe, numbers: dict[Column, Numerals], given: dict[str, Any], notes: Notes
+) -> str:
+    if "decimal" in given:
+        return str(given["decimal"])
+    if given.get("thousands") in (".", ","):
+        return "," if given["thousands"] == "." else "."
+    proofs = [each.decimals for each in numbers.values() if len(each.decimals) == 1]
+    if proofs:
+        return max(".,", key=proofs.count)
+    unsure = {column: each for column, each in numbers.items() if set(each.marks) & set(".,")}
+    if not unsure:
+        return "."
+    column, numerals = next(iter(unsure.items()))
+    mark = "," if "," in numerals.marks else "."
+    is_european = recipe.options.get("sep") == ";"
+    # Small whole numbers next to 1.234 suggest that its mark only groups digits.
+    has_small = any(mark not in text for each in unsure for text in each.texts)
+    if mark == ".":
+        decimal = "," if is_european and has_small else "."
+    else:
+        decimal = "," if is_european and not has_small and "thousands" not in given else "."
+    if mark == "," or is_european or (has_small and recipe.options.get("sep", ",") != ","):
+        example = next(text for text in column.texts if mark in text)
+        other = "." if decimal == "," else ","
+        notes.doubts.append(
+            f"{example!r} in {quoted([column.name])} is ambiguous: {mark!r} is read as the "
+            f'{"decimal" if mark == decimal else "thousands"} mark. If not, give decimal="{other}".'
+        )
+    return decimal
+
+
+def _settle_dates(
+    recipe: Recipe, columns: list[Column], given: dict[str, Any], notes: Notes
+) -> list[Column]:
+    """Returns the columns that do not look like dates."""
+    wanted = given.get("parse_dates", True)
+    steps: dict[Arguments, list[object]] = defaultdict(list)
+    rest = []
+    for column in columns:
+        if wanted is not True and column.name not in _listed(wanted):
+            continue
+        readings = _readings(column, given)
+        if len(readings) == 1:
+            steps[readings[0]].append(column.name)
+        elif readings:
+            formats = " or ".join(dict(each)["format"] for each in readings)
+            notes.doubts.append(
+                f"Dates in {quoted([column.name])}, such as {column.texts[0]!r}, are ambiguous "
+                f"({formats}) and stay text. Ask the user, then give dayfirst or date_format."
+            )
+        else:
+            rest.append(column)
+    for arguments, names in steps.items():
+        is_padded = any(_is_padded(column) for column in columns if column.name in names)
+        recipe.convert(
+            names, "pd.to_datetime(", Code(".str.strip()" * is_padded) + conversion(arguments)
+        )
+        how = dict(arguments)
+        zone = ", converted to UTC" if how.get("utc") else ""
+        notes.found.append(f"Dates ({how['format']}{zone}): {quoted(names)}.")
+        if "%y" in how["format"]:
+            notes.doubts.append(f"Two-digit years in {quoted(names)} are read as 1969 to 2068.")
+    return rest
+
+
+def _readings(column: Column, given: dict[str, Any]) -> list[Arguments]:
+    if not all(hasattr(cell, "year") for cell in column.natives):
+        return []
+    if column.natives and _is_padded(column):
+        return []
+    is_asked = column.name in _listed(given.get("parse_dates"))
+    texts = [text.strip() for text in column.texts]
+    if "date_format" in given and is_asked:
+        return [(("format", given["date_format"]),)]
+    if not is_asked and kind_of(texts[0]) not in VALUES and not texts[0][:2].isdigit():
+        return []
+    return date_readings(texts, given.get("dayfirst"), given.get("date_format"))
+
+
+def _is_padded(column: Column) -> bool:
+    return any(text != text.strip() for text in column.texts)
+
+
+def _strip_padding(recipe: Recipe, columns: Sequence[Column], notes: Notes) -> None:
+    """Spaces that only line up the columns go. Stray ones are data, and are reported."""
+    names = [column.name for column in columns]
+    padded = [name for name in names if isinstance(name, str) and name != name.strip()]
+    texts = [each for each in columns if _is_padded(each) and each.words() is None]
+    stripped = {str(name).strip() for name in names}
+    is_aligned = len(padded) >= max(len(names) - 1, 1) and len(stripped) == len(names)
+    if not is_aligned or not all(isinstance(name, str) for name in names):
+        doubt_names(padded, [column.name for column in texts], notes)
+        return
+    recipe.convert([each.name for each in texts if not each.natives], "", Code(".str.strip()"))
+    recipe.steps.append(Code("{df}.columns = {df}.columns.str.strip()"))
+    notes.found.append("Removed the spaces that pad names and values.")

@@ -1,0 +1,133 @@
+"""How to read one table: the code that is shown, which is also the code that makes the preview."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .packages import require
+
+LINE_LENGTH = 88
+COLUMNS_BEFORE_A_LOOP = 2
+ENTRY_LINES = 12
+
+
+class Code:
+    """Python source whose values are kept apart from it.
+
+    A template is always Sidecell's own text. Values, which may come from a file or a model, are
+    shown as literals and are passed to a preview as objects, so none of them is ever compiled.
+    """
+
+    def __init__(self, template: str, *values: object) -> None:
+        self.template = template
+        self.values = values
+
+    def __add__(self, other: Code) -> Code:
+        return Code(self.template + other.template, *self.values, *other.values)
+
+    def write(self, spell: Callable[[object], str], **names: str) -> str:
+        return self.template.format(*map(spell, self.values), **names)
+
+
+@dataclass
+class Notes:
+    """What was detected, and what the reader cannot be sure of."""
+
+    found: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Recipe:
+    function: str
+    options: dict[str, Any] = field(default_factory=dict)
+    argument: Code = field(default_factory=lambda: Code("{source}"))
+    suffix: str = ""
+    #: Opens the file as `_file`, where the function cannot be given its path.
+    opener: Code | None = None
+    imports: list[str] = field(default_factory=list)
+    steps: list[Code] = field(default_factory=list)
+
+    def convert(self, columns: Sequence[object], before: str, after: Code) -> None:
+        """Adds a step that replaces each column with `before`, the column, and `after`."""
+        if len(columns) > COLUMNS_BEFORE_A_LOOP:
+            loop = "for _column in {}:\n    {df}[_column] = " + before + "{df}[_column]"
+            self.steps.append(Code(loop, list(columns)) + after)
+            return
+        for column in columns:
+            self.steps.append(Code("{df}[{}] = " + before + "{df}[{}]", column, column) + after)
+
+    def code(self, path: str, variable: str) -> str:
+        imports = [f"import {module}" for module in sorted(self.imports)]
+        lines = [*imports, *[""] * bool(imports), "import pandas as pd", ""]
+        if self.opener:
+            lines.append(f"with {self.opener.write(literal, path=literal(path))} as _file:")
+            lines += [f"    {line}" for line in self._call(literal, variable, "_file")]
+        else:
+            lines += self._call(literal, variable, literal(path))
+        lines += [step.write(literal, df=variable) for step in self.steps]
+        return "\n".join(lines)
+
+    def run(self, source: object) -> Any:
+        """Reads an unpacked file, or a sample of it, as `code` reads the whole."""
+        scope: dict[str, Any] = {"pd": require("pandas"), "json": json, "source": source}
+
+        def bind(value: object) -> str:
+            name = f"value{len(scope)}"
+            scope[name] = value
+            return name
+
+        unpacked = {key: value for key, value in self.options.items() if key != "compression"}
+        call = Recipe(self.function, unpacked, self.argument, self.suffix)
+        lines = call._call(bind, "df", "source")
+        exec("\n".join(lines + [step.write(bind, df="df") for step in self.steps]), scope)
+        return scope["df"]
+
+    def _call(self, spell: Callable[[object], str], variable: str, source: str) -> list[str]:
+        arguments = [self.argument.write(spell, source=source)]
+        arguments += [_option(name, value, spell) for name, value in self.options.items()]
+        start, end = f"{variable} = {self.function}(", f"){self.suffix}"
+        line = start + ", ".join(arguments) + end
+        if len(line) <= LINE_LENGTH:
+            return [line]
+        return [start, *(f"    {argument}," for argument in arguments), end]
+
+
+def _option(name: str, value: object, spell: Callable[[object], str]) -> str:
+    """A long mapping gets a line for each entry, unless there are very many."""
+    text = f"{name}={spell(value)}"
+    if not isinstance(value, dict) or len(text) < LINE_LENGTH - 4 or len(value) > ENTRY_LINES:
+        return text
+    entries = "".join(f"        {spell(key)}: {spell(item)},\n" for key, item in value.items())
+    return f"{name}={{\n{entries}    }}"
+
+
+def literal(value: object) -> str:
+    """Python source for a plain value, with the double quotes that formatters prefer."""
+    if isinstance(value, str):
+        if '"' in value:
+            return repr(value)
+        if "\\" in value and value.isprintable() and not value.endswith("\\"):
+            return f'r"{value}"'
+        return f'"{repr(value)[1:-1]}"'
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, dict):
+        pairs = (f"{literal(key)}: {literal(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if value is str:
+        return "str"
+    if isinstance(value, range) and value.start == 0:
+        return f"range({value.stop})"
+    return repr(value)
+
+
+@dataclass
+class Reading:
+    recipe: Recipe
+    frame: Any
+    #: How much of the file `frame` holds, if not all of it.
+    sampling: str | None = None

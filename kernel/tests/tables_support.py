@@ -1,0 +1,41 @@
+"""Reads a file as a user does: by running the code that the preview shows."""
+
+import warnings
+from dataclasses import dataclass
+
+import pandas as pd
+from kernel.frames import describe_frame
+from kernel.tables import preview
+
+
+@dataclass
+class Result:
+    frame: pd.DataFrame
+    table: str
+    found: str
+    doubts: str
+    code: str
+
+    @property
+    def columns(self):
+        """Plain values by name, with None for what is missing."""
+        plain = self.frame.astype(object).where(self.frame.notna(), None)
+        return {name: plain[name].tolist() for name in plain}
+
+
+def read_file(path, format=None, **options):
+    scope = {}
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        shown = preview(str(path), path.name, format, options)
+        exec(shown["code"], scope)
+    if not shown["table"].startswith("A large table"):
+        assert shown["table"] == describe_frame(scope["df"])
+    notes = (" ".join(shown["found"]), " ".join(shown["doubts"]))
+    return Result(scope["df"], shown["table"], *notes, shown["code"])
+
+
+def read(folder, content, name="table.csv", **options):
+    path = folder / name
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_file(path, **options)

@@ -1,0 +1,125 @@
+import {
+  MemoryWorkspace,
+  printed,
+  raised
+} from '../../workspace/__tests__/memory';
+import { countTokens } from '../../workspace/budget';
+import { readDataframe } from '../read/read-dataframe';
+import { callTool, contextWith, prepare } from './harness';
+
+const CODE = 'sales = pd.read_csv("sales.csv", sep=";")';
+
+function setUp(found = {}) {
+  const workspace = new MemoryWorkspace([], {
+    path: 'q3/report.ipynb',
+    files: { 'q3/sales.csv': '', 'q3/export': '', 'q3/.env': '' }
+  });
+  const calls = [];
+  workspace.kernel.helpers['tables.preview'] = args => {
+    calls.push(args);
+    return {
+      table: 'A sample of 3 rows',
+      found: ["Separator ';'."],
+      doubts: ['Dates are ambiguous.'],
+      code: CODE,
+      replaces: false,
+      ...found
+    };
+  };
+  workspace.kernel.helpers['tables.describe'] = args => {
+    calls.push(args);
+    return 'DataFrame, 900 rows';
+  };
+  return { workspace, calls };
+}
+
+it('previews the file beside the notebook, and changes nothing', async () => {
+  const { workspace, calls } = setUp();
+  const args = { path: 'sales.csv', options: { sep: ';' } };
+  const { text, proposal } = await callTool(readDataframe, args, { workspace });
+
+  expect(calls).toEqual([
+    {
+      absolute: '/root-dir/q3/sales.csv',
+      relative: 'sales.csv',
+      options: { sep: ';' }
+    }
+  ]);
+  expect(text).toMatch(/^sales.csv \(q3\/sales.csv from the server root\)/);
+  expect(text).toContain('Check: Dates are ambiguous.');
+  expect(text).toContain(CODE);
+  expect([proposal.code, proposal.changes]).toEqual([undefined, undefined]);
+  expect(workspace.kernel.ran).toEqual([]);
+});
+
+it('loads a variable in a new cell, and describes the whole table', async () => {
+  const { workspace } = setUp();
+  workspace.kernel.outputsOf = () => [printed('first rows')];
+  const args = { path: 'sales.csv', variable: 'sales' };
+  const { text, proposal } = await callTool(readDataframe, args, { workspace });
+
+  expect(workspace.own.sources()).toEqual([`${CODE}\nsales.head()`]);
+  expect(workspace.kernel.ran).toEqual([proposal.code]);
+  expect(text).toMatch(/Dates are ambiguous.*900 rows.*first rows/s);
+  expect(text).not.toMatch(/sample|replaced/);
+});
+
+it('warns the user and the model that a variable is replaced', async () => {
+  const { workspace } = setUp({ replaces: true });
+  const args = { path: 'sales.csv', variable: 'sales' };
+  const { text, proposal } = await callTool(readDataframe, args, { workspace });
+
+  expect(proposal.detail).toBe('This replaces the variable sales.');
+  expect(text).toContain('It replaced the earlier sales.');
+});
+
+it('does not pass off an older variable as the table when the cell fails', async () => {
+  const { workspace } = setUp({ replaces: true });
+  workspace.kernel.outputsOf = () => [raised('MemoryError', '')];
+  const args = { path: 'sales.csv', variable: 'sales' };
+  const result = await callTool(readDataframe, args, { workspace });
+
+  expect(result.failed).toBe(true);
+  expect(result.text).toContain('MemoryError');
+  expect(result.text).not.toMatch(/900 rows|replaced/);
+});
+
+it('describes a frame by name, unless a file has that name', async () => {
+  const { workspace, calls } = setUp();
+  const frame = await callTool(readDataframe, { path: 'df' }, { workspace });
+  await callTool(readDataframe, { path: 'export' }, { workspace });
+
+  expect(frame.text).toBe('The variable df: DataFrame, 900 rows');
+  expect(calls).toMatchObject([{ name: 'df' }, { relative: 'export' }]);
+});
+
+it.each([
+  [{ path: 'df.drop(0, inplace=True)' }, 'does not exist'],
+  [{ path: 'sales.csv', variable: 'a; import os' }, 'plain name'],
+  [{ path: '../../secret.csv' }, 'outside the server root'],
+  [{ path: '.env' }, 'secrets'],
+  [{ path: '.' }, 'is a folder']
+])('refuses %j before it reaches the kernel', async (args, reason) => {
+  const { workspace, calls } = setUp();
+
+  await expect(prepare(readDataframe, args, { workspace })).rejects.toThrow(
+    reason
+  );
+  expect(calls).toEqual([]);
+});
+
+it('cuts a wide table to the budget, and keeps the doubts and the code', async () => {
+  const { workspace } = setUp({ table: 'column (float64), '.repeat(2000) });
+  const parts = { workspace, budget: 500 };
+  const { text } = await callTool(readDataframe, { path: 'sales.csv' }, parts);
+
+  expect(countTokens(text)).toBeLessThanOrEqual(500);
+  expect(text).toMatch(/Dates are ambiguous.*left out.*sep=";"/s);
+});
+
+it('is offered only with a Python kernel', () => {
+  const offered = language =>
+    readDataframe.available(contextWith({ language }));
+
+  expect(['python', 'r'].map(offered)).toEqual([true, false]);
+});

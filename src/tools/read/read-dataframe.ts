@@ -1,0 +1,153 @@
+import { z } from 'zod';
+import { countTokens, cutMiddle } from '../../workspace/budget';
+import { Refusal } from '../../workspace/errors';
+import { ResolvedPath } from '../../workspace/files';
+import { Kernel } from '../../workspace/kernel';
+import { existingFile, nameOf } from '../file-paths';
+import { proposeNewCell } from '../new-cell';
+import { defineTool, Proposal, ToolContext } from '../tool';
+
+const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
+
+/** Of the budget, the share for the cell's own output, and the least for the table. */
+const OUTPUT_SHARE = 0.3;
+const TABLE_SHARE = 0.25;
+
+const schema = z.object({
+  path: z.string(),
+  format: z.string().optional(),
+  options: z
+    .record(z.string(), z.unknown())
+    .describe('pandas overrides, e.g. sheet_name')
+    .optional(),
+  variable: z.string().describe('load it under this name').optional()
+});
+
+const preview = z.object({
+  table: z.string(),
+  found: z.array(z.string()),
+  doubts: z.array(z.string()),
+  code: z.string(),
+  /** Whether the kernel already has a variable of the wanted name. */
+  replaces: z.boolean()
+});
+
+type Preview = z.infer<typeof preview>;
+
+export const readDataframe = defineTool({
+  name: 'read_dataframe',
+  description:
+    'Preview a table file (CSV, Excel, Parquet, JSON), with code that reads it right.',
+  schema,
+  group: 'read',
+  effect: 'read',
+  available: ({ language }) => language === 'python',
+  async prepare({ path, format, options, variable }, context) {
+    if (variable && !IDENTIFIER.test(variable)) {
+      throw new Refusal('`variable` must be a plain name, such as df.');
+    }
+    const { kernel } = await context.workspace.notebook();
+    if (await namesVariable(path, context)) {
+      return proposeDescription(path, kernel, context);
+    }
+    const file = await existingFile(path, context);
+    const { absolute, relative } = file;
+    const args = { absolute, relative, format, options, variable };
+    const look = async (): Promise<Preview> =>
+      preview.parse(await kernel.call('tables.preview', args, context.signal));
+    if (variable) {
+      return proposeLoad(file, variable, await look(), kernel, context);
+    }
+    return {
+      title: context.trans.__('Preview %1', file.path),
+      run: async () => {
+        const found = await look();
+        const next = `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
+        return { text: report(file, found, next, context.budget) };
+      }
+    };
+  }
+});
+
+async function namesVariable(
+  path: string,
+  { workspace }: ToolContext
+): Promise<boolean> {
+  return (
+    IDENTIFIER.test(path) &&
+    (await workspace.files.resolve(path)).kind !== 'file'
+  );
+}
+
+function proposeDescription(
+  name: string,
+  kernel: Kernel,
+  { trans, signal }: ToolContext
+): Proposal {
+  return {
+    title: trans.__('Describe %1', name),
+    run: async () => {
+      const table = await kernel.call('tables.describe', { name }, signal);
+      return { text: `The variable ${name}: ${z.string().parse(table)}` };
+    }
+  };
+}
+
+async function proposeLoad(
+  file: ResolvedPath,
+  name: string,
+  found: Preview,
+  kernel: Kernel,
+  context: ToolContext
+): Promise<Proposal> {
+  const { trans, budget, signal } = context;
+  const cell = await proposeNewCell(
+    { ...context, budget: Math.floor(budget * OUTPUT_SHARE) },
+    {
+      title: trans.__('Load %1 as %2', file.path, name),
+      code: `${found.code}\n${name}.head()`
+    }
+  );
+  return {
+    ...cell,
+    detail: found.replaces
+      ? trans.__('This replaces the variable %1.', name)
+      : undefined,
+    run: async control => {
+      const result = await cell.run(control);
+      // The preview may be of a sample. It still serves if the kernel has become busy.
+      const table = result.failed
+        ? found.table
+        : await kernel
+            .call('tables.describe', { name, rows: 0 }, signal)
+            .then(String, () => found.table);
+      const ending = [
+        `The new cell:\n${found.code}`,
+        found.replaces && !result.failed && `It replaced the earlier ${name}.`,
+        result.text
+      ];
+      const text = ending.filter(Boolean).join('\n');
+      return {
+        ...result,
+        text: report(file, { ...found, table }, text, budget)
+      };
+    }
+  };
+}
+
+/** What may be wrong comes first, and the table gives way before the code does. */
+function report(
+  file: ResolvedPath,
+  { table, found, doubts }: Preview,
+  ending: string,
+  budget: number
+): string {
+  const notes = [
+    `${nameOf(file)}: ${found.join(' ')}`,
+    ...doubts.map(doubt => `Check: ${doubt}`)
+  ].join('\n');
+  const left = budget - countTokens(notes + ending) - 10;
+  const advice = (): string => 'the options usecols or columns narrow it';
+  const shown = cutMiddle(table, Math.max(left, budget * TABLE_SHARE), advice);
+  return cutMiddle([notes, shown, ending].join('\n\n'), budget, advice);
+}
