@@ -39,7 +39,7 @@ function readFile(
     lastGood.set(labelOf(source), modes);
   } else if (kept?.length && faults[0]) {
     faults[0].reason = trans.__(
-      'The file does not parse, so its last good modes stay in use: %1',
+      '%1 Its last good modes stay in use.',
       faults[0].reason
     );
   }

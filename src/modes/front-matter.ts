@@ -19,9 +19,11 @@ export function splitFrontMatter(text: string): FrontMatter {
   if (whole === undefined) {
     return { fields: {}, body: text.trim() };
   }
-  const strict = readYaml(yaml, above.split('\n').length + 1);
+  // Without the space, `kernels:[r]` would be plain text and limit nothing.
+  const spaced = yaml.replace(/^[\w-]+:(?=\S)/gm, '$& ');
+  const strict = readYaml(spaced, above.split('\n').length + 1);
   const { value, faults } = strict.faults.length
-    ? readYaml(yaml.replace(NEEDS_QUOTES, quoted))
+    ? readYaml(spaced.replace(NEEDS_QUOTES, quoted))
     : strict;
   return {
     fields: isRecord(value) ? value : {},

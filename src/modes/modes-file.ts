@@ -105,7 +105,11 @@ export function parseModes(
   const yaml = readYaml(text);
   if (yaml.faults.length) {
     const { modes, faults } = validate(soundEntries(text), file, trans);
-    return { modes, faults: [...yaml.faults, ...faults], parsed: false };
+    const broken = yaml.faults.map(({ line, reason }) => ({
+      line,
+      reason: trans.__('Not valid YAML: %1.', reason)
+    }));
+    return { modes, faults: [...broken, ...faults], parsed: false };
   }
   const top = yaml.value ?? { customModes: null };
   const list = isRecord(top) ? top.customModes : undefined;

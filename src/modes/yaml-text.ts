@@ -13,10 +13,10 @@ export interface Yaml {
 /** Parses YAML or JSON. `firstLine` is the text's line in its file. */
 export function readYaml(text: string, firstLine = 1): Yaml {
   const lineCounter = new LineCounter();
-  // Text pasted from a web page is often indented with no-break spaces.
+  // Text pasted from a web page often has no-break spaces where YAML needs plain ones.
   const plain = text
     .replace(/^\ufeff/, '')
-    .replace(/^[ \u00a0]+/gm, indent => ' '.repeat(indent.length));
+    .replace(/(?<=^|[:,-])[ \u00a0]+/gm, gap => ' '.repeat(gap.length));
   const document = parseDocument(plain, {
     lineCounter,
     merge: true,

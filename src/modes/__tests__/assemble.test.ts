@@ -132,6 +132,8 @@ describe('rules', () => {
     ['kernels: R, Python', true],
     ['kernels: [python3]\nnotebooks: x.ipynb', false],
     ['kernel: ir', false],
+    ['kernels:[ir]', false],
+    ['kernels:\u00a0[ir]', false],
     ['description: Use when: plotting', true]
   ])('with %j applies: %s', (front, applies) => {
     const { rules, skipped, faults } = limited(front);

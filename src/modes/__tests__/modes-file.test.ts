@@ -41,7 +41,10 @@ describe('a modes file', () => {
   it.each([
     ['a BOM', `\ufeff${THREE}`],
     ['CRLF', THREE.replace(/\n/g, '\r\n')],
-    ['no-break spaces', THREE.replace(/^ +/gm, s => '\u00a0'.repeat(s.length))]
+    [
+      'no-break spaces',
+      THREE.replace(/(?<=^|[:-]) +/gm, s => '\u00a0'.repeat(s.length))
+    ]
   ])('loads with %s', (_, text) => {
     expect(parse(text)).toEqual(parse(THREE));
   });
