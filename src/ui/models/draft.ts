@@ -1,0 +1,48 @@
+import { Draft, Profiles, StoredProfile } from '../../jupyter/profiles';
+
+export const BLANK: Draft = {
+  name: '',
+  provider: 'openai-compatible',
+  baseUrl: '',
+  model: '',
+  protocol: 'native',
+  contextWindow: null,
+  vision: null,
+  compact: null,
+  hideVendor: false
+};
+
+/** A name that is just the model's is left blank, so that it follows the model. */
+export function draftOf(profile: StoredProfile): Draft {
+  const name = profile.name === profile.model ? '' : profile.name;
+  return { ...profile, name };
+}
+
+export function originOf(url: string): string {
+  return /^[^/]*\/\/[^/]*/.exec(url.trim().toLowerCase())?.[0] ?? url;
+}
+
+export function hostOf(url: string): string {
+  return originOf(url).replace(/^.*\/\//, '');
+}
+
+export function providerName(profiles: Profiles, id: string): string {
+  return profiles.providers.find(provider => provider.id === id)?.name ?? id;
+}
+
+/** Whether the draft would take its stored key to another endpoint. */
+export function movesKey(draft: Draft, stored?: StoredProfile): boolean {
+  return (
+    !!stored?.hasKey &&
+    draft.key === undefined &&
+    originOf(draft.baseUrl) !== originOf(stored.baseUrl)
+  );
+}
+
+/** The server's variable that the draft would take its key from, for want of its own. */
+export function keyVariableOf(draft: Draft, profiles: Profiles): string | null {
+  const provider = profiles.providers.find(({ id }) => id === draft.provider);
+  return provider && originOf(provider.baseUrl) === originOf(draft.baseUrl)
+    ? provider.keyVariable
+    : null;
+}

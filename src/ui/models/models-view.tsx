@@ -1,0 +1,164 @@
+import React, {
+  ReactElement,
+  ReactNode,
+  useEffect,
+  useRef,
+  useState
+} from 'react';
+import { Draft, Profiles } from '../../jupyter/profiles';
+import { useTrans } from '../translation';
+import { useObservable } from '../use-observable';
+import { Action, Notice } from './controls';
+import { BLANK, draftOf } from './draft';
+import { FoundList } from './found-list';
+import { ProfileCard } from './profile-card';
+import { ProfileForm } from './profile-form';
+
+interface Props {
+  profiles: Profiles;
+  /** Called when the user is done, and once a first profile is saved. */
+  onDone: () => void;
+}
+
+/** The first-run view, and the place to manage model profiles afterwards. */
+export function ModelsView({ profiles, onDone }: Props): ReactElement {
+  useObservable(profiles);
+  const trans = useTrans();
+  const [editing, setEditing] = useState<Draft>();
+  const back = (): void => setEditing(undefined);
+  const isFirst = profiles.all.length === 0;
+
+  if (profiles.state !== 'ready') {
+    return (
+      <Page title={trans.__('Models')}>
+        <Unavailable profiles={profiles} />
+      </Page>
+    );
+  }
+  if (editing?.id) {
+    return (
+      <Page title={trans.__('Edit model')} problems={profiles.problems}>
+        <ProfileForm
+          profiles={profiles}
+          initial={editing}
+          onSaved={back}
+          onCancel={back}
+        />
+      </Page>
+    );
+  }
+  if (isFirst || editing) {
+    return (
+      <Page title={trans.__('Connect a model')} problems={profiles.problems}>
+        <NewProfile
+          profiles={profiles}
+          onSaved={isFirst ? onDone : back}
+          onCancel={isFirst ? undefined : back}
+        />
+      </Page>
+    );
+  }
+  return (
+    <Page title={trans.__('Models')} problems={profiles.problems}>
+      <ul>
+        {profiles.all.map(profile => (
+          <ProfileCard
+            key={profile.id}
+            profiles={profiles}
+            profile={profile}
+            onEdit={() => setEditing(draftOf(profile))}
+          />
+        ))}
+      </ul>
+      <div className="jp-sidecell-models-actions">
+        <Action kind="accept" onClick={onDone}>
+          {trans.__('Done')}
+        </Action>
+        <Action onClick={() => setEditing(BLANK)}>
+          {trans.__('Add a model')}
+        </Action>
+      </div>
+    </Page>
+  );
+}
+
+function Page(props: {
+  title: string;
+  problems?: string[];
+  children: ReactNode;
+}): ReactElement {
+  const { title, problems = [], children } = props;
+  const heading = useRef<HTMLHeadingElement>(null);
+  const used = useRef(false);
+  useEffect(() => {
+    // The button that led here is gone, and a keyboard user would start again from the page's top.
+    if (used.current && document.activeElement === document.body) {
+      heading.current?.focus();
+    }
+  }, [title]);
+  return (
+    <section
+      className="jp-sidecell-models"
+      aria-label={title}
+      onFocus={() => (used.current = true)}
+    >
+      <h2 ref={heading} tabIndex={-1}>
+        {title}
+      </h2>
+      {problems.map(problem => (
+        <Notice key={problem} kind="error">
+          {problem}
+        </Notice>
+      ))}
+      {children}
+    </section>
+  );
+}
+
+function NewProfile(props: {
+  profiles: Profiles;
+  onSaved: () => void;
+  onCancel?: () => void;
+}): ReactElement {
+  const trans = useTrans();
+  const [initial, setInitial] = useState(BLANK);
+  return (
+    <>
+      <p>
+        {trans.__(
+          'Your messages, and the code and outputs that Sidecell reads, go to the model that you choose.'
+        )}
+      </p>
+      <FoundList {...props} onUndecided={setInitial} />
+      <h3>{trans.__('Enter the details')}</h3>
+      <ProfileForm key={initial.baseUrl} initial={initial} {...props} />
+    </>
+  );
+}
+
+function Unavailable({ profiles }: { profiles: Profiles }): ReactElement {
+  const trans = useTrans();
+  if (profiles.state === 'loading') {
+    return <p role="status">{trans.__('Loading…')}</p>;
+  }
+  return (
+    <Notice kind="error">
+      {profiles.state === 'no-companion' ? (
+        <>
+          {trans.__(
+            "Sidecell's server extension is not loaded. If you have just installed Sidecell, restart the Jupyter server. Otherwise run this, and then restart it:"
+          )}
+          <code>jupyter server extension enable jupyterlab_sidecell</code>
+        </>
+      ) : (
+        trans.__(
+          'The model profiles could not be loaded: %1',
+          profiles.problems.join(' ')
+        )
+      )}
+      <Action onClick={() => void profiles.refresh()}>
+        {trans.__('Try again')}
+      </Action>
+    </Notice>
+  );
+}

@@ -1,0 +1,82 @@
+import React, { FormEvent, KeyboardEvent, ReactElement } from 'react';
+import { Draft, Profiles } from '../../jupyter/profiles';
+import { messageOf } from '../../workspace/errors';
+import { isSubmitKey } from '../keys';
+import { useTrans } from '../translation';
+import { Action, Notice } from './controls';
+import { EndpointFields, ModelField, MoreOptions } from './form-fields';
+import { Trial, TrialOutcome, tryDraft } from './trial';
+import { useDraft } from './use-draft';
+import { useWork } from './use-work';
+
+interface Props {
+  profiles: Profiles;
+  initial: Draft;
+  onSaved: () => void;
+  onCancel?: () => void;
+}
+
+export function ProfileForm(props: Props): ReactElement {
+  const { profiles, initial, onSaved, onCancel } = props;
+  const trans = useTrans();
+  const state = useDraft(profiles, initial);
+  const { draft } = state;
+  const trial = useWork<Trial>();
+  const saving = useWork();
+
+  const change = (fields: Partial<Draft>): void => {
+    trial.clear();
+    saving.clear();
+    state.change(fields);
+  };
+  const test = (tried: Draft): void =>
+    trial.run(signal => tryDraft(profiles, tried, signal));
+  const retestWithXml = (): void => {
+    change({ protocol: 'xml' });
+    test({ ...draft, protocol: 'xml' });
+  };
+  const save = (event: FormEvent): void => {
+    event.preventDefault();
+    if (!saving.busy) {
+      saving.run(() => profiles.save(draft).then(onSaved));
+    }
+  };
+
+  return (
+    <form onSubmit={save} onKeyDown={ignoreComposingEnter}>
+      <EndpointFields {...state} change={change} profiles={profiles} />
+      <ModelField {...state} change={change} />
+      <MoreOptions draft={draft} change={change} />
+      <div className="jp-sidecell-models-actions">
+        <Action kind="accept" type="submit">
+          {trans.__('Save')}
+        </Action>
+        <Action
+          disabled={!draft.baseUrl.trim() || !draft.model.trim()}
+          onClick={() => (trial.busy ? trial.clear() : test(draft))}
+        >
+          {trial.busy ? trans.__('Stop test') : trans.__('Test')}
+        </Action>
+        {onCancel && <Action onClick={onCancel}>{trans.__('Cancel')}</Action>}
+      </div>
+      {trial.busy && (
+        <p className="jp-sidecell-models-hint" role="status">
+          {trans.__('Waiting for the model…')}
+        </p>
+      )}
+      <TrialOutcome
+        trial={trial}
+        onUseXml={draft.protocol === 'native' ? retestWithXml : undefined}
+      />
+      {!!saving.error && (
+        <Notice kind="error">{messageOf(saving.error)}</Notice>
+      )}
+    </form>
+  );
+}
+
+function ignoreComposingEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && !isSubmitKey(event)) {
+    event.preventDefault();
+  }
+}

@@ -1,0 +1,69 @@
+import { useEffect, useState } from 'react';
+import { Draft, Profiles, StoredProfile } from '../../jupyter/profiles';
+import { keyVariableOf, movesKey } from './draft';
+import { useWork, Work } from './use-work';
+
+interface DraftState {
+  draft: Draft;
+  stored: StoredProfile | undefined;
+  listing: Work<string[]>;
+  change: (fields: Partial<Draft>) => void;
+  /** To be called when the user leaves the URL or the key: a half-typed address is never contacted. */
+  settle: () => void;
+}
+
+/** A profile being edited, and the models that its endpoint lists. */
+export function useDraft(profiles: Profiles, initial: Draft): DraftState {
+  const [draft, setDraft] = useState(initial);
+  const [settled, setSettled] = useState(initial);
+  const listing = useWork<string[]>();
+  const { run, clear } = listing;
+  const stored = profiles.all.find(({ id }) => id === initial.id);
+  const reachable = canList(settled, stored, profiles);
+
+  useEffect(() => {
+    if (!reachable) {
+      clear();
+      return;
+    }
+    run(async signal => {
+      const { models, suggested } = await profiles.listModels(settled, signal);
+      signal.throwIfAborted();
+      setDraft(now => ({ ...now, model: now.model || (suggested ?? '') }));
+      return models;
+    });
+  }, [profiles, settled, reachable, run, clear]);
+
+  const change = (fields: Partial<Draft>): void => {
+    const next = { ...draft, ...fields };
+    setDraft(next);
+    if (fields.provider || fields.moveKey) {
+      setSettled(next);
+    }
+  };
+  const settle = (): void => {
+    const same = draft.baseUrl === settled.baseUrl && draft.key === settled.key;
+    if (!same || listing.error) {
+      setSettled({ ...draft });
+    }
+  };
+  return { draft, stored, listing, change, settle };
+}
+
+function canList(
+  draft: Draft,
+  stored: StoredProfile | undefined,
+  profiles: Profiles
+): boolean {
+  const { baseUrl, key, moveKey } = draft;
+  const keepsKey = !!stored?.hasKey && key === undefined;
+  const hasKey = keepsKey || !!key || !!keyVariableOf(draft, profiles);
+  const needsKey = profiles.providers.some(
+    provider => provider.baseUrl === baseUrl && baseUrl.startsWith('https:')
+  );
+  return (
+    baseUrl.trim() !== '' &&
+    (hasKey || !needsKey) &&
+    (!!moveKey || !movesKey(draft, stored))
+  );
+}
