@@ -57,8 +57,8 @@ export function TextField({
 
 interface Choice<T> {
   value: T;
-  choices: [value: T, label: string][];
-  onChange: (value: T) => void;
+  choices: [value: NoInfer<T>, label: string][];
+  onChange: (value: NoInfer<T>) => void;
 }
 
 export function Select<T>({
