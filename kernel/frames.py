@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .errors import HelperError
-from .kinds import is_from, plain_table, type_name
+from .kinds import is_from, package_of, plain_table, type_name
 from .text import count, listing, shorten, value_text
 
 TYPED_COLUMNS = 60
@@ -46,7 +46,7 @@ def table_kind(table: object) -> str:
 
 
 def dtype_text(dtype: object) -> str:
-    return shorten(str(dtype), 40)
+    return type_name(dtype) if package_of(dtype) == "__main__" else shorten(str(dtype), 40)
 
 
 def _has_labels(table: Any) -> bool:
@@ -63,7 +63,7 @@ def _index_name(table: Any) -> str:
     return listing(names, len(names), 80) or "unnamed"
 
 
-def _label(column: object) -> str:
+def column_label(column: object) -> str:
     """Quotes a name whose exact spelling would not show."""
     text = value_text(column, 60)
     unclear = not text or text != text.strip() or not text.isprintable() or text.isdigit()
@@ -75,13 +75,13 @@ def _describe_columns(table: Any) -> list[str]:
     missing, exact = _missing_counts(table)
     gaps = [f", {'' if exact else 'about '}{n:,} missing" if n else "" for n in missing]
     columns = ", ".join(
-        f"{_label(name)} ({dtype_text(dtype)}{gap})"
+        f"{column_label(name)} ({dtype_text(dtype)}{gap})"
         for name, dtype, gap in zip(table.columns[:TYPED_COLUMNS], dtypes, gaps)
     )
     lines = [f"Columns: {columns}"]
     rest = dtypes[TYPED_COLUMNS:]
     if rest:
-        names = [_label(name) for name in table.columns[TYPED_COLUMNS : TYPED_COLUMNS + 200]]
+        names = [column_label(name) for name in table.columns[TYPED_COLUMNS : TYPED_COLUMNS + 200]]
         common = Counter(rest).most_common(5)
         kinds = ", ".join(f"{number:,} {dtype_text(dtype)}" for dtype, number in common)
         lines.append(f"Further columns ({kinds}): {listing(names, len(rest), 800)}")

@@ -14,6 +14,7 @@ _NAME = vars(type)["__name__"]
 _MODULE = vars(type)["__module__"]
 _MRO = vars(type)["__mro__"]
 _ATTRIBUTES = vars(type)["__dict__"]
+_NUMPY_FUNCTIONS = ("ufunc", "_ArrayFunctionDispatcher")
 
 
 def class_name(cls: type) -> str:
@@ -24,13 +25,17 @@ def type_name(value: object) -> str:
     return class_name(type(value))
 
 
-def package_of(value: object) -> str:
-    """The top-level package that defines the value's class."""
+def class_package(cls: type) -> str:
+    """The top-level package that defines a class: `__main__` for one from a cell."""
     try:
-        module = _MODULE.__get__(type(value))
+        module = _MODULE.__get__(cls)
     except AttributeError:
         return ""
     return module.partition(".")[0] if type(module) is str else ""
+
+
+def package_of(value: object) -> str:
+    return class_package(type(value))
 
 
 def is_a(value: object, *classes: type) -> bool:
@@ -40,6 +45,23 @@ def is_a(value: object, *classes: type) -> bool:
 
 def is_module(value: object) -> bool:
     return is_a(value, types.ModuleType)
+
+
+def is_imported(value: Any) -> bool:
+    """Whether this is a module, or a function or class that no cell has defined."""
+    if type(value) is types.FunctionType:
+        return type(value.__module__) is str and value.__module__ != "__main__"
+    if type(value) is types.MethodType:
+        return is_imported(value.__func__)
+    if is_a(value, type):
+        return class_package(value) != "__main__"
+    if type(value) is types.BuiltinFunctionType:
+        return value.__self__ is None or is_module(value.__self__)
+    return (
+        is_module(value)
+        or package_of(value) in ("typing", "__future__")
+        or (package_of(value) == "numpy" and type_name(value) in _NUMPY_FUNCTIONS)
+    )
 
 
 def loaded_class(module: str, name: str) -> Any:
@@ -54,13 +76,23 @@ def is_from(value: object, module: str, *names: str) -> bool:
     return any(cls is not None and type.__subclasscheck__(cls, type(value)) for cls in classes)
 
 
+def class_namespaces(cls: type) -> list[Any]:
+    """What the class and each of its bases define."""
+    return [_ATTRIBUTES.__get__(base) for base in _MRO.__get__(cls)]
+
+
 def class_attribute(value: object, name: str) -> Any:
     """An attribute as the value's class defines it, or None."""
-    for cls in _MRO.__get__(type(value)):
-        attributes = _ATTRIBUTES.__get__(cls)
-        if name in attributes:
-            return attributes[name]
-    return None
+    return next((found[name] for found in class_namespaces(type(value)) if name in found), None)
+
+
+def own_attributes(value: object) -> dict[str, Any]:
+    """The attributes stored in an instance's `__dict__`."""
+    slot = class_attribute(value, "__dict__")
+    if not is_a(slot, types.GetSetDescriptorType, types.MemberDescriptorType):
+        return {}
+    attributes = slot.__get__(value)
+    return attributes if type(attributes) is dict else {}
 
 
 def plain_table(value: Any) -> Any:
@@ -75,9 +107,7 @@ def plain_table(value: Any) -> Any:
                 continue
             if type(value) is cls:
                 return value
-            if class_attribute(value, "__getattribute__") is not object.__getattribute__:
-                return None
             plain = object.__new__(cls)
-            vars(plain).update(object.__getattribute__(value, "__dict__"))
+            vars(plain).update(own_attributes(value))
             return plain
     return None

@@ -8,7 +8,7 @@ import unicodedata
 from typing import Any
 
 from .errors import HelperError
-from .kinds import is_module
+from .kinds import is_imported
 
 
 def shell() -> Any:
@@ -35,11 +35,11 @@ def user_bindings() -> dict[str, Any]:
 
 
 def user_variables() -> dict[str, Any]:
-    """The bindings worth listing: no modules, and no names that start with an underscore."""
+    """The bindings worth listing: nothing imported, and no names that start with an underscore."""
     return {
         name: value
         for name, value in user_bindings().items()
-        if not name.startswith("_") and not is_module(value)
+        if not name.startswith("_") and not is_imported(value)
     }
 
 

@@ -17,17 +17,23 @@ const files = import.meta.webpackContext('../../kernel', {
   regExp: /^\.\/(?!tests\/).*\.(py|R)$/
 });
 
-function packageOf(extension: string): HelperPackage {
-  const { [`loader${extension}`]: loader = '', ...sources } =
-    Object.fromEntries(
-      files
-        .keys()
-        .filter(path => path.endsWith(extension))
-        .map(path => [path.slice('./'.length), files(path)])
-    );
-  return { loader, sources, version: fingerprint(JSON.stringify(sources)) };
+function sourcesOf(extension: string): Record<string, string> {
+  return Object.fromEntries(
+    files
+      .keys()
+      .filter(path => path.endsWith(extension))
+      .map(path => [path.slice('./'.length), files(path)])
+  );
 }
 
+const { 'loader.py': loader = '', ...sources } = sourcesOf('.py');
+
 export const HELPERS: Record<HelperLanguage, HelperPackage> = {
-  python: packageOf('.py')
+  python: { loader, sources, version: fingerprint(JSON.stringify(sources)) },
+  // R's few helpers all travel with each request, so that the kernel keeps nothing.
+  r: {
+    loader: Object.values(sourcesOf('.R')).join('\n'),
+    sources: {},
+    version: ''
+  }
 };

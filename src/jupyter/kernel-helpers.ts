@@ -33,8 +33,48 @@ async function askPython(
   return result.data?.data['text/plain'] ?? '';
 }
 
+const displayed = z.object({
+  data: z.object({ 'application/vnd.sidecell.reply': z.string() })
+});
+
+/** Runs the loader silently, and reads what it displays. */
+async function askR(
+  connection: Kernel.IKernelConnection,
+  loader: string,
+  request: string
+): Promise<string | undefined> {
+  // The kernel's locale may not be UTF-8.
+  const ascii = request.replace(
+    /[^ -~]/g,
+    unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+  );
+  const future = connection.requestExecute({
+    ...QUIETLY,
+    code: `base::local({\n${loader}\nanswer(${JSON.stringify(ascii)})\n}, base::new.env(parent = base::baseenv()))`
+  });
+  let answer = '';
+  future.onIOPub = ({ content }) => {
+    const bundle = displayed.safeParse(content).data?.data;
+    answer = bundle?.['application/vnd.sidecell.reply'] ?? answer;
+  };
+  // IRkernel reports no idle status for a request that it drops, so `done` would never settle.
+  const dropped = new Promise<undefined>(resolve => {
+    future.onReply = ({ content }) => {
+      if (content.status !== 'ok' && content.status !== 'error') {
+        resolve(undefined);
+      }
+    };
+  });
+  try {
+    return await Promise.race([dropped, future.done.then(() => answer)]);
+  } finally {
+    future.dispose();
+  }
+}
+
 const TRANSPORTS: Record<HelperLanguage, typeof askPython> = {
-  python: askPython
+  python: askPython,
+  r: askR
 };
 
 /** Calls "module.function" of `kernel/` in an idle kernel, installing the helpers if it lacks them. */

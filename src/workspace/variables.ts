@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { Kernel } from './kernel';
 
-export type HelperLanguage = 'python';
+export type HelperLanguage = 'python' | 'r';
 
 /** Whether Sidecell can describe the variables of a kernel with this language. */
 export function hasHelpers(language: string): language is HelperLanguage {
-  return language === 'python';
+  return language === 'python' || language === 'r';
 }
 
 const variables = z.object({
@@ -22,4 +22,19 @@ export async function listVariables(
   signal: AbortSignal
 ): Promise<Variables> {
   return variables.parse(await kernel.call('variables.summarize', {}, signal));
+}
+
+const descriptions = z.array(
+  /** For a name that is not found, the text says why and suggests others. */
+  z.object({ found: z.boolean(), text: z.string() })
+);
+
+export async function describeVariables(
+  kernel: Kernel,
+  names: string[],
+  signal: AbortSignal
+): Promise<z.infer<typeof descriptions>> {
+  return descriptions.parse(
+    await kernel.call('variables.describe', { names }, signal)
+  );
 }

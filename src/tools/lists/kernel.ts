@@ -1,3 +1,4 @@
+import { inspectVariables } from '../read/inspect-variables';
 import { Tool } from '../tool';
 
-export const kernelTools: Tool[] = [];
+export const kernelTools: Tool[] = [inspectVariables];
