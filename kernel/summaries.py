@@ -40,7 +40,7 @@ def shape_text(shape: tuple[int, ...]) -> str:
 def _shaped(value: Any) -> str | None:
     for base in CONTAINERS:
         if is_a(value, base):
-            return f"{type_name(value)} of {count(base.__len__(value), 'item')}"  # type: ignore[arg-type]
+            return f"{type_name(value)} of {count(base.__len__(value), 'item')}"
     table = plain_table(value)
     if table is not None:
         head = f"{table_kind(value)} {shape_text(table.shape)}"
