@@ -110,7 +110,7 @@ def _convert_python_objects(table: Table) -> None:
 def _sections(table: Table) -> list[str]:
     kinds = [table.values(label).dtype.kind for label in table.labels]
     numbers = sum(kind in "iuf" for kind in kinds)
-    sections = []
+    sections: list[str] = []
     if numbers:
         sections.append(fill(_NUMBERS))
     if numbers > 1:

@@ -28,6 +28,11 @@ _IMPORTS = {
     "stats": ("from scipy import stats", "scipy.stats"),
 }
 _LONGEST_NAME = 44
+_LONGEST_LINE = 100
+
+
+class Code(str):
+    """Text that is already Python, and so is neither quoted nor searched for slots."""
 
 
 class Cell(TypedDict):
@@ -46,14 +51,12 @@ def literal(value: object) -> str:
     return repr(value)
 
 
-def fill(template: str, **slots: object) -> str:
+def fill(template: str, **slots: object) -> Code:
     """The template's code, with each `$slot` as a literal. Only `Code` goes in as it is."""
+    if isinstance(template, Code):
+        return template
     values = {name: v if isinstance(v, Code) else literal(v) for name, v in slots.items()}
-    return Template(textwrap.dedent(template).strip("\n").rstrip()).substitute(values)
-
-
-class Code(str):
-    """Text that is already Python."""
+    return Code(Template(textwrap.dedent(template).strip("\n").rstrip()).substitute(values))
 
 
 def indent(code: str) -> str:
@@ -62,6 +65,10 @@ def indent(code: str) -> str:
 
 def is_name(text: str) -> bool:
     return text.isidentifier() and not keyword.iskeyword(text)
+
+
+def is_constant(code: str) -> bool:
+    return not any(isinstance(node, ast.Name) for node in ast.walk(ast.parse(code)))
 
 
 def fresh_name(*words: object) -> str:
@@ -84,7 +91,7 @@ def function_definition(words: Sequence[object], body: Iterable[str]) -> tuple[s
     name = fresh_name(*words)
     code = "\n".join(body).strip("\n")
     on_top, local = _imports(code)
-    definition = f"def {name}(data):\n" + indent("\n".join([*local, code]))
+    definition = _wrap_calls(f"def {name}(data):\n" + indent("\n".join([*local, code])))
     return name, "\n\n\n".join(filter(None, ["\n".join(on_top), definition]))
 
 
@@ -92,6 +99,24 @@ def statements_cell(code: str) -> str | None:
     """The code below its imports, or None if the user has taken a name that it needs."""
     on_top, local = _imports(code)
     return None if local else "\n\n".join(filter(None, ["\n".join(on_top), code]))
+
+
+def _wrap_calls(code: str) -> str:
+    """Gives each argument a line of its own in statements that are one overlong call."""
+    lines = code.split("\n")
+    for statement in ast.walk(ast.parse(code)):
+        if not isinstance(statement, (ast.Expr, ast.Assign)):
+            continue
+        call, line = statement.value, lines[statement.lineno - 1]
+        if len(line) <= _LONGEST_LINE or statement.end_lineno != statement.lineno:
+            continue
+        if isinstance(call, ast.Call) and len(call.args) + len(call.keywords) > 1:
+            margin = " " * statement.col_offset
+            arguments = [ast.get_source_segment(code, a) for a in (*call.args, *call.keywords)]
+            start = line.encode()[: call.func.end_col_offset].decode()
+            rows = "".join(f"{margin}    {argument},\n" for argument in arguments)
+            lines[statement.lineno - 1] = f"{start}(\n{rows}{margin})"
+    return "\n".join(lines)
 
 
 def _imports(code: str) -> tuple[list[str], list[str]]:

@@ -24,8 +24,8 @@ class Table:
         self.variable = variable
         self.notes: list[str] = []
         self.original = lookup(variable)
-        #: Expressions, each of `$data`, that turn the variable into `frame`.
-        self.steps: list[str] = []
+        #: Templates of `$data`, with their other slots, that turn the variable into `frame`.
+        self.steps: list[tuple[str, dict[str, object]]] = []
         self.frame = self._as_frame(self.original)
         self._used: dict[Label, None] = {}
         self._converted: dict[Label, tuple[Any, str]] = {}
@@ -64,10 +64,9 @@ class Table:
         """Makes the column labels unique texts or integers, which are all that a model can name."""
         columns = self.frame.columns
         if columns.nlevels > 1:
-            self._step(
-                self.frame.set_axis([" ".join(map(str, c)).strip() for c in columns], axis=1),
-                '$data.pipe(lambda d: d.set_axis([" ".join(map(str, c)).strip() for c in d], axis=1))',  # noqa: E501
-            )
+            flat = self.frame.set_axis([" ".join(map(str, c)).strip() for c in columns], axis=1)
+            code = '[" ".join(map(str, c)).strip() for c in d]'
+            self._step(flat, f"$data.pipe(lambda d: d.set_axis({code}, axis=1))")
         elif not all(isinstance(c, (str, Integral)) and not isinstance(c, bool) for c in columns):
             self.stringify_labels()
         if not self.frame.columns.is_unique:
@@ -154,8 +153,8 @@ class Table:
     def expression(self, variable: str) -> Code:
         """`frame` as one expression of a variable."""
         code = Code(variable)
-        for step in self.steps:
-            code = Code(fill(step, data=code))
+        for template, slots in self.steps:
+            code = fill(template, data=code, **slots)
         return code
 
     def setup(self) -> list[str]:
@@ -173,9 +172,7 @@ class Table:
 
     def _step(self, frame: Any, template: str, **slots: object) -> None:
         self.frame = frame
-        # The result is filled once more, when a dollar sign in a name must not start a slot.
-        escaped = {name: Code(literal(value).replace("$", "$$")) for name, value in slots.items()}
-        self.steps.append(fill(template, data=Code("$data"), **escaped))
+        self.steps.append((template, slots))
 
     def _as_frame(self, value: Any) -> Any:
         if is_from(value, "pandas", "DataFrame"):

@@ -6,7 +6,6 @@ from typing import Any
 
 from ..source import Code, fill
 from ..table import Label
-from .bar import is_calendar
 from .drawing import Drawing
 from .text import fit_side_by_side, tick_names
 
@@ -28,7 +27,7 @@ def histogram(drawing: Drawing) -> None:
         drawing.draw(
             """
             for group in groups.values():
-                ax.hist(group, edges, histtype="stepfilled", alpha=0.5)
+                ax.hist(group, edges, histtype="step", linewidth=1.5)
             """
         )
         drawing.legend("ax.patches, list(map(str, groups))", color)
@@ -61,11 +60,11 @@ def _edges(drawing: Drawing, columns: list[Label]) -> str:
 
 def box(drawing: Drawing) -> None:
     table, options = drawing.table, drawing.options
-    x = drawing.categories("x") if "x" in options and "y" in options else None
-    alone = "x" in options and "y" not in options and table.kind(table.column(options.get("x")))
-    if alone and alone != "number":
-        x = drawing.categories("x")
-    columns = drawing.numbers("x" if alone == "number" else "y", but=[x])
+    # A lone numeric x names the values, as it does in a histogram.
+    lone = "x" in options and "y" not in options
+    values_in_x = lone and table.kind(table.column(options.get("x"))) == "number"
+    x = drawing.categories("x") if "x" in options and not values_in_x else None
+    columns = drawing.numbers("x" if values_in_x else "y", but=[x])
     if x is not None and len(columns) > 1:
         raise options.error("With x, name one numeric column in y.")
     drawing.keep_positive("y", columns)
@@ -74,7 +73,7 @@ def box(drawing: Drawing) -> None:
     drawing.title = f"distribution of {y}" if x is None else f"{y} by {x}"
     _split(drawing, columns, x, len(levels) > _MOST_BOXES)
     if x is not None and len(levels) > _MOST_BOXES:
-        drawing.title += f" (commonest {_MOST_BOXES} of {len(levels):,})"
+        drawing.caveat = f"commonest {_MOST_BOXES} of {len(levels):,}"
         table.notes.append(f"Only the {_MOST_BOXES} commonest values of {x} are drawn.")
     sideways = not fit_side_by_side(levels)
     _draw_boxes(drawing, levels, sideways)
@@ -92,6 +91,7 @@ def _draw_boxes(drawing: Drawing, levels: Any, sideways: bool) -> None:
         drawing.size = (8, round(max(3, 1.2 + 0.3 * min(len(levels), _MOST_BOXES)), 1))
     if len(drawing.table.frame) > _MOST_ROWS_WITH_FLIERS:
         arguments += ", showfliers=False"
+        drawing.caveat = ", ".join(filter(None, [drawing.caveat, "outliers hidden"]))
         drawing.table.notes.append("With so many rows, points beyond the whiskers are not drawn.")
     else:
         arguments += ', flierprops={"markersize": 4, "alpha": 0.5}'
@@ -117,12 +117,11 @@ def _split(drawing: Drawing, columns: list[Label], by: Label | None, cut: bool =
     else:
         drawing.drop_missing(by, *columns)
         if cut:
-            commonest = Code(fill("data[$by].value_counts().index[:$n]", by=by, n=_MOST_BOXES))
+            commonest = fill("data[$by].value_counts().index[:$n]", by=by, n=_MOST_BOXES)
             drawing.compute("data = data[data[$by].isin($kept)]", by=by, kept=commonest)
         drawing.compute(
-            "groups = dict(list(data.groupby($by, observed=True$order)[$value]))",
+            "groups = dict(list(data.groupby($by, observed=True)[$value]))",
             by=by,
             value=columns[0],
-            order=Code(", sort=False" if is_calendar(drawing.table, by) else ""),
         )
     drawing.summary = "pd.DataFrame({name: group.describe() for name, group in groups.items()}).T"

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable
 
 from ...errors import HelperError
 from ..checks import Options, as_list
 from ..source import Cell, Code, fill, function_cell, literal
 from ..table import Label, Table
+from .order import ordered_category
 from .text import text_fixes
 
 #: As many as the default cycle has colours.
 MOST_SERIES = 10
 _AGGREGATES = ["mean", "sum", "median", "min", "max", "count"]
 _LOG_NOTE = "Values of {} that are not positive cannot be shown on a log scale, and are left out."
+
+
+def _wrapped(title: str) -> str:
+    return textwrap.fill(title, 55) if len(title) > 55 else title
 
 
 class Drawing:
@@ -23,6 +29,8 @@ class Drawing:
         self.table = table
         self.options = options
         self.title = ""
+        #: What the title must admit, such as that only a sample is drawn.
+        self.caveat = ""
         self.size: tuple[float, float] = (8, 4.5)
         #: The figures behind the picture, which are all that a model without vision gets.
         self.summary = ""
@@ -83,7 +91,7 @@ class Drawing:
         return labels
 
     def categories(self, option: str, most: int | None = None) -> Label:
-        label = self.table.category(self.options.needed(option))
+        label = ordered_category(self.table, self.options.needed(option))
         levels = self.table.values(label).dropna().unique()
         if most is not None and len(levels) > most:
             raise HelperError(
@@ -120,7 +128,7 @@ class Drawing:
     def tabulate(
         self, x: Label, columns: list[Label], color: Label | None, in_order: bool = True
     ) -> str:
-        """Computes `table`, with a row for each x and a column for each series. Names its values."""
+        """Computes `table`, a row for each x and a column for each series. Names its values."""
         keys = [x] if color is None else [x, color]
         self.drop_missing(*keys)
         how = self.aggregate(*keys) if columns else "size"
@@ -161,11 +169,23 @@ class Drawing:
         """Sets a numeric axis' scale, and spells out large numbers instead of a corner's "1e6"."""
         if self.options.flag(option or f"log_{axis}"):
             self.draw(f'ax.set_{axis}scale("log")')
-        elif 1e4 <= max((self.table.values(c).abs().max() for c in labels), default=0) < 1e12:
+            return
+        sizes = [self.table.values(label).abs() for label in labels]
+        summed = self.options.get("aggregate") == "sum"
+        if 1e4 <= max((s.sum() if summed else s.max() for s in sizes), default=0) < 1e12:
             self.draw(f'ax.{axis}axis.set_major_formatter("{{x:,.12g}}")')
+            if axis == "x":
+                self.draw('ax.locator_params(axis="x", nbins=5)')
+
+    def _full_title(self) -> str:
+        # A name keeps its case.
+        names = [self.table.variable, *self.table.labels]
+        named = any(f"{self.title} ".startswith(f"{name} ") for name in names)
+        title = self.title if named else self.title[:1].upper() + self.title[1:]
+        return str(self.options.get("title", title)) + (f" ({self.caveat})" if self.caveat else "")
 
     def cell(self) -> Cell:
-        title = str(self.options.get("title", self.title[:1].upper() + self.title[1:]))
+        title = self._full_title()
         body = [
             *self.table.setup(),
             *self._before,
@@ -173,10 +193,11 @@ class Drawing:
             f'fig, ax = plt.subplots(figsize={self.size}, layout="constrained")',
             *self._after,
             f"ax.set({', '.join(f'{name}={literal(text)}' for name, text in self._axes.items())})",
-            f"ax.set_title({literal(title)}{', wrap=True' if len(title) > 60 else ''})",
+            f"ax.set_title({literal(_wrapped(title))})",
             *text_fixes([title, *self._axes.values(), *self._texts], self.table.notes),
             "plt.show()",
-            f"return {self.summary}",
+            *([] if self.summary == "table" else [f"table = {self.summary}"]),
+            'print(table.to_string(max_rows=30, max_cols=14, float_format="{:.8g}".format))',
         ]
         source = function_cell(["plot", self.title], body, self.table.variable)
         return {"source": source, "notes": self.table.notes}

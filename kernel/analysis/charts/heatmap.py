@@ -6,13 +6,22 @@ from ...errors import HelperError
 from ...kinds import is_from
 from ..checks import as_list
 from ..source import Code, literal
-from .bar import is_calendar
 from .drawing import Drawing
 from .text import bottom_ticks, tick_names
 
 _MOST_LEVELS = 2_000
 _MOST_TICKS = 30
 _MOST_NUMBERED = 14
+_CORRELATION = "Pearson r"
+
+_NUMBERS = """
+    for (row, column), value in np.ndenumerate(table):
+        if np.isfinite(value):
+            ink = "white" if np.dot(image.to_rgba(value), [0.3, 0.6, 0.1, 0]) < 0.5 else "black"
+            number = $number
+            ax.text(column, row, number, color=ink, size=8, ha="center", va="center")
+"""
+_ANY_NUMBER = 'f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"'
 
 
 def heatmap(drawing: Drawing) -> None:
@@ -20,9 +29,7 @@ def heatmap(drawing: Drawing) -> None:
     if "x" in options or "y" in options or "color" in options:
         _crossed(drawing)
     elif "columns" not in options and _is_matrix(drawing):
-        for label in table.labels:
-            table.numeric(label)
-        drawing.compute("table = data")
+        drawing.compute("table = data.astype(float)")
         drawing.title = table.variable
         drawing.label(table.frame.columns.name or "column", table.frame.index.name or "row")
         _draw_cells(drawing, table.frame.index, table.labels, "value")
@@ -39,20 +46,22 @@ def _is_matrix(drawing: Drawing) -> bool:
     rows, columns = table.frame.shape
     if is_from(table.original, "numpy", "ndarray"):
         return bool(rows <= 10 * columns)
+    if table.frame.index.nlevels > 1:
+        return False
     return table.has_row_labels and (table.frame.columns.name is not None or rows <= _MOST_TICKS)
 
 
 def _correlations(drawing: Drawing) -> None:
     table = drawing.table
     filled = [label for label in table.of_kind("number") if table.values(label).notna().any()]
-    names = as_list(drawing.options.get("columns")) or filled
-    columns = list(dict.fromkeys(table.numeric(name) for name in names))
+    named = as_list(drawing.options.get("columns"))
+    columns = list(dict.fromkeys(table.numeric(name) for name in named)) or filled
     if len(columns) < 2:
         raise drawing.options.error("Correlations need two numeric columns or more.")
-    drawing.compute("table = data[$columns].corr()", columns=columns)
+    drawing.compute("table = data[$columns].astype(float).corr()", columns=columns)
     drawing.title = f"correlations in {table.variable}"
     drawing.label("column", "column")
-    _draw_cells(drawing, columns, columns, "Pearson r", ', cmap="RdBu_r", vmin=-1, vmax=1', ".2f")
+    _draw_cells(drawing, columns, columns, _CORRELATION)
 
 
 def _crossed(drawing: Drawing) -> None:
@@ -61,18 +70,15 @@ def _crossed(drawing: Drawing) -> None:
     if x == y:
         raise HelperError(f"x and y must differ, but both are {literal(x)}.")
     columns = drawing.numbers("color", but=[x, y])[:1] if "color" in options else []
-    name = drawing.tabulate(y, columns, x, in_order=not is_calendar(table, y))
-    if is_calendar(table, x):
-        drawing.compute("table = table[data[$x].unique()]", x=x)
+    name = drawing.tabulate(y, columns, x)
     drawing.title = f"{name} by {y} and {x}"
     drawing.label(x, y)
     complete = table.complete(x, y)
     _draw_cells(drawing, complete[y].unique(), complete[x].unique(), name)
 
 
-def _draw_cells(
-    drawing: Drawing, rows: Any, columns: Any, name: str, colors: str = "", form: str = ",.6g"
-) -> None:
+def _draw_cells(drawing: Drawing, rows: Any, columns: Any, name: str) -> None:
+    correlations = name == _CORRELATION
     drawing.size = (8, round(min(max(4, 2 + 0.35 * len(rows)), 7.5), 1))
     step = -(-len(rows) // _MOST_TICKS)
     drawing.draw(
@@ -81,32 +87,18 @@ def _draw_cells(
         fig.colorbar(image, label=$name)
         ax.set_yticks(range($span), $names)
         """,
-        colors=Code(colors),
+        colors=Code(', cmap="RdBu_r", vmin=-1, vmax=1' if correlations else ""),
         name=name,
         span=Code("len(table)" if step == 1 else f"0, len(table), {step}"),
         names=tick_names("table.index" if step == 1 else f"table.index[::{step}]", rows),
     )
     drawing.draw(bottom_ticks("table.columns", columns, _MOST_TICKS))
     drawing.shows([name, *rows[:1000], *columns[:1000]])
-    if max(len(rows), len(columns)) > _MOST_NUMBERED:
-        drawing.summary = (
-            "table.round(3)"
-            if colors
-            else "table.unstack().nlargest(10).to_frame(" + literal(name) + ")"
-        )
-        return
-    drawing.draw(
-        """
-        for (row, column), value in np.ndenumerate(table):
-            if not np.isnan(value):
-                ink = "white" if np.dot(image.to_rgba(value), [0.3, 0.6, 0.1, 0]) < 0.5 else "black"
-                number = $number
-                ax.text(column, row, number, color=ink, size=8, ha="center", va="center")
-        """,
-        number=Code(
-            f'f"{{value:{form}}}"'
-            if colors
-            else 'f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"'
-        ),
-    )
-    drawing.summary = "table"
+    if max(len(rows), len(columns)) <= _MOST_NUMBERED:
+        drawing.draw(_NUMBERS, number=Code('f"{value:.2f}"' if correlations else _ANY_NUMBER))
+        drawing.summary = "table"
+    elif correlations:
+        pairs = "table.where(np.tri(len(table), k=-1, dtype=bool)).unstack().dropna()"
+        drawing.summary = f'{pairs}.sort_values(key=np.abs).tail(10).to_frame("strongest")'
+    else:
+        drawing.summary = 'table.unstack().nlargest(10).to_frame("largest")'

@@ -4,6 +4,7 @@ from ..source import Code
 from ..table import Label
 from .axis import as_time, continuous, scale_continuous
 from .drawing import Drawing
+from .order import ordered_category
 from .text import bottom_ticks
 
 _MOST_POINTS = 5_000
@@ -15,7 +16,7 @@ def line(drawing: Drawing) -> None:
     table = drawing.table
     x = table.column(drawing.options.get("x", table.index_names[0]))
     placed = as_time(table, x) or table.kind(x) in ("number", "duration")
-    x = continuous(drawing, x) if placed else table.category(x)
+    x = continuous(drawing, x) if placed else ordered_category(table, x)
     color = drawing.color(x)
     columns = drawing.numbers("y", but=[x, color])
     drawing.check_series(columns, color)
@@ -59,6 +60,7 @@ def _draw_lines(drawing: Drawing, points: int, placed: bool, color: Label | None
             series=Code(series),
             runs=_RUNS,
         )
+        drawing.caveat = f"mean and range of {_RUNS} runs"
         drawing.table.notes.append(
             f"The {points:,} points are drawn as {_RUNS} runs: the line is each run's mean, "
             "and the band its range."

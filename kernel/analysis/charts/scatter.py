@@ -56,9 +56,9 @@ def _draw_points(
     if rows > _MOST_POINTS:
         points = "sample"
         drawing.compute(f"sample = data.sample(min(len(data), {_MOST_POINTS:_}), random_state=0)")
-        drawing.title += f" (sample of {_MOST_POINTS:,})"
+        drawing.caveat = f"sample of {_MOST_POINTS:,}"
         drawing.table.notes.append(f"A random {_MOST_POINTS:,} of {rows:,} rows are drawn.")
-    size, alpha = (30, 0.8) if rows <= 500 else (14, 0.5) if rows <= 5000 else (6, 0.4)
+    size, alpha = (24, 0.8) if rows <= 1000 else (14, 0.5) if rows <= 5000 else (6, 0.4)
     style = Code(f"s={size}, alpha={alpha}, linewidths=0")
     slots = {"points": Code(points), "x": x, "y": y, "color": color, "style": style}
     if color is None:
@@ -70,15 +70,13 @@ def _draw_points(
         drawing.draw("fig.colorbar(dots, label=$name).solids.set_alpha(1)", name=str(color))
         drawing.shows([color])
     else:
+        # In one call, so that no group is drawn over all the others.
         drawing.draw(
             """
-            groups = dict(list($points.groupby($color, observed=True)))
-            for rows in groups.values():
-                ax.scatter(rows[$x], rows[$y], $style)
+            codes, names = pd.factorize($points[$color], sort=True)
+            colors = {"c": codes, "cmap": "tab10", "vmin": -0.5, "vmax": 9.5}
+            dots = ax.scatter($points[$x], $points[$y], $style, **colors)
             """,
             **slots,
         )
-        drawing.legend(
-            f"ax.collections, list(map(str, groups)), markerscale={round((40 / size) ** 0.5, 1)}",
-            color,
-        )
+        drawing.legend("dots.legend_elements(num=None, alpha=1)[0], names.astype(str)", color)

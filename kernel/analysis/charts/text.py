@@ -56,14 +56,15 @@ def fit_side_by_side(names: Iterable[object]) -> bool:
     """Whether the names can stand upright along the bottom of a chart."""
     # Wide scripts take about two Latin letters' room, and three bytes.
     widths = [(len(str(name)) + len(str(name).encode(errors="replace"))) // 2 for name in names]
-    return (max(widths) + 2) * len(widths) <= 85
+    return (max(widths) + (1 if max(widths) <= 3 else 2)) * len(widths) <= 80
 
 
 def tick_names(index: str, levels: Any) -> Code:
     """Code for the tick labels of an index with these levels, cut to a legible length."""
     names = f"{index}.astype(str)"
     if any(len(str(level)) > _LONGEST_LABEL for level in levels):
-        names += f'.str.replace(r"(?s)^(.{{{_LONGEST_LABEL}}}).+", r"\\1…", regex=True)'
+        # The middle goes, since long names often differ only at their end.
+        names += '.str.replace(r"(?s)^(.{22}).{3,}(.{16})$", r"\\1…\\2", regex=True)'
     return Code(names)
 
 

@@ -19,7 +19,7 @@ def chi_square(study: Study) -> None:
             """
             chi2, p = stats.chisquare(counts)
             df, scale, expected = len(counts) - 1, total, np.full(len(counts), counts.mean())
-            print(f"Chi-square test of equal proportions: chi2 = {chi2:.6g}, df = {df}, p = {p:.4g}")
+            print(f"Chi-square test of equal shares: chi2 = {chi2:.6g}, df = {df}, p = {p:.4g}")
             """
         )
     else:
@@ -44,8 +44,8 @@ def chi_square(study: Study) -> None:
             for q in ($upper, 1 - $upper)
         )
         print(f"$effect = {np.sqrt(chi2 / scale):.4g}, $ci [{low:.4g}, {$high:.4g}]")
-        print(f"\nAssumes expected counts of 5 or more: the least is {expected.min():.4g}", end=", ")
-        print(f"and {(expected < 5).mean():.0%} are below 5")
+        print(f"\nAssumes expected counts of 5 or more: the least is {expected.min():.4g}")
+        print(f"Expected counts below 5: {(expected < 5).mean():.0%}")
         """,
         effect=Code("Cohen's w" if columns == 1 else "Cramér's V"),
         high=Code("high" if columns == 1 else "min(high, 1)"),
@@ -62,7 +62,8 @@ def fisher(study: Study) -> None:
         print(f"Fisher's exact test: p = {stats.fisher_exact(counts$alternative).pvalue:.4g}$sides")
         odds = stats.contingency.odds_ratio(counts, kind="$kind")
         low, high = odds.confidence_interval($level$alternative)
-        print(f"Odds of {counts.columns[0]}, for {counts.index[0]} over {counts.index[1]}:", end=" ")
+        first, second = counts.index
+        print(f"Odds of {counts.columns[0]}, for {first} over {second}:", end=" ")
         print(f"$kind odds ratio = {odds.statistic:.6g}, $ci [{low:.6g}, {high:.6g}]")
         print("\nAssumes independent observations; it holds however small the counts are.")
         """,

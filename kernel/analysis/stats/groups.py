@@ -18,7 +18,8 @@ def anova(study: Study) -> None:
     study.write(
         """
         summary = pd.DataFrame({k: v.agg(["count", "mean", "std"]) for k, v in samples.items()}).T
-        margin = stats.t.ppf($upper, summary["count"] - 1) * summary["std"] / summary["count"] ** 0.5
+        error = summary["std"] / np.sqrt(summary["count"])
+        margin = stats.t.ppf($upper, summary["count"] - 1) * error
         summary["$ci low"], summary["high"] = summary["mean"] - margin, summary["mean"] + margin
         print(summary.to_string(float_format="{:.7g}".format))
         f, p = stats.f_oneway(*samples.values())
@@ -85,7 +86,8 @@ def normality(study: Study) -> None:
     )
     choice = f'test, author = stats.{small}, "{small_name}"'
     if small != large:
-        choice += f'\n    if n > {MOST_FOR_SHAPIRO}:\n        test, author = stats.{large}, "{large_name}"'
+        choice += f"\n    if n > {MOST_FOR_SHAPIRO}:"
+        choice += f'\n        test, author = stats.{large}, "{large_name}"'
     study.write(
         """
         for name, values in samples.items():

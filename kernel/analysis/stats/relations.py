@@ -53,7 +53,7 @@ _FIT = r"""
     fit["$ci low"], fit["high"] = fit["estimate"] - margin, fit["estimate"] + margin
     print(fit.to_string(float_format="{:.6g}".format))
     r2 = 1 - residuals.var() / y.var()
-    f = (y.var() - residuals.var()) * (n - 1) / (k - 1) / sigma**2
+    f = (y.var() - residuals.var()) * n / (k - 1) / sigma**2
     print(f"R squared = {r2:.6g}, adjusted = {1 - (1 - r2) * (n - 1) / (n - k):.6g}")
     print(f"F({k - 1}, {n - k}) = {f:.6g}, p = {stats.f.sf(f, k - 1, n - k):.4g}")
     print(f"Residual standard error = {sigma:.6g}")
@@ -123,8 +123,10 @@ def regression(study: Study) -> None:
     if factors:
         study.write(
             """
-            factors = rows[$factors].astype("category").apply(lambda c: c.cat.remove_unused_categories())
-            print("Reference levels:", {name: str(c.cat.categories[0]) for name, c in factors.items()})
+            factors = rows[$factors].astype("category")
+            factors = factors.apply(lambda column: column.cat.remove_unused_categories())
+            for name, column in factors.items():
+                print(f"Reference level of {name}: {column.cat.categories[0]}")
             design = pd.concat([rows[$numbers], pd.get_dummies(factors, drop_first=True)], axis=1)
             design = design.astype(float)
             """,

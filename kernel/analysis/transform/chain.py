@@ -10,7 +10,8 @@ from ...frames import is_polars
 from ...kinds import is_from
 from ...namespace import lookup
 from ..checks import find
-from ..dtypes import Kind, pandas_kind, polars_kind
+from ..dtypes import Kind, inferred, pandas_kind, polars_kind
+from ..source import literal
 from ..table import Label, Table
 
 
@@ -24,11 +25,15 @@ class Chain:
     levels: dict[Label, Kind] = field(default_factory=dict)
     #: Columns whose type accepts only the values that it already has.
     categorical: set[Label] = field(default_factory=set)
-    #: The time zones of Polars columns, which it compares only with times in the same zone.
-    zones: dict[Label, str] = field(default_factory=dict)
+    #: Templates of a date that a column can be compared with, where `any_date` will not do.
+    dates: dict[Label | None, str] = field(default_factory=dict)
     methods: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     grouped: bool = False
+
+    @property
+    def any_date(self) -> str:
+        return "pl.lit($text).str.to_datetime()" if self.polars else "$text"
 
     def column(self, name: object) -> Label:
         label: Label = find(name, [*self.kinds, *self.levels], "column named")
@@ -55,6 +60,9 @@ def start_chain(variable: str) -> Chain:
             for level, name in enumerate(table.index_names if named else [])
         },
         categorical={label for label in table.labels if frame[label].dtype == "category"},
+        dates={
+            c: "pd.Timestamp($text).date()" for c in table.labels if inferred(frame[c]) == "date"
+        },
         notes=table.notes,
     )
 
@@ -71,5 +79,9 @@ def _polars_chain(value: Any) -> Chain:
         start=lambda variable: f"{variable}.to_frame()" if series else variable,
         kinds={name: polars_kind(dtype) for name, dtype in schema.items()},
         categorical={name for name, dtype in schema.items() if str(dtype).startswith("Enum")},
-        zones={n: t.time_zone for n, t in schema.items() if getattr(t, "time_zone", None)},
+        dates={
+            name: f"pl.lit($text).str.to_datetime(time_zone={literal(dtype.time_zone)})"
+            for name, dtype in schema.items()
+            if getattr(dtype, "time_zone", None)
+        },
     )

@@ -6,24 +6,15 @@ A formula is parsed and never run. Only columns, constants and the operators bel
 from __future__ import annotations
 
 import ast
-import math
 import re
-from datetime import datetime
-from typing import NamedTuple
 
 from ...errors import HelperError
 from ..checks import find
 from ..dtypes import Kind
-from ..source import literal
-from ..table import Label
+from ..source import is_constant, literal
 from .chain import Chain
+from .terms import USAGE, Term, as_test, column_term, constant, joined, like, negation
 
-_USAGE = (
-    "A formula has columns (in backticks if their names are odd), numbers, quoted text and ISO "
-    "dates, + - * / // % **, comparisons, in [...], and, or, not, is None, is not None, and abs, "
-    "log, exp, sqrt, round. Example: `unit price` * qty > 100 and region in ['N', 'S']. "
-    "For anything else use execute_cell."
-)
 _ARITHMETIC = {
     ast.Add: "+",
     ast.Sub: "-",
@@ -46,59 +37,13 @@ _TOKEN = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|`([^`]*)`|([&|~])"
 _WORDS = {"&": " and ", "|": " or ", "~": " not "}
 
 
-class Term(NamedTuple):
-    code: str
-    kind: Kind
-    #: Whether the code needs brackets inside a larger term.
-    compound: bool = False
-    #: Set for a constant, which has no methods.
-    value: object = None
-    column: Label | None = None
-
-    @property
-    def operand(self) -> str:
-        return f"({self.code})" if self.compound else self.code
-
-
 def translate(chain: Chain, formula: object) -> Term:
     if not isinstance(formula, str):
         return constant(formula)
     try:
         return _Formula(chain, formula).term()
     except (SyntaxError, ValueError, RecursionError):
-        raise HelperError(f"Cannot read the formula {literal(formula)}. {_USAGE}") from None
-
-
-def constant(value: object) -> Term:
-    if isinstance(value, (str, bool)):
-        return Term(literal(value), "text" if isinstance(value, str) else "boolean", value=value)
-    if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
-        return Term(literal(value), "number", compound=value < 0, value=value)
-    raise HelperError(f"{literal(value)} is not a number, a text, true or false. {_USAGE}")
-
-
-def column_term(chain: Chain, name: object) -> Term:
-    label = chain.column(name)
-    code = f"pl.col({literal(label)})" if chain.polars else f"d[{literal(label)}]"
-    return Term(code, chain.kinds[label], column=label)
-
-
-def like(chain: Chain, term: Term, other: Term) -> Term:
-    """The term, once it is sure to be comparable with the other. Text may stand for a date."""
-    if other.kind == "date" and isinstance(term.value, str):
-        try:
-            datetime.fromisoformat(term.value)
-        except ValueError:
-            raise HelperError(f'Write the date {term.code} as in "2024-01-31".') from None
-        zone = chain.zones.get(other.column or "")
-        parsed = (
-            f"pl.lit({term.code}).str.to_datetime({f'time_zone={literal(zone)}' if zone else ''})"
-        )
-        return Term(parsed if chain.polars else term.code, "date")
-    kinds = {term.kind, other.kind}
-    if len(kinds) > 1 and "other" not in kinds and kinds != {"number", "boolean"}:
-        raise HelperError(f"{other.code} is of type {other.kind}, but {term.code} is {term.kind}.")
-    return term
+        raise HelperError(f"Cannot read the formula {literal(formula)}. {USAGE}") from None
 
 
 class _Formula:
@@ -129,16 +74,18 @@ class _Formula:
         if isinstance(node, ast.BinOp) and type(node.op) in _ARITHMETIC:
             return self._arithmetic(node)
         if isinstance(node, ast.BoolOp):
-            return _join(" & " if isinstance(node.op, ast.And) else " | ", self._tests(node.values))
+            return joined(
+                " & " if isinstance(node.op, ast.And) else " | ", self._tests(node.values)
+            )
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-            return Term(f"~{self._tests([node.operand])[0].operand}", "boolean", compound=True)
+            return negation(self._chain, as_test(self._visit(node.operand)))
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
             term = self._number(node.operand)
             negated = Term(f"-{term.operand}", "number", compound=True)
             return constant(-term.value) if isinstance(term.value, (int, float)) else negated
         if isinstance(node, ast.Compare):
             sides = [node.left, *node.comparators]
-            return _join(
+            return joined(
                 " & ", [self._compare(op, *sides[i : i + 2]) for i, op in enumerate(node.ops)]
             )
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
@@ -155,18 +102,11 @@ class _Formula:
         return [as_test(self._visit(node)) for node in nodes]
 
     def _arithmetic(self, node: ast.BinOp) -> Term:
-        left, right, symbol = (
-            self._visit(node.left),
-            self._visit(node.right),
-            _ARITHMETIC[type(node.op)],
-        )
+        left, right = self._visit(node.left), self._visit(node.right)
+        symbol = _ARITHMETIC[type(node.op)]
         kind: Kind = "number"
-        if symbol == "-" and "date" in (left.kind, right.kind):
-            left, right, kind = (
-                like(self._chain, left, right),
-                like(self._chain, right, left),
-                "duration",
-            )
+        if symbol == "-" and left.kind == right.kind == "date":
+            kind = "duration"
         elif symbol == "+" and left.kind == right.kind == "text":
             kind = "text"
         elif left.kind == right.kind == "boolean":
@@ -174,7 +114,7 @@ class _Formula:
             cast = "cast(pl.Int64)" if self._chain.polars else 'astype("Int64")'
             left = left if left.value is not None else Term(f"{left.operand}.{cast}", "number")
         elif {left.kind, right.kind} - {"number", "boolean", "other"}:
-            raise HelperError(f"Cannot compute {left.kind} {symbol} {right.kind}. {_USAGE}")
+            raise HelperError(f"Cannot compute {left.kind} {symbol} {right.kind}. {USAGE}")
         return Term(f"{left.operand} {symbol} {right.operand}", kind, compound=True)
 
     def _compare(self, op: ast.cmpop, left_node: ast.expr, right_node: ast.expr) -> Term:
@@ -188,31 +128,36 @@ class _Formula:
             method = missing if isinstance(op, (ast.Is, ast.Eq)) else present
             return Term(f"{left.operand}.{method}()", "boolean")
         if isinstance(op, (ast.In, ast.NotIn)):
-            return self._membership(left, right_node, isinstance(op, ast.NotIn))
+            test = self._membership(left, right_node)
+            return test if isinstance(op, ast.In) else negation(self._chain, test)
         if type(op) not in _COMPARISONS:
             raise ValueError
         right = self._visit(right_node)
         if left.value is not None and right.value is not None:
-            raise HelperError(f"Both {left.code} and {right.code} are constants. {_USAGE}")
+            raise HelperError(f"Both {left.code} and {right.code} are constants. {USAGE}")
         if left.value is None:
             right = like(self._chain, right, left)
         else:
             left = like(self._chain, left, right)
+        if self._chain.polars and isinstance(op, ast.NotEq):
+            return negation(
+                self._chain, Term(f"{left.operand} == {right.operand}", "boolean", True)
+            )
         return Term(f"{left.operand} {_COMPARISONS[type(op)]} {right.operand}", "boolean", True)
 
-    def _membership(self, left: Term, node: ast.expr, negated: bool) -> Term:
+    def _membership(self, left: Term, node: ast.expr) -> Term:
         if not isinstance(node, (ast.List, ast.Tuple, ast.Set)) or left.value is not None:
             raise ValueError
         items = [like(self._chain, self._visit(item), left) for item in node.elts]
         if left.kind == "date" and items:
             tests = [Term(f"{left.operand} == {item.operand}", "boolean", True) for item in items]
-            code = _join(" | ", tests).operand
-        elif any(item.value is None for item in items):
+            return joined(" | ", tests)
+        if any(item.value is None for item in items):
             raise ValueError
-        else:
-            method = "is_in" if self._chain.polars else "isin"
-            code = f"{left.operand}.{method}({literal([item.value for item in items])})"
-        return Term(f"~{code}" if negated else code, "boolean", compound=negated)
+        method = "is_in" if self._chain.polars else "isin"
+        return Term(
+            f"{left.operand}.{method}({literal([item.value for item in items])})", "boolean"
+        )
 
     def _call(self, name: str, arguments: list[ast.expr]) -> Term:
         term, *rest = map(self._number, arguments)
@@ -220,18 +165,6 @@ class _Formula:
             raise ValueError
         digits = rest[0].code if rest else ""
         if self._chain.polars:
-            operand = term.operand if "pl.col(" in term.code else f"pl.lit({term.code})"
+            operand = f"pl.lit({term.code})" if is_constant(term.code) else term.operand
             return Term(f"{operand}.{name}({digits})", "number")
         return Term(f"np.{name}({term.code}{digits and ', '}{digits})", "number")
-
-
-def as_test(term: Term) -> Term:
-    if term.kind != "boolean" or term.value is not None:
-        raise HelperError(f"{term.code} is not a condition on columns. {_USAGE}")
-    return term
-
-
-def _join(operator: str, tests: list[Term]) -> Term:
-    if len(tests) == 1:
-        return tests[0]
-    return Term(operator.join(test.operand for test in tests), "boolean", compound=True)

@@ -7,10 +7,11 @@ from typing import Any
 from ...errors import HelperError
 from ..checks import as_list, find
 from ..dtypes import Kind
-from ..source import is_name, literal
+from ..source import is_constant, is_name, literal
 from ..table import Label
 from .chain import Chain
-from .formula import as_test, column_term, constant, like, translate
+from .formula import translate
+from .terms import as_test, column_term, constant, like
 
 _USAGE = (
     'Each step is one of {"filter": "age >= 18"}, {"select": ["a", "b"]}, '
@@ -54,11 +55,11 @@ def _keyword(name: Label, code: str) -> str:
 
 def _assign(chain: Chain, name: Label, code: str) -> None:
     if chain.polars:
-        value = code if "pl." in code else f"pl.lit({code})"
+        value = f"pl.lit({code})" if is_constant(code) else code
         chain.methods.append(f".with_columns({_keyword(name, value)})")
     elif isinstance(name, int) or name == "self":
         # `assign` takes only what can be a keyword.
-        column = f"({code}).rename({literal(name)})"
+        column = f"pd.Series({code}, d.index, name={literal(name)})"
         others = f'd.drop(columns={literal(name)}, errors="ignore")'
         order = literal(list({**chain.kinds, name: None}))
         chain.methods.append(f".pipe(lambda d: pd.concat([{others}, {column}], axis=1)[{order}])")
