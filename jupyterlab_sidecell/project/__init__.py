@@ -31,7 +31,7 @@ class ProjectHandler(Handler):
 
 class LoadHandler(ProjectHandler):
     @authenticated
-    @authorized(action="read")
+    @authorized
     async def post(self) -> None:
         """Everything for one notebook. The files are left out if the page has this `version`."""
         folders = parts_of(self.text_field("notebook"))[:-1]

@@ -20,103 +20,124 @@ const EDIT_MARKDOWN: GroupRight = {
   description: 'Markdown files and Markdown cells'
 };
 
-/** A prose file's first paragraph is the role, and the rest is the method. */
-function define(
-  slug: string,
-  prose: string,
-  whenToUse: string,
-  groups: (ToolGroup | GroupRight)[]
-): Omit<Mode, 'name' | 'description'> {
-  const [role = '', ...method] = prose.trim().split(/\r?\n/);
+interface Definition {
+  slug: string;
+  /** Its first line is the role, and the rest is the method. */
+  prose: string;
+  whenToUse: string;
+  groups: (ToolGroup | GroupRight)[];
+}
+
+const DEFINITIONS = [
+  {
+    slug: 'code',
+    prose: code,
+    whenToUse: 'writing, changing and running code',
+    groups: [
+      'read',
+      'edit',
+      'execute',
+      'visualization',
+      'data',
+      'browser',
+      'mcp'
+    ]
+  },
+  {
+    slug: 'analysis',
+    prose: analysis,
+    whenToUse: 'exploring data, statistical tests, writing up findings',
+    groups: [
+      'read',
+      EDIT_NOTEBOOKS,
+      'execute',
+      'visualization',
+      'statistics',
+      'mcp'
+    ]
+  },
+  {
+    slug: 'explain',
+    prose: explain,
+    whenToUse: 'teaching; changes nothing',
+    groups: ['read']
+  },
+  {
+    slug: 'ask',
+    prose: ask,
+    whenToUse: 'expert advice; changes nothing',
+    groups: ['read', 'browser', 'mcp']
+  },
+  {
+    slug: 'architect',
+    prose: architect,
+    whenToUse: 'agreeing on a plan for large or unclear work',
+    groups: ['read', EDIT_MARKDOWN, 'browser', 'mcp']
+  },
+  {
+    slug: 'debug',
+    prose: debug,
+    whenToUse: 'finding the cause of a stubborn fault',
+    groups: ['read', 'edit', 'execute', 'browser', 'mcp']
+  },
+  {
+    slug: 'orchestrator',
+    prose: orchestrator,
+    whenToUse: 'splitting large work into subtasks',
+    groups: ['read', EDIT_MARKDOWN, 'browser', 'mcp']
+  }
+] as const satisfies Definition[];
+
+type Slug = (typeof DEFINITIONS)[number]['slug'];
+
+/** Names and descriptions are for the user. The model knows a mode by its slug. */
+function labelsOf(
+  trans: Pick<Translation, '__'>
+): Record<Slug, [string, string]> {
   return {
-    slug,
-    roleDefinition: role,
-    instructions: method.join('\n').trim(),
-    whenToUse,
-    groups: groups.map(name => (typeof name === 'string' ? { name } : name)),
-    source: 'built-in'
+    code: [trans.__('Code'), trans.__('Write and run code in the notebook')],
+    analysis: [
+      trans.__('Analysis'),
+      trans.__('Explore data, test it and write up the findings')
+    ],
+    explain: [
+      trans.__('Explain'),
+      trans.__('Learn how code and results work; changes nothing')
+    ],
+    ask: [trans.__('Ask'), trans.__('Get expert advice; changes nothing')],
+    architect: [
+      trans.__('Architect'),
+      trans.__('Agree on a plan before any code is written')
+    ],
+    debug: [
+      trans.__('Debug'),
+      trans.__('Find the cause of a fault and fix it')
+    ],
+    orchestrator: [
+      trans.__('Orchestrator'),
+      trans.__('Split large work into subtasks')
+    ]
   };
 }
 
-/** Names and descriptions are for the user. The model knows a mode by its slug. */
 export function builtInModes(trans: Pick<Translation, '__'>): Mode[] {
-  return [
-    {
-      name: trans.__('Code'),
-      description: trans.__('Write and run code in the notebook'),
-      ...define('code', code, 'writing, changing and running code', [
-        'read',
-        'edit',
-        'execute',
-        'visualization',
-        'data',
-        'browser',
-        'mcp'
-      ])
-    },
-    {
-      name: trans.__('Analysis'),
-      description: trans.__('Explore data, test it and write up the findings'),
-      ...define(
-        'analysis',
-        analysis,
-        'exploring data, statistical tests, writing up findings',
-        [
-          'read',
-          EDIT_NOTEBOOKS,
-          'execute',
-          'visualization',
-          'statistics',
-          'mcp'
-        ]
-      )
-    },
-    {
-      name: trans.__('Explain'),
-      description: trans.__('Learn how code and results work; changes nothing'),
-      ...define('explain', explain, 'teaching; changes nothing', ['read'])
-    },
-    {
-      name: trans.__('Ask'),
-      description: trans.__('Get expert advice; changes nothing'),
-      ...define('ask', ask, 'expert advice; changes nothing', [
-        'read',
-        'browser',
-        'mcp'
-      ])
-    },
-    {
-      name: trans.__('Architect'),
-      description: trans.__('Agree on a plan before any code is written'),
-      ...define(
-        'architect',
-        architect,
-        'agreeing on a plan for large or unclear work',
-        ['read', EDIT_MARKDOWN, 'browser', 'mcp']
-      )
-    },
-    {
-      name: trans.__('Debug'),
-      description: trans.__('Find the cause of a fault and fix it'),
-      ...define('debug', debug, 'finding the cause of a stubborn fault', [
-        'read',
-        'edit',
-        'execute',
-        'browser',
-        'mcp'
-      ])
-    },
-    {
-      name: trans.__('Orchestrator'),
-      description: trans.__('Split large work into subtasks'),
-      ...define(
-        'orchestrator',
-        orchestrator,
-        'splitting large work into subtasks',
-        ['read', EDIT_MARKDOWN, 'browser', 'mcp']
-      )
-    }
-  ];
+  const labels = labelsOf(trans);
+  return DEFINITIONS.map(({ slug, prose, whenToUse, groups }) => {
+    const [name, description] = labels[slug];
+    const [roleDefinition = '', ...method] = prose.trim().split(/\r?\n/);
+    return {
+      slug,
+      name,
+      description,
+      roleDefinition,
+      whenToUse,
+      instructions: method.join('\n').trim(),
+      groups: groups.map(group =>
+        typeof group === 'string' ? { name: group } : group
+      ),
+      source: 'built-in'
+    };
+  });
 }
 
 export const BUILT_IN_MODES = builtInModes({ __: english => english });

@@ -1,12 +1,29 @@
 import { Button, HTMLSelect } from '@jupyterlab/ui-components';
 import React, { FormEvent, useId, useState } from 'react';
+import { Translation } from '../../workspace/translation';
 import { useTrans } from '../translation';
+import { Home, homeBeside, USER_HOME } from './editor';
 
 export interface Destination {
   label: string;
   /** Whether it is made without a name. */
   nameless?: boolean;
   create(slug: string, name: string): Promise<void>;
+}
+
+/** The two places where any kind of file can go, for the notebook at `path`. */
+export function everywhere(
+  path: string,
+  trans: Translation,
+  create: (home: Home, slug: string, name: string) => Promise<void>
+): Destination[] {
+  return [
+    { label: trans.__('Notebooks in this folder'), home: homeBeside(path) },
+    { label: trans.__('All my notebooks'), home: USER_HOME }
+  ].map(({ label, home }) => ({
+    label,
+    create: (slug, name) => create(home, slug, name)
+  }));
 }
 
 interface Props {

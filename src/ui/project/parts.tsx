@@ -95,3 +95,8 @@ export function FileRow({
     </Row>
   );
 }
+
+/** Stands in a group that is empty. */
+export function Hint({ text }: { text: string }): JSX.Element {
+  return <li className="jp-sidecell-project-note">{text}</li>;
+}

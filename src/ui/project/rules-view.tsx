@@ -1,30 +1,17 @@
 import React from 'react';
-import { Projects } from '../../jupyter/projects';
 import { Mode } from '../../modes/mode';
-import { forMode, Project, rulesOf, skillsOf } from '../../modes/project';
-import { labelOf, Remark } from '../../modes/source';
-import { Translation } from '../../workspace/translation';
+import { skillsOf } from '../../modes/project';
+import { Remark } from '../../modes/source';
 import { useTrans } from '../translation';
-import { Home, homeBeside, ProjectEditor, USER_HOME } from './editor';
-import { Destination, NewForm } from './new-form';
-import { NotebookRules } from './notebook-rules';
-import { FileRow, Group, Note, Row } from './parts';
-import { tokensOf } from './tokens';
+import { ProjectEditor } from './editor';
+import { everywhere, NewForm } from './new-form';
+import { FileRow, Group, Hint, Note, Row } from './parts';
+import { RulesGroup } from './rules-group';
 import { useProject } from './use-project';
-
-interface Props {
-  projects: Projects;
-  editor: ProjectEditor;
-  /** The notebook's. */
-  path: string;
-  /** The slug of the current mode. */
-  mode: string;
-}
-
-type PartProps = Props & { project: Project };
+import { nameOf, PartProps, ViewProps } from './view-props';
 
 /** What applies to a notebook, what was skipped and why, and ways to change it. */
-export function RulesView(props: Props): JSX.Element {
+export function RulesView(props: ViewProps): JSX.Element {
   const trans = useTrans();
   const project = useProject(props.projects, props.path);
   const parts = { ...props, project };
@@ -33,7 +20,7 @@ export function RulesView(props: Props): JSX.Element {
       {props.projects.isLoaded(props.path) ? (
         <>
           <Problems {...parts} />
-          <Rules {...parts} />
+          <RulesGroup {...parts} />
           <Skills {...parts} />
           <Modes {...parts} />
           <Skipped {...parts} />
@@ -43,24 +30,6 @@ export function RulesView(props: Props): JSX.Element {
       )}
     </div>
   );
-}
-
-function everywhere(
-  path: string,
-  trans: Translation,
-  create: (home: Home, slug: string, name: string) => Promise<void>
-): Destination[] {
-  return [
-    { label: trans.__('Notebooks in this folder'), home: homeBeside(path) },
-    { label: trans.__('All my notebooks'), home: USER_HOME }
-  ].map(({ label, home }) => ({
-    label,
-    create: (slug, name) => create(home, slug, name)
-  }));
-}
-
-function nameOf(slug: string | undefined, { modes }: Project): string {
-  return modes.find(mode => mode.slug === slug)?.name ?? slug ?? '';
 }
 
 function remarkRows(
@@ -90,84 +59,6 @@ function Problems({ project, editor }: PartProps): JSX.Element | null {
       {remarkRows(faults, editor, 'jp-sidecell-project-fault')}
     </Group>
   ) : null;
-}
-
-function Rules(props: PartProps): JSX.Element {
-  const { projects, project, editor, path, mode } = props;
-  const trans = useTrans();
-  const modeName = nameOf(mode, project);
-  const destinations: Destination[] = [
-    ...everywhere(path, trans, (home, slug) => editor.newRule(home, slug)),
-    {
-      label: trans.__('This folder, in %1 mode', modeName),
-      create: slug => editor.newRule(homeBeside(path), slug, mode)
-    },
-    {
-      label: trans.__('This notebook, stored in it'),
-      nameless: true,
-      create: () => editor.openNotebookRules(path)
-    }
-  ];
-  const rules = rulesOf(project, mode);
-  const files = [
-    ...forMode(project.systemPrompts, mode),
-    ...rules.filter(rule => rule.kind !== 'notebook')
-  ];
-  const own =
-    project.pendingRules ?? rules.find(rule => rule.kind === 'notebook')?.text;
-  const global = project.globalInstructions.trim();
-  const none = !files.length && !own && !global && !project.failure;
-  return (
-    <Group
-      title={trans.__('Rules')}
-      add={{
-        label: trans.__('New rule'),
-        form: close => (
-          <NewForm
-            destinations={destinations}
-            fallbackSlug="rule"
-            onClose={close}
-          />
-        )
-      }}
-    >
-      {global && (
-        <Row
-          name={trans.__('Global instructions')}
-          aside={tokensOf(global, trans)}
-        >
-          <Note>{trans.__('From the settings')}</Note>
-        </Row>
-      )}
-      {files.map(({ source, text }) => (
-        <FileRow
-          key={labelOf(source)}
-          source={source}
-          aside={tokensOf(text, trans)}
-          onOpen={() => editor.openFile(source)}
-        />
-      ))}
-      {own && (
-        <NotebookRules
-          projects={projects}
-          text={own}
-          accepted={!project.pendingRules}
-          onOpen={() => editor.openNotebookRules(path)}
-        />
-      )}
-      {none && (
-        <Hint
-          text={trans.__(
-            'None yet. A rule tells the model how you want things done, from your next message on.'
-          )}
-        />
-      )}
-    </Group>
-  );
-}
-
-function Hint({ text }: { text: string }): JSX.Element {
-  return <li className="jp-sidecell-project-note">{text}</li>;
 }
 
 function Skills({ project, editor, path, mode }: PartProps): JSX.Element {
