@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test as galata } from '@jupyterlab/galata';
 import { JupyterServer, ServerSetup } from './harness/server';
@@ -77,9 +78,12 @@ export const test = galata.extend<Options & Fixtures, WorkerFixtures>({
   ],
 
   model: [
-    async ({ mock }, use) => {
+    async ({ mock }, use, info) => {
       mock.reset();
       await use(mock);
+      // What the model was sent, for whoever wants to read it as the model does.
+      const sent = mock.requests.at(-1)?.text ?? '';
+      writeFileSync(info.outputPath('last-request.txt'), sent);
       expect(mock.violations, 'requests that the model refused').toEqual([]);
     },
     { auto: true }

@@ -147,9 +147,12 @@ export class Sidecell {
   /** Reloads the page once JupyterLab has stored which notebook is open, and waits for it to be back. */
   async reload(path = NOTEBOOK): Promise<void> {
     await expect
-      .poll(async () =>
-        (await this.server.fetch('lab/api/workspaces/default')).text()
-      )
+      .poll(async () => {
+        const workspace = await this.server.fetch('lab/api/workspaces/default');
+        return JSON.stringify(
+          (await workspace.json()).data['layout-restorer:data'] ?? {}
+        );
+      })
       .toContain(`notebook:${path}`);
     await this.page.reload();
     await this.notebook(path);

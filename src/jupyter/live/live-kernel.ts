@@ -13,6 +13,7 @@ import { matchingKernel } from './kernel-choice';
 import { KernelWatch } from './kernel-watch';
 import { Job, LiveRun } from './live-run';
 import { Passwords } from './passwords';
+import { sendScratch } from './scratch';
 
 /** How long an inspection waits for a kernel that is starting. */
 const START_LIMIT = 20_000;
@@ -113,12 +114,7 @@ export class LiveKernel implements Kernel {
   runScratch(code: string): Run {
     return this.run({
       send: async () =>
-        this.connect({ evenIfBusy: true }).requestExecute({
-          code,
-          store_history: false,
-          allow_stdin: false,
-          stop_on_error: false
-        }).done,
+        sendScratch(this.connect({ evenIfBusy: true }), this.language, code),
       isOwn: ({ content }) => 'code' in content && content.code === code,
       outputs: () => []
     });

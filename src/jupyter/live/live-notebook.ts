@@ -128,7 +128,7 @@ export class LiveNotebook implements Notebook {
     // The kernel may have taken a while to start.
     const cell = this.widget(id);
     if (!(cell instanceof CodeCell)) {
-      return end({ status: 'cell-deleted' });
+      return end(this.gone());
     }
     const keepTyping = (): void => this.attention.keepTyping();
     const { inputRequested } = cell.outputArea;
@@ -141,8 +141,14 @@ export class LiveNotebook implements Notebook {
     }
     // A cell that was only moved has a new widget, and its run goes on.
     if (!this.widget(id)) {
-      end({ status: 'cell-deleted' });
+      end(this.gone());
     }
+  }
+
+  private gone(): RunOutcome {
+    return {
+      status: this.panel.isDisposed ? 'notebook-closed' : 'cell-deleted'
+    };
   }
 
   /** Unlike `NotebookActions`, the executor leaves the user's focus, mode and scrolling alone. */

@@ -149,6 +149,6 @@ export class LiveRun implements Run {
   }
 
   private onClosed(): void {
-    this.early.resolve({ status: 'cell-deleted' });
+    this.early.resolve({ status: 'notebook-closed' });
   }
 }
