@@ -1,11 +1,11 @@
-import { forMode } from '../modes/project';
+import { forMode, Project, Rule } from '../modes/project';
 import { PromptContext } from './context';
 import * as sections from './sections';
 import { substitute } from './template';
 
 export type { PromptContext };
 
-export interface PromptSection {
+interface PromptSection {
   name: string;
   text: string;
 }
@@ -53,4 +53,14 @@ export function buildPrompt(context: PromptContext): PromptSection[] {
   return Object.entries(file ? replacedBy(file.text) : STANDARD)
     .map(([name, section]) => ({ name, text: section(context).trim() }))
     .filter(section => section.text);
+}
+
+/** Those of a project's rules that a prompt holds, in its order. */
+export function rulesIn(prompt: PromptSection[], project: Project): Rule[] {
+  const text = prompt.map(section => section.text).join('\n');
+  const place = (rule: Rule): number =>
+    text.indexOf(`## ${sections.titleOf(rule)}\n`);
+  return project.rules
+    .filter(rule => place(rule) >= 0)
+    .sort((a, b) => place(a) - place(b));
 }

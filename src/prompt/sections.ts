@@ -133,6 +133,10 @@ export function objective(context: PromptContext): string {
   return fill(objectiveProse, context, { subtask, topLevel: !subtask });
 }
 
+export function titleOf(rule: Rule): string {
+  return `Rules from ${labelOf(rule.source)}`;
+}
+
 export function customInstructions(context: PromptContext): string {
   const { mode, project } = context;
   const { name, chosen } = project.language;
@@ -141,7 +145,7 @@ export function customInstructions(context: PromptContext): string {
   const rulesFrom = (kind: Rule['kind']): string =>
     rulesOf(project, mode.slug)
       .filter(rule => rule.kind === kind)
-      .map(rule => block(`Rules from ${labelOf(rule.source)}`, rule.text))
+      .map(rule => block(titleOf(rule), rule.text))
       .join('');
   return fill(customProse, context, {
     chosenLanguage: chosen && name,

@@ -1,27 +1,15 @@
 import { Clipboard } from '@jupyterlab/apputils';
 import { Button } from '@jupyterlab/ui-components';
 import React, { ReactNode, useEffect, useRef, useState } from 'react';
-import { ToolSpec } from '../../model/model';
-import { Mode } from '../../modes/mode';
-import { Project, rulesOf } from '../../modes/project';
+import { Preview } from '../../agent/preview';
 import { labelOf } from '../../modes/source';
-import { PromptSection } from '../../prompt/prompt';
+import { rulesIn } from '../../prompt/prompt';
 import { Message } from '../../task/message';
 import { messageOf } from '../../workspace/errors';
 import { Translation } from '../../workspace/translation';
 import { useTrans } from '../translation';
 import { FileRow, Group, Note } from './parts';
 import { tokensOf } from './tokens';
-
-/** The next request, as it would be sent. */
-interface Preview {
-  sections: PromptSection[];
-  tools: ToolSpec[];
-  messages: Message[];
-  body: unknown;
-  project: Project;
-  mode: Mode;
-}
 
 /** Shows exactly what the model is told, and what each part costs. */
 export function PromptView(props: {
@@ -124,9 +112,9 @@ function Fold(props: {
 }
 
 function Request(preview: Preview): JSX.Element {
-  const { sections, tools, messages, body, project, mode } = preview;
+  const { sections, tools, messages, body, project } = preview;
   const trans = useTrans();
-  const rules = rulesOf(project, mode.slug);
+  const rules = rulesIn(sections, project);
   const fold = (title: string, text: string, key: number): ReactNode => (
     <Fold
       key={key}
@@ -149,8 +137,7 @@ function Request(preview: Preview): JSX.Element {
     <>
       <Note>
         {trans.__(
-          'The next request in %1 mode holds about %2, not counting images.',
-          mode.name,
+          'The next request holds about %1, not counting images.',
           tokensOf(all, trans)
         )}
       </Note>
