@@ -28,6 +28,11 @@ def inferred(values: Any) -> str:
     return str(pd.api.types.infer_dtype(values.dropna() if values.dtype == object else values))
 
 
+def levels(values: Any) -> Any:
+    """A categorical Series' categories, which have its values' type, or any other as it is."""
+    return values.dtype.categories if values.dtype == "category" else values
+
+
 def pandas_kind(values: Any) -> Kind:
     return _INFERRED.get(inferred(values), "other")
 

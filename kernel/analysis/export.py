@@ -14,7 +14,7 @@ from ..frames import is_polars
 from ..kinds import is_from
 from ..namespace import lookup
 from .checks import installed, require
-from .dtypes import inferred
+from .dtypes import inferred, levels
 from .source import Cell, function_cell, literal, statements_cell
 from .table import Table
 from .workbook import workbook_lines
@@ -76,11 +76,16 @@ def _pandas_writer(table: Table, path: str, format: str) -> Writer:
         call = f"to_csv({literal(path)}{separator}, index={table.has_row_labels})"
     elif format == "parquet":
         _check_parquet(table)
-        call = f"to_parquet({literal(path)}, index={table.has_row_labels})"
+        call = f"{_as_text(table, 'interval')}to_parquet({literal(path)}, index={table.has_row_labels})"
     else:
+        # Records have no index, and no key twice.
+        table.simplify_labels()
+        if table.has_row_labels:
+            table.reset_index()
+        casts = _as_text(table, "period")
         lines = ", lines=True" if suffix in _JSON_LINES else ""
         call = (
-            f'{_json_casts(table)}to_json(\n    {literal(path)},\n    orient="records"{lines},\n'
+            f'{_as_text(table, "period")}to_json(\n    {literal(path)},\n    orient="records"{lines},\n'
             '    date_format="iso",\n    double_precision=15,\n    force_ascii=False,\n'
             "    default_handler=str,\n)"
         )
@@ -97,9 +102,9 @@ def _check_parquet(table: Table) -> None:
     import pyarrow
 
     for label in table.labels:
-        values = table.values(label)
+        values = levels(table.values(label))
         try:
-            if values.dtype.kind in "Oc" and inferred(values) != "string":
+            if values.dtype.kind in "Oc" and inferred(values) not in ("string", "interval"):
                 pyarrow.array(values, from_pandas=True)
         except (pyarrow.ArrowException, OverflowError):
             raise HelperError(
@@ -108,13 +113,12 @@ def _check_parquet(table: Table) -> None:
             ) from None
 
 
-def _json_casts(table: Table) -> str:
-    """Records have no index and unique keys, and pandas cannot write periods to them."""
-    table.simplify_labels()
-    if table.has_row_labels:
-        table.reset_index()
-    periods = [label for label in table.labels if inferred(table.values(label)) == "period"]
-    return f"astype({literal(dict.fromkeys(periods, 'string'))})." if periods else ""
+def _as_text(table: Table, unwritable: str) -> str:
+    """A call that turns any columns of a type that the writer lacks into text."""
+    labels = [
+        label for label in table.labels if inferred(levels(table.values(label))) == unwritable
+    ]
+    return f"astype({literal(dict.fromkeys(labels, 'string'))})." if labels else ""
 
 
 def _polars_writer(value: Any, path: str, format: str) -> Writer:

@@ -54,13 +54,17 @@ _TEXT = r"""
     print("\nCommonest values")
     looks = {
         "numbers": r"[-+]?[$$€£]? ?(?!0\d)\d[\d,. ]*%?",
-        "dates": r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T].*)?",
+        "dates": r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T].*)?"
+        r"|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d{2,4}|[A-Z][a-z]{2,8} \d\d?, \d{4}",
     }
     others = data.select_dtypes(exclude=["number", "datetime", "datetimetz"])
     for name, values in others.dropna(axis=1, how="all").items():
         counts = values.dropna().astype(str).value_counts()
         print(f"{name}:", ", ".join(f"{v[:30]!r} {n:,}" for v, n in counts.head(4).items()))
-        if pd.api.types.infer_dtype(values.dropna()).startswith(("string", "mixed")):
+        held = pd.api.types.infer_dtype(values.dropna())
+        if held.startswith("mixed"):
+            print("  Mixed types:", sorted({type(value).__name__ for value in values.dropna()}))
+        if held.startswith(("string", "mixed")):
             text = counts.index.str.strip()
             for kind, pattern in looks.items():
                 fits = text.str.fullmatch(pattern)

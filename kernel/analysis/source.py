@@ -121,7 +121,9 @@ def _wrap_calls(code: str) -> str:
 
 def _imports(code: str) -> tuple[list[str], list[str]]:
     """The imports that can head a cell, and those whose names the user has given other values."""
-    used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    names = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)]
+    assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    used = {name.id for name in names} - assigned
     namespace = user_namespace()
     on_top: list[str] = []
     local: list[str] = []

@@ -106,6 +106,12 @@ def test_many_long_categories_stay_legible(chart, chart_type):
     assert "30 of 100" in result.axes.get_title()
 
 
+def test_a_line_thins_and_slants_long_names(chart):
+    data = {"step": [f"{'very long name ' * 3}{n}" for n in range(60)], "n": range(60)}
+    labels = chart(data, "line", x="step").axes.get_xticklabels()
+    assert [label.get_rotation() for label in labels] == [40] * 15
+
+
 def test_a_line_of_a_million_points_keeps_its_spike(chart):
     values = np.zeros(1_000_000)
     values[123_456] = 9

@@ -69,12 +69,14 @@ def test_a_workbook_keeps_text_as_text(export):
 
 
 @pytest.mark.parametrize(("name", "format"), READERS)
-def test_arrays_periods_and_repeated_names(export, name, format):
+def test_arrays_periods_bands_and_repeated_names(export, name, format):
     export(np.eye(2), name, format)
     assert READERS[name, format](Path(name)).to_numpy().tolist() == [[1, 0], [0, 1]]
     months = pd.period_range("2024-01", periods=2, freq="M")
     export(pd.DataFrame(np.eye(2), months, ["a", "a"]), name, format)
     assert list(READERS[name, format](Path(name)))[-2:] == ["a", "a.1"]
+    export(pd.DataFrame({"band": pd.cut([1], [0, 5])}), name, format)
+    assert READERS[name, format](Path(name))["band"].tolist() == ["(0, 5]"]
 
 
 def test_writes_the_approved_file_wherever_the_kernel_works(export, tmp_path, monkeypatch):

@@ -53,6 +53,11 @@ def test_finds_what_is_untidy(profile, monkeypatch, library):
     assert "Differ only in case or spaces: ['Oslo', 'oslo ']" in text
 
 
+@pytest.mark.parametrize("day", ["2024-01-31 10:00", "31.1.24", "19-Jan-18", "March 3, 2024"])
+def test_spots_dates_held_as_text(profile, day):
+    assert "looks like dates" in profile(pd.Series([day]))
+
+
 def test_shows_the_types_of_polars(profile):
     assert line(profile(pl.DataFrame(UNTIDY)), "size").startswith("size Int64")
 
@@ -94,7 +99,7 @@ def test_takes_values_of_every_kind(profile):
     assert "Empty columns: ['empty', 'gaps']" in text
     assert line(text, "decimal", "Numbers").startswith("decimal 1.75")
     assert "infinite" in text
-    assert "mixed: " in text
+    assert "Mixed types: ['float', 'int', 'str']" in text
     pd.testing.assert_frame_equal(data, pd.DataFrame(columns))
 
 

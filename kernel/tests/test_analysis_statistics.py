@@ -69,6 +69,7 @@ def test_one_sample_t(report):
         (pl.DataFrame(LONG.to_dict("list")), "y", {"by": "k", "groups": ["a", "b"]}),
         (WIDE[["a", "b"]].to_numpy(), "01", {}),
         (WIDE.convert_dtypes(), "ab", {}),
+        (LONG.assign(k=LONG["k"].map({"a": 0, "b": 1})), "yk", {}),
     ],
 )
 def test_welch_t_in_every_form(report, data, columns, options):
@@ -91,6 +92,7 @@ def test_one_sided_test_at_another_level(report):
 PAIRS = [
     (WIDE, "ab", {}),
     (LONG.sample(frac=1, random_state=1), "y", {"by": "k", "id": "who", "groups": ["a", "b"]}),
+    (LONG.head(20).assign(k=lambda d: d["k"] == "b"), "y", {"by": "k", "id": "who"}),
 ]
 
 

@@ -18,16 +18,16 @@ def chi_square(study: Study) -> None:
         study.write(
             """
             chi2, p = stats.chisquare(counts)
-            df, scale, expected = len(counts) - 1, total, np.full(len(counts), counts.mean())
-            print(f"Chi-square test of equal shares: chi2 = {chi2:.6g}, df = {df}, p = {p:.4g}")
+            dof, scale, expected = len(counts) - 1, total, np.full(len(counts), counts.mean())
+            print(f"Chi-square test of equal shares: chi2 = {chi2:.6g}, df = {dof}, p = {p:.4g}")
             """
         )
     else:
         study.write(
             """
-            chi2, p, df, expected = stats.chi2_contingency(counts, correction=False)
+            chi2, p, dof, expected = stats.chi2_contingency(counts, correction=False)
             scale = total * (min(counts.shape) - 1)
-            print(f"Chi-square test of independence: chi2 = {chi2:.6g}, df = {df}, p = {p:.4g}")
+            print(f"Chi-square test of independence: chi2 = {chi2:.6g}, df = {dof}, p = {p:.4g}")
             """
         )
     if (rows, columns) == (2, 2):
@@ -40,7 +40,7 @@ def chi_square(study: Study) -> None:
     study.write(
         r"""
         low, high = (  # from the noncentral chi-square distribution
-            np.sqrt(special.chndtrinc(chi2, df, q) / scale) if stats.chi2.cdf(chi2, df) > q else 0
+            np.sqrt(special.chndtrinc(chi2, dof, q) / scale) if stats.chi2.cdf(chi2, dof) > q else 0
             for q in ($upper, 1 - $upper)
         )
         print(f"$effect = {np.sqrt(chi2 / scale):.4g}, $ci [{low:.4g}, {$high:.4g}]")

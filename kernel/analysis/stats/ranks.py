@@ -79,7 +79,7 @@ def wilcoxon(study: Study) -> None:
         """
     )
     study.write(_INTERVAL, name=Code("Pseudomedian"))
-    study.write(r'print(f"\nAssumes symmetry: skewness = {signed.skew():.3g} (0 if symmetric)")')
+    study.write(r'print(f"\nAssumes symmetry: skewness = {values.skew():.3g} (0 if symmetric)")')
 
 
 def _thin(study: Study, template: str) -> None:

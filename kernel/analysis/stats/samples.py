@@ -101,22 +101,24 @@ def _implied_grouping(study: Study) -> Label | None:
     table = study.table
     if len(study.columns) != 2 or study.options.flag("wide"):
         return None
-    coded, other = sorted(
-        study.columns, key=lambda label: table.values(label).astype(str).nunique()
-    )
-    if table.kind(coded) != "number" and table.kind(other) == "number":
-        return coded
-    if table.kind(other) != "number":
-        return other if table.kind(coded) == "number" else None
-    codes = table.values(coded).dropna()
-    few = codes.nunique() <= min(_MOST_CODES, table.values(other).nunique() / 2)
-    if few and (codes % 1 == 0).all() and study.test != "normality":
-        # A wrong guess would give a confident answer to another question.
-        raise HelperError(
-            f"{literal(coded)} may be codes of groups or a sample. If it groups {literal(other)}, "
-            f'pass the options {literal({"by": coded})}; otherwise pass {{"wide": true}}.'
+    numeric = [label for label in study.columns if table.kind(label) == "number"]
+    if len(numeric) < 2:
+        return next((label for label in study.columns if numeric and label not in numeric), None)
+    coded, other = sorted(numeric, key=lambda label: table.values(label).nunique())
+    codes = table.values(coded).dropna().unique()
+    few = len(codes) <= min(_MOST_CODES, table.values(other).nunique() / 2)
+    if not few or any(code % 1 for code in codes) or study.test == "normality":
+        return None
+    if set(codes) == {0, 1}:
+        table.notes.append(
+            f'{coded} is taken as the groups. If it is a sample, pass {{"wide": true}}.'
         )
-    return None
+        return coded
+    # A wrong guess would give a confident answer to another question.
+    raise HelperError(
+        f"{literal(coded)} may be codes of groups or a sample. If it groups {literal(other)}, "
+        f'pass the options {literal({"by": coded})}; otherwise pass {{"wide": true}}.'
+    )
 
 
 def _levels(study: Study, values: Any, by: Label, least: int, most: int) -> list[Any]:
@@ -177,7 +179,7 @@ def _pair_by_id(study: Study, by: Label) -> Any:
         """
         rows = rows[rows[$by].isin($levels)]
         wide = rows.pivot(index=$subject, columns=$by, values=$value)
-        rows = wide[$levels].dropna()
+        rows = wide.reindex(columns=$levels).dropna()
         print(f"Pairs: {len(rows)}; dropped as incomplete: {len(wide) - len(rows)}")
         """,
         by=by,

@@ -10,7 +10,7 @@ from ...frames import is_polars
 from ...kinds import is_from
 from ...namespace import lookup
 from ..checks import find
-from ..dtypes import Kind, inferred, pandas_kind, polars_kind
+from ..dtypes import Kind, inferred, levels, pandas_kind, polars_kind
 from ..source import literal
 from ..table import Label, Table
 
@@ -68,7 +68,7 @@ def start_chain(variable: str) -> Chain:
 
 
 def _kind(values: Any) -> Kind:
-    return pandas_kind(values.dtype.categories if values.dtype == "category" else values)
+    return pandas_kind(levels(values))
 
 
 def _polars_chain(value: Any) -> Chain:
