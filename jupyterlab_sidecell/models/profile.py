@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+import httpx
+
 from .providers import GENERIC, PROVIDERS, provider_id, same_origin
 
 ENVIRONMENT_ID = "environment"
@@ -156,7 +158,8 @@ def _base_url(url: str, provider: str) -> str:
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
+        httpx.Request("GET", url)
+    except (ValueError, httpx.InvalidURL):
         valid = False
     if not valid or " " in url or not url.isprintable():
         raise InvalidProfile("The URL must be a web address that starts with http:// or https://.")

@@ -31,11 +31,14 @@ const BAD_MODEL =
   /model_not_found|invalid.model|not a valid model|model.{0,80}(not found|not exist)/i;
 const LONGEST_DETAIL = 500;
 
+/** `toolsUntried`: the request offered tools, which this endpoint is not yet known to take. */
 export function sortFault(
   error: EndpointError,
+  toolsUntried: boolean,
   trans: Translation
 ): ModelError {
-  const [kind, advice] = diagnose(error, trans);
+  const [kind, advice] =
+    diagnose(error, trans) ?? guess(error, toolsUntried, trans);
   const detail = [error.status, detailOf(error.body)].filter(Boolean).join(' ');
   const message = `${advice} ${trans.__('The endpoint said: %1', detail)}`;
   return new ModelError(kind, message, retryAfter(error));
@@ -44,7 +47,7 @@ export function sortFault(
 function diagnose(
   { status, body }: EndpointError,
   trans: Translation
-): [FaultKind, string] {
+): [FaultKind, string] | undefined {
   if (status === 402 || SPENT.test(body)) {
     return [
       'settings',
@@ -82,9 +85,23 @@ function diagnose(
   if (status && (status < 400 || status === 404 || status === 405)) {
     return ['settings', wrongAddress(trans)];
   }
-  return BAD_KEY.test(body)
-    ? ['settings', keyRefused(trans)]
-    : ['other', trans.__('The request was refused.')];
+  return BAD_KEY.test(body) ? ['settings', keyRefused(trans)] : undefined;
+}
+
+function guess(
+  { status, body }: EndpointError,
+  toolsUntried: boolean,
+  trans: Translation
+): [FaultKind, string] {
+  if (!toolsUntried || (status !== 400 && status !== 422)) {
+    return ['other', trans.__('The request was refused.')];
+  }
+  return [
+    /tool|function/i.test(body) ? 'no-native-tools' : 'other',
+    trans.__(
+      'The request was refused. If the model has no function calling, switch its profile to the XML protocol.'
+    )
+  ];
 }
 
 function isPassing(status: number | undefined, body: string): boolean {

@@ -52,7 +52,7 @@ export class RetryingModel implements Model {
     }
     // The spread keeps a class that shares one key from retrying in step.
     const backOff = FIRST_DELAY_MS * 2 ** (attempt - 1);
-    const delay = retryAfterMs ?? backOff * (1 + Math.random() / 4);
+    const delay = retryAfterMs ?? Math.round(backOff * (1 + Math.random() / 4));
     if (delay > LONGEST_DELAY_MS) {
       const minutes = Math.ceil(delay / 60_000);
       const advice = this.trans.__('Try again in %1 minutes.', minutes);

@@ -71,8 +71,8 @@ export class CallAssembler {
       return draft;
     }
     // Some servers repeat the name in every fragment; others send whole calls that look alike.
-    const startsAnew =
-      draft.name !== f.name || ((!id || !!f.arguments) && isWhole(draft));
+    const mayStart = !!f.arguments || (!id && !numbered);
+    const startsAnew = draft.name !== f.name || (mayStart && isWhole(draft));
     return startsAnew ? undefined : draft;
   }
 
@@ -84,6 +84,6 @@ export class CallAssembler {
   }
 }
 
-function isWhole(draft: Draft): boolean {
-  return parseJson(draft.arguments) !== undefined;
+function isWhole({ arguments: json }: Draft): boolean {
+  return json.trimEnd().endsWith('}') && parseJson(json) !== undefined;
 }

@@ -17,6 +17,7 @@ const FULL = 0.95;
 /** A model behind the Chat Completions API. */
 export class ChatModel implements Model {
   private quirks: Quirks;
+  private takesTools = false;
 
   constructor(private readonly endpoint: Endpoint) {
     this.quirks = {
@@ -46,7 +47,8 @@ export class ChatModel implements Model {
       if (!(error instanceof EndpointError)) {
         throw error;
       }
-      const fault = sortFault(error, trans);
+      const untried = request.tools.length > 0 && !this.takesTools;
+      const fault = sortFault(error, untried, trans);
       const quirk = fault.kind !== 'overflow' && this.remedy(error, request);
       if (!quirk) {
         throw fault;
@@ -99,6 +101,7 @@ export class ChatModel implements Model {
       yield { type: 'usage', usage };
     }
     this.requireWhole(reply);
+    this.takesTools ||= request.tools.length > 0;
     const { calls, replay: fields } = reply.finish();
     const expectsCalls = request.tools.length > 0 && calls.length === 0;
     if (expectsCalls && holdsCallMarkup(text, request.tools)) {

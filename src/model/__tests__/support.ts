@@ -1,0 +1,118 @@
+import { english } from '../../workspace/__tests__/translation';
+import { connect } from '../connect';
+
+export const PROFILE = {
+  id: 'p',
+  name: 'Scripted',
+  provider: 'openai-compatible',
+  baseUrl: 'http://127.0.0.1/v1',
+  model: 'scripted-model',
+  protocol: 'native',
+  contextWindow: null,
+  vision: null,
+  compact: null,
+  hideVendor: false
+};
+
+export const RUN = {
+  name: 'execute_cell',
+  description: 'Run code.',
+  parameters: { type: 'object', properties: { code: { type: 'string' } } }
+};
+
+export const user = (text, images = []) => ({ role: 'user', text, images });
+
+export const assistant = (text, calls = [], replay = undefined) => ({
+  role: 'assistant',
+  text,
+  calls,
+  replay
+});
+
+export const result = (callId, text = 'ok', images = []) => ({
+  role: 'tool',
+  callId,
+  name: 'execute_cell',
+  text,
+  images
+});
+
+export const call = (id, json = '{"code":"1"}', name = 'execute_cell') => ({
+  id,
+  name,
+  arguments: json
+});
+
+export const requestOf = (...messages) => ({
+  system: 'Be brief.',
+  messages: messages.length > 0 ? messages : [user('Hello')],
+  tools: [RUN]
+});
+
+/** A connection straight to `url`, or through a stand-in for `fetch`. */
+export function connectTo(
+  { url = PROFILE.baseUrl, fetch = globalThis.fetch },
+  { profile = {}, retry = false, ...endpoint } = {}
+) {
+  return connect(
+    {
+      profile: { ...PROFILE, baseUrl: url, ...profile },
+      contextWindow: 128_000,
+      vision: true,
+      selfHosted: true,
+      transport: { url, fetch },
+      trans: english,
+      ...endpoint
+    },
+    { retry }
+  );
+}
+
+/** An endpoint that answers with `respond(body)`: a response, or the events of a stream. */
+export function answering(respond) {
+  const bodies = [];
+  const fetch = async (_url, init) => {
+    bodies.push(JSON.parse(init.body));
+    const answer = respond(bodies.at(-1));
+    return answer instanceof Response
+      ? answer
+      : new Response(
+          answer.map(event => `data: ${JSON.stringify(event)}\n\n`).join(''),
+          { headers: { 'content-type': 'text/event-stream' } }
+        );
+  };
+  return { fetch, bodies };
+}
+
+/** All that a stream gives, and what it throws. */
+export async function gather(stream, onEvent = _event => {}) {
+  const events = [];
+  let error;
+  try {
+    for await (const event of stream) {
+      events.push(event);
+      onEvent(event);
+    }
+  } catch (thrown) {
+    error = thrown;
+  }
+  const of = type => events.filter(event => event.type === type);
+  const joined = type =>
+    of(type)
+      .map(event => event.text)
+      .join('');
+  return {
+    error,
+    text: joined('text'),
+    reasoning: joined('reasoning'),
+    calls: of('call').map(event => event.call),
+    previews: of('partial-call').map(event => event.call),
+    retries: of('retry'),
+    usage: of('usage')[0]?.usage,
+    replay: of('replay')[0]?.replay
+  };
+}
+
+export function ask({ model }, request = requestOf()) {
+  return gather(model.stream(request, new AbortController().signal));
+}
