@@ -1,0 +1,28 @@
+import React, { useEffect, useState } from 'react';
+import { watchNews } from './news';
+import { useServices } from './services';
+import { useTrans } from './translation';
+
+/** Has screen readers say finished replies and questions. The chat itself is silent, as it streams. */
+export function Announcer(): JSX.Element {
+  const { agent } = useServices();
+  const trans = useTrans();
+  const [said, setSaid] = useState({ text: '', count: 0 });
+  useEffect(
+    () =>
+      watchNews(agent, trans, (conversation, news) => {
+        if (conversation === agent.shown) {
+          setSaid(({ count }) => ({
+            text: news?.text ?? '',
+            count: count + 1
+          }));
+        }
+      }),
+    [agent, trans]
+  );
+  return (
+    <div className="jp-sr-only jp-sidecell-announcer" aria-live="polite">
+      <span key={said.count}>{said.text}</span>
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import React from 'react';
+import { CallRow } from '../../task/rows';
+import { terminalText } from '../../workspace/plain-text';
+import { Code } from '../code/code-block';
+import { Markdown } from '../markdown/markdown';
+import { useChat } from '../services';
+import { useTrans } from '../translation';
+import { ChangeView, isWorthShowing } from './change-view';
+import { argumentsOf, previewOf } from './partial-call';
+
+const LIVE_LINES = 12;
+
+interface Props extends Pick<CallRow, 'call' | 'view' | 'end'> {
+  /** Of a call that is still running. */
+  output?: string;
+}
+
+/** What a call does, and what the model was told of it. */
+export function CallBody({ call, view, end, output }: Props): JSX.Element {
+  const { task } = useChat();
+  const trans = useTrans();
+  const language = task.log.state.system?.language ?? '';
+  const changes = view?.changes.filter(isWorthShowing) ?? [];
+  const code = view ? view.code : unpreparedText({ call, end });
+  const inChange = changes.some(
+    change => 'after' in change && change.after === code
+  );
+  const isCommand = Boolean(argumentsOf(call.arguments).command);
+  return (
+    <div className="jp-sidecell-call-body">
+      {view?.detail && <Markdown text={view.detail} />}
+      {changes.map((change, index) => (
+        <ChangeView
+          key={index}
+          {...{ change, language }}
+          alone={changes.length === 1}
+        />
+      ))}
+      {code && !inChange && (
+        <figure>
+          {(changes.length > 0 || view?.detail) && (
+            <figcaption>{trans.__('Runs')}</figcaption>
+          )}
+          <Code code={code} language={isCommand ? 'shell' : language} />
+        </figure>
+      )}
+      {output && (
+        <pre className="jp-sidecell-output">
+          {terminalText(output)
+            .trimEnd()
+            .split('\n')
+            .slice(-LIVE_LINES)
+            .join('\n')}
+        </pre>
+      )}
+      {end?.text && (
+        <pre className="jp-sidecell-output" tabIndex={0}>
+          {end.text}
+        </pre>
+      )}
+    </div>
+  );
+}
+
+/** What there is to show of a call that is yet to be prepared, or was refused. */
+function unpreparedText({
+  call,
+  end
+}: Pick<CallRow, 'call' | 'end'>): string | undefined {
+  const preview = previewOf(call.arguments);
+  if (preview && preview.kind !== 'prose') {
+    return preview.text;
+  }
+  return end && call.arguments;
+}

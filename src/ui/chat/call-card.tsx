@@ -1,0 +1,102 @@
+import {
+  checkIcon,
+  circleEmptyIcon,
+  classes,
+  closeIcon,
+  errorIcon,
+  pauseIcon
+} from '@jupyterlab/ui-components';
+import React, { memo, useState } from 'react';
+import { Question } from '../../agent/activity';
+import { CallStatus } from '../../task/entry';
+import { CallRow } from '../../task/rows';
+import { Progress } from '../../tools/tool';
+import { Icon } from '../controls/buttons';
+import { callStatusLabels } from '../labels';
+import { useTrans } from '../translation';
+import { CallBody } from './call-body';
+import { CallOutcome, CellLink } from './call-outcome';
+import { QuestionForm } from './questions';
+
+interface Props extends Omit<CallRow, 'type'> {
+  /** Present while this is the call that the agent is at. */
+  progress?: Progress;
+  question?: Question;
+}
+
+const ICONS: Record<CallStatus, typeof checkIcon> = {
+  ok: checkIcon,
+  error: errorIcon,
+  rejected: closeIcon,
+  skipped: circleEmptyIcon,
+  stopped: pauseIcon,
+  unknown: errorIcon
+};
+
+/** Unfolded while it runs or waits for the user, and afterwards one line with its outcome. */
+export const CallCard = memo(function CallCard(props: Props) {
+  const { call, view, end, startedAt, child, progress, question } = props;
+  const trans = useTrans();
+  const [chosen, setChosen] = useState<boolean>();
+  const [cellLost, setCellLost] = useState(false);
+  // Nobody should approve what they cannot see.
+  const open = question !== undefined || (chosen ?? progress !== undefined);
+  const isNew = view?.changes.some(change => change.kind === 'insert');
+  const cellExists = !isNew || (end ? end.applied : startedAt !== undefined);
+  return (
+    <div
+      role="group"
+      aria-label={view?.title ?? call.name}
+      data-status={end?.status}
+      className={classes('jp-sidecell-call', {
+        'jp-mod-open': open,
+        'jp-mod-asking': question !== undefined
+      })}
+    >
+      <div className="jp-sidecell-call-head">
+        <button
+          className="jp-sidecell-call-title"
+          aria-expanded={open}
+          disabled={question !== undefined}
+          onClick={() => setChosen(!open)}
+        >
+          <Title {...props} />
+        </button>
+        {view?.cell && cellExists && (
+          <CellLink cell={view.cell} onResult={found => setCellLost(!found)} />
+        )}
+      </div>
+      {open && <CallBody {...{ call, view, end }} output={progress?.output} />}
+      <CallOutcome {...{ view, end, child, open }} />
+      {cellLost && (
+        <p className="jp-sidecell-hint" role="alert">
+          {trans.__('This cell cannot be found in the notebook any more.')}
+        </p>
+      )}
+      {question && <QuestionForm {...{ question, call }} />}
+    </div>
+  );
+});
+
+function Title({ call, view, end, progress, question }: Props): JSX.Element {
+  const trans = useTrans();
+  const status = end && callStatusLabels(trans)[end.status];
+  const works = progress && (!question || question.kind === 'slow');
+  return (
+    <>
+      {works ? (
+        <span className="jp-sidecell-spinner" />
+      ) : (
+        <Icon icon={end ? ICONS[end.status] : circleEmptyIcon} />
+      )}
+      {view ? <span>{view.title}</span> : <code>{call.name}</code>}
+      {status && (
+        <span
+          className={end.status === 'ok' ? 'jp-sr-only' : 'jp-sidecell-tag'}
+        >
+          {status}
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import React, { useMemo } from 'react';
+import { Conversation } from '../../agent/conversation';
+import { Composer } from '../dock/composer';
+import { Footer } from '../dock/footer';
+import { Notices } from '../dock/notices';
+import { Queue } from '../dock/queue';
+import { Status } from '../dock/status';
+import { ProjectNotices } from '../project/notices';
+import { ChatContext, useServices } from '../services';
+import { TaskPath } from './task-path';
+import { Todos } from './todos';
+import { Transcript } from './transcript';
+import { Welcome } from './welcome';
+
+interface Props {
+  conversation: Conversation;
+  /** It stays mounted behind other views, to keep the draft and the scroll position. */
+  hidden: boolean;
+}
+
+export function ChatView({ conversation, hidden }: Props): JSX.Element {
+  const { navigation, preferences, projects } = useServices();
+  const task = navigation.taskOf(conversation);
+  const chat = useMemo(() => ({ conversation, task }), [conversation, task]);
+  const { mode, todos } = task.log.state;
+  return (
+    <ChatContext.Provider value={chat}>
+      <div className="jp-sidecell-view" hidden={hidden}>
+        <ProjectNotices
+          {...{ projects, mode }}
+          path={task.workspace.path}
+          onOpenRules={() => navigation.show('rules')}
+        />
+        <TaskPath />
+        {preferences.value.todoList && todos.length > 0 && (
+          <Todos todos={todos} />
+        )}
+        {task.log.begun ? <Transcript key={task.id} /> : <Welcome />}
+        <div className="jp-sidecell-dock">
+          <Notices />
+          <Queue />
+          {conversation.running && <Status />}
+          <Composer />
+          <Footer />
+        </div>
+      </div>
+    </ChatContext.Provider>
+  );
+}

@@ -1,0 +1,37 @@
+import React, { memo } from 'react';
+import { ToolCall } from '../../task/message';
+import { Code } from '../code/code-block';
+import { Markdown } from '../markdown/markdown';
+import { useChat } from '../services';
+import { previewOf } from './partial-call';
+
+/** Of code that is still arriving, only the end is shown. */
+const LATEST_LINES = 20;
+
+/** A call that the model is still writing. */
+export const DraftCall = memo(function DraftCall(call: ToolCall) {
+  const { system } = useChat().task.log.state;
+  const preview = previewOf(call.arguments);
+  return (
+    <div className="jp-sidecell-call jp-mod-open">
+      <div className="jp-sidecell-call-head">
+        <span className="jp-sidecell-call-title">
+          <span className="jp-sidecell-spinner" />
+          <code>{call.name}</code>
+        </span>
+      </div>
+      {preview && (
+        <div className="jp-sidecell-call-body">
+          {preview.kind === 'prose' ? (
+            <Markdown text={preview.text} streaming />
+          ) : (
+            <Code
+              code={preview.text.split('\n').slice(-LATEST_LINES).join('\n')}
+              language={(preview.kind === 'code' && system?.language) || ''}
+            />
+          )}
+        </div>
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,32 @@
+import { Phase } from '../../agent/activity';
+import { TaskLog } from '../../task/log';
+import { ToolCall } from '../../task/message';
+import { CallRow, Row, rowsOf } from '../../task/rows';
+
+/** A row of the log, or a part of the reply that is streaming in. */
+export type Item =
+  | Row
+  | { type: 'draft'; text: string; reasoning: string }
+  | { type: 'draft-call'; call: ToolCall };
+
+/** Each part stands where its row will, so that the finished reply takes over its elements. */
+export function draftItems(phase: Phase): Item[] {
+  if (phase.name !== 'requesting') {
+    return [];
+  }
+  const { text, reasoning, calls } = phase.draft;
+  const reply: Item[] =
+    text.trim() || reasoning ? [{ type: 'draft', text, reasoning }] : [];
+  return [
+    ...reply,
+    ...calls.map((call): Item => ({ type: 'draft-call', call }))
+  ];
+}
+
+/** The call that a task is at. */
+export function openCallRow({ entries }: TaskLog): CallRow | undefined {
+  const reply = entries.findLastIndex(({ type }) => type === 'reply');
+  return rowsOf(entries.slice(reply))
+    .filter(row => row.type === 'call')
+    .find(row => !row.end);
+}

@@ -1,0 +1,98 @@
+import { editIcon, refreshIcon } from '@jupyterlab/ui-components';
+import React, { memo, useState } from 'react';
+import { EntryOf } from '../../task/entry';
+import { CopyButton, IconButton } from '../controls/buttons';
+import { Fold } from '../controls/fold';
+import { TextForm } from '../controls/text-box';
+import { Markdown } from '../markdown/markdown';
+import { useChat, useServices } from '../services';
+import { useTrans } from '../translation';
+
+export const UserMessage = memo(function UserMessage(props: {
+  entry: EntryOf<'user'>;
+  editable: boolean;
+}) {
+  const { entry, editable } = props;
+  const { navigation } = useServices();
+  const { conversation } = useChat();
+  const trans = useTrans();
+  const [editing, setEditing] = useState(false);
+  if (editing) {
+    return (
+      <TextForm
+        label={trans.__('Your message')}
+        initial={entry.text}
+        action={trans.__('Resend')}
+        hint={trans.__(
+          'The conversation goes on from here. Cells and variables stay as they are now.'
+        )}
+        onClose={() => setEditing(false)}
+        onSubmit={text => {
+          void conversation.rewind(entry.index, text);
+          navigation.showLatest();
+        }}
+      />
+    );
+  }
+  return (
+    <div className="jp-sidecell-user">
+      <span className="jp-sr-only">{trans.__('You:')}</span>
+      <p className="jp-sidecell-plain" dir="auto">
+        {entry.text}
+      </p>
+      {editable && (
+        <IconButton
+          icon={editIcon}
+          label={trans.__('Edit and resend')}
+          onClick={() => setEditing(true)}
+        />
+      )}
+    </div>
+  );
+});
+
+export const Reply = memo(function Reply(props: {
+  text: string;
+  reasoning?: string;
+  streaming?: boolean;
+  /** Whether the conversation ends with it. */
+  final?: boolean;
+}) {
+  const { text, reasoning, streaming, final } = props;
+  const trans = useTrans();
+  return (
+    <div className="jp-sidecell-reply">
+      {reasoning && (
+        <Fold summary={trans.__('Reasoning')}>
+          <p className="jp-sidecell-plain" dir="auto">
+            {reasoning.trim()}
+          </p>
+        </Fold>
+      )}
+      {text.trim() && <Markdown {...{ text, streaming }} />}
+      {final && <ReplyActions text={text} />}
+    </div>
+  );
+});
+
+/** For the reply that ends the conversation. */
+export function ReplyActions({ text }: { text: string }): JSX.Element {
+  const { conversation, task } = useChat();
+  const trans = useTrans();
+  const retry = (): void => {
+    const reply = task.log.entries.findLast(({ type }) => type === 'reply');
+    if (reply) {
+      void conversation.rewind(reply.index);
+    }
+  };
+  return (
+    <div className="jp-sidecell-reply-actions">
+      <CopyButton text={text} />
+      <IconButton
+        icon={refreshIcon}
+        label={trans.__('Retry this reply')}
+        onClick={retry}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import React, { useState } from 'react';
+import { Question } from '../../agent/activity';
+import { ToolCall } from '../../task/message';
+import { attemptCompletion } from '../../tools/always/attempt-completion';
+import { ActionButton } from '../controls/buttons';
+import { TextForm } from '../controls/text-box';
+import { effectLabels } from '../labels';
+import { useTrans } from '../translation';
+
+type Of<Kind> = { question: Extract<Question, { kind: Kind }> };
+
+/** Lets the user decide on what a call asks. It never takes the focus. */
+export function QuestionForm(props: {
+  question: Question;
+  call: ToolCall;
+}): JSX.Element {
+  const { question, call } = props;
+  return (
+    <div className="jp-sidecell-question">
+      {question.kind === 'approval' && (
+        <Approval
+          question={question}
+          isResult={
+            call.name === attemptCompletion.name &&
+            !question.effects.includes('execute')
+          }
+        />
+      )}
+      {question.kind === 'followup' && <Followup question={question} />}
+      {question.kind === 'slow' && <Slow question={question} />}
+    </div>
+  );
+}
+
+function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
+  const { question, isResult } = props;
+  const trans = useTrans();
+  const [rejecting, setRejecting] = useState(false);
+  const labels = effectLabels(trans);
+  if (rejecting) {
+    return (
+      <TextForm
+        optional={!isResult}
+        label={
+          isResult
+            ? trans.__('What should change?')
+            : trans.__('Reason (optional)')
+        }
+        action={isResult ? trans.__('Reply') : trans.__('Reject')}
+        onClose={() => setRejecting(false)}
+        onSubmit={reason => question.answer({ choice: 'reject', reason })}
+      />
+    );
+  }
+  return (
+    <>
+      {question.caution && (
+        <p className="jp-sidecell-caution">{question.caution}</p>
+      )}
+      <div className="jp-sidecell-actions">
+        <ActionButton
+          primary
+          onClick={() => question.answer({ choice: 'approve' })}
+        >
+          {isResult ? trans.__('Accept') : trans.__('Approve')}
+        </ActionButton>
+        <ActionButton onClick={() => setRejecting(true)}>
+          {isResult ? trans.__('Reply…') : trans.__('Reject…')}
+        </ActionButton>
+        {!question.caution && (
+          <ActionButton
+            title={[
+              trans.__('Approve, and do not ask again in this task to:'),
+              ...question.effects.map(effect => labels[effect].description)
+            ].join('\n')}
+            onClick={() => question.answer({ choice: 'allow-for-task' })}
+          >
+            {trans.__('Allow for this task')}
+          </ActionButton>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Followup({ question }: Of<'followup'>): JSX.Element {
+  const trans = useTrans();
+  const { suggestions } = question;
+  return (
+    <div className="jp-sidecell-choices">
+      {suggestions.map((suggestion, index) => (
+        <ActionButton key={index} onClick={() => question.answer(suggestion)}>
+          {suggestion}
+        </ActionButton>
+      ))}
+      <p className="jp-sidecell-hint">
+        {suggestions.length > 0
+          ? trans.__('Or type your own answer below.')
+          : trans.__('Type your answer below.')}
+      </p>
+    </div>
+  );
+}
+
+function Slow({ question }: Of<'slow'>): JSX.Element {
+  const trans = useTrans();
+  return (
+    <>
+      <p>{trans.__('This is taking a while.')}</p>
+      <div className="jp-sidecell-actions">
+        <ActionButton primary onClick={() => question.answer('wait')}>
+          {trans.__('Keep waiting')}
+        </ActionButton>
+        <ActionButton onClick={() => question.answer('interrupt')}>
+          {trans.__('Interrupt')}
+        </ActionButton>
+        <ActionButton onClick={() => question.answer('go-on')}>
+          {trans.__('Go on with the output so far')}
+        </ActionButton>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { moveDownIcon } from '@jupyterlab/ui-components';
+import React, {
+  MouseEvent,
+  ReactNode,
+  useLayoutEffect,
+  useRef,
+  useState
+} from 'react';
+import { IconButton, LinkButton } from '../controls/buttons';
+import { useTrans } from '../translation';
+import { useFollow } from './use-follow';
+
+/** Rows in the page while it follows the end, and rows added at a time above them. */
+const WINDOW = 60;
+
+/** How near the top, in pixels, earlier rows are added. */
+const MARGIN = 400;
+
+interface Props {
+  count: number;
+  row: (index: number) => ReactNode;
+  /** Each new value goes to the end. */
+  jumps: number;
+}
+
+/**
+ * A list that holds only its latest rows in the page, and earlier ones as the user scrolls up.
+ * No row is estimated or removed while they read, so the position holds and a half-typed reply survives.
+ */
+export function Scroller({ count, row, jumps }: Props): JSX.Element {
+  const trans = useTrans();
+  const viewport = useRef<HTMLDivElement>(null);
+  const list = useRef<HTMLOListElement>(null);
+  const { following, follow } = useFollow(viewport, list);
+  const latest = Math.max(0, count - WINDOW);
+  const [held, setHeld] = useState(latest);
+  const first = following ? latest : Math.min(held, latest);
+  if (first !== held) {
+    setHeld(first);
+  }
+  useLayoutEffect(() => follow(true), [follow, jumps]);
+
+  // Browsers anchor the scroll position themselves, but not all, and not at the very top.
+  const anchor = useRef<{ row: Element; top: number }>();
+  useLayoutEffect(() => {
+    if (anchor.current) {
+      const { row, top } = anchor.current;
+      viewport.current?.scrollBy(0, row.getBoundingClientRect().top - top);
+      anchor.current = undefined;
+    }
+  }, [first]);
+  const showEarlier = (): void => {
+    const row = list.current?.firstElementChild ?? undefined;
+    anchor.current = row && { row, top: row.getBoundingClientRect().top };
+    follow(false);
+    setHeld(Math.max(0, first - WINDOW));
+  };
+  // What the user unfolds or edits should stay where it is.
+  const onClick = ({ target }: MouseEvent): void => {
+    if ((target as Element).closest('[aria-expanded="false"]')) {
+      follow(false);
+    }
+  };
+  return (
+    <div className="jp-sidecell-scroller">
+      <div
+        ref={viewport}
+        role="region"
+        aria-label={trans.__('Conversation')}
+        tabIndex={0}
+        onClickCapture={onClick}
+        onScroll={({ currentTarget }) => {
+          if (!following && first > 0 && currentTarget.scrollTop < MARGIN) {
+            showEarlier();
+          }
+        }}
+      >
+        {first > 0 && (
+          <LinkButton onClick={showEarlier}>
+            {trans.__('Show earlier messages')}
+          </LinkButton>
+        )}
+        <ol ref={list}>
+          {Array.from({ length: count - first }, (_, offset) => (
+            <li key={first + offset}>{row(first + offset)}</li>
+          ))}
+        </ol>
+      </div>
+      {!following && (
+        <IconButton
+          icon={moveDownIcon}
+          label={trans.__('Go to the latest message')}
+          onClick={() => follow(true)}
+        />
+      )}
+    </div>
+  );
+}

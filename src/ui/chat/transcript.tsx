@@ -1,0 +1,93 @@
+import React, { ReactNode, useMemo } from 'react';
+import { CallRow, rowsOf } from '../../task/rows';
+import { Chat, useChat, useServices } from '../services';
+import { CallCard } from './call-card';
+import { DraftCall } from './draft-call';
+import { draftItems, Item } from './items';
+import { Reply, UserMessage } from './messages';
+import { Condensed, ModeNote, Note, TurnEnded } from './notes';
+import { Result } from './result';
+import { Scroller } from './scroller';
+
+/** Renders on every frame of a stream. Its rows are memoised, so only the live one does too. */
+export function Transcript(): JSX.Element {
+  const { navigation } = useServices();
+  const chat = useChat();
+  const { log, activity } = chat.task;
+  const version = log.version();
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- The entries grow in place.
+  const rows = useMemo(() => rowsOf(log.entries), [log, version]);
+  const items = [...rows, ...draftItems(activity.phase)];
+  const last = items.findLast(({ type }) => type !== 'mode');
+  return (
+    <Scroller
+      count={items.length}
+      jumps={navigation.jumps}
+      row={index => {
+        const item = items[index];
+        return item && rowOf(item, item === last, chat);
+      }}
+    />
+  );
+}
+
+function rowOf(item: Item, last: boolean, chat: Chat): ReactNode {
+  const { conversation, task } = chat;
+  const idle = !conversation.running && task === conversation.root.active;
+  switch (item.type) {
+    case 'user':
+      return <UserMessage entry={item} editable={idle} />;
+    case 'draft':
+      return <Reply text={item.text} reasoning={item.reasoning} streaming />;
+    case 'reply':
+      return (
+        <Reply
+          text={item.text}
+          reasoning={item.reasoning}
+          final={last && idle}
+        />
+      );
+    case 'draft-call':
+      return <DraftCall {...item.call} />;
+    case 'call':
+      return callOf(item, last && idle, chat);
+    case 'mode':
+      return <ModeNote slug={item.mode} />;
+    case 'condensed':
+      return <Condensed entry={item} />;
+    case 'notice':
+      return <Note>{item.text}</Note>;
+    case 'turn-ended':
+      return (
+        <TurnEnded
+          entry={item}
+          current={idle && item === task.log.state.turnEnd}
+        />
+      );
+  }
+}
+
+function callOf(row: CallRow, final: boolean, { task }: Chat): ReactNode {
+  const { call, view, end, startedAt, child } = row;
+  if (end?.completion !== undefined) {
+    const { completion, closed } = task.log.state;
+    const stands = final && completion !== undefined;
+    const acceptance = closed ? 'accepted' : 'open';
+    return (
+      <Result
+        text={end.completion}
+        check={view?.code}
+        acceptance={stands ? acceptance : undefined}
+      />
+    );
+  }
+  const { phase, question } = task.activity;
+  const live = !end && phase.name === 'calling' && phase.callId === call.id;
+  return (
+    <CallCard
+      {...{ call, view, end, startedAt, child }}
+      progress={live ? phase : undefined}
+      question={live ? question : undefined}
+    />
+  );
+}

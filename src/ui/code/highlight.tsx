@@ -1,0 +1,71 @@
+import type { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
+import React, { ReactNode, useEffect, useMemo, useState } from 'react';
+import { useServices } from '../services';
+
+/** Longer code is shown plain, since highlighting shares its thread with the notebook. */
+const MAX_LENGTH = 20_000;
+
+interface Line {
+  text: string;
+  nodes: ReactNode[];
+}
+
+/**
+ * The lines of some code, in the colours of JupyterLab's editor. `language` is a name or
+ * a file's extension. While the code changes, the lines that stay the same stay coloured.
+ */
+export function useHighlighted(code: string, language: string): ReactNode[] {
+  const { languages } = useServices();
+  const [coloured, setColoured] = useState<Line[]>([]);
+  useEffect(() => {
+    let wanted = true;
+    // Code is still readable if its language fails to load.
+    highlight(code, language, languages).then(
+      lines => wanted && setColoured(lines),
+      () => undefined
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [code, language, languages]);
+  return useMemo(
+    () =>
+      code.split('\n').map((text, index) => {
+        const line = coloured[index];
+        return line?.text === text ? line.nodes : text;
+      }),
+    [code, coloured]
+  );
+}
+
+async function highlight(
+  code: string,
+  name: string,
+  languages: IEditorLanguageRegistry
+): Promise<Line[]> {
+  const language =
+    name && (languages.findByName(name) ?? languages.findByExtension(name));
+  if (!language || code.length > MAX_LENGTH) {
+    return [];
+  }
+  const host = document.createElement('div');
+  await languages.highlight(code, language, host);
+  let line: Line = { text: '', nodes: [] };
+  const lines = [line];
+  for (const node of host.childNodes) {
+    const className = node instanceof Element ? node.className : undefined;
+    (node.textContent ?? '').split('\n').forEach((text, index) => {
+      if (index > 0) {
+        line = { text: '', nodes: [] };
+        lines.push(line);
+      }
+      line.text += text;
+      line.nodes.push(
+        <span key={line.nodes.length} className={className}>
+          {text}
+        </span>
+      );
+    });
+  }
+  return lines;
+}

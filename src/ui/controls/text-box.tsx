@@ -1,0 +1,117 @@
+import React, {
+  FocusEvent,
+  KeyboardEvent,
+  TextareaHTMLAttributes,
+  useState
+} from 'react';
+import { isSubmitKey } from '../keys';
+import { useTrans } from '../translation';
+import { ActionButton } from './buttons';
+
+interface Props extends Omit<
+  TextareaHTMLAttributes<HTMLTextAreaElement>,
+  'onChange' | 'onSubmit'
+> {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+  onSubmit: () => void;
+  onCancel?: () => void;
+}
+
+/** A text box that grows with its text. Enter submits, Shift+Enter breaks the line, and Escape cancels. */
+export function TextBox(props: Props): JSX.Element {
+  const { label, onChange, onSubmit, onCancel, ...textarea } = props;
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (isSubmitKey(event)) {
+      event.preventDefault();
+      onSubmit();
+    } else if (event.key === 'Escape' && !event.nativeEvent.isComposing) {
+      onCancel?.();
+    }
+  };
+  return (
+    <div className="jp-sidecell-text-box" data-text={props.value}>
+      <textarea
+        rows={1}
+        dir="auto"
+        aria-label={label}
+        onChange={({ target }) => onChange(target.value)}
+        onKeyDown={onKeyDown}
+        {...textarea}
+      />
+    </div>
+  );
+}
+
+function caretToEnd({ target }: FocusEvent<HTMLTextAreaElement>): void {
+  target.setSelectionRange(target.value.length, target.value.length);
+}
+
+interface EditProps {
+  label: string;
+  initial?: string;
+  /** Gets the trimmed text. */
+  onSubmit: (text: string) => void;
+  onClose: () => void;
+}
+
+/** Edits one line in place. Leaving the box keeps what was typed. */
+export function InlineEdit(props: EditProps): JSX.Element {
+  const { label, initial = '', onSubmit, onClose } = props;
+  const [value, setValue] = useState(initial);
+  const finish = (): void => {
+    const text = value.replace(/\s+/g, ' ').trim();
+    onClose();
+    if (text && text !== initial) {
+      onSubmit(text);
+    }
+  };
+  return (
+    <TextBox
+      autoFocus
+      {...{ label, value }}
+      onFocus={caretToEnd}
+      onChange={setValue}
+      onSubmit={finish}
+      onBlur={finish}
+      onCancel={onClose}
+    />
+  );
+}
+
+/** A text box with its own buttons. */
+export function TextForm(
+  props: EditProps & { action: string; hint?: string; optional?: boolean }
+): JSX.Element {
+  const { label, initial = '', action, hint, optional, onClose } = props;
+  const trans = useTrans();
+  const [value, setValue] = useState(initial);
+  const ready = optional || value.trim() !== '';
+  const submit = (): void => {
+    if (ready) {
+      onClose();
+      props.onSubmit(value.trim());
+    }
+  };
+  return (
+    <div className="jp-sidecell-form">
+      <TextBox
+        autoFocus
+        {...{ label, value }}
+        placeholder={label}
+        onFocus={caretToEnd}
+        onChange={setValue}
+        onSubmit={submit}
+        onCancel={onClose}
+      />
+      {hint && <p className="jp-sidecell-hint">{hint}</p>}
+      <div className="jp-sidecell-actions">
+        <ActionButton primary disabled={!ready} onClick={submit}>
+          {action}
+        </ActionButton>
+        <ActionButton onClick={onClose}>{trans.__('Cancel')}</ActionButton>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+import { PathExt } from '@jupyterlab/coreutils';
+import React from 'react';
+import { ChangeView } from '../chat/change-view';
+import { Banner } from '../controls/banner';
+import { ActionButton, LinkButton } from '../controls/buttons';
+import { Fold } from '../controls/fold';
+import { reporting } from '../project/dialogs';
+import { useChat, useServices } from '../services';
+import { useTrans } from '../translation';
+
+/** What the user should know before they send a message. */
+export function Notices(): JSX.Element {
+  const { navigation } = useServices();
+  const { conversation, task } = useChat();
+  const trans = useTrans();
+  return (
+    <div className="jp-sidecell-notices">
+      {conversation.fault && <Banner kind="error" text={conversation.fault} />}
+      {conversation.lost.length > 0 && <LostChanges />}
+      {task !== conversation.root.active && (
+        <p className="jp-sidecell-hint">
+          {trans.__('Messages go to another part of this task.')}{' '}
+          <LinkButton onClick={() => navigation.showLatest()}>
+            {trans.__('Go there')}
+          </LinkButton>
+        </p>
+      )}
+      <OtherNotebook />
+    </div>
+  );
+}
+
+function LostChanges(): JSX.Element {
+  const { conversation, task } = useChat();
+  const trans = useTrans();
+  const { lost } = conversation;
+  const language = task.log.state.system?.language ?? '';
+  const reapply = (): Promise<void> =>
+    reporting(trans.__('The changes could not be reapplied'), () =>
+      conversation.reapplyLostChanges()
+    );
+  return (
+    <Banner
+      kind="warning"
+      text={trans._n(
+        'The notebook lacks %1 change that this task made.',
+        'The notebook lacks %1 changes that this task made.',
+        lost.length
+      )}
+    >
+      <Fold summary={trans.__('Show the changes')}>
+        {lost.map((change, index) => (
+          <ChangeView key={index} {...{ change, language }} alone={false} />
+        ))}
+      </Fold>
+      <ActionButton primary onClick={() => void reapply()}>
+        {trans.__('Reapply')}
+      </ActionButton>
+      <ActionButton onClick={() => conversation.dismissLostChanges()}>
+        {trans.__('Dismiss')}
+      </ActionButton>
+    </Banner>
+  );
+}
+
+function OtherNotebook(): JSX.Element | null {
+  const { agent, notebooks } = useServices();
+  const { task } = useChat();
+  const trans = useTrans();
+  const { current } = notebooks;
+  const own = task.workspace.path;
+  if (!current || current === own || !task.log.begun) {
+    return null;
+  }
+  const sameName = PathExt.basename(own) === PathExt.basename(current);
+  const name = (path: string): string =>
+    sameName ? path : PathExt.basename(path);
+  const switchOver = (): Promise<void> =>
+    reporting(trans.__('The task could not be opened'), async () => {
+      await agent.showNotebook(current);
+    });
+  return (
+    <Banner
+      kind="warning"
+      text={trans.__(
+        'This task works in %1, not in the notebook in front.',
+        name(own)
+      )}
+    >
+      <ActionButton onClick={() => void switchOver()}>
+        {trans.__('Switch to %1', name(current))}
+      </ActionButton>
+    </Banner>
+  );
+}

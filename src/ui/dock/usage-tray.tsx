@@ -1,0 +1,61 @@
+import React, { Fragment, useState } from 'react';
+import { ActionButton } from '../controls/buttons';
+import { costOf } from '../format';
+import { useChat } from '../services';
+import { useTrans } from '../translation';
+
+export function UsageTray(context: {
+  used: number;
+  window: number;
+}): JSX.Element {
+  const { conversation, task } = useChat();
+  const trans = useTrans();
+  // The length of a log that was found too short to condense.
+  const [tooShortAt, setTooShortAt] = useState<number>();
+  const { usage, log } = task;
+  const used = context.used.toLocaleString();
+  const figures = [
+    [
+      trans.__('Context'),
+      trans.__('%1 of %2', used, context.window.toLocaleString())
+    ],
+    [trans.__('Tokens sent'), usage.input.toLocaleString()],
+    [trans.__('Of those, cached'), usage.cached?.toLocaleString()],
+    [trans.__('Tokens received'), usage.output.toLocaleString()],
+    [trans.__('Estimated cost'), costOf(usage)]
+  ].filter(([, value]) => value !== undefined);
+  const condense = async (): Promise<void> => {
+    const { length } = log;
+    await conversation.condenseNow();
+    setTooShortAt(conversation.fault ? undefined : length);
+  };
+  return (
+    <div className="jp-sidecell-tray">
+      <dl>
+        {figures.map(([name, value]) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      {task.children.length > 0 && (
+        <p className="jp-sidecell-hint">
+          {trans.__('The totals include the subtasks.')}
+        </p>
+      )}
+      <div className="jp-sidecell-actions">
+        <ActionButton
+          title={trans.__('Replace the older steps by a summary')}
+          disabled={conversation.running || task !== conversation.root.active}
+          onClick={() => void condense()}
+        >
+          {trans.__('Condense now')}
+        </ActionButton>
+        <span className="jp-sidecell-hint" role="status">
+          {tooShortAt === log.length && trans.__('Nothing was condensed.')}
+        </span>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+/** Marks the control of a view that gets the focus when nothing else has a claim to it. */
+export const HOME = { 'data-sidecell-home': '' };
+
+const UNUSABLE = ':disabled, [hidden] *';
+
+export function focusHome(panel: HTMLElement): void {
+  const homes = panel.querySelectorAll<HTMLElement>('[data-sidecell-home]');
+  const home = [...homes].findLast(element => !element.matches(UNUSABLE));
+  (home ?? panel).focus({ preventScroll: true });
+}
+
+/**
+ * Moves the focus home when the control that had it goes away, as Approve does once pressed.
+ * Focus that is outside the panel is never touched. Returns a function that ends this.
+ */
+export function keepFocus(panel: HTMLElement): () => void {
+  let held: Element | undefined;
+  const isGone = (element: Element): boolean =>
+    !element.isConnected || element.matches(UNUSABLE);
+  panel.addEventListener('focusin', ({ target }) => (held = target as Element));
+  panel.addEventListener('focusout', ({ target }) =>
+    // A browser may report a removal just before it happens.
+    queueMicrotask(() => {
+      if (held === target && !isGone(held)) {
+        held = undefined;
+      }
+    })
+  );
+  const observer = new MutationObserver(() => {
+    if (!held || (held !== panel && !isGone(held))) {
+      return;
+    }
+    const { activeElement } = document;
+    const unclaimed = activeElement === document.body || activeElement === held;
+    if (unclaimed) {
+      focusHome(panel);
+    } else {
+      held = undefined;
+    }
+  });
+  observer.observe(panel, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ['hidden', 'disabled']
+  });
+  return () => observer.disconnect();
+}

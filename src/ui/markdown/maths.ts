@@ -1,0 +1,67 @@
+import type { TokenizerExtension } from 'marked';
+
+export interface MathsToken {
+  type: 'maths';
+  raw: string;
+  tex: string;
+  display: boolean;
+}
+
+/** Text that stays within a paragraph, and holds no code. */
+const BODY = /(?:(?!\n *\n)[^`])+?/.source;
+
+const DISPLAY = new RegExp(
+  String.raw`^ {0,3}(?:\$\$(${BODY})\$\$|\\\[(${BODY})\\\]|(\\begin\{(\w+\*?)\}${BODY}\\end\{\4\}))`
+);
+
+const PARENTHESES = new RegExp(String.raw`^\\\((${BODY})\\\)`);
+
+/** Pandoc's rule, which spares "from $5 to $12", and stricter to spare "($)" and "$HOME/$USER". */
+const DOLLARS = /^\$(?![\s)\],.;:/])((?:\\.|[^\\$`\n])+?)(?<!\s)\$(?![A-Z\d])/;
+
+/** Commands that could load a URL, or change how the notebook's own formulas are set. */
+const UNSAFE =
+  /\\(?:href|style|class|cssId|data|bbox|mmlToken|unicode|require|setOptions|label|[egx]?def|let|(?:re)?new[a-z]+|Newextarrow|Declare[A-Za-z]+|definecolor)(?![A-Za-z])|url\s*\(/;
+
+export function isSafeTex(tex: string): boolean {
+  return !UNSAFE.test(tex);
+}
+
+function tokenOf(
+  match: RegExpExecArray | null,
+  display: boolean
+): MathsToken | undefined {
+  const tex = match?.slice(1).find(Boolean);
+  return match && tex
+    ? { type: 'maths', raw: match[0], tex, display }
+    : undefined;
+}
+
+function indexOf(pattern: RegExp, source: string): number | undefined {
+  return pattern.exec(source)?.index;
+}
+
+/** A formula on lines of its own is taken first, since they may look like a list or a heading. */
+const block: TokenizerExtension = {
+  name: 'maths',
+  level: 'block',
+  start: source => indexOf(/\n {0,3}(?:\$\$|\\\[|\\begin\{)/, source),
+  tokenizer: source => tokenOf(DISPLAY.exec(source), true)
+};
+
+const inline: TokenizerExtension = {
+  name: 'maths',
+  level: 'inline',
+  start: source => indexOf(/\$|\\[([]/, source),
+  tokenizer(source, before) {
+    // As in R's df$a.
+    const inWord = /\w$/.test(before.at(-1)?.raw.slice(-1) ?? '');
+    return (
+      tokenOf(DISPLAY.exec(source), true) ??
+      tokenOf(PARENTHESES.exec(source), false) ??
+      (inWord ? undefined : tokenOf(DOLLARS.exec(source), false))
+    );
+  }
+};
+
+export const mathsExtensions = [block, inline];

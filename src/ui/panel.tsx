@@ -1,0 +1,110 @@
+import { TranslationBundle } from '@jupyterlab/translation';
+import { ReactWidget } from '@jupyterlab/ui-components';
+import React, { ReactNode } from 'react';
+import { Task } from '../agent/task';
+import { Announcer } from './announcer';
+import { ChatView } from './chat/chat-view';
+import { NoNotebook } from './chat/welcome';
+import { focusHome, keepFocus } from './focus';
+import { Header } from './header';
+import { HistoryView } from './history/history-view';
+import { ModelsView } from './models/models-view';
+import { View } from './navigation';
+import { PromptView } from './project/prompt-view';
+import { RulesView } from './project/rules-view';
+import { PanelServices, ServicesContext, useServices } from './services';
+import { TranslationContext } from './translation';
+import { useFrames } from './use-frames';
+import { useObservable } from './use-observable';
+
+export class PanelWidget extends ReactWidget {
+  constructor(
+    private readonly services: PanelServices,
+    private readonly trans: TranslationBundle
+  ) {
+    super();
+    this.addClass('jp-sidecell-app');
+    this.node.tabIndex = -1;
+    this.disposed.connect(keepFocus(this.node));
+  }
+
+  protected override onActivateRequest(): void {
+    focusHome(this.node);
+  }
+
+  protected render(): JSX.Element {
+    return (
+      <TranslationContext.Provider value={this.trans}>
+        <ServicesContext.Provider value={this.services}>
+          <Panel />
+          <Announcer />
+        </ServicesContext.Provider>
+      </TranslationContext.Provider>
+    );
+  }
+}
+
+function Panel(): JSX.Element {
+  const services = useServices();
+  const { agent, navigation, notebooks, profiles } = services;
+  useFrames(agent);
+  useObservable(navigation);
+  useObservable(notebooks);
+  useObservable(profiles);
+  useObservable(services.preferences);
+  useObservable(services.projects);
+  const { shown } = agent;
+  const bound = notebooks.current !== undefined || shown?.root.log.begun;
+  const conversation = bound ? shown : undefined;
+  const task = conversation?.root.active;
+  const view = viewOf(services, task);
+  return (
+    <>
+      <Header view={view} notebook={task?.workspace.path} />
+      {conversation && (
+        <ChatView conversation={conversation} hidden={view !== 'chat'} />
+      )}
+      {pageOf(view, task, services)}
+    </>
+  );
+}
+
+/** The view that the user chose, unless it lacks what it needs. */
+function viewOf({ navigation, profiles }: PanelServices, task?: Task): View {
+  const { view } = navigation;
+  if (view === 'history' && profiles.state === 'ready') {
+    return view;
+  }
+  if (view === 'models' || profiles.all.length === 0) {
+    return 'models';
+  }
+  return task ? view : 'chat';
+}
+
+function pageOf(
+  view: View,
+  task: Task | undefined,
+  { editor, navigation, notebooks, profiles, projects }: PanelServices
+): ReactNode {
+  if (view === 'history') {
+    return <HistoryView />;
+  }
+  if (view === 'models') {
+    return (
+      <ModelsView profiles={profiles} onDone={() => navigation.show('chat')} />
+    );
+  }
+  if (!task) {
+    return notebooks.current === undefined && <NoNotebook />;
+  }
+  const { mode } = task.log.state;
+  if (view === 'rules') {
+    const { path } = task.workspace;
+    return <RulesView {...{ projects, editor, path, mode }} />;
+  }
+  return (
+    view === 'prompt' && (
+      <PromptView key={task.id + mode} preview={() => task.preview()} />
+    )
+  );
+}

@@ -1,0 +1,59 @@
+import type { JupyterFrontEnd } from '@jupyterlab/application';
+import type { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
+import type { IRenderMimeRegistry } from '@jupyterlab/rendermime';
+import { Context, createContext, useContext } from 'react';
+import { Agent } from '../agent/agent';
+import { Conversation } from '../agent/conversation';
+import { Settings } from '../agent/settings';
+import { Task } from '../agent/task';
+import { Notebooks } from '../jupyter/notebooks';
+import { Profiles } from '../jupyter/profiles';
+import { Projects } from '../jupyter/projects';
+import { Observable } from '../workspace/observable';
+import { Navigation } from './navigation';
+import { ProjectEditor } from './project/editor';
+
+/** What the panel's components work with. */
+export interface PanelServices {
+  app: JupyterFrontEnd;
+  agent: Agent;
+  notebooks: Notebooks;
+  profiles: Profiles;
+  projects: Projects;
+  preferences: Observable & {
+    value: Settings;
+    set<Key extends keyof Settings>(
+      key: Key,
+      value: Settings[Key]
+    ): Promise<void>;
+  };
+  rendermime: IRenderMimeRegistry;
+  languages: IEditorLanguageRegistry;
+  editor: ProjectEditor;
+  navigation: Navigation;
+}
+
+/** The task whose chat is on show. It is the conversation's root or one of its subtasks. */
+export interface Chat {
+  conversation: Conversation;
+  task: Task;
+}
+
+export const ServicesContext = createContext<PanelServices | null>(null);
+export const ChatContext = createContext<Chat | null>(null);
+
+export function useServices(): PanelServices {
+  return useProvided(ServicesContext);
+}
+
+export function useChat(): Chat {
+  return useProvided(ChatContext);
+}
+
+function useProvided<Value>(context: Context<Value | null>): Value {
+  const value = useContext(context);
+  if (!value) {
+    throw new Error("This component works only inside Sidecell's panel.");
+  }
+  return value;
+}
