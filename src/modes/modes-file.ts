@@ -49,7 +49,7 @@ function soundEntries(text: string): Entry[] {
     const { value } = yaml;
     // A group that is indented too little starts an item of its own, and ends this one early.
     const next = lines[starts[index + 1] ?? lines.length] ?? '- slug:';
-    return Array.isArray(value) && /- +(slug|name):/.test(next)
+    return Array.isArray(value) && /- +(slug:|name:|#)/.test(next)
       ? entriesOf(yaml, value, [])
       : [];
   });

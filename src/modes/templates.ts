@@ -1,4 +1,4 @@
-import { Document, isSeq, parseDocument, YAMLMap } from 'yaml';
+import { Document, isSeq, parseDocument, Scalar, YAMLMap } from 'yaml';
 import { Translation } from '../workspace/translation';
 import { ModeFields } from './mode-schema';
 import { isRecord, readYaml } from './yaml-text';
@@ -37,6 +37,14 @@ export function newMode(slug: string, name: string): ModeFields {
   };
 }
 
+/** In a block, whatever the user goes on to type needs no quoting. */
+function block(text: string): Scalar {
+  return Object.assign(
+    new Scalar(text),
+    text && { type: Scalar.BLOCK_LITERAL }
+  );
+}
+
 /** A mode as an item of `customModes`, with a comment on each field. */
 function nodeOf(mode: ModeFields, trans: Translation): YAMLMap {
   const document = new Document();
@@ -63,7 +71,7 @@ function nodeOf(mode: ModeFields, trans: Translation): YAMLMap {
     ['description', mode.description, ''],
     [
       'roleDefinition',
-      mode.roleDefinition,
+      block(mode.roleDefinition),
       trans.__('The first words of the prompt.')
     ],
     [
@@ -73,7 +81,7 @@ function nodeOf(mode: ModeFields, trans: Translation): YAMLMap {
     ],
     [
       'customInstructions',
-      mode.instructions,
+      block(mode.instructions),
       trans.__('How to work in this mode.')
     ],
     [
@@ -90,7 +98,8 @@ function nodeOf(mode: ModeFields, trans: Translation): YAMLMap {
   const node = new YAMLMap();
   for (const [name, value, comment] of fields) {
     const key = document.createNode(name);
-    key.commentBefore = comment && ` ${comment}`;
+    // The first comment goes above the item's dash.
+    (node.items.length ? key : node).commentBefore = comment && ` ${comment}`;
     node.add(document.createPair(key, value));
   }
   return node;

@@ -13,7 +13,7 @@ export interface Draft {
   title: string;
   caption: string;
   readOnly: boolean;
-  /** What is stored now. A later `save` is refused if that has changed meanwhile. */
+  /** What is stored now. A file refuses a later `save` if it has changed meanwhile. */
   load(): Promise<string>;
   save(text: string): Promise<void>;
   delete(): Promise<void>;

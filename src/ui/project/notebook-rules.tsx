@@ -39,7 +39,7 @@ export function NotebookRules(props: Props): JSX.Element {
       {!accepted && (
         <Note>
           {trans.__(
-            'They came with the notebook, and apply once you accept them.'
+            'They are stored in the notebook, and apply once you accept them.'
           )}
         </Note>
       )}

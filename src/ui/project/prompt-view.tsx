@@ -147,7 +147,7 @@ function Request(preview: Preview): JSX.Element {
         )}
       </Group>
       {rules.length > 0 && (
-        <Group title={trans.__('Rules in the custom instructions')}>
+        <Group title={trans.__('Rule files')}>
           {rules.map(({ source, text }) => (
             <FileRow
               key={labelOf(source)}
