@@ -16,7 +16,7 @@ from .recipe import Notes
 SHOWN_NOTES = 14
 
 #: Names that the emitted code needs.
-_TAKEN = ("pd", "json", "gzip", "bz2", "lzma", "zipfile", "tarfile", "open", "range", "str")
+_TAKEN = ("pd", "io", "json", "gzip", "zipfile", "open", "range", "str")
 
 
 def preview(

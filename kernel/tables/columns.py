@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import HelperError
-from .cells import VALUES, kind_of
 from .dates import Arguments, conversion, date_readings
 from .doubts import doubt_names, doubt_numbers, doubt_text
 from .missing import Column, settle_missing
@@ -197,11 +196,15 @@ def _readings(column: Column, given: dict[str, Any]) -> list[Arguments]:
         return []
     is_asked = column.name in _listed(given.get("parse_dates"))
     texts = [text.strip() for text in column.texts]
-    if "date_format" in given and is_asked:
-        return [(("format", given["date_format"]),)]
-    if not is_asked and kind_of(texts[0]) not in VALUES and not texts[0][:2].isdigit():
-        return []
-    return date_readings(texts, given.get("dayfirst"), given.get("date_format"))
+    format = given.get("date_format") or ("%Y%m%d" if is_asked and texts[0].isdigit() else None)
+    readings = date_readings(texts, given.get("dayfirst"), format) if format else []
+    readings = readings or date_readings(texts, given.get("dayfirst"), None)
+    if is_asked and not readings:
+        raise HelperError(
+            f"Not all of {quoted([column.name])} are dates in one format ({quoted(texts[:3])}). "
+            "Give date_format, or convert the column in a cell."
+        )
+    return readings
 
 
 def _is_padded(column: Column) -> bool:

@@ -32,7 +32,7 @@ def read_delimited(source: Source, text: Text, given: dict[str, Any], notes: Not
     if not sample.whole:
         records = _with_windows(records[:-1], text.windows, dialect)
     rows = [row for row, _ in records]
-    if all(map(is_blank, rows)):
+    if all(map(is_blank, rows)) or not text.head.strip(",;| \t\r\n"):
         raise HelperError("The file holds no data, only separators or one endless line.")
     _report_dialect(dialect, text.head, notes)
 

@@ -139,7 +139,8 @@ def _score(dialect: Dialect, text: str) -> float:
         return 0
     if first and split == 1:
         return 0
-    if dialect.sep in _WEAK_SEPARATORS and not _looks_tabular(fitting, len(records) - first):
+    expected = len(records) - first - (len(records[first][0]) == width - 1)
+    if dialect.sep in _WEAK_SEPARATORS and not _looks_tabular(fitting, expected):
         return 0
     if dialect.sep == "," and _is_prose(records, first):
         return 0

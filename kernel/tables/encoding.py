@@ -9,6 +9,7 @@ from __future__ import annotations
 import codecs
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -33,6 +34,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig", "utf-8"),
 )
 _SYMBOLS = "€£¥°±µ²³–—‘’“”„…«»©®§·×½¼№´¿¡\xa0"
+_BEFORE_WORDS = "‘“„«»¿¡µ°€£…"
 _WITHIN_WORDS = "’´–—\xa0"
 # Double-byte encodings end a character with any byte from "@" on.
 _WORD = re.compile(rb"(?<![@-~])[@-~]*[\x80-\xff][@-~\x80-\xff]*")
@@ -150,18 +152,33 @@ def _alphabet_bits(text: str, alphabet: str, latin: bool) -> float:
         if rank >= 0:
             bits += (4 if latin else 2.5) + 0.75 * math.log2(rank + 1)
         elif char in _SYMBOLS:
-            inside = before.isalpha() and after.isalpha() and char not in _WITHIN_WORDS
+            opens = char in _BEFORE_WORDS and not before.isalpha()
+            inside = after.isalpha() and not opens and char not in _WITHIN_WORDS
             bits += 6 + ODD_BITS * inside + 3 * (not before.isascii())
             continue
         else:
-            bits += 10 if char.isalpha() else UNLIKELY_BITS
+            bits += 12 if char.isalpha() else UNLIKELY_BITS
         if char.isupper():
             bits += ODD_BITS if before.islower() else 1 + 4 * (before.isupper() and after.islower())
         if latin:
-            bits += 3 * (not before.isascii()) + 3 * (before == after == " ")
+            bits += _awkwardness(before, char.lower(), after)
         else:
             bits += ODD_BITS * _touches_latin(before, after) + 3 * (before == after == " ")
     return bits
+
+
+def _awkwardness(before: str, letter: str, after: str) -> float:
+    """A wrong code page swaps vowels and consonants, and puts accents where none occur."""
+    if before == after == " ":
+        return 3
+    is_vowel = _is_vowel(letter)
+    alike = sum(each.isalpha() and _is_vowel(each) == is_vowel for each in (before, after))
+    is_misplaced = letter in "àìòù" and after.isalpha()
+    return 1.5 * alike**2 + 2 * (not before.isascii()) + 3 * is_misplaced
+
+
+def _is_vowel(letter: str) -> bool:
+    return unicodedata.normalize("NFD", letter.lower())[0] in "aeiouyøæœı"
 
 
 def _east_asian_bits(text: str, name: str, common: str, leads: range) -> float:

@@ -16,7 +16,7 @@ UNIT = re.compile(
     r"[(\[].*[)\]]|[kMGmµμncd]?(?:m|g|s|[lL]|V|A|W|Wh|Hz|Pa|J|N|B|mol|bar)[²³23]?(?:/\w{1,4})?"
     r"|°\s?[CF]?|deg ?[CF]?|[%‰$€£hKt]|min|sec|hrs?|days|years|ppm|ppb|pcs|lbs?|rpm|USD|EUR|GBP"
 )
-_RULE = re.compile(r"[-=:+_ ]*[-=]{3}[-=:+_ ]*")
+_RULE = re.compile(r"[-=:+_ ]*[-=]{2}[-=:+_ ]*")
 
 
 class Shape:
@@ -93,7 +93,7 @@ def joined_names(rows: Sequence[Row], width: int) -> list[str]:
 
 def is_rule(row: Row) -> bool:
     cells = filled(row)
-    return bool(cells) and all(_RULE.fullmatch(cell) for cell in cells)
+    return all(map(_RULE.fullmatch, cells)) and any(len(cell) > 2 for cell in cells)
 
 
 def is_all_labels(row: Row) -> bool:
@@ -134,18 +134,19 @@ def _row_of_names(rows: Sequence[Row], shape: Shape) -> int | None:
         plain = [at for at in wide if not rows[at][0].startswith(("# ", "##"))] or wide
         return next((at for at in plain if extent(rows[at]) >= enough), wide[0])
     ranks: dict[int, tuple[int, ...]] = {}
-    widest_data = 0
+    data: list[int] = []
     for order, at in enumerate(wide[:CANDIDATES]):
         row = rows[at]
-        labels = shape.labels(row)
+        labels, matches = shape.labels(row), shape.matches(row)
         below = [rows[index] for index in wide[order + 1 : order + 4]]
         if _names_by_number(row, below, shape):
             labels = len(shape.values)
-        elif not labels or (labels < shape.matches(row) and order):
-            widest_data = max(widest_data, extent(row) * (shape.matches(row) > 0))
+        elif not labels or (labels < matches and order):
+            data += [extent(row)] if matches else []
             continue
-        if extent(row) > widest_data and not is_rule(row):
-            is_comment = row[0].startswith("#")
+        is_comment = row[0].startswith("#")
+        is_above_data = below and extent(row) > max(data, default=0)
+        if is_above_data and not is_rule(row) and not (is_comment and extent(row) > shape.extent):
             ranks[at] = (not _is_units(row, shape), labels, len(set(filled(row))), not is_comment)
     tied = [at for at in ranks if ranks[at] == max(ranks.values())]
     if not tied:
@@ -197,7 +198,9 @@ def _is_group_row(row: Row, names: Row, shape: Shape) -> bool:
     cells = filled(names)
     repeats = len(set(cells)) < len(cells)
     fills_gap = any(cell_at(row, at) and not cell_at(names, at) for at in range(shape.extent))
-    spans = len(filled(row)) > 1 and (extent(row) > 2 or not cell_at(row, 0))
+    spans = len(filled(row)) > 1 and (
+        extent(row) > 2 or not (cell_at(row, 0) and cell_at(names, 0))
+    )
     return spans and (repeats or fills_gap)
 
 

@@ -10,7 +10,8 @@ _WESTERN = (
     "àèùòìé",  # Italian
     "äåöé",  # Swedish and Finnish
     "øåæé",  # Danish and Norwegian
-    "ðáíþóæöúéý",  # Icelandic
+    "éëïèö",  # Dutch
+    "éáüöóíäçñãèøåêôúëàâßæîïõòûùìðþý",  # Names from all over
 )
 _CENTRAL = (
     "łęąóżśćńź",  # Polish
@@ -27,6 +28,7 @@ _CYRILLIC = (
 )
 LATIN = (
     ("cp1252", 0, _WESTERN),
+    ("cp1252", 7, ("ðáíþóæöúéý",)),  # Icelandic
     ("cp1250", 2, _CENTRAL),
     ("iso8859-2", 4, _CENTRAL),
     ("cp1254", 3, ("ıüşçğöİâî",)),

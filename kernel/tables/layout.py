@@ -172,11 +172,14 @@ def unique(names: Sequence[str]) -> list[str]:
 
 
 def _report_other_tables(rows: Sequence[Row], others: list[range], notes: Notes) -> None:
-    tables = [part for part in others if any(len(filled(rows[at])) > 2 for at in part)]
-    tables += [part for part in others if part not in tables and part.start]
-    if tables:
-        places = ", ".join(f"skiprows={part.start} ({len(part)} rows)" for part in tables[:8])
-        notes.doubts.append(f"There is more than one table here. The others start at {places}.")
+    places = []
+    for part in others[:8]:
+        first = next((at for at in part if is_all_labels(rows[at])), None)
+        # Pairs at the very top are the details of an export.
+        if first is not None and (part.start or len(filled(rows[first])) > 2):
+            places.append(f"skiprows={first} ({excerpt([rows[first]])})")
+    if places:
+        notes.doubts.append(f"There is more than one table here. Others: {', '.join(places)}.")
 
 
 def _report(layout: Layout, given: dict[str, Any], notes: Notes, whole: bool) -> None:

@@ -93,6 +93,10 @@ class Source:
             module, opener = "zipfile", "zipfile.ZipFile({path}) as _zip, _zip.open({})"
         elif self.archive == "tar":
             module, opener = "tarfile", "tarfile.open({path}) as _tar, _tar.extractfile({})"
+        elif self.compression == "zstd":
+            # Its stream can neither seek nor be read by the line.
+            module, opener = "zstandard", "zstandard.open({path}) as _zst, io.BytesIO(_zst.read())"
+            recipe.imports.append("io")
         elif self.compression:
             module = _MODULES[self.compression]
             opener = module + ".open({path})"

@@ -27,6 +27,7 @@ def read_file(path, format=None, **options):
     scope = {}
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", "The xlrd engine is deprecated")
         shown = preview(str(path), path.name, format, options)
         exec(shown["code"], scope)
     if not shown["table"].startswith("A large table"):

@@ -1,0 +1,218 @@
+"""Delimited text: encodings, separators, and where the table lies."""
+
+import pytest
+from kernel.tests.tables_support import read
+
+PLAIN = {"city": ["Oslo", "Lima", "Pune"], "sold": [12, 7, 30], "price": [1.5, 2.25, 9.0]}
+ROWS = "Oslo,12,1.5\nLima,7,2.25\nPune,30,9.0\n"
+TABLE = "city,sold,price\n" + ROWS
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        *((name, "Łódź 東京") for name in ("utf-8-sig", "utf-16", "utf-32")),
+        *((f"utf-{bits}-{end}", "Łódź 東京") for bits in (16, 32) for end in ("le", "be")),
+        ("cp1252", "Café"),
+        ("cp1252", "Müller Straße"),
+        ("cp1252", "São João"),
+        ("cp1252", "Tromsø Ålesund"),
+        ("cp1252", "20°C 5µm"),
+        ("cp1252", "it’s – 5€"),
+        ("cp1250", "Łódź Gdańsk Wrocław"),
+        ("cp1250", "Plzeň České Budějovice"),
+        ("cp1250", "Győr Pécs Hódmezővásárhely"),
+        ("iso8859-2", "Śląsk Częstochowa Łódź"),
+        ("cp1254", "İstanbul Şanlıurfa Muğla"),
+        ("cp1257", "Rīga Liepāja Jēkabpils"),
+        ("mac_roman", "Zürich Genève Besançon"),
+        ("cp850", "Zürich Köln Gießen"),
+        ("cp1251", "Москва"),
+        ("cp1251", "Київ Львів"),
+        ("koi8-r", "Москва Казань"),
+        ("cp866", "Москва Казань"),
+        ("cp1253", "Αθήνα Θεσσαλονίκη"),
+        ("cp1255", "ירושלים חיפה"),
+        ("cp1256", "القاهرة الرياض"),
+        ("cp874", "กรุงเทพมหานคร เชียงใหม่"),
+        ("cp932", "東京都 さいたま"),
+        ("euc_jp", "東京都 さいたま"),
+        ("gbk", "北京 上海 广州"),
+        ("big5", "臺北市 高雄市"),
+        ("cp949", "서울 부산 대구"),
+    ],
+)
+def test_finds_the_encoding(tmp_path, encoding, words):
+    rows = "".join(f"{word},{number}\n" for number, word in enumerate(words.split()))
+
+    assert read(tmp_path, f"name,n\n{rows}".encode(encoding)).columns["name"] == words.split()
+
+
+def test_says_when_the_encoding_is_a_close_call(tmp_path):
+    content = "name,n\nIaşi,1\n".encode("cp1250")
+
+    assert "The encoding is a guess" in read(tmp_path, content).doubts
+    assert read(tmp_path, content, encoding="cp1250").columns["name"] == ["Iaşi"]
+
+
+def test_keeps_utf8_that_has_a_stray_byte(tmp_path):
+    result = read(tmp_path, "name,n\nZoë,1\nÅsa,2\n".encode() + b"x\xff,3\n")
+
+    assert result.columns["name"] == ["Zoë", "Åsa", "x\ufffd"]
+    assert "not valid utf-8" in result.doubts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(TABLE.replace(",", sep) for sep in (";", "\t", "|", " ", "   ", ", ", " | ", ":", "^")),
+        *(TABLE.replace("\n", end) for end in ("\r", "\r\n", "\r\r\n", ",\n", "\n\n")),
+        TABLE.replace(",", ";").replace(".", ","),
+        TABLE.replace(",", " ").replace(".", ","),
+        "sep=;\n" + TABLE.replace(",", ";"),
+        "city,sold,price\n" + ROWS.replace("\n", ",\n"),
+        "city,sold,price,,\n" + ROWS,
+        "'city','sold','price'\n'Oslo',12,1.5\n'Lima',7,2.25\n'Pune',30,9.0\n",
+        "# city sold price\n" + ROWS.replace(",", " "),
+        "|city|sold|price|\n|:--|--:|---|\n|Oslo|12|1.5|\n|Lima|7|2.25|\n|Pune|30|9.0|\n",
+        ",,,\n,city,sold,price\n,Oslo,12,1.5\n,Lima,7,2.25\n,Pune,30,9.0\n,,,\n",
+        TABLE + "\x1a",
+    ],
+)
+def test_reads_the_same_table_however_it_is_delimited(tmp_path, text):
+    assert read(tmp_path, text).columns == PLAIN
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        ("Sales, by city\n\n" + TABLE, "Sales | by city"),
+        ("Sales,,\n,,\n" + TABLE, "Sales"),
+        (("Sales,,\n,,\n" + TABLE).replace("\n", "\r"), "Sales"),
+        ("Exported,2024-03-01\nRows,3\n" + TABLE, "Exported"),
+        ("Probe,A\nGain,2\nMode,fast\nLamp,on\nSlit,5\n\n" + TABLE, "Probe"),
+        ("# one, two, three\n" + TABLE, "# one"),
+        (",Amounts,\n" + TABLE, "Amounts"),
+        ("city,sold,price\n,pcs,EUR\n" + ROWS, "pcs | EUR"),
+        ("city,sold,price\n[-],[1],[€/kg]\n" + ROWS, "[€/kg]"),
+        (TABLE.replace("Lima", "# checked twice\nLima"), "checked twice"),
+        (TABLE.replace("Lima", "city,sold,price\nLima"), "city | sold"),
+        (TABLE.replace("Lima", ",,\nLima"), "empty rows"),
+        (TABLE + "Total,49,12.75\n", "Total | 49"),
+        (TABLE + ",49,12.75\n", "49"),
+        (TABLE + "\nSumme,49,\n\n* provisional\n", "Summe"),
+        (TABLE + "Source: a, b, c, d, e\n", "Source"),
+        (TABLE + "(3 rows)\n", "3 rows"),
+        (TABLE + 'Note: "open" question\n', "Note"),
+    ],
+)
+def test_skips_what_is_not_data_and_says_so(tmp_path, text, skipped):
+    result = read(tmp_path, text)
+
+    assert result.columns == PLAIN
+    assert skipped in result.found
+
+
+@pytest.mark.parametrize("last", ["Riga,,", "Riga", "Total Wine,5,1.0", "#1,5,1.0", ",5,1.0"])
+def test_keeps_a_last_row_that_is_data(tmp_path, last):
+    assert len(read(tmp_path, f"{TABLE}{last}\n").frame) == 4
+
+
+def test_the_code_still_reads_a_file_that_has_grown(tmp_path):
+    code = read(tmp_path, TABLE + "Total,49,12.75\n").code
+    (tmp_path / "table.csv").write_text(TABLE + "Riga,1,1.0\nTotal,50,13.75\n")
+    scope = {}
+    exec(code, scope)
+
+    assert scope["df"]["city"].tolist() == ["Oslo", "Lima", "Pune", "Riga"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("land,2021,2022\nA,5,6\nB,7,8\n", ["land", "2021", "2022"]),
+        ("land,2021\nA,5\nB,7\n", ["land", "2021"]),
+        (",a,b\nx,u,v\ny,w,z\n", ["Unnamed: 0", "a", "b"]),
+        (",0,1\n0,5,6\n1,7,8\n", ["Unnamed: 0", "0", "1"]),
+        ("#,name\n1,a\n2,b\n", ["#", "name"]),
+        ("name,age\nBo,young\nAl,3\nCy,4\n", ["name", "age"]),
+        ('"a" "b"\n"r1" 1 2\n"r2" 3 4\n', ["row_name", "a", "b"]),
+        (",In,,Out,\nday,n,kg,n,kg\nMo,1,2,3,5\n", ["day", "In n", "In kg", "Out n", "Out kg"]),
+        ("land,Sales,\n,2021,2022\nA,5,6\nB,7,9\n", ["land", "Sales 2021", "Sales 2022"]),
+        ("a,b\n", ["a", "b"]),
+    ],
+)
+def test_finds_the_names(tmp_path, text, names):
+    assert list(read(tmp_path, text).frame) == names
+
+
+def test_does_not_take_data_for_names(tmp_path):
+    result = read(tmp_path, ROWS)
+
+    assert result.columns == dict(enumerate(PLAIN.values()))
+    assert "looks like data" in result.doubts
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("full name\nAda King\nAl Roe\nBo Lind\n", ["Ada King", "Al Roe", "Bo Lind"]),
+        ("remark\nfine, thanks\nlate\nok\n", ["fine, thanks", "late", "ok"]),
+        ("weight\n1,5\n2,25\n3\n", [1.5, 2.25, 3]),
+        ("time\n10:15\n11:30\n", ["10:15", "11:30"]),
+        ("url\nhttp://a/b;c\nhttp://d\nhttp://e\n", ["http://a/b;c", "http://d", "http://e"]),
+        ("4\n5\n", [4, 5]),
+    ],
+)
+def test_does_not_split_a_single_column(tmp_path, text, values):
+    assert list(read(tmp_path, text).columns.values()) == [values]
+
+
+def test_keeps_and_reports_ragged_rows(tmp_path):
+    result = read(tmp_path, "a,b,c\nx,1,2,9\ny,3\nz,4,5\nw,6,7\n")
+
+    assert result.columns["a"] == ["x", "y", "z", "w"]
+    assert result.columns["extra_1"] == [9, None, None, None]
+    assert "More fields than names in row 2" in result.doubts
+    assert "Too few fields in row 3" in result.doubts
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ('n,t\n1,"a \\"b\\", c"\n2,d\n', ['a "b", c', "d"]),
+        ('n\tt\n1\t"open\n2\tb\n3\tc\n', ['"open', "b", "c"]),
+        ('n,t\n1,5" disk\n2,"a,b"\n', ['5" disk', "a,b"]),
+        ("n,t\n1,'t Zand\n2,'s Gravenhage\n", ["'t Zand", "'s Gravenhage"]),
+    ],
+)
+def test_reads_odd_quoting(tmp_path, text, values):
+    assert read(tmp_path, text).columns["t"] == values
+
+
+def test_takes_the_largest_table_and_points_to_the_others(tmp_path):
+    text = TABLE + "\nStaff\nteam,size\nred,4\nblue,5\n"
+    result = read(tmp_path, text)
+
+    assert result.columns == PLAIN
+    assert "skiprows=6" in result.doubts
+    assert read(tmp_path, text, skiprows=6).columns == {"team": ["red", "blue"], "size": [4, 5]}
+
+
+@pytest.mark.parametrize(
+    ("options", "shape"),
+    [
+        ({"skipfooter": 0}, (4, 3)),
+        ({"skipfooter": 2}, (2, 3)),
+        ({"nrows": 2}, (2, 3)),
+        ({"header": None}, (4, 3)),
+        ({"header": 1}, (3, 3)),
+        ({"skiprows": 1}, (3, 3)),
+        ({"skiprows": [0, 2]}, (3, 3)),
+        ({"usecols": ["city"]}, (3, 1)),
+        ({"names": ["a", "b", "c"]}, (3, 3)),
+        ({"sep": ";"}, (5, 1)),
+    ],
+)
+def test_options_override_what_is_detected(tmp_path, options, shape):
+    assert read(tmp_path, f"Sales\n{TABLE}Total,49,12.75\n", **options).frame.shape == shape
