@@ -16,7 +16,7 @@ PANDAS_MISSING = frozenset({
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₽₩₺₪฿￥]|USD|EUR|GBP|CHF|JPY|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|円|元)"
 
 _MISSING = re.compile(
-    r"[-–—−.…:?*/_]{0,4}|n[./]? ?[admrs]\.?|nan|nat|null|none|nil|missing|unknown|k\. ?a\.|\\N"
+    r"[-–—−.…:?*/_]{0,4}|(?!(?-i:n[ms])$)n[./]? ?[admrs]\.?|nan|nat|null|none|nil|missing|unknown|k\. ?a\.|\\N"
     r"|not available|no data|#[A-ZÄÖÜ/0¡¿]{2,10}[!?]|#N/?[ADV]|#{3,}|[(\[][a-z]{1,2}[)\]]",
     re.I,
 )

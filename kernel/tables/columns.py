@@ -9,12 +9,14 @@ from typing import Any
 
 from ..errors import HelperError
 from .dates import Arguments, conversion, date_readings
-from .doubts import doubt_names, doubt_numbers, doubt_text
+from .doubts import doubt_names, doubt_text, doubt_values
 from .missing import Column, settle_missing
 from .numerals import Numerals, is_code, read_numerals, shapes_of
 from .recipe import Code, Notes, Recipe
 from .wording import quoted
 
+#: How exports keep Excel from reading a code as a number.
+_TEXT_FORMULA = re.compile(r'="[^"]*"')
 _NUMBER_LIKE = re.compile(r"[-+\d.,'’\s]+")
 
 
@@ -29,7 +31,6 @@ def settle_columns(
         dtype = {**dict.fromkeys(as_text, "str"), **dtype}
     if dtype:
         recipe.options["dtype"] = dtype
-    _strip_padding(recipe, columns, notes)
 
 
 def settle_types(
@@ -44,6 +45,7 @@ def settle_types(
     numbers: dict[Column, Numerals] = {}
     codes, others = [], []
     for column in columns:
+        doubt_values(column, len(columns), notes)
         typed = dtype.get(column.name, "") if isinstance(dtype, dict) else dtype
         if not column.texts or typed.lower().startswith(("s", "o", "c", "b")):
             continue
@@ -58,6 +60,9 @@ def settle_types(
         notes.found.append(f"Codes kept as text, so that no digit is lost: {quoted(codes)}.")
     cleaned = _settle_numbers(recipe, numbers, given, notes)
     for column in _settle_dates(recipe, others, given, notes):
+        if all(map(_TEXT_FORMULA.fullmatch, column.texts)):
+            recipe.convert([column.name], "", Code(".str[2:-1]"))
+            notes.found.append(f'Removed the ="…" around {quoted([column.name])}.')
         doubt_text(column, notes)
     return [*codes, *cleaned, *(each.name for each in others if _could_be_misread(each, recipe))]
 
@@ -90,7 +95,7 @@ def _settle_numbers(
 ) -> list[object]:
     """Returns the columns that take a step of their own."""
     decimal = _decimal_mark(recipe, numbers, given, notes)
-    is_csv = recipe.function == "pd.read_csv"
+    is_csv = recipe.function in ("pd.read_csv", "pd.read_fwf")
     thousands = given.get("thousands") or _thousands_mark(list(numbers.values()), decimal)
     steps: dict[tuple[Numerals, str], list[object]] = defaultdict(list)
     for column, numerals in numbers.items():
@@ -102,7 +107,6 @@ def _settle_numbers(
             is_read &= recipe.function == "pd.read_excel"
         if not is_read:
             steps[numerals, own].append(column.name)
-        doubt_numbers(column, notes)
     if is_csv and decimal != ".":
         recipe.options["decimal"] = decimal
     if is_csv and thousands:
@@ -211,7 +215,7 @@ def _is_padded(column: Column) -> bool:
     return any(text != text.strip() for text in column.texts)
 
 
-def _strip_padding(recipe: Recipe, columns: Sequence[Column], notes: Notes) -> None:
+def strip_padding(recipe: Recipe, columns: Sequence[Column], notes: Notes) -> None:
     """Spaces that only line up the columns go. Stray ones are data, and are reported."""
     names = [column.name for column in columns]
     padded = [name for name in names if isinstance(name, str) and name != name.strip()]

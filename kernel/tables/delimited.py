@@ -10,9 +10,10 @@ from typing import Any
 
 from ..errors import HelperError
 from .cells import Row, extent, is_blank
-from .columns import settle_columns
+from .columns import settle_columns, strip_padding
 from .dialect import SPACES, Dialect, find_dialect
 from .encoding import Text
+from .fixed_width import fixed_width
 from .layout import LISTED_ROWS, Layout, find_layout, unique
 from .missing import Column
 from .options import PLACEMENT, STRUCTURE, pick
@@ -23,11 +24,14 @@ from .wording import estimate, row_numbers
 Records = list[tuple[Row, str]]
 
 ALIGNMENTS = 12
+SLOW_ENGINE_BYTES = 100 << 20
 
 
 def read_delimited(source: Source, text: Text, given: dict[str, Any], notes: Notes) -> Reading:
     sample = source.sample
     dialect = find_dialect(text.head if sample.whole else text.head[:200_000], given)
+    if sample.whole and "sep" not in given:
+        dialect = fixed_width(dialect, text.head) or dialect
     records = dialect.split(text.head)
     if not sample.whole:
         records = _with_windows(records[:-1], text.windows, dialect)
@@ -36,7 +40,8 @@ def read_delimited(source: Source, text: Text, given: dict[str, Any], notes: Not
         raise HelperError("The file holds no data, only separators or one endless line.")
     _report_dialect(dialect, text.head, notes)
 
-    recipe = Recipe("pd.read_csv", {**dialect.options(), **text.options})
+    function = "pd.read_fwf" if dialect.colspecs else "pd.read_csv"
+    recipe = Recipe(function, {**dialect.options(), **text.options})
     has_end = sample.whole or bool(sample.windows)
     placing = given if has_end else {**given, "skipfooter": 0}
     layout = find_layout(rows, placing, notes, sample.whole)
@@ -47,11 +52,14 @@ def read_delimited(source: Source, text: Text, given: dict[str, Any], notes: Not
         recipe.options["header"] = 0
     content = text.encode("".join(raw for _, raw in records))
     _choose_engine(recipe, content, layout if sample.whole else None, text.head)
+    if sample.size > SLOW_ENGINE_BYTES and "skipfooter" in recipe.options:
+        notes.doubts.append("skipfooter takes much time and memory on a file of this size.")
     source.give_to_text_reader(recipe)
 
     raw = _as_text(recipe).run(io.BytesIO(content))
     columns = [Column(name, raw.iloc[:, at].dropna().unique()) for at, name in enumerate(raw)]
     settle_columns(recipe, columns, given, notes)
+    strip_padding(recipe, columns, notes)
     frame = recipe.run(io.BytesIO(content))
     return Reading(recipe, frame, describe_sampling(sample, len(frame), len(content)))
 
@@ -87,7 +95,7 @@ def _aligned(window: str, dialect: Dialect, width: int, is_last: bool) -> Record
 
 def _report_dialect(dialect: Dialect, text: str, notes: Notes) -> None:
     name = {"\t": "tab", SPACES: "whitespace"}.get(dialect.sep, repr(dialect.sep))
-    notes.found.append(f"Delimited text, separator {name}.")
+    notes.found.append("Fixed-width text." if dialect.colspecs else f"Text, separator {name}.")
     if dialect.quoting == csv.QUOTE_NONE:
         notes.doubts.append("The quote marks do not pair up, so they are kept as part of the text.")
     if "\0" in text:
@@ -126,7 +134,8 @@ def _name_surplus_fields(layout: Layout, notes: Notes) -> None:
     if layout.names or not body:
         return
     if not layout.header.rows:
-        comment = rows[body[0] - 1] if body[0] else []
+        above = " ".join(rows[body[0] - 1]) if body[0] else ""
+        comment = above.replace("#", "# ", 1).split()
         if comment[:1] == ["#"] and len(comment) == width + 1:
             layout.names = unique(comment[1:])
             notes.found.append("The column names are from the comment above the data.")
@@ -180,14 +189,17 @@ def _choose_engine(recipe: Recipe, content: bytes, layout: Layout | None, text: 
     elif layout and not _keeps_all_rows(recipe, content, layout):
         del options["skipfooter"]
         options["nrows"] = len(layout.body())
-    else:
+    elif "colspecs" not in options:
         options["engine"] = "python"
-    if "\n" not in text and "\r" in text and "engine" not in options:
+    if "\n" not in text and "\r" in text and not {"engine", "colspecs"} & options.keys():
         options["lineterminator"] = "\r"
 
 
 def _keeps_all_rows(recipe: Recipe, content: bytes, layout: Layout) -> bool:
-    trial = replace(recipe, options={**recipe.options, "engine": "python"})
+    if recipe.options.get("sep") == SPACES and b'"' in content:
+        return False  # That engine splits at spaces even within quotes.
+    trial = _as_text(recipe)
+    trial.options["engine"] = "python"
     try:
         return len(trial.run(io.BytesIO(content))) == len(layout.body())
     except (ValueError, csv.Error):

@@ -21,6 +21,7 @@ FIELD_LIMIT = 1 << 30
 
 #: How readily each separator is believed. Colons and spaces are mostly part of a value.
 _SEPARATORS = {"\t": 1.02, ";": 1.01, ",": 1, "|": 1, "\x1f": 1, "\x01": 1, "^": 0.9, "~": 0.9}
+_DOUBLE_SEPARATORS = {"::": 0.95, r"\|\|": 1.01}
 _WEAK_SEPARATORS = {SPACES: 0.8, GAPS: 0.79, ":": 0.7}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.I)
 _BADLY_SPLIT = re.compile(r"""[\t;|]|^\s*"|"$|^'.*'$|\S,\S|\d {2,}\d""")
@@ -33,18 +34,26 @@ class Dialect:
     escapechar: str | None = None
     skipinitialspace: bool = False
     quoting: Any = csv.QUOTE_MINIMAL
+    #: Where each field starts and ends, in text of fixed width.
+    colspecs: tuple[tuple[int, int | None], ...] = ()
 
     def options(self) -> dict[str, Any]:
+        if self.colspecs:
+            return {"colspecs": list(self.colspecs)}
         default = vars(Dialect())
         options = {name: value for name, value in vars(self).items() if value != default[name]}
-        if self._is_pattern() and self.sep != SPACES:
+        if self._is_pattern():
             options["engine"] = "python"
         return options
 
     def records(self, text: str) -> Iterator[tuple[Row, str]]:
         """Each record's fields, and its text."""
         lines = io.StringIO(text, newline="").readlines()
-        if self._is_pattern() and self.sep != SPACES:
+        if self.colspecs:
+            for line in lines:
+                yield [line[slice(*span)].strip() for span in self.colspecs if line.strip()], line
+            return
+        if self._is_pattern():
             yield from ((re.split(self.sep, line.strip()), line) for line in lines)
             return
         spaced = self.sep == SPACES
@@ -58,7 +67,8 @@ class Dialect:
         )
         start = 0
         for row in reader:
-            yield row, "".join(lines[start : reader.line_num])
+            raw = "".join(lines[start : reader.line_num])
+            yield [raw.strip()] if spaced and raw.startswith("#") else row, raw
             start = reader.line_num
 
     def split(self, text: str) -> list[tuple[Row, str]]:
@@ -69,7 +79,7 @@ class Dialect:
             csv.field_size_limit(limit)
 
     def _is_pattern(self) -> bool:
-        return len(self.sep) > 1
+        return len(self.sep) > 1 and self.sep != SPACES
 
 
 def _for_csv(line: str, spaced: bool) -> str:
@@ -82,11 +92,10 @@ def find_dialect(text: str, given: dict[str, Any]) -> Dialect:
     if stated := _SEPARATOR_LINE.match(text):
         fixed.setdefault("sep", stated[1])
     start = _start(text)
-    separators = {fixed["sep"]: 1.0} if "sep" in fixed else {**_SEPARATORS, **_WEAK_SEPARATORS}
+    separators = {fixed["sep"]: 1.0} if "sep" in fixed else _likely_separators(start)
     scores = {
         dialect: _score(dialect, start) * belief
         for sep, belief in separators.items()
-        if "sep" in fixed or len(sep) > 1 or sep in start
         for dialect in (replace(variant, **fixed) for variant in _variants(sep, start))
     }
     best = max(scores, key=lambda dialect: scores[dialect])
@@ -95,6 +104,15 @@ def find_dialect(text: str, given: dict[str, Any]) -> Dialect:
     if _has_unclosed_quote(best, text):
         best = replace(best, quoting=csv.QUOTE_NONE)
     return best
+
+
+def _likely_separators(text: str) -> dict[str, float]:
+    every = {**_SEPARATORS, **_WEAK_SEPARATORS}
+    separators = {sep: belief for sep, belief in every.items() if len(sep) > 1 or sep in text}
+    for sep, belief in _DOUBLE_SEPARATORS.items():
+        if 2 * len(re.findall(sep, text)) > 0.95 * text.count(sep[-1]) > 0:
+            separators[sep] = belief
+    return {",": 1, **separators}
 
 
 def _start(text: str) -> str:
@@ -121,7 +139,7 @@ def _variants(sep: str, text: str) -> Iterator[Dialect]:
         yield replace(plain, escapechar="\\")
     if re.search(r"(^|[,;\t| ])'[^'\n]*'([,;\t| ]|\r?$)", text, re.M):
         yield replace(plain, quotechar="'")
-    if '"' in text:
+    if re.search(r'(^|[,;\t|])"[^"\n]*(\n|"[^",;\t|\r\n])', text, re.M):
         yield replace(plain, quoting=csv.QUOTE_NONE)
 
 

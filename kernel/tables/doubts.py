@@ -38,11 +38,17 @@ def doubt_text(column: Column, notes: Notes) -> None:
             )
 
 
-def doubt_numbers(column: Column, notes: Notes) -> None:
+def doubt_values(column: Column, width: int, notes: Notes) -> None:
     name = quoted([column.name])
-    if sentinel := next(filter(_SENTINEL.fullmatch, column.texts), None):
+    texts = [*column.texts[:CHECKED_VALUES], *map(str, column.natives[:CHECKED_VALUES])]
+    if not texts:
+        return
+    if sentinel := next(filter(_SENTINEL.fullmatch, texts), None):
         notes.doubts.append(f"{sentinel} in {name} may mean missing (option na_values).")
-    if _DATE_NAME.search(name) and all(map(_DAY_NUMBER.fullmatch, column.texts)):
+    for sep in ",;\t" if width == 1 else "":
+        if all(sep in text for text in (str(column.name), *texts)):
+            notes.doubts.append(f"Each cell holds a whole row. Split it at {sep!r} in a cell.")
+    if _DATE_NAME.search(name) and all(map(_DAY_NUMBER.fullmatch, texts)):
         notes.doubts.append(
             f"{name} may hold spreadsheet serial dates: "
             'pd.to_datetime(…, unit="D", origin="1899-12-30") converts them.'

@@ -10,6 +10,7 @@ from .cells import Kind, Row, cell_at, filled, is_blank, kind_of
 from .header import Shape, is_rule
 
 SEARCHED_ROWS = 200
+UNLIKELY_SUM = 100
 
 _TOTAL = re.compile(
     r"(?:grand |sub-?)?(?:totals?|totale|totaal|totalt|sum|summe|summa|suma|somme|gesamt(?:summe)?"
@@ -17,6 +18,7 @@ _TOTAL = re.compile(
     r"(?: général| general| geral)?\b:?",
     re.I,
 )
+_SUMMARY = re.compile(r"(?:mean|average|avg|median|sd|std\.? ?dev|min|max|count|n):?", re.I)
 _NOTE = re.compile(
     r"(?:notes?|sources?|quelle|fuente|fonte|bron|legend|footnotes?|источник|出典|資料|注|자료)\s*[:：]"
     r"|(?:generated|exported|created|printed|downloaded|last updated|copyright|end of)\b"
@@ -28,9 +30,19 @@ _NOTE = re.compile(
 def find_end(body: Sequence[Row], shape: Shape, whole: bool) -> int:
     """How many of the rows are data."""
     end = _end_of_values(body, shape)
+    start = end
+    while start > 1 and _SUMMARY.fullmatch(cell_at(body[start - 1], 0)):
+        start -= 1
+    if 1 < start < end and (0 in shape.values or is_blank(body[start - 1])):
+        end = _end_of_values(body[:start], shape)
     if end > 1 and shape.values and _is_total(body[end - 1], body[: end - 1], shape, whole):
         end = _end_of_values(body[: end - 1], shape)
     return end
+
+
+def sums_the_rest(body: Sequence[Row], shape: Shape) -> bool:
+    """Whether the last row holds a sum of the others that is too large to be chance."""
+    return any(_sum_in(body[-1], body[:-1], at) >= UNLIKELY_SUM for at in _numbers(body[-1], shape))
 
 
 def has_total_label(row: Row) -> bool:
@@ -84,19 +96,31 @@ def _is_total(row: Row, above: Sequence[Row], shape: Shape, whole: bool) -> bool
     labels = [cell for cell in filled(row) if kind_of(cell) is Kind.TEXT]
     if not whole or (labels and not _TOTAL.match(labels[0])):
         return False
-    columns = [at for at in shape.values if kind_of(cell_at(row, at)) is Kind.NUMBER]
-    sums = [_adds_up(row, above, at) for at in columns]
+    sums = [_sum_in(row, above, at) for at in _numbers(row, shape)]
     if labels:
         return any(sums)
-    return len(above) > 2 and not cell_at(row, 0) and bool(sums) and all(sums)
+    is_sum = bool(sums) and (all(sums) or max(sums) >= UNLIKELY_SUM)
+    return len(above) > 2 and not cell_at(row, 0) and is_sum
 
 
-def _adds_up(row: Row, above: Sequence[Row], column: int) -> bool:
+def _numbers(row: Row, shape: Shape) -> list[int]:
+    return [at for at in shape.values if kind_of(cell_at(row, at)) is Kind.NUMBER][:8]
+
+
+def _sum_in(row: Row, above: Sequence[Row], column: int) -> float:
+    """The size of the row's number if it is the sum of those above, or else 0."""
     for decimal in ".,":
-        total, *parts = (_roughly(cell_at(each, column), decimal) for each in (row, *above))
-        if total and sum(map(bool, parts)) > 1 and math.isclose(total, sum(parts), rel_tol=1e-4):
-            return True
-    return False
+        total = _roughly(cell_at(row, column), decimal)
+        # Most rows are soon seen to be no total, and the table may be long.
+        if (
+            abs(total)
+            < abs(sum(_roughly(cell_at(each, column), decimal) for each in above[:99])) / 9
+        ):
+            continue
+        parts = [_roughly(cell_at(each, column), decimal) for each in above]
+        if sum(map(bool, parts)) > 1 and math.isclose(total, sum(parts), rel_tol=1e-5):
+            return abs(total)
+    return 0
 
 
 def _roughly(cell: str, decimal: str) -> float:

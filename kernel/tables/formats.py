@@ -33,6 +33,7 @@ _FOREIGN = {
     "a Git LFS pointer to data that was not fetched": rb"version https://git-lfs",
 }
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*([\[{"\]]|(-?\d[\d.eE+-]*|null|true|false)\s*[,\]])')
+_ABOVE_JSON = re.compile(r"\A(?:(?://|#|```).*\n\s*)+")
 _PICKLE = (
     "read_dataframe never opens a pickle, because loading one runs the code in it. "
     "If the user trusts the file, load it in a cell."
@@ -60,7 +61,8 @@ def binary_format(head: bytes) -> str | None:
 
 def text_format(text: str) -> str:
     start = text[:100_000].lstrip()
-    if _JSON_START.match(start) and not _only_starts_like_json(start):
+    value = _ABOVE_JSON.sub("", start)
+    if _JSON_START.match(value) and not _only_starts_like_json(value):
         return "json"
     if start.startswith("<") and re.search(r"<table[\s>]", text, re.I):
         if "urn:schemas-microsoft-com:office:spreadsheet" not in start:

@@ -70,7 +70,7 @@ def find_header(rows: Sequence[Row], shape: Shape, at: int | None = None) -> Hea
     if not given and at and _is_group_row(rows[at - 1], rows[at], shape):
         header.rows.insert(0, at - 1)
     for index, row in enumerate(rows[at + 1 : at + 4], at + 1):
-        if is_rule(row) or _is_units(row, shape):
+        if is_rule(row) or _is_units(row, shape) or _describes(row, rows[at], shape):
             header.extras.append(index)
         elif not given and index == at + 1 and _completes(row, rows[at], shape):
             header.rows.append(index)
@@ -147,7 +147,8 @@ def _row_of_names(rows: Sequence[Row], shape: Shape) -> int | None:
         is_comment = row[0].startswith("#")
         is_above_data = below and extent(row) > max(data, default=0)
         if is_above_data and not is_rule(row) and not (is_comment and extent(row) > shape.extent):
-            ranks[at] = (not _is_units(row, shape), labels, len(set(filled(row))), not is_comment)
+            is_units = at - 1 in ranks and _is_units(row, shape)
+            ranks[at] = (not is_units, labels, len(set(filled(row))), not is_comment)
     tied = [at for at in ranks if ranks[at] == max(ranks.values())]
     if not tied:
         return None
@@ -191,6 +192,13 @@ def _is_units(row: Row, shape: Shape) -> bool:
         return False
     units = [cell for cell in cells if UNIT.fullmatch(cell) and cell not in ("(D)", "(S)", "(X)")]
     return len(units) > len(cells) / 2 or (len(units) > 1 and shape.labels(row) >= len(cells) - 1)
+
+
+def _describes(row: Row, names: Row, shape: Shape) -> bool:
+    """Whether a row below complete names says more about the columns, such as their questions."""
+    is_complete = all(cell_at(names, at) for at in range(1, shape.extent))
+    has_own_label = bool(cell_at(row, 0)) and 0 not in shape.values
+    return is_complete and not has_own_label and not shape.matches(row) and shape.labels(row) > 1
 
 
 def _is_group_row(row: Row, names: Row, shape: Shape) -> bool:

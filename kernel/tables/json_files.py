@@ -14,7 +14,16 @@ from .cells import Kind, kind_of
 from .columns import settle_types
 from .delimited import describe_sampling
 from .encoding import Text
-from .json_shape import Keys, close_json, follow, keyed_orient, parse, shape_of, tables_in
+from .json_shape import (
+    Keys,
+    close_json,
+    follow,
+    keyed_orient,
+    names_beside,
+    parse,
+    shape_of,
+    tables_in,
+)
 from .missing import Column, settle_missing
 from .recipe import Code, Notes, Reading, Recipe
 from .source import Source
@@ -60,7 +69,7 @@ def _gives(recipe: Recipe, data: bytes, frame: Any) -> bool:
 
 
 def _has_lines(text: str) -> bool:
-    first, _, rest = text.lstrip().partition("\n")
+    first, _, rest = text.lstrip().replace("\r", "\n").partition("\n")
     try:
         json.loads(first)
     except ValueError:
@@ -77,15 +86,16 @@ def _whole_lines(text: Text, whole: bool) -> str:
 
 def _for_lines(content: str, text: Text, notes: Notes) -> Recipe:
     records = []
-    for number, line in enumerate(content.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", content), 1):
         try:
             records += [json.loads(line)] if line.strip() else []
         except ValueError as error:
             raise HelperError(f"Line {number} is not valid JSON: {line[:80]!r}.") from error
     notes.found.append("JSON Lines.")
-    lines = Code("{source}")
+    ending = "\n" if "\n" in content else "\r"
+    lines = Code("{source}" if ending == "\n" else "{source}.read().splitlines()")
     if text.options.get("encoding", "utf-8") not in ("utf-8", "utf-8-sig"):
-        lines = Code("{source}.read().decode({}).split({})", text.options["encoding"], "\n")
+        lines = Code("{source}.read().decode({}).split({})", text.options["encoding"], ending)
     value = Code("[json.loads(line) for line in ") + lines + Code(" if line.strip()]")
     return _for_records(records, value, notes)
 
@@ -113,6 +123,8 @@ def _for_document(document: Any, text: Text, given: dict[str, Any], notes: Notes
         return Recipe("pd.DataFrame", {"columns": table["columns"]}, value + Code('["data"]'))
     if shape == "keyed":
         return _for_keyed(table, value, given, notes)
+    if shape == "rows" and keys and (names := names_beside(follow(document, keys[:-1]), table)):
+        return Recipe("pd.DataFrame", {"columns": names}, value)
     if shape == "rows" and _is_header(table[0]):
         return Recipe("pd.DataFrame", {"columns": table[0]}, value + Code("[1:]"))
     if shape in ("rows", "lists", "values"):

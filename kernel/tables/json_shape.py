@@ -41,7 +41,7 @@ def parse(text: str) -> Any:
         near = text[max(error.pos - 30, 0) : error.pos + 30]
         raise HelperError(
             f"This is not valid JSON. {error.msg}: line {error.lineno}, column {error.colno}, "
-            f"near {near!r}."
+            f"near {near!r}. Have it corrected, or parse it in a cell."
         ) from error
 
 
@@ -91,6 +91,16 @@ def keyed_orient(value: dict[str, dict[str, Any]]) -> str:
         return "columns"
     is_mixed = any(len({isinstance(x, str) for x in item.values() if x}) > 1 for item in items)
     return "index" if is_mixed or len(value) > len(items[0]) else "columns"
+
+
+def names_beside(parent: Any, rows: list[Any]) -> list[str] | None:
+    """A list next to the rows that has a name for each of their columns."""
+    for other in _items(parent):
+        if isinstance(other, list) and len(other) == len(rows[0] or ()):
+            names = [item.get("name") if isinstance(item, dict) else item for item in other]
+            if all(isinstance(name, str) for name in names):
+                return list(map(str, names))
+    return None
 
 
 def _is_blank(item: Any) -> bool:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .cells import VALUES, Row, cell_at, extent, filled, is_blank, kind_of
-from .footer import find_end, has_total_label
+from .footer import find_end, sums_the_rest
 from .header import Header, Shape, find_header, is_all_labels, is_rule, joined_names
+from .layout_notes import report_layout, report_other_tables
 from .recipe import Notes
-from .wording import excerpt, quoted, row_numbers
 
 LISTED_ROWS = 30
 
@@ -29,6 +29,8 @@ class Layout:
     columns: range = range(0)
     #: Names that no single row of the file gives.
     names: list[str] | None = None
+    #: Whether the last row, although not labelled as a total, adds up the others.
+    ends_in_sum: bool = False
 
     def body(self) -> list[int]:
         strays = set(self.strays)
@@ -70,8 +72,8 @@ def find_layout(
         table = range(place, next((part.stop for part in tables if place in part), len(rows)))
     layout = _lay_out(rows, table, given, placed, whole)
     if others := [part for part in tables if part.stop <= table.start or part.start >= table.stop]:
-        _report_other_tables(rows, others, notes)
-    _report(layout, given, notes, whole)
+        report_other_tables(rows, others, notes)
+    report_layout(layout, given, notes, whole)
     return layout
 
 
@@ -99,6 +101,7 @@ def _lay_out(
     layout = Layout(rows, header, end)
     names = rows[header.rows[-1]] if header.rows else None
     layout.strays = [at for at in range(header.end, end) if _is_stray(rows[at], names, shape)]
+    layout.ends_in_sum = whole and end > header.end and sums_the_rest(rows[header.end : end], shape)
     _choose_columns(layout)
     return layout
 
@@ -169,46 +172,3 @@ def unique(names: Sequence[str]) -> list[str]:
             candidate = f"{name}.{repeats}"
         result[candidate] = None
     return list(result)
-
-
-def _report_other_tables(rows: Sequence[Row], others: list[range], notes: Notes) -> None:
-    places = []
-    for part in others[:8]:
-        first = next((at for at in part if is_all_labels(rows[at])), None)
-        # Pairs at the very top are the details of an export.
-        if first is not None and (part.start or len(filled(rows[first])) > 2):
-            places.append(f"skiprows={first} ({excerpt([rows[first]])})")
-    if places:
-        notes.doubts.append(f"There is more than one table here. Others: {', '.join(places)}.")
-
-
-def _report(layout: Layout, given: dict[str, Any], notes: Notes, whole: bool) -> None:
-    rows, header = layout.rows, layout.header
-    top = header.rows[0] if header.rows else header.end
-    if top:
-        notes.found.append(f"Skipped above the table ({top} rows): {excerpt(rows[:top])}.")
-    if not header.rows and not {"header", "names"} & given.keys():
-        notes.doubts.append("The first row looks like data, not names. If not, give header=0.")
-    if len(header.rows) > 1:
-        notes.found.append(f"Column names are joined from {row_numbers(header.rows)}.")
-    elif header.rows and (repeated := _repeats(filled(rows[top]))):
-        notes.found.append(f"Repeated names are numbered: {quoted(repeated)}.")
-    if header.extras:
-        skipped = excerpt(rows[at] for at in header.extras)
-        notes.found.append(f"Skipped below the names, as units or a rule: {skipped}.")
-    if strays := [at for at in layout.strays if not is_blank(rows[at])]:
-        skipped = excerpt(rows[at] for at in strays)
-        notes.found.append(f"Skipped among the data ({len(strays)} rows): {skipped}.")
-    if blanks := len(layout.strays) - len(strays):
-        notes.found.append(f"Skipped empty rows among the data: {blanks}.")
-    if not all(map(is_blank, rows[layout.end :])):
-        below = excerpt(rows[layout.end :])
-        notes.found.append(f"Skipped below the data (skipfooter=0 keeps it): {below}.")
-    totals = [at for at in range(header.end, layout.end) if has_total_label(rows[at])]
-    if totals:
-        where = row_numbers(totals) if whole else "some rows"
-        notes.doubts.append(f"Totals are among the data ({where}). Leave them out of sums.")
-
-
-def _repeats(names: list[str]) -> list[str]:
-    return sorted({name for name in names if names.count(name) > 1})

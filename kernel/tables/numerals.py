@@ -92,7 +92,7 @@ def read_numerals(texts: Sequence[str]) -> Numerals | None:
 def is_code(texts: Sequence[str]) -> bool:
     """Whether reading digits as numbers would lose a leading zero, a plus or the last digits."""
     shapes = [shape.strip() for shape in shapes_of(texts)]
-    if any(re.fullmatch(r"0[0-9]+|[0-9]{16,}", shape) for shape in shapes):
+    if any(re.fullmatch(r"0[0-9]+|[0-9]{16,}|[0-9]{4,}[eE][0-9]+", shape) for shape in shapes):
         return True
     return all(re.fullmatch(r"\+[0-9 ]{9,}", shape) for shape in shapes)
 

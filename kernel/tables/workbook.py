@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import HelperError
 from .cells import Row, filled, is_blank
-from .columns import settle_columns
+from .columns import settle_columns, strip_padding
 from .layout import LISTED_ROWS, Layout, find_layout
 from .missing import Column
 from .options import PLACEMENT, STRUCTURE, pick
@@ -51,8 +51,11 @@ def read_workbook(source: Source, given: dict[str, Any], notes: Notes) -> Readin
         overridden = not layout or bool(pick(given, STRUCTURE))
         columns = _columns(book, recipe, sheet, None if overridden else layout, first_rows)
         settle_columns(recipe, columns, given, notes)
+        if layout and not overridden and "dtype" not in given and book.engine == "openpyxl":
+            _restore_zeros(book.book[name], layout, recipe, columns, notes)
+        strip_padding(recipe, columns, notes)
         frame = replace(recipe, options={**recipe.options, **first_rows}).run(book)
-        _doubt_merged_cells(frame, notes)
+        _doubt_gaps(frame, notes)
     if not whole:
         recipe.options.update(pick(given, ["skipfooter"]))
     source.give_to_binary_reader(recipe)
@@ -148,7 +151,24 @@ def _column(name: object, cells: Any) -> Column:
     return Column(name, (cell for cell in cells if cell == cell))
 
 
-def _doubt_merged_cells(frame: Any, notes: Notes) -> None:
+def _restore_zeros(
+    sheet: Any, layout: Layout, recipe: Recipe, columns: list[Column], notes: Notes
+) -> None:
+    """A number with a format such as 00000 is a code, whose zeros only the format holds."""
+    number = layout.header.end + 1
+    cells = next(sheet.iter_rows(min_row=number, max_row=number), ())
+    for column, cell in zip(columns, cells[layout.columns.start :]):
+        zeros = cell.number_format or ""
+        is_whole = not column.texts and all(type(each) is int for each in column.natives)
+        if is_whole and re.fullmatch("00+", zeros):
+            pad = Code('.astype("Int64").astype("string").str.zfill({})', len(zeros))
+            recipe.convert([column.name], "", pad)
+            notes.found.append(f"{quoted([column.name])} has the leading zeros that Excel shows.")
+
+
+def _doubt_gaps(frame: Any, notes: Notes) -> None:
+    if len(frame) and (empty := list(frame.columns[frame.isna().all()])):
+        notes.doubts.append(f"No values in {quoted(empty)}: empty, or formulas never calculated.")
     if frame.shape[1] < 2 or len(frame) < 3:
         return
     labels = frame.iloc[:, 0]

@@ -1,0 +1,74 @@
+"""Says what a layout leaves out, so that nothing is dropped silently."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..text import count
+from .cells import Row, filled, is_blank
+from .footer import has_total_label
+from .header import is_all_labels
+from .recipe import Notes
+from .wording import excerpt, quoted, row_numbers
+
+if TYPE_CHECKING:
+    from .layout import Layout
+
+
+def report_other_tables(rows: Sequence[Row], others: list[range], notes: Notes) -> None:
+    places = []
+    for part in others[:8]:
+        first = next((at for at in part if is_all_labels(rows[at])), None)
+        # Pairs at the very top are the details of an export.
+        if first is not None and (part.start or len(filled(rows[first])) > 2):
+            places.append(f"skiprows={first} ({excerpt([rows[first]])})")
+    if places:
+        notes.doubts.append(f"There is more than one table here. Others: {', '.join(places)}.")
+
+
+def report_layout(layout: Layout, given: dict[str, Any], notes: Notes, whole: bool) -> None:
+    _report_top(layout, given, notes)
+    _report_body(layout, notes, whole)
+
+
+def _report_top(layout: Layout, given: dict[str, Any], notes: Notes) -> None:
+    rows, header = layout.rows, layout.header
+    top = header.rows[0] if header.rows else header.end
+    if top:
+        notes.found.append(f"Skipped above the table ({count(top, 'row')}): {excerpt(rows[:top])}.")
+    if not header.rows and not {"header", "names"} & given.keys():
+        notes.doubts.append("The first row looks like data, not names. If not, give header=0.")
+    if header.rows and top and len(filled(rows[top - 1])) >= len(filled(rows[top])) > 1:
+        notes.doubts.append(f"The names are from row {top + 1}. If not right, give skiprows.")
+    if len(header.rows) > 1:
+        notes.found.append(f"Column names are joined from {row_numbers(header.rows)}.")
+    elif header.rows and (repeated := _repeats(filled(rows[top]))):
+        notes.found.append(f"Repeated names are numbered: {quoted(repeated)}.")
+    if header.extras:
+        skipped = excerpt(rows[at] for at in header.extras)
+        notes.found.append(f"Skipped below the names, as units or the like: {skipped}.")
+
+
+def _report_body(layout: Layout, notes: Notes, whole: bool) -> None:
+    rows, header = layout.rows, layout.header
+    if strays := [at for at in layout.strays if not is_blank(rows[at])]:
+        skipped = excerpt(rows[at] for at in strays)
+        notes.found.append(f"Skipped among the data ({count(len(strays), 'row')}): {skipped}.")
+    if blanks := len(layout.strays) - len(strays):
+        notes.found.append(f"Skipped empty rows among the data: {blanks}.")
+    if not all(map(is_blank, rows[layout.end :])):
+        below = excerpt(rows[layout.end :])
+        notes.found.append(f"Skipped below the data (skipfooter=0 keeps it): {below}.")
+    totals = [at for at in range(header.end, layout.end) if has_total_label(rows[at])]
+    if totals:
+        where = row_numbers(totals) if whole else "some rows"
+        notes.doubts.append(f"Totals are among the data ({where}). Leave them out of sums.")
+    elif layout.ends_in_sum:
+        last = excerpt([rows[layout.end - 1]])
+        notes.doubts.append(f"The last row, {last}, is kept, but is the sum of the others.")
+
+
+def _repeats(names: list[str]) -> list[str]:
+    return [name for name, times in Counter(names).items() if times > 1]
