@@ -15,7 +15,7 @@ from ..kinds import is_from
 from ..namespace import lookup
 from .checks import installed, require
 from .dtypes import inferred, levels
-from .source import Cell, function_cell, literal, statements_cell
+from .source import Cell, Code, fill, function_cell, literal, statements_cell
 from .table import Table
 from .workbook import workbook_lines
 
@@ -23,6 +23,16 @@ from .workbook import workbook_lines
 Writer = Callable[[str], list[str]]
 
 _JSON_LINES = (".jsonl", ".ndjson")
+_TO_JSON = """
+    to_json(
+        $path,
+        orient="records"$lines,
+        date_format="iso",
+        double_precision=15,
+        force_ascii=False,
+        default_handler=str,
+    )
+"""
 
 
 def export_cell(data: str, file: str, folder: str, format: str) -> Cell:
@@ -76,18 +86,15 @@ def _pandas_writer(table: Table, path: str, format: str) -> Writer:
         call = f"to_csv({literal(path)}{separator}, index={table.has_row_labels})"
     elif format == "parquet":
         _check_parquet(table)
-        call = f"{_as_text(table, 'interval')}to_parquet({literal(path)}, index={table.has_row_labels})"
+        call = _as_text(table, "interval")
+        call += f"to_parquet({literal(path)}, index={table.has_row_labels})"
     else:
         # Records have no index, and no key twice.
         table.simplify_labels()
         if table.has_row_labels:
             table.reset_index()
-        casts = _as_text(table, "period")
-        lines = ", lines=True" if suffix in _JSON_LINES else ""
-        call = (
-            f'{_as_text(table, "period")}to_json(\n    {literal(path)},\n    orient="records"{lines},\n'
-            '    date_format="iso",\n    double_precision=15,\n    force_ascii=False,\n'
-            "    default_handler=str,\n)"
+        call = _as_text(table, "period") + fill(
+            _TO_JSON, path=path, lines=Code(", lines=True" if suffix in _JSON_LINES else "")
         )
     return lambda variable: [f"{table.expression(variable)}.{call}"]
 

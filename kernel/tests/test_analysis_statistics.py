@@ -81,6 +81,15 @@ def test_welch_t_in_every_form(report, data, columns, options):
     assert figures(text, "Cohen's d") == like_r(1.3536543)
 
 
+def test_chosen_groups_may_be_dates_and_only_they_are_counted(report):
+    data = LONG.assign(
+        k=LONG["k"].map(dict(zip("abc", pd.period_range("2024-01", periods=3, freq="M"))))
+    )
+    text = report(data, "welch_t", "y", by="k", groups=["2024-02", "2024-01"])
+    assert text.startswith("n = 20;")
+    assert figures(text, "Welch t-test")[:1] == like_r(-3.02686)
+
+
 def test_one_sided_test_at_another_level(report):
     text = report(WIDE, "welch_t", "ab", alternative="greater", confidence=0.9)
     # t.test(a, b, alternative = "greater", conf.level = 0.9)

@@ -1,3 +1,4 @@
+import random
 from datetime import date
 
 import numpy as np
@@ -77,6 +78,30 @@ def test_derives(transform, sales, formula, values):
     assert column(transform(sales, {"derive": {"new one": formula}}), "new one") == values
 
 
+def random_number(rng, depth):
+    if depth == 0:
+        return rng.choice(["id", "qty", "2", "-3", "0.5"])
+    left, right = random_number(rng, depth - 1), random_number(rng, rng.randrange(depth))
+    form = rng.choice(["{} + {}", "{} - {}", "{} * {}", "({}) * ({})", "{} - ({})", "-({}) + {}"])
+    return form.format(left, right)
+
+
+def random_condition(rng, depth):
+    if depth == 0:
+        return f"id {rng.choice(['<', '>=', '==', '!='])} {random_number(rng, 2)}"
+    form = rng.choice(["{} and {}", "{} or {}", "not {} and {}", "not ({} or {})", "({}) and ({})"])
+    return form.format(random_condition(rng, depth - 1), random_condition(rng, depth - 1))
+
+
+def test_random_formulas_mean_what_they_do_in_python(transform, sales):
+    rng = random.Random(0)
+    rows = [{"id": id, "qty": qty} for id, qty in zip(SALES["id"], SALES["qty"])]
+    for _ in range(30):
+        for formula in (random_number(rng, 3), random_condition(rng, 2)):
+            derived = column(transform(sales, {"derive": {"x": formula}}), "x")
+            assert derived == [eval(formula, row) for row in rows], formula
+
+
 @pytest.mark.parametrize(
     ("name", "filler", "values"),
     [
@@ -114,14 +139,14 @@ def test_groups_keep_missing_keys_and_feed_later_steps(transform, sales):
 def test_makes_a_new_variable_and_reports_the_rows(namespace, sales):
     namespace.update(df=sales, df_transformed="mine")
     text = run(namespace, transform_cell("df", [{"filter": "qty > 1"}])).text
-    assert text == "Rows before: 4\nRows after: 2 in df_transformed_2\n"
+    assert text == "Rows before: 4\nRows after, in df_transformed_2: 2\n"
     assert len(sales) == 4
 
 
 def test_says_when_it_replaces_a_variable(namespace, sales):
     namespace["df"] = sales
     result = run(namespace, transform_cell("df", [{"filter": "qty > 1"}], "df"))
-    assert "Rows before: 4\nRows after: 2" in result.text
+    assert "Rows before: 4\nRows after, in df: 2" in result.text
     assert result.notes == "The earlier value of df is replaced."
 
 

@@ -37,7 +37,8 @@ def anova(study: Study) -> None:
             print("\nDifferences of means (Tukey HSD):")
             for (j, b), (i, a) in itertools.combinations(enumerate(samples), 2):
                 print(f"{a} minus {b} = {tukey.statistic[i, j]:.6g}", end=", ")
-                print(f"$ci [{low[i, j]:.6g}, {high[i, j]:.6g}], p = {tukey.pvalue[i, j]:.4g}")
+                p = f"= {tukey.pvalue[i, j]:.4g}" if tukey.pvalue[i, j] > 1e-9 else "< 1e-09"
+                print(f"$ci [{low[i, j]:.6g}, {high[i, j]:.6g}], p {p}")
             """
         )
     study.begin_checks()

@@ -6,12 +6,15 @@ from typing import Any
 
 from ...errors import HelperError
 from ..checks import as_list, find, listed
+from ..dtypes import inferred, levels
 from ..source import literal
 from ..table import Label
 from .study import Study
 
 _MOST_GROUPS = 200
 _MOST_CODES = 12
+# Groups that code can name by a literal. Others, such as dates and intervals, become text.
+_SPELLABLE = ("string", "integer", "floating", "boolean")
 
 
 def independent(study: Study, least: int, most: int = _MOST_GROUPS) -> list[Any]:
@@ -31,10 +34,17 @@ def independent(study: Study, least: int, most: int = _MOST_GROUPS) -> list[Any]
         )
     else:
         value = table.numeric(study.columns[0])
+        chosen = _levels(study, value, by, least, most)
         rows = study.keep_complete(value, by)
-        chosen = _levels(study, rows[by], by, least, most)
         samples = {level: rows[value][rows[by] == level] for level in chosen}
-        _write_groups(study, value, by, chosen)
+        study.write(
+            "samples = {name: rows.loc[rows[$by] == name, $value] for name in $levels}"
+            if "groups" in study.options
+            else "samples = dict(list(rows.groupby($by, observed=True)[$value]))",
+            by=by,
+            value=value,
+            levels=chosen,
+        )
     small = [str(name) for name, sample in samples.items() if len(sample) < 2]
     if small:
         raise HelperError(
@@ -121,8 +131,12 @@ def _implied_grouping(study: Study) -> Label | None:
     )
 
 
-def _levels(study: Study, values: Any, by: Label, least: int, most: int) -> list[Any]:
-    found = values.drop_duplicates().sort_values().tolist()
+def _levels(study: Study, value: Label, by: Label, least: int, most: int) -> list[Any]:
+    """The groups to compare, in order. If the model chose them, `data` keeps only their rows."""
+    table = study.table
+    if inferred(levels(table.values(by))) not in _SPELLABLE:
+        table.convert_to_text(by)
+    found = table.complete(value, by)[by].drop_duplicates().sort_values().tolist()
     noun = f"group of {literal(by)} named"
     wanted = as_list(study.options.get("groups"))
     chosen = list(dict.fromkeys(find(level, found, noun) for level in wanted)) or found
@@ -132,26 +146,9 @@ def _levels(study: Study, values: Any, by: Label, least: int, most: int) -> list
             f"{study.test} compares {amount} groups, not {len(chosen)}: {listed(map(str, chosen))}."
             " Choose among them with the option groups; anova and kruskal compare more than two."
         )
+    if wanted:
+        study.write("data = data[data[$by].isin($levels)]", by=by, levels=chosen)
     return chosen
-
-
-def _nameable(study: Study, by: Label, chosen: list[Any]) -> list[Any]:
-    """The levels as values that code can spell. Dates and intervals become text."""
-    if all(isinstance(level, (str, int, float)) for level in chosen):
-        return chosen
-    study.write("rows = rows.copy()\nrows[$by] = rows[$by].map(str)", by=by)
-    return list(map(str, chosen))
-
-
-def _write_groups(study: Study, value: Label, by: Label, chosen: list[Any]) -> None:
-    if "groups" in study.options:
-        code = "{name: rows.loc[rows[$by] == name, $value] for name in $levels}"
-        chosen = _nameable(study, by, chosen)
-        study.write(f"samples = {code}", by=by, value=value, levels=chosen)
-        study.table.notes.append(f"Only {listed(chosen)} are compared; n above counts all groups.")
-    else:
-        code = "dict(list(rows.groupby($by, observed=True)[$value]))"
-        study.write(f"samples = {code}", by=by, value=value)
 
 
 def _pair_by_id(study: Study, by: Label) -> Any:
@@ -163,8 +160,8 @@ def _pair_by_id(study: Study, by: Label) -> Any:
     value, subject = table.numeric(study.columns[0]), table.category(study.options.get("id"))
     if subject in (value, by):
         raise study.options.error("id must be a column of its own.")
+    chosen = _levels(study, value, by, 2, 2)
     rows = study.keep_complete(subject, by, value)
-    chosen = _levels(study, rows[by], by, 2, 2)
     rows = rows[rows[by].isin(chosen)]
     if rows.duplicated([subject, by]).any():
         raise HelperError(
@@ -174,10 +171,8 @@ def _pair_by_id(study: Study, by: Label) -> Any:
     pairs = rows.pivot(index=subject, columns=by, values=value).dropna()
     if len(pairs) < 2:
         raise HelperError(f"Fewer than two values of {literal(subject)} occur in both groups.")
-    levels = _nameable(study, by, chosen)
     study.write(
         """
-        rows = rows[rows[$by].isin($levels)]
         wide = rows.pivot(index=$subject, columns=$by, values=$value)
         rows = wide.reindex(columns=$levels).dropna()
         print(f"Pairs: {len(rows)}; dropped as incomplete: {len(wide) - len(rows)}")
@@ -185,6 +180,6 @@ def _pair_by_id(study: Study, by: Label) -> Any:
         by=by,
         subject=subject,
         value=value,
-        levels=levels,
+        levels=chosen,
     )
     return pairs[chosen[0]] - pairs[chosen[1]]

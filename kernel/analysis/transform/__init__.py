@@ -56,11 +56,11 @@ def _report(data: str, result: str, expression: str) -> str:
         """
         print("Rows before:", $data.shape[0])
         $result = $expression
-        print("Rows after:", $result.shape[0], "in", $name)
+        print($after, $result.shape[0])
         $result.head(10)
         """,
         data=Code(data),
         result=Code(result),
         expression=Code(expression),
-        name=result,
+        after=f"Rows after, in {result}:",
     )
