@@ -85,9 +85,11 @@ class ProfileStore:
         return KnownKeys([self._environment_key, *(profile.key for profile in profiles)])
 
     def save(self, fields: Mapping[str, object]) -> Profile:
+        given_id = fields.get("id")
+        if fixed := self._fixed.get(str(given_id)):
+            return self._adjust(fixed, fields)
         with self._lock:
             stored = self._read()
-            given_id = fields.get("id")
             before = _among(stored, str(given_id)) if given_id else None
             profile = _revised(before, fields, before.id if before else secrets.token_hex(6))
             if not profile.model:
@@ -117,6 +119,12 @@ class ProfileStore:
             stored.default = _among(stored, profile_id).id
             self._write(stored)
 
+    def _adjust(self, fixed: Profile, fields: Mapping[str, object]) -> Profile:
+        """Changes the options of the environment's profile, until the server stops."""
+        kept = {"provider": fixed.provider, "baseUrl": fixed.base_url, "model": fixed.model}
+        self._fixed[fixed.id] = Profile.parse(fixed.id, {**fields, **kept, "key": fixed.key})
+        return self._fixed[fixed.id]
+
     def _read(self) -> _Stored:
         try:
             content = json.loads(_path().read_bytes())
@@ -145,7 +153,7 @@ def _path() -> Path:
 
 def _among(stored: _Stored, profile_id: str) -> Profile:
     if profile_id == ENVIRONMENT_ID:
-        raise UnknownProfile("Only the SIDECELL_* variables can change or set this profile.")
+        raise UnknownProfile("This profile comes and goes with the SIDECELL_* variables.")
     if profile_id not in stored.profiles:
         raise UnknownProfile("This model profile no longer exists.")
     return stored.profiles[profile_id]

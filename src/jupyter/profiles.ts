@@ -15,7 +15,7 @@ const storedProfile = profile.extend({
   hasKey: z.boolean(),
   /** The variable that its key comes from otherwise. */
   keyVariable: z.string().nullable(),
-  /** Whether the `SIDECELL_*` variables define it, so that it cannot be changed here. */
+  /** Whether the `SIDECELL_*` variables define it, so that only its options can be changed. */
   fromEnvironment: z.boolean()
 });
 export type StoredProfile = z.infer<typeof storedProfile>;

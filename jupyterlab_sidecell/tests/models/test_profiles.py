@@ -77,7 +77,11 @@ async def test_the_variables_make_a_fixed_profile_whose_key_is_not_inherited(cal
     found = await listing(call)
     assert found["defaultId"] == "environment" and found["profiles"][0]["hasKey"]
     assert KEY not in os.environ.values()
-    assert (await call("POST", "models", "profiles", body=found["profiles"][0]))[0] == 404
+    assert (await call("DELETE", "models", "profiles", "environment"))[0] == 404
+
+    fixed = found["profiles"][0]
+    await save(**fixed | {"protocol": "xml", "baseUrl": "http://127.0.0.1:2", "moveKey": True})
+    assert (await listing(call))["profiles"][0] == fixed | {"protocol": "xml"}
 
 
 @pytest.mark.parametrize("variables", [{"SIDECELL_BASE_URL": URL}])

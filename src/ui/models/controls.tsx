@@ -1,5 +1,6 @@
-import { Button, HTMLSelect } from '@jupyterlab/ui-components';
+import { HTMLSelect } from '@jupyterlab/ui-components';
 import React, { ComponentProps, ReactElement, ReactNode, useId } from 'react';
+import { ActionButton } from '../controls/buttons';
 
 interface Labelled {
   label: string;
@@ -106,14 +107,11 @@ export function Checkbox({
   );
 }
 
-export function Action({
-  kind = 'plain',
-  ...button
-}: Omit<ComponentProps<'button'>, 'ref'> & {
-  kind?: 'accept' | 'warn' | 'plain' | 'link';
-}): ReactElement {
-  const className = `jp-sidecell-models-action jp-mod-${kind}`;
-  return <Button type="button" className={className} {...button} />;
+/** A button that does not submit its form unless told to. */
+export function Action(
+  props: ComponentProps<typeof ActionButton>
+): ReactElement {
+  return <ActionButton type="button" {...props} />;
 }
 
 export function Notice({

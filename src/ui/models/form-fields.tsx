@@ -1,9 +1,9 @@
 import React, { ReactElement } from 'react';
 import { Draft, Profiles, StoredProfile } from '../../jupyter/profiles';
 import { messageOf } from '../../workspace/errors';
+import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import {
-  Action,
   Checkbox,
   Field,
   Input,
@@ -76,9 +76,9 @@ function KeyField(props: EndpointProps): ReactElement {
     ? trans.__('From %1', variable)
     : trans.__('If the endpoint needs one');
   const removal = keepsKey && (
-    <Action kind="link" onClick={() => change({ key: '' })}>
+    <LinkButton type="button" onClick={() => change({ key: '' })}>
       {trans.__('Remove the stored key')}
-    </Action>
+    </LinkButton>
   );
   const note =
     stored?.hasKey && draft.key === ''
@@ -155,7 +155,11 @@ export function ModelField({
   );
 }
 
-export function MoreOptions({ draft, change }: Props): ReactElement {
+export function MoreOptions({
+  draft,
+  change,
+  open
+}: Props & { open?: boolean }): ReactElement {
   const trans = useTrans();
   const automatic: [boolean | null, string][] = [
     [null, trans.__('Automatic')],
@@ -163,7 +167,7 @@ export function MoreOptions({ draft, change }: Props): ReactElement {
     [false, trans.__('No')]
   ];
   return (
-    <details className="jp-sidecell-models-more">
+    <details className="jp-sidecell-models-more" open={open}>
       <summary>{trans.__('More options')}</summary>
       <TextField
         label={trans.__('Name')}

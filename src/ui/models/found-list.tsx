@@ -1,6 +1,7 @@
 import React, { ReactElement, useEffect, useState } from 'react';
 import { Draft, Found, Profiles } from '../../jupyter/profiles';
 import { messageOf } from '../../workspace/errors';
+import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { Action, Notice, Select } from './controls';
 import { BLANK, hostOf, providerName } from './draft';
@@ -35,9 +36,12 @@ export function FoundList(props: Props): ReactElement {
         {busy && trans.__('Looking for API keys and local model servers…')}
         {!busy && found.length === 0 && `${none} `}
         {!busy && (
-          <Action kind="link" onClick={() => run(() => profiles.discover())}>
+          <LinkButton
+            type="button"
+            onClick={() => run(() => profiles.discover())}
+          >
             {trans.__('Look again')}
-          </Action>
+          </LinkButton>
         )}
       </p>
     </>
@@ -75,7 +79,7 @@ function FoundRow(props: Props & { found: Found }): ReactElement {
         </span>
       </div>
       <Action
-        kind="accept"
+        primary
         aria-label={trans.__('Use %1', name)}
         disabled={!usable || saving.busy}
         onClick={() => saving.run(use)}

@@ -71,7 +71,7 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
         ))}
       </ul>
       <div className="jp-sidecell-models-actions">
-        <Action kind="accept" onClick={onDone}>
+        <Action primary onClick={onDone}>
           {trans.__('Done')}
         </Action>
         <Action onClick={() => setEditing(BLANK)}>

@@ -19,7 +19,8 @@ export function ProfileCard(props: Props): ReactElement {
   const details = [
     model !== name && model,
     hostOf(baseUrl),
-    protocol === 'xml' && trans.__('XML')
+    protocol === 'xml' && trans.__('XML'),
+    fromEnvironment && trans.__('from the SIDECELL_* variables')
   ];
   return (
     <li className="jp-sidecell-models-card" aria-label={name}>
@@ -32,21 +33,13 @@ export function ProfileCard(props: Props): ReactElement {
       {id === profiles.defaultId && (
         <span className="jp-sidecell-models-badge">{trans.__('Default')}</span>
       )}
-      {fromEnvironment ? (
-        <p className="jp-sidecell-models-hint">
-          {trans.__(
-            'Set by the SIDECELL_* variables of the Jupyter server. To change it, change them and restart the server.'
-          )}
-        </p>
-      ) : (
-        <CardActions {...props} />
-      )}
+      <CardActions {...props} />
     </li>
   );
 }
 
 function CardActions({ profiles, profile, onEdit }: Props): ReactElement {
-  const { id, hasKey } = profile;
+  const { id, hasKey, fromEnvironment } = profile;
   const trans = useTrans();
   const [confirming, setConfirming] = useState(false);
   const work = useWork();
@@ -61,19 +54,18 @@ function CardActions({ profiles, profile, onEdit }: Props): ReactElement {
             {trans.__('Make default')}
           </Action>
         )}
-        <Action onClick={() => setConfirming(!confirming)}>
-          {confirming ? trans.__('Keep') : trans.__('Delete')}
-        </Action>
+        {!fromEnvironment && (
+          <Action onClick={() => setConfirming(!confirming)}>
+            {confirming ? trans.__('Keep') : trans.__('Delete')}
+          </Action>
+        )}
       </div>
       {confirming && (
         <Notice kind="warning">
           {hasKey
             ? trans.__('Delete this profile and its stored key?')
             : trans.__('Delete this profile?')}
-          <Action
-            kind="warn"
-            onClick={() => work.run(() => profiles.remove(id))}
-          >
+          <Action primary onClick={() => work.run(() => profiles.remove(id))}>
             {trans.__('Delete')}
           </Action>
         </Notice>

@@ -21,6 +21,7 @@ export function ProfileForm(props: Props): ReactElement {
   const trans = useTrans();
   const state = useDraft(profiles, initial);
   const { draft } = state;
+  const fixed = state.stored?.fromEnvironment;
   const trial = useWork<Trial>();
   const saving = useWork();
 
@@ -44,11 +45,21 @@ export function ProfileForm(props: Props): ReactElement {
 
   return (
     <form onSubmit={save} onKeyDown={ignoreComposingEnter}>
-      <EndpointFields {...state} change={change} profiles={profiles} />
-      <ModelField {...state} change={change} />
-      <MoreOptions draft={draft} change={change} />
+      {fixed ? (
+        <p>
+          {trans.__(
+            'The SIDECELL_* variables set the endpoint and the model. These options last until the Jupyter server stops.'
+          )}
+        </p>
+      ) : (
+        <>
+          <EndpointFields {...state} change={change} profiles={profiles} />
+          <ModelField {...state} change={change} />
+        </>
+      )}
+      <MoreOptions draft={draft} change={change} open={fixed} />
       <div className="jp-sidecell-models-actions">
-        <Action kind="accept" type="submit">
+        <Action primary type="submit">
           {trans.__('Save')}
         </Action>
         <Action
@@ -59,11 +70,6 @@ export function ProfileForm(props: Props): ReactElement {
         </Action>
         {onCancel && <Action onClick={onCancel}>{trans.__('Cancel')}</Action>}
       </div>
-      {trial.busy && (
-        <p className="jp-sidecell-models-hint" role="status">
-          {trans.__('Waiting for the model…')}
-        </p>
-      )}
       <TrialOutcome
         trial={trial}
         onUseXml={draft.protocol === 'native' ? retestWithXml : undefined}

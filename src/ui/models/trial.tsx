@@ -27,7 +27,7 @@ export async function tryDraft(
 }
 
 export function TrialOutcome({
-  trial: { value, error },
+  trial: { busy, value, error },
   onUseXml
 }: {
   trial: Work<Trial>;
@@ -38,6 +38,13 @@ export function TrialOutcome({
   const offer = onUseXml && (
     <Action onClick={onUseXml}>{trans.__('Use the XML protocol')}</Action>
   );
+  if (busy) {
+    return (
+      <p className="jp-sidecell-models-hint" role="status">
+        {trans.__('Waiting for the model…')}
+      </p>
+    );
+  }
   if (error) {
     return (
       <Notice kind="error">
