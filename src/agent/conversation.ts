@@ -1,7 +1,7 @@
 import { TurnEnd } from '../task/entry';
 import { lostChanges } from '../task/lost-changes';
 import { LogConflict } from '../task/store';
-import { untilAborted } from '../workspace/abort';
+import { lingering, untilAborted } from '../workspace/abort';
 import { applyChanges } from '../workspace/apply';
 import { CellChange } from '../workspace/change';
 import { messageOf } from '../workspace/errors';
@@ -159,7 +159,7 @@ export class Conversation extends Observable {
     let end: TurnEnd;
     do {
       end = await root.run(turn);
-      await this.saved();
+      await this.saved(turn);
     } while (end.status === 'done' && this.inbox.messages.length > 0);
     return end;
   }
@@ -167,9 +167,11 @@ export class Conversation extends Observable {
   private drive(work: (turn: Turn) => Promise<TurnEnd>): Promise<TurnEnd> {
     const { inbox, unfinished } = this;
     const stop = new AbortController();
-    const end = this.exclusively(() =>
-      work({ inbox, unfinished, signal: stop.signal })
-    )
+    const end = this.exclusively(work, {
+      inbox,
+      unfinished,
+      signal: stop.signal
+    })
       .catch((error: unknown) => this.endWithFault(error, stop.signal))
       .finally(() => {
         this.turn = undefined;
@@ -181,7 +183,10 @@ export class Conversation extends Observable {
     return end;
   }
 
-  private async exclusively(work: () => Promise<TurnEnd>): Promise<TurnEnd> {
+  private async exclusively(
+    work: (turn: Turn) => Promise<TurnEnd>,
+    turn: Turn
+  ): Promise<TurnEnd> {
     const release = await this.host.store.lock(this.root.id);
     if (!release) {
       throw new Error(
@@ -189,16 +194,18 @@ export class Conversation extends Observable {
       );
     }
     try {
-      const end = await work();
-      await this.saved();
+      await untilAborted(this.root.catchUp(), turn.signal);
+      const end = await work(turn);
+      await this.saved(turn);
       return end;
     } finally {
       release();
     }
   }
 
-  private async saved(): Promise<void> {
-    await Promise.all(this.root.tree.map(task => task.log.saved()));
+  private async saved({ signal }: Turn): Promise<void> {
+    const saving = Promise.all(this.root.tree.map(task => task.log.saved()));
+    await untilAborted(saving, lingering(signal));
   }
 
   private async endWithFault(
@@ -212,7 +219,7 @@ export class Conversation extends Observable {
     this.fault = messageOf(error);
     if (error instanceof LogConflict) {
       this.fault = trans.__('This task has gone on in another browser tab.');
-      await this.root.reload().catch(() => undefined);
+      await this.root.catchUp().catch(() => undefined);
     }
     return { status: 'error', text: this.fault };
   }

@@ -2,8 +2,10 @@ import { DEFAULT_MODE } from '../modes/mode';
 import { LOG_VERSION, Todo, TurnEnd } from '../task/entry';
 import { TaskLog } from '../task/log';
 import { Usage } from '../task/message';
+import { LogConflict } from '../task/store';
 import { totalUsage } from '../task/summary';
 import { Subtask, ToolResult } from '../tools/tool';
+import { untilAborted } from '../workspace/abort';
 import { newId } from '../workspace/cell-ids';
 import { Observable } from '../workspace/observable';
 import { Workspace } from '../workspace/workspace';
@@ -104,8 +106,19 @@ export class Task extends Observable {
     return previewOf(this.briefer(), this.watcher, this.log, signal);
   }
 
-  /** Takes over what another page has stored. */
-  async reload(): Promise<void> {
+  /** Takes over what another page has stored since this one last did. */
+  async catchUp(): Promise<void> {
+    try {
+      await Promise.all(this.active.path.map(task => task.log.confirm()));
+    } catch (error) {
+      if (!(error instanceof LogConflict)) {
+        throw error;
+      }
+      await this.reload();
+    }
+  }
+
+  private async reload(): Promise<void> {
     await this.log.load();
     this.children.length = 0;
     await this.loadChildren();
@@ -189,7 +202,7 @@ export class Task extends Observable {
       return earlier;
     }
     const end = await child.run(turn);
-    await child.log.saved();
+    await untilAborted(child.log.saved(), turn.signal);
     if (!child.result) {
       throw new Paused(end);
     }

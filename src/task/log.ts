@@ -52,11 +52,18 @@ export class TaskLog extends Observable {
   /** Replaces what this page knows by what is stored. */
   async load(): Promise<void> {
     const entries = parseLog(await this.store.read(this.id), this.trans);
-    this.all = [];
-    this.current = [];
     this.stored = entries.length;
-    entries.forEach(entry => this.take(entry));
-    this.notify();
+    // What another page has deleted stays here, and is stored again if it goes on.
+    if (entries.length > 0) {
+      [this.all, this.current] = [[], []];
+      entries.forEach(entry => this.take(entry));
+      this.notify();
+    }
+  }
+
+  /** Rejects with a `LogConflict` if another page has added to the log. */
+  confirm(): Promise<void> {
+    return this.enqueue(() => this.write(0));
   }
 
   /** Adds a fact at once, and stores it in the background. `saved` reports a failure. */
@@ -68,8 +75,7 @@ export class TaskLog extends Observable {
 
   /** Resolves once every entry so far is stored. What failed before is tried again. */
   saved(): Promise<void> {
-    const write = (): Promise<void> => this.write();
-    return (this.writing = this.writing.then(write, write));
+    return this.enqueue(() => this.write(1));
   }
 
   async putBlob(text: string): Promise<string> {
@@ -97,10 +103,14 @@ export class TaskLog extends Observable {
     }
   }
 
-  private async write(): Promise<void> {
+  private enqueue(write: () => Promise<void>): Promise<void> {
+    return (this.writing = this.writing.then(write, write));
+  }
+
+  private async write(fewestLines: number): Promise<void> {
     const position = this.stored;
     const lines = this.all.slice(position).map(lineOf);
-    if (lines.length > 0 && this.begun) {
+    if (lines.length >= fewestLines && this.begun) {
       await this.store.append(this.id, position, lines, this.summary);
       this.stored = position + lines.length;
     }

@@ -1,5 +1,4 @@
 import { Cell } from '../workspace/cell';
-import { placeOf } from '../workspace/cell-ids';
 import { CellChange, Change, isCellChange } from '../workspace/change';
 import { fingerprint } from '../workspace/fingerprint';
 import { TaskEntry } from './entry';
@@ -75,11 +74,18 @@ function lostOfCell(
     }
   }
   const move = changes.findLast(change => change.kind === 'move');
-  const above = cell && placeOf(cells, cell.id);
-  if (move && above === move.before && above !== place) {
+  if (move && cell && isOutOfOrder(cell.id, cells, seen)) {
     lost.push({ ...move, after: place });
   }
   return lost;
+}
+
+/** Whether another cell is above this one than the log says, among those that both know. */
+function isOutOfOrder(id: string, cells: readonly Cell[], seen: Seen): boolean {
+  const above = (order: string[], others: string[]): string | undefined =>
+    order.slice(0, order.indexOf(id)).findLast(other => others.includes(other));
+  const now = cells.map(cell => cell.id);
+  return above(now, seen.order) !== above(seen.order, now);
 }
 
 function wasOnce(source: string, writes: readonly CellChange[]): boolean {

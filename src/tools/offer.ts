@@ -10,16 +10,22 @@ const COMPACT = [
   'attempt_completion'
 ];
 
+/** In place of the tools that it lacks, a mode that runs no code gets those that hand work on. */
+const COMPACT_WITHOUT_CODE = [...COMPACT, 'switch_mode', 'new_task'];
+
 /** The mode's tools and the always-available ones, less those that are switched off or cannot work. */
 export function offeredTools(
   tools: readonly Tool[],
   circumstances: Circumstances,
   { compact, disabled }: { compact: boolean; disabled: readonly string[] }
 ): Tool[] {
+  const few = rightTo(circumstances.mode, 'execute')
+    ? COMPACT
+    : COMPACT_WITHOUT_CODE;
   return tools.filter(
     tool =>
       (tool.group === 'always' || rightTo(circumstances.mode, tool.group)) &&
-      (!compact || COMPACT.includes(tool.name)) &&
+      (!compact || few.includes(tool.name)) &&
       !disabled.includes(tool.name) &&
       (tool.available?.(circumstances) ?? true)
   );

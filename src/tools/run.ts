@@ -77,7 +77,13 @@ export async function runScratch(
   const run = kernel.runScratch(code);
   const end = await follow({ run }, target, context, control);
   const howToPage = (): string => 'print less to see them';
-  return describeRun('The code', run, end, context.budget, howToPage);
+  const result = describeRun('The code', run, end, context.budget, howToPage);
+  return result.text.includes('StdinNotImplementedError')
+    ? {
+        ...result,
+        text: `${result.text}\nRun it in a cell, where the user can answer.`
+      }
+    : result;
 }
 
 /** Waits for a run for as long as the user wants to. */

@@ -27,7 +27,12 @@ export class Target {
   }
 
   cell(id: string): Cell {
-    return findCell(this.notebook.cells(), id);
+    const cell = findCell(this.notebook.cells(), id);
+    // The id of a deleted cell may be the start of another's.
+    if (cell.id !== id && this.context.seen.mark(this.ref(id))) {
+      throw new Refusal(`Cell ${id} has been deleted.`);
+    }
+    return cell;
   }
 
   /** A cell that the user has not changed since the model was told of it. */

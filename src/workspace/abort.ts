@@ -30,3 +30,18 @@ export async function within<T>(
     clearTimeout(timer);
   }
 }
+
+const LINGER_MS = 500;
+
+/** Aborts a moment after `signal`: time to wind up, but not to wait for a server that has gone quiet. */
+export function lingering(signal: AbortSignal): AbortSignal {
+  const later = new AbortController();
+  const start = (): unknown =>
+    setTimeout(() => later.abort(signal.reason), LINGER_MS);
+  if (signal.aborted) {
+    start();
+  } else {
+    signal.addEventListener('abort', start, { once: true });
+  }
+  return later.signal;
+}

@@ -22,7 +22,7 @@ const UNDERCOUNTED =
 function estimate(text: string): number {
   let missed = 0;
   for (const [run] of text.matchAll(UNDERCOUNTED)) {
-    missed += run.startsWith(' ') ? Math.min(run.length, 1.5) : run.length / 2;
+    missed += run.startsWith(' ') ? Math.min(run.length, 2) : run.length / 2;
   }
   return estimateTokenCount(text) + Math.ceil(missed);
 }

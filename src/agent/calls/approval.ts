@@ -1,5 +1,6 @@
 import { CallView, Effect } from '../../task/entry';
 import { Proposal, Tool } from '../../tools/tool';
+import { untilAborted } from '../../workspace/abort';
 import { Decision } from '../activity';
 import { Session } from '../session';
 
@@ -34,7 +35,7 @@ export async function approve(
     return { choice: 'approve' };
   }
   log.add({ type: 'asked', ...view });
-  await log.saved();
+  await untilAborted(log.saved(), signal);
   const decision = await activity.ask<Decision>(
     answer => ({ kind: 'approval', effects, caution, answer }),
     signal

@@ -2,7 +2,7 @@ import { CallStatus } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { OpenCall } from '../../task/state';
 
-const NOT_RUN = 'Not run: the turn was stopped first.';
+export const NOT_RUN = 'Not run: the turn ended first.';
 
 const ENDINGS: Record<OpenCall['stage'], [CallStatus, string]> = {
   new: ['skipped', NOT_RUN],

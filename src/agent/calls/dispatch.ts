@@ -9,7 +9,7 @@ import { Briefing } from '../briefing';
 import { Paused, Session } from '../session';
 import { approve } from './approval';
 import { argumentsOf } from './arguments';
-import { closeOpenCalls, skipOpenCalls } from './close';
+import { closeOpenCalls, NOT_RUN, skipOpenCalls } from './close';
 import { controlFor } from './control';
 import { CallEnd, endOf, marksOf, resultBudget, safeText } from './result';
 import { checkRights, toolNamed } from './rights';
@@ -21,16 +21,14 @@ export async function answerOpenCalls(session: Session): Promise<void> {
     closeOpenCalls(log);
   }
   for (let open; (open = log.state.openCalls[0]);) {
+    signal.throwIfAborted();
     const { id: callId, name } = open.call;
     activity.enter({ name: 'calling', callId });
     const began = Date.now();
     const briefing = await briefer.briefing(signal);
     const end = await answer(open, briefing, session);
     const budget = resultBudget(briefing.connection.contextWindow);
-    const text =
-      signal.aborted && end.status === 'stopped'
-        ? end.text
-        : await safeText(end.text, budget, session);
+    const text = await safeText(end.text, budget, session);
     log.add({ type: 'tool-ended', callId, ...end, text });
     host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
     if (end.status !== 'ok') {
@@ -82,12 +80,25 @@ async function answer(
       toolNamed(call.name, now, host.tools);
       log.add({ type: 'tool-started', ...view, waits: tool.waits });
     }
-    await log.saved();
+    await storeStart(call.id, session);
     return await carryOut(proposal, call.id, session);
   } catch (error) {
     if (error instanceof Refusal) {
       return { status: 'error', text: error.message };
     }
+    throw error;
+  }
+}
+
+/** Nothing is done that the stored log does not know of. */
+async function storeStart(
+  callId: string,
+  { log, signal }: Session
+): Promise<void> {
+  try {
+    await untilAborted(log.saved(), signal);
+  } catch (error) {
+    log.add({ type: 'tool-ended', callId, status: 'skipped', text: NOT_RUN });
     throw error;
   }
 }
@@ -147,11 +158,14 @@ async function carryOut(
       throw error;
     }
     const made = written.applied ? ' Its changes had been made.' : '';
+    const { phase } = session.activity;
+    const output =
+      phase.name === 'calling' && phase.output ? `\n${phase.output}` : '';
     return signal.aborted
       ? {
           ...written,
           status: 'stopped',
-          text: `The user stopped this call.${made}`
+          text: `The user stopped this call.${made}${output}`
         }
       : { ...written, status: 'error', text: messageOf(error) + made };
   }

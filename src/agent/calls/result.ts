@@ -1,6 +1,7 @@
 import { CellMark, Fact, StoredImage } from '../../task/entry';
 import { markOf } from '../../task/seen';
 import { ToolResult } from '../../tools/tool';
+import { lingering, untilAborted } from '../../workspace/abort';
 import { cutMiddle } from '../../workspace/budget';
 import { Change, isCellChange } from '../../workspace/change';
 import { Image } from '../../workspace/output';
@@ -56,13 +57,14 @@ async function storeImage(
 export async function safeText(
   text: string,
   budget: number,
-  { host }: Session
+  { host, signal }: Session
 ): Promise<string> {
   try {
-    // Cutting last leaves no half of a key unmasked.
-    return cutMiddle(await host.redact(cutMiddle(text, 4 * budget)), budget);
+    // The wider first cut spares the server, and the second drops any key that the first has split.
+    const masked = host.redact(cutMiddle(text, 4 * budget));
+    return cutMiddle(await untilAborted(masked, lingering(signal)), budget);
   } catch {
-    return 'The call has ended, but its result was lost with the connection to the server. Check the notebook before you repeat it.';
+    return 'The call has ended, but its result is lost. Check the notebook before you repeat it.';
   }
 }
 

@@ -7,6 +7,7 @@ import { cellExcerpt } from '../../workspace/cell-text';
 import { kernelLine, pictureOf, Sight, variableLines } from './picture';
 
 const MOST_CHANGED_CELLS = 12;
+const CLOSED = 'closed';
 
 /** What the model is to be told of a sight: its changes, or all of it where that is shorter or needed. */
 export function observationOf(
@@ -19,10 +20,12 @@ export function observationOf(
   const variables = changedVariables(sight, seen);
   const { state, process = seen.kernel?.process } = sight.kernel;
   const common = { activeCell: sight.activeCell, kernel: { state, process } };
-  if (seen.kernel && changed.length <= MOST_CHANGED_CELLS) {
+  // Before nbformat 4.5, every id changes when the notebook is loaded again.
+  const allNew = order.length > 0 && order.every(id => !seen.mark({ id }));
+  if (seen.kernel && changed.length <= MOST_CHANGED_CELLS && !allNew) {
     const news = [
-      ...cellNews(sight, changed, seen, budget),
-      ...kernelNews(sight, seen, variables, budget)
+      ...kernelNews(sight, seen, variables, budget),
+      ...cellNews(sight, changed, seen, budget)
     ].filter(Boolean);
     const text = `<notebook_changes>\n${news.join('\n')}\n</notebook_changes>`;
     if (news.length === 0) {
@@ -102,12 +105,12 @@ function cellNews(
     order.filter(id => known.has(id))
   );
   return [
-    deleted.length > 0 ? `Deleted: ${deleted.map(short).join(', ')}` : '',
-    ...moved.map(id => `Moved: ${short(id)} is now ${where(id)}`),
-    ...shown.map(excerpt),
     activeCell && activeCell !== seen.activeCell
       ? `Active cell: ${short(activeCell)}`
-      : ''
+      : '',
+    deleted.length > 0 ? `Deleted: ${deleted.map(short).join(', ')}` : '',
+    ...moved.map(id => `Moved: ${short(id)} is now ${where(id)}`),
+    ...shown.map(excerpt)
   ];
 }
 
@@ -154,6 +157,7 @@ function kernelNews(
     (entry): entry is [string, string] => entry[1] !== null
   );
   return [
+    seen.kernel?.state === CLOSED ? 'The notebook is open again.' : '',
     kernel.state === seen.kernel?.state ? '' : kernelLine(kernel),
     restarted
       ? 'The kernel has been restarted, so earlier variables are lost.'
@@ -167,4 +171,16 @@ function kernelNews(
       budget / 4
     )
   ];
+}
+
+export function closing(seen: Seen): Observation | undefined {
+  return seen.kernel?.state === CLOSED
+    ? undefined
+    : {
+        text: '<notebook_changes>\nThe user has closed the notebook.\n</notebook_changes>',
+        whole: false,
+        marks: [],
+        kernel: { ...seen.kernel, state: CLOSED },
+        variables: {}
+      };
 }

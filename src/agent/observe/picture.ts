@@ -26,15 +26,14 @@ export function pictureOf(sight: Sight, budget: number): string {
   const active = sight.activeCell
     ? `, active cell ${short(sight.activeCell)}`
     : '';
-  const head = `<notebook>\n${path}: ${cells.length} cells${active}\n${kernelLine(kernel)}`;
+  const head = `<notebook>\n${path}: ${cells.length} cell${cells.length === 1 ? '' : 's'}${active}\n${kernelLine(kernel)}`;
   const variables = sight.variables
     ? variableLines('Variables', sight.variables, budget / 4) ||
       'Variables: none'
     : 'Variables: unavailable';
-  const foot = `${variables}\n</notebook>`;
-  const room = budget - countTokens(head + foot);
+  const room = budget - countTokens(`${head}\n${variables}\n</notebook>`);
   const body = allCells(cells, short, room) ?? overview(sight, short, room);
-  return [head, body, foot].filter(Boolean).join('\n');
+  return [head, variables, body, '</notebook>'].filter(Boolean).join('\n');
 }
 
 export function kernelLine({ name, state }: Sight['kernel']): string {

@@ -9,7 +9,7 @@ import { readSystemInfo, SystemInfo } from '../../workspace/system-info';
 import { listVariables, Variables } from '../../workspace/variables';
 import { Notebook, Workspace } from '../../workspace/workspace';
 import { Host } from '../host';
-import { observationOf } from './news';
+import { closing, observationOf } from './news';
 import { pictureBudget, Sight } from './picture';
 
 const KERNEL_START_MS = 20_000;
@@ -61,7 +61,7 @@ export class Watcher {
           seen,
           pictureBudget(contextWindow)
         )
-      : closed(seen);
+      : closing(seen);
     return (
       observation && {
         ...observation,
@@ -127,17 +127,4 @@ export class Watcher {
       return undefined;
     }
   }
-}
-
-function closed(seen: Seen): Observation | undefined {
-  const state = 'closed';
-  return seen.kernel?.state === state
-    ? undefined
-    : {
-        text: '<notebook_changes>\nThe user has closed the notebook.\n</notebook_changes>',
-        whole: false,
-        marks: [],
-        kernel: { ...seen.kernel, state },
-        variables: {}
-      };
 }

@@ -4,8 +4,7 @@ import { defineTool } from '../tool';
 
 export const attemptCompletion = defineTool({
   name: 'attempt_completion',
-  description:
-    'Present the final result. command: a shell check that must pass first.',
+  description: 'Present the result. command: a shell check to pass first.',
   group: 'always',
   schema: z.object({
     result: z.string().min(1),

@@ -14,8 +14,7 @@ const step = z.preprocess(
 
 export const newTask = defineTool({
   name: 'new_task',
-  description:
-    'Delegate a subtask, and get its result. It sees only message and the notebook.',
+  description: 'Delegate a subtask. It sees only message and the notebook.',
   group: 'always',
   effect: 'delegate',
   waits: true,

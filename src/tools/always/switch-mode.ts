@@ -5,7 +5,7 @@ import { otherMode } from './other-mode';
 
 export const switchMode = defineTool({
   name: 'switch_mode',
-  description: 'Ask to go on in another mode.',
+  description: 'Ask to change mode.',
   group: 'always',
   effect: 'delegate',
   schema: z.object({ mode: z.string() }),

@@ -1,12 +1,12 @@
 import { Translation } from '../../workspace/translation';
 import { Proposal } from '../tool';
 
-const LONG_CELL_LINES = 20;
+const LONG_TEXT_LINES = 20;
 const COMMENT = /^\s*(#|\/\/|<!--|\[)/;
 const ELISION =
   /\.\.\.|…|\b(rest of|remainder|remaining|as before|unchanged|existing code|same as|omitted)\b/i;
 
-/** Asks for review where an edit seems to stand a placeholder in for code, or drops most of a long cell. */
+/** Asks for review where an edit seems to stand a placeholder in for code, or drops most of a long text. */
 export function suspectLoss(
   before: string,
   after: string,
@@ -18,7 +18,7 @@ export function suspectLoss(
     now.some(
       line => COMMENT.test(line) && ELISION.test(line) && !old.includes(line)
     );
-  const shrinks = old.length >= LONG_CELL_LINES && now.length < old.length / 3;
+  const shrinks = old.length >= LONG_TEXT_LINES && now.length < old.length / 3;
   if (!elides && !shrinks) {
     return {};
   }
@@ -30,11 +30,11 @@ export function suspectLoss(
           now.length
         )
       : trans.__(
-          'This drops most of the cell: %1 lines would become %2.',
+          'This drops most of the text: %1 lines would become %2.',
           old.length,
           now.length
         ),
     ifRejected:
-      'It would have dropped much of the cell. To change a part, give that part as find; all else then stays.'
+      'It would have dropped much of the text. To change a part, give that part as find; all else then stays.'
   };
 }

@@ -18,7 +18,7 @@ const MARGIN = 60;
 export const readNotebook = defineTool({
   name: 'read_notebook',
   description:
-    'Read cells with their outputs: cell_ids in full, or else all, abridged. offset pages.',
+    'Read cells and outputs: cell_ids in full, else all, abridged. offset pages.',
   group: 'read',
   effect: 'read',
   schema: z.object({

@@ -1,0 +1,34 @@
+import pytest
+
+from kernel.errors import HelperError
+from kernel.results import keep_output, name_last_value
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "stored"),
+    [
+        ("1 + 1", "result_1", "result_1 = 1 + 1\nresult_1"),
+        ("(a\n .b())  # c\n", "result_1", "result_1 = (a\n .b())  # c\nresult_1"),
+        ("é = 'ü'; é * 2", "result_1", "é = 'ü'; result_1 = é * 2\nresult_1"),
+        ("%time f()\ng();", "result_1", "%time f()\nresult_1 = g();"),
+        ("result_1 + 1", "result_2", "result_2 = result_1 + 1\nresult_2"),
+        ("total = 3", "total", "total = 3"),
+        ("x = 1\nx", "x", "x = 1\nx"),
+    ],
+)
+def test_the_last_value_gets_a_name(namespace, code, name, stored):
+    assert name_last_value(code) == {"name": name, "code": stored}
+
+
+@pytest.mark.parametrize("code", ["import os", "", "%%bash\nls", "def (", "!ls"])
+def test_code_without_a_last_value_is_refused(namespace, code):
+    with pytest.raises(HelperError, match="expression"):
+        name_last_value(code)
+
+
+def test_a_shown_value_is_kept_under_a_free_name(namespace):
+    namespace.update(_oh={4: "shown"}, result_1="taken")
+    assert keep_output(4) == "result_2"
+    assert (namespace["result_1"], namespace["result_2"]) == ("taken", "shown")
+    with pytest.raises(HelperError, match="no value"):
+        keep_output(5)
