@@ -16,16 +16,18 @@ import { ITranslator } from '@jupyterlab/translation';
 import { Notebooks } from '../jupyter/notebooks';
 import { logoIcon } from '../ui/icons';
 import { addCommands } from './commands';
+import { ICore } from './core-token';
 import { Frame } from './frame';
 import { addLogSource } from './log-source';
 import type { Application, Services } from './services';
 
 const ID = 'jupyterlab-sidecell:plugin';
 
-export const sidecell: JupyterFrontEndPlugin<void> = {
+export const sidecell: JupyterFrontEndPlugin<ICore> = {
   id: ID,
   description: "Adds Sidecell's panel and commands.",
   autoStart: true,
+  provides: ICore,
   requires: [
     IDocumentManager,
     IEditorLanguageRegistry,
@@ -89,5 +91,6 @@ export const sidecell: JupyterFrontEndPlugin<void> = {
       (from, to) =>
         void load().then(({ agent }) => agent.followRename(from, to))
     );
+    return { application, frame, load };
   }
 };

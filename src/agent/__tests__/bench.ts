@@ -7,7 +7,7 @@ import { english } from '../../workspace/__tests__/translation';
 import { Agent } from '../agent';
 import { ScriptedModel } from './scripted-model';
 
-export const EVERYTHING = ['read', 'edit', 'execute', 'external', 'delegate'];
+const EVERYTHING = ['read', 'edit', 'execute', 'external', 'delegate'];
 export const NEVER = new Promise(() => {});
 
 const DEFAULTS = Object.fromEntries(

@@ -17,7 +17,7 @@ export function fixedTokens({ protocol, system, specs }: Briefing): number {
   );
 }
 
-export function replyTokens(reply: {
+function replyTokens(reply: {
   text: string;
   calls: ToolCall[];
 }): number {

@@ -56,7 +56,7 @@ export class MemoryCell {
 }
 
 /** A kernel that runs nothing: a test says what code outputs and what helpers answer. */
-export class MemoryKernel {
+class MemoryKernel {
   name = 'Python 3 (ipykernel)';
   language = 'python';
   status = 'idle';
@@ -118,7 +118,7 @@ export class MemoryKernel {
   }
 }
 
-export class MemoryNotebook {
+class MemoryNotebook {
   kernel = new MemoryKernel();
   activeCellId;
   list: MemoryCell[];
