@@ -139,6 +139,14 @@ export class Sidecell {
     await (await this.notebook(path)).evaluate(it => it.context.save());
   }
 
+  /** Waits until a notebook has no unsaved changes. */
+  async autosaved(path = NOTEBOOK): Promise<void> {
+    await this.page.waitForFunction(
+      ({ context }) => !context.model.dirty,
+      await this.notebook(path)
+    );
+  }
+
   /** Runs every cell of the notebook in front as the user does, to the end. */
   runAll(): Promise<void> {
     return this.command('notebook:run-all-cells');
