@@ -87,3 +87,20 @@ it('always has the user asked before configuration is written', async () => {
   );
   expect(await caution('notes.md')).toBeUndefined();
 });
+
+it('has the user asked before a placeholder replaces real code', async () => {
+  const code = Array.from({ length: 80 }, (_, n) => `x${n} = ${n}`).join('\n');
+  const { call } = taskWith({ 'a.py': code });
+  await call(readFile, { path: 'a.py' });
+  const content = 'x0 = 1\n# ... remainder as before';
+  const { proposal } = await call(writeFile, { path: 'a.py', content });
+  expect(proposal.caution).toBeTruthy();
+});
+
+it('does not write the mask of a key over the key', async () => {
+  const { call } = taskWith({ 'a.py': 'KEY = "test-canary-123"' });
+  await call(readFile, { path: 'a.py' });
+  await expect(
+    call(writeFile, { path: 'a.py', content: 'KEY = "[redacted key]"\nx = 1' })
+  ).rejects.toThrow('stands for a key');
+});

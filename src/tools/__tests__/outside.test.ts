@@ -92,6 +92,11 @@ describe('fetch_url', () => {
     expect(result.text).toContain('over the size limit');
   });
 
+  it('says where it stops converting a page of too many elements', async () => {
+    const html = `<p>first<!-- ${'<b'.repeat(40_000)} --><p>last`;
+    expect(await htmlToMarkdown(html, url)).toMatch(/^first\n\n.*too large/);
+  });
+
   it('turns the main part of a page into Markdown', async () => {
     const html = `<!doctype html><html><head><title>Guide</title><style>p {}</style></head><body>
       <div>Cookie banner</div>
@@ -100,6 +105,7 @@ describe('fetch_url', () => {
         <p>See <a href="../api?x=1">the API</a> <a href="javascript:go()">now</a>.
           <img src="data:image/png;base64,AAAA" alt="A plot"></p>
         <pre><span>if</span> a &lt; b:\n    pass\n</pre>
+        <ol start="3"><li>Load<ul><li>CSV</li></ul></li><li>Plot</li></ol>
         <table><tr><th>Name</th><th>Note</th><th>Type</th></tr>
           <tr><td>sep</td><td></td><td><p>str | None</p></td></tr></table>
       </main></body></html>`;
@@ -109,6 +115,7 @@ describe('fetch_url', () => {
         '# read_csv',
         'See [the API](https://docs.test/a/api?x=1) now. (Image: A plot)',
         '```\nif a < b:\n    pass\n```',
+        '3. Load\n   - CSV\n4. Plot',
         '| Name | Note | Type |\n| --- | --- | --- |\n| sep |  | str \\| None |'
       ].join('\n\n')
     );

@@ -5,7 +5,9 @@ const CLUTTER = new Set(
     ' '
   )
 );
-const MAIN = 'main, [role=main]';
+const MAIN = 'main:not([hidden]), [role=main]';
+/** The conversion holds up the page, for about a second at this size. */
+const MOST_ELEMENTS = 40_000;
 
 /** The content of a web page. Turndown parses it into an inert document, which loads and runs nothing. */
 export async function htmlToMarkdown(
@@ -15,8 +17,7 @@ export async function htmlToMarkdown(
   const { default: Turndown } = await import('turndown');
   const converter = new Turndown({
     headingStyle: 'atx',
-    codeBlockStyle: 'fenced',
-    bulletListMarker: '-'
+    codeBlockStyle: 'fenced'
   });
   // The reader is a model: "read\_csv" would only cost tokens and be copied into code.
   converter.escape = text => text;
@@ -24,12 +25,27 @@ export async function htmlToMarkdown(
   const rules = {
     ...contentRules(base),
     ...TABLE_RULES,
+    item: listItemRule(),
     clutter: clutterRule()
   };
   Object.entries(rules).forEach(([name, rule]) =>
     converter.addRule(name, rule)
   );
-  return converter.turndown(html);
+  const start = affordableStart(html);
+  const markdown = converter.turndown(start).replace(/\n\n +\n\n/g, '\n\n');
+  return start.length < html.length
+    ? `${markdown.trim()}\n\n[… the rest is too large to convert; load it with code …]`
+    : markdown.trim();
+}
+
+function affordableStart(html: string): string {
+  let count = 0;
+  for (const { index } of html.matchAll(/<[a-z]/gi)) {
+    if (++count > MOST_ELEMENTS) {
+      return html.slice(0, index);
+    }
+  }
+  return html;
 }
 
 type Rules = Record<string, TurndownService.Rule>;
@@ -61,6 +77,25 @@ function contentRules(base: string): Rules {
         const fence = code.includes('```') ? '~~~~' : '```';
         return `\n\n${fence}\n${code}\n${fence}\n\n`;
       }
+    }
+  };
+}
+
+/** Turndown's own rule looks for each item among its siblings, which takes minutes in a long list. */
+function listItemRule(): TurndownService.Rule {
+  const numbers = new Map<HTMLElement, number>();
+  return {
+    filter: 'li',
+    replacement(content, { parentElement: list }) {
+      let mark = '- ';
+      if (list?.nodeName === 'OL') {
+        const number =
+          numbers.get(list) ?? (Number(list.getAttribute('start')) || 1);
+        numbers.set(list, number + 1);
+        mark = `${number}. `;
+      }
+      const indent = ' '.repeat(mark.length);
+      return `${mark}${content.trim().replace(/\n(?=.)/g, `\n${indent}`)}\n`;
     }
   };
 }

@@ -8,6 +8,10 @@ import {
 import { fingerprint } from '../../workspace/fingerprint';
 import { nameOf } from '../file-paths';
 import { Proposal, ToolContext } from '../tool';
+import { suspectLoss } from './suspect-loss';
+
+/** What the model is shown in place of a key. */
+const MASK = '[redacted key]';
 
 export function refuseNotebook(file: ResolvedPath): void {
   if (isNotebook(file.path)) {
@@ -45,13 +49,19 @@ export function proposeFileChange(
   { trans }: ToolContext
 ): Proposal {
   const { path } = file;
+  if (before && after.includes(MASK) && !before.includes(MASK)) {
+    throw new Refusal(
+      `${MASK} stands for a key, which this would overwrite. Use edit_file on the text around it.`
+    );
+  }
+  const loss = before ? suspectLoss(before, after, trans) : undefined;
   return {
     title:
       before === null ? trans.__('Create %1', path) : trans.__('Edit %1', path),
     changes: [{ kind: 'file', path, before, after }],
     caution: file.protected
       ? trans.__('%1 controls how Sidecell behaves.', path)
-      : undefined,
+      : loss?.caution,
     run: async () => ({
       text: `${before === null ? 'Created' : 'Changed'} ${nameOf(file)}${report}`,
       files: known
