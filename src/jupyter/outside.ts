@@ -53,7 +53,8 @@ export class ServerOutside implements Outside {
         onOutput(transcript.toString());
       }
       if (end) {
-        return { ...end, output: transcript.toString() };
+        const { dropped } = transcript;
+        return { ...end, dropped, output: transcript.toString() };
       }
     }
     throw new Error(

@@ -53,10 +53,11 @@ function describeEnd(end: CommandEnd, budget: number): string {
     end.exitCode === null
       ? 'The command was ended at its time limit (the "Command timeout" setting).'
       : `Exit code ${end.exitCode}.`;
+  const more = end.dropped ? `${end.dropped} more were not kept; ` : '';
   const output = cutMiddle(
     end.output.trimEnd(),
     budget - STATUS_TOKENS,
-    () => 'to see them, send the output to a file and read that'
+    () => `${more}to see them, send the output to a file and read that`
   );
   return [status, end.warning, output || 'No output.']
     .filter(Boolean)

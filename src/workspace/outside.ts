@@ -4,6 +4,8 @@ export interface CommandEnd {
   /** Null if the command was ended at its time limit. */
   exitCode: number | null;
   output: string;
+  /** Characters from the middle of the output that were not kept. */
+  dropped?: number;
   /** Why packages that the command installs may not reach the kernel. */
   warning?: string;
 }

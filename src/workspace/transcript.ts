@@ -5,9 +5,9 @@ const KEPT = 32_000;
 
 /** A command's output in bounded memory: the start and the end of it, as a terminal would show them. */
 export class Transcript {
+  dropped = 0;
   private start = '';
   private end = '';
-  private dropped = 0;
 
   add(text: string): void {
     const room = this.dropped > 0 ? 0 : KEPT - this.start.length;

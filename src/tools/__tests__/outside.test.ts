@@ -29,8 +29,15 @@ describe('execute_command', () => {
 
   it('keeps both ends of a long output, the time limit and a warning', async () => {
     const output = `first\n${'a line\n'.repeat(9000)}last`;
-    const { text } = await run({ exitCode: null, output, warning: 'Remote.' });
-    expect(text).toMatch(/time limit.*\nRemote.\nfirst[^]*left out[^]*last$/);
+    const { text } = await run({
+      exitCode: null,
+      output,
+      dropped: 70,
+      warning: 'Remote.'
+    });
+    expect(text).toMatch(
+      /time limit.*\nRemote.\nfirst[^]*left out; 70 more[^]*last$/
+    );
     expect(countTokens(text)).toBeLessThanOrEqual(4000);
   });
 
