@@ -54,4 +54,5 @@ def _ssl_context() -> ssl.SSLContext:
     try:
         return httpx.create_ssl_context()
     except OSError as error:
+        # The cause marks it as a fault of TLS, also where the file is merely missing.
         raise httpx.ConnectError(f"The certificates cannot be read: {error}") from ssl.SSLError()

@@ -69,6 +69,11 @@ class Profile:
             headers |= {"x-api-key": key, "anthropic-version": "2023-06-01"}
         return headers
 
+    def check_key(self) -> None:
+        """A provider's variable, unlike a stored key, was not checked on its way in."""
+        if self.key_variable:
+            _key(PROVIDERS[self.provider].key)
+
     def settings(self) -> dict[str, object]:
         """Everything but the key."""
         return {

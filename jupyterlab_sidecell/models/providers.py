@@ -17,15 +17,17 @@ class Provider:
     """A pattern for the models to suggest; the highest version among them wins."""
     url_variable: str | None = None
     """Where the provider's own SDK looks for another address. The key then belongs to that one."""
+    url_suffix: str = ""
+    """What that SDK adds to the address."""
     self_hosted: bool = False
     vision: bool | None = None
 
     @property
     def base_url(self) -> str:
         url = os.environ.get(self.url_variable or "", "").strip().rstrip("/")
-        if not url or urlsplit(url).username:
+        if not url or "@" in url:
             return self.usual_url
-        return url if url.endswith("/v1") else f"{url}/v1"
+        return url.removesuffix(self.url_suffix) + self.url_suffix
 
     @property
     def key(self) -> str:
@@ -56,6 +58,7 @@ PROVIDERS = {
         "ANTHROPIC_API_KEY",
         suggestion=r"^claude-sonnet-",
         url_variable="ANTHROPIC_BASE_URL",
+        url_suffix="/v1",
         vision=True,
     ),
     "gemini": Provider(

@@ -74,7 +74,9 @@ class ProfileStore:
 
     def get(self, profile_id: str) -> Profile:
         held = self._fixed | {draft.id: draft for draft in self._drafts}
-        return held.get(profile_id) or _among(self._read(), profile_id)
+        profile = held.get(profile_id) or _among(self._read(), profile_id)
+        profile.check_key()
+        return profile
 
     def known_keys(self) -> KnownKeys:
         try:

@@ -86,6 +86,9 @@ function serverFault(
   trans: Translation
 ): ModelError {
   switch (status) {
+    case 400:
+    case 409:
+      return new ModelError('settings', detail);
     case 401:
     case 403:
       return new ModelError(

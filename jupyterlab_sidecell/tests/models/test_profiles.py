@@ -69,6 +69,9 @@ async def test_a_providers_variable_goes_only_to_its_address(
     await relay(await save(provider="openai", baseUrl=other.url))
     assert (own.keys, other.keys) == ([f"Bearer {KEY}"], [None])
 
+    monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\u200b")
+    assert b"Copy it again" in (await relay(await save(provider="openai"))).body
+
 
 @pytest.mark.parametrize("variables", [READY | {"SIDECELL_API_KEY": KEY}])
 async def test_the_variables_make_a_fixed_profile_whose_key_is_not_inherited(call, save):

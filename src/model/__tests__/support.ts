@@ -85,13 +85,13 @@ export function answering(respond) {
 }
 
 /** All that a stream gives, and what it throws. */
-export async function gather(stream, onEvent = _event => {}) {
+export async function gather(stream, onEvent?) {
   const events = [];
   let error;
   try {
     for await (const event of stream) {
       events.push(event);
-      onEvent(event);
+      onEvent?.(event);
     }
   } catch (thrown) {
     error = thrown;

@@ -114,6 +114,11 @@ export function Action(
   return <ActionButton type="button" {...props} />;
 }
 
+/** A notice under a long form would otherwise appear out of sight. */
+function reveal(node: HTMLElement | null): void {
+  node?.scrollIntoView({ block: 'nearest' });
+}
+
 export function Notice({
   kind,
   children
@@ -123,6 +128,7 @@ export function Notice({
 }): ReactElement {
   return (
     <div
+      ref={reveal}
       className={`jp-sidecell-models-notice jp-mod-${kind}`}
       role={kind === 'error' ? 'alert' : 'status'}
     >
