@@ -46,8 +46,9 @@ _DATES = """
     print("\\nDates")
     for name, values in data.select_dtypes(["datetime", "datetimetz"]).items():
         steps = values.dropna().drop_duplicates().sort_values().diff()
-        print(f"{name}: {values.min()} to {values.max()}", end="; ")
-        print(f"usual step {steps.median()}, longest gap {steps.max()}")
+        print(f"{name}: {values.min()} to {values.max()}")
+        if len(steps) > 1:
+            print(f"  Usual step {steps.median()}, longest gap {steps.max()}")
 """
 
 _TEXT = r"""

@@ -142,8 +142,8 @@ class Table:
                 self.convert_to_text(label)
 
     def convert_to_text(self, label: Label) -> None:
-        text = self.values(label).map(str, na_action="ignore")
-        self.convert(label, text, '$values.map(str, na_action="ignore")')
+        text = self.values(label).astype(object).map(str, na_action="ignore")
+        self.convert(label, text, '$values.astype(object).map(str, na_action="ignore")')
 
     def convert(self, label: Label, values: Any, template: str) -> None:
         """Replaces a column by `values`, which the template computes from `$values`."""

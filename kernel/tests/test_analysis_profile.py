@@ -69,6 +69,7 @@ def test_shows_the_types_of_polars(profile):
         (np.eye(3), "3 rows, 3 columns"),
         (np.ma.masked_less([1.0, 2, 3], 2), "3 rows, 1 columns"),
         (np.array([(1, "a")], dtype=[("n", "i4"), ("s", "U1")]), "1 rows, 2 columns"),
+        (pd.Series(pd.to_datetime(["2024-01-01"])), "1 rows, 1 columns"),
         (pl.Series([1, None]), "2 rows, 1 columns"),
         (pd.Series([1, 2], pd.date_range("2024", periods=2, tz="UTC")), "2 rows, 2 columns"),
         (pd.DataFrame(np.eye(4), columns=[*ODD_NAMES, 2024]), "4 rows, 4 columns"),

@@ -50,6 +50,7 @@ def column(table, name):
         ("qty == 1 & id > 2 | id == 1", [1, 3]),
         ("1 < id <= 3", [2, 3]),
         ("region in ['S', 'a & `b`']", [2]),
+        ("`unit price` in [2, 5.5, 11] and id in [1.0, 2]", [1]),
         ("region != 'N'", [2, 3]),
         ("region not in ['N']", [2, 3]),
         ("not region is None", [1, 2, 4]),

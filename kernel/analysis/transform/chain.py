@@ -51,18 +51,17 @@ def start_chain(variable: str) -> Chain:
     table.simplify_labels()
     frame = table.frame
     named = table.has_row_labels and not set(table.index_names) & set(table.labels)
+    names = table.index_names if named else []
+    index = {name: frame.index.get_level_values(level) for level, name in enumerate(names)}
+    columns = {label: frame[label] for label in table.labels}
+    both = {**index, **columns}
     return Chain(
         polars=False,
         start=table.expression,
-        kinds={label: _kind(frame[label]) for label in table.labels},
-        levels={
-            name: _kind(frame.index.get_level_values(level))
-            for level, name in enumerate(table.index_names if named else [])
-        },
-        categorical={label for label in table.labels if frame[label].dtype == "category"},
-        dates={
-            c: "pd.Timestamp($text).date()" for c in table.labels if inferred(frame[c]) == "date"
-        },
+        kinds={label: _kind(values) for label, values in columns.items()},
+        levels={name: _kind(values) for name, values in index.items()},
+        categorical={label for label in both if both[label].dtype == "category"},
+        dates={c: "pd.Timestamp($text).date()" for c in both if inferred(both[c]) == "date"},
         notes=table.notes,
     )
 

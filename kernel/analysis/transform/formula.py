@@ -154,10 +154,12 @@ class _Formula:
             return joined(" | ", tests)
         if any(item.value is None for item in items):
             raise ValueError
+        values = literal([item.value for item in items])
+        if self._chain.polars and left.kind == "number" and items:
+            # Its `is_in` does not match integers with floats.
+            return Term(f"pl.any_horizontal({left.operand} == n for n in {values})", "boolean")
         method = "is_in" if self._chain.polars else "isin"
-        return Term(
-            f"{left.operand}.{method}({literal([item.value for item in items])})", "boolean"
-        )
+        return Term(f"{left.operand}.{method}({values})", "boolean")
 
     def _call(self, name: str, arguments: list[ast.expr]) -> Term:
         term, *rest = map(self._number, arguments)
