@@ -16,12 +16,13 @@ PANDAS_MISSING = frozenset({
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₽₩₺₪฿￥]|USD|EUR|GBP|CHF|JPY|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|円|元)"
 
 _MISSING = re.compile(
-    r"[-–—−.…:?*/_]{0,4}|(?!(?-i:n[ms])$)n[./]? ?[admrs]\.?|nan|nat|null|none|nil|missing|unknown|k\. ?a\.|\\N"
+    r"[-–—−.…:?*/_]{0,4}|(?!(?-i:n[ms])$)n[./]? ?[admrs]\.?|nan|nat|null|none|nil"
+    r"|missing|unknown|undefined|k\. ?a\.|\\N"
     r"|not available|no data|#[A-ZÄÖÜ/0¡¿]{2,10}[!?]|#N/?[ADV]|#{3,}|[(\[][a-z]{1,2}[)\]]",
     re.I,
 )
 _NUMBER = re.compile(
-    rf"[-+−(]?(?:{CURRENCY}\s?)?[-+−(]?(?:\d+(?:[.,'’\s]\d{{2,3}})*(?:[.,]\d*)?|[.,]\d+)"
+    rf"[-+−(]?(?:{CURRENCY}\s?)?[-+−(]?(?:\d+(?:[.,'’ \xa0\u202f]\d{{2,3}})*(?:[.,]\d*)?|[.,]\d+)"
     rf"(?:[eE][-+]?\d+)?\s?(?:%|{CURRENCY})?[-)]?|[-+]?[Ii]nf(?:inity)?"
 )
 _DATE = re.compile(

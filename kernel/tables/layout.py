@@ -146,7 +146,8 @@ def _is_stray(row: Row, names: Row | None, shape: Shape) -> bool:
     if is_blank(row) or (row == names and shape.cells > 1):
         return True
     if row[0].startswith("#"):
-        return extent(row) < shape.cells and not shape.matches(row) and " " in row[0]
+        is_prose = len(row) == 1 or " " in row[0]
+        return is_prose and extent(row) < shape.cells and not shape.matches(row)
     return row[0].startswith(("---", "===")) and is_rule(row)
 
 

@@ -119,6 +119,14 @@ def test_reads_cells_that_were_typed_as_text(tmp_path):
     }
 
 
+def test_keeps_the_zeros_that_a_cells_format_shows(tmp_path):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(S=[["town", "zip"], ["a", 501], ["b", 7]])))
+    for cell in book.active["B"]:
+        cell.number_format = "00000"
+
+    assert read(tmp_path, saved(book.save), "a.xlsx").columns["zip"] == ["00501", "00007"]
+
+
 def test_finds_the_names_in_html_without_header_cells(tmp_path):
     rows = "".join(f"<tr><td>{code}<td>{size}" for code, size in [*GRID, ["Total", 6.9]])
     page = f"<html><table><tr><td colspan=2>Größen{rows}</table>".encode("cp1252")
@@ -135,6 +143,8 @@ def test_finds_the_names_in_html_without_header_cells(tmp_path):
         FRAME.to_json(orient="table", index=False),
         json.dumps(COLUMNS),
         json.dumps(GRID),
+        json.dumps({"headers": GRID[0], "rows": GRID[1:]}),
+        "\r".join(map(json.dumps, RECORDS)),
         json.dumps([None, *RECORDS], indent=2),
         json.dumps({"status": "ok", "result": {"tags": ["a"], "items": RECORDS}}),
         json.dumps([{"page": 1}, RECORDS]),

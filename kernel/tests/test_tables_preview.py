@@ -84,6 +84,7 @@ def test_refuses_a_pickle_under_any_name(tmp_path, protocol, pack):
         (b"<!DOCTYPE html><p>Not found", {}, "web page without a table"),
         (b'[{"a": 1},\n {"a": }]', {}, "line 2, column 8"),
         (b'{"a": 1}\n{"a": 2}\n{"a"', {}, "Line 3 is not valid JSON"),
+        (b'// exported\n{"a": 1, "b": 2}\n{"a": 3, "b": 4}', {}, "not valid JSON"),
         (gzip.compress(b"a,b\n1,2\n")[:-12], {}, "damaged"),
         (b"a,b\n1,2\n", {"format": "pickle"}, "never opens a pickle"),
         (b"a,b\n1,2\n", {"converters": {"a": "eval"}}, "Unknown option 'converters'"),

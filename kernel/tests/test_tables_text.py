@@ -77,6 +77,8 @@ def test_keeps_utf8_that_has_a_stray_byte(tmp_path):
         "|city|sold|price|\n|:--|--:|---|\n|Oslo|12|1.5|\n|Lima|7|2.25|\n|Pune|30|9.0|\n",
         ",,,\n,city,sold,price\n,Oslo,12,1.5\n,Lima,7,2.25\n,Pune,30,9.0\n,,,\n",
         TABLE + "\x1a",
+        TABLE.replace(",", "::"),
+        "# a logger, v2\n#\n#  city  sold  price\n" + ROWS.replace(",", "  "),
     ],
 )
 def test_reads_the_same_table_however_it_is_delimited(tmp_path, text):
@@ -102,6 +104,9 @@ def test_reads_the_same_table_however_it_is_delimited(tmp_path, text):
         (TABLE + ",49,12.75\n", "49"),
         (TABLE + "\nSumme,49,\n\n* provisional\n", "Summe"),
         (TABLE + "Source: a, b, c, d, e\n", "Source"),
+        (TABLE + "\nMean,16.3,4.25\nSD,12,4\n", "Mean"),
+        ("city,sold,price\n,How many?,How much?\n" + ROWS, "How many?"),
+        (TABLE.replace("Lima", "#checked\nLima"), "#checked"),
         (TABLE + "(3 rows)\n", "3 rows"),
         (TABLE + 'Note: "open" question\n', "Note"),
     ],
@@ -140,6 +145,10 @@ def test_the_code_still_reads_a_file_that_has_grown(tmp_path):
         (",In,,Out,\nday,n,kg,n,kg\nMo,1,2,3,5\n", ["day", "In n", "In kg", "Out n", "Out kg"]),
         ("land,Sales,\n,2021,2022\nA,5,6\nB,7,9\n", ["land", "Sales 2021", "Sales 2022"]),
         ("a,b\n", ["a", "b"]),
+        (
+            "Title,Run\nUser,lab\nPoints,3\nnm,abs\n400,0.1\n401,0.2\n402,0.4\n403,1\n",
+            ["nm", "abs"],
+        ),
     ],
 )
 def test_finds_the_names(tmp_path, text, names):
@@ -216,3 +225,27 @@ def test_takes_the_largest_table_and_points_to_the_others(tmp_path):
 )
 def test_options_override_what_is_detected(tmp_path, options, shape):
     assert read(tmp_path, f"Sales\n{TABLE}Total,49,12.75\n", **options).frame.shape == shape
+
+
+def test_reads_lined_up_text_with_an_empty_field(tmp_path):
+    text = (
+        "site      high  rain\nOld Mill   120  33.5\nPeak            20.0\nLow End      3  10.1\n"
+    )
+
+    assert read(tmp_path, text).columns == {
+        "site": ["Old Mill", "Peak", "Low End"],
+        "high": [120, None, 3],
+        "rain": [33.5, 20, 10.1],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("land,n\nA,120\nB,45\nC,300\nWorld,465\n", "is the sum of the others"),
+        ("land,n\nA,1\nTotal,1\nB,4\nTotal,4\n", "Totals are among the data (rows 3, 5)"),
+        ('"a,b"\n"1,x"\n"2,y"\n', "Each cell holds a whole row"),
+    ],
+)
+def test_points_out_rows_that_it_keeps_but_doubts(tmp_path, text, doubt):
+    assert doubt in read(tmp_path, text).doubts

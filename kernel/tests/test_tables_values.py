@@ -39,6 +39,7 @@ def test_reads_numbers_as_they_are_written(tmp_path, cells, values):
         ["01234", "98765"],
         ["12345678901234567890", "1"],
         ["+4420000000", "+3310000000"],
+        ["2310009E13", "1700012E04"],
         ["NA", "DE", "FR"],
         ["NA", "EMEA", "APAC"],
         ["None", "Mild", "Severe"],
@@ -145,3 +146,7 @@ def test_names_are_data_and_never_code(tmp_path, name):
     quoted = name.replace('"', '""')
 
     assert read(tmp_path, f'n,"{quoted}"\n1,$5\n2,$6\n').columns[name] == [5, 6]
+
+
+def test_unwraps_codes_that_were_shielded_from_excel(tmp_path):
+    assert read(tmp_path, 'n,zip\n1,="01234"\n2,="00501"\n').columns["zip"] == ["01234", "00501"]
