@@ -7,9 +7,9 @@ import {
 import { setUp } from './bench';
 import { call, tokensIn } from './scripted-model';
 
-async function firstMessage(parts, prepare = _ => {}) {
+async function firstMessage(parts, prepare?) {
   const bench = setUp(parts);
-  prepare(bench);
+  prepare?.(bench);
   bench.model.script('Hello.');
   await bench.ask('Hi');
   return bench.model.last();
