@@ -49,7 +49,7 @@ const SYNTAXES: Syntax[] = [
   }
 ];
 
-export interface Definition {
+interface Definition {
   /** Counted from 1. */
   line: number;
   text: string;
