@@ -112,11 +112,11 @@ class Reader:
         for skill in self._contents(place) if self._admit(place) else ():
             if not self._admit(skill):
                 continue
-            name = next((name for name in self._listing(skill) if name.lower() == "skill.md"), None)
-            if not name:
+            listing = self._listing(skill)
+            if name := next((name for name in listing if name.lower() == "skill.md"), None):
+                yield from filter(self._admit, [_child(skill, name)])
+            elif listing or not self._path(skill).is_dir():
                 self._skip(skill, "no-skill")
-            elif self._admit(file := _child(skill, name)):
-                yield file
 
     def _contents(self, folder: Item) -> Iterator[Item]:
         """A folder's children, less the litter."""

@@ -1,6 +1,7 @@
 import React from 'react';
 import { Fault } from '../../modes/source';
 import { Translation } from '../../workspace/translation';
+import { LinkButton } from '../controls/buttons';
 
 interface Props {
   caption: string;
@@ -17,12 +18,9 @@ export function EditorStatus(props: Props): JSX.Element {
       <ul className="jp-sidecell-project-list" aria-live="polite">
         {faults.map(({ line = 1, reason }, index) => (
           <li key={index} className="jp-sidecell-project-fault">
-            <button
-              className="jp-sidecell-project-link"
-              onClick={() => onGoTo(line)}
-            >
+            <LinkButton onClick={() => onGoTo(line)}>
               {trans.__('Line %1', line)}
-            </button>{' '}
+            </LinkButton>{' '}
             {reason}
           </li>
         ))}

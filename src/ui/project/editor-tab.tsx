@@ -24,6 +24,8 @@ import { EditorStatus } from './editor-status';
 
 const CONFLICT = 409;
 const CHECK_DELAY_MS = 300;
+/** Brought into view with a line, so that a whole mode shows. */
+const LINES_BELOW = 20;
 
 /** A main-area tab for one draft. JupyterLab's own file editor cannot open hidden files. */
 export class EditorTab extends MainAreaWidget<Panel> {
@@ -82,9 +84,16 @@ export class EditorTab extends MainAreaWidget<Panel> {
 
   goTo(line: number): void {
     const { editor } = this;
-    const position = { line: Math.min(line, editor.lineCount) - 1, column: 0 };
-    editor.setCursorPosition(position);
+    const startOf = (number: number): CodeEditor.IPosition => ({
+      line: Math.min(number, editor.lineCount) - 1,
+      column: 0
+    });
+    editor.setCursorPosition(startOf(line));
     editor.focus();
+    editor.revealSelection({
+      start: startOf(line + LINES_BELOW),
+      end: startOf(line)
+    });
   }
 
   override dispose(): void {

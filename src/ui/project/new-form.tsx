@@ -1,6 +1,7 @@
-import { Button, HTMLSelect } from '@jupyterlab/ui-components';
+import { HTMLSelect } from '@jupyterlab/ui-components';
 import React, { FormEvent, useId, useState } from 'react';
 import { Translation } from '../../workspace/translation';
+import { ActionButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { Home, homeBeside, USER_HOME } from './editor';
 
@@ -78,17 +79,17 @@ export function NewForm(props: Props): JSX.Element {
           value: String(value)
         }))}
       />
-      <div className="jp-sidecell-project-actions">
-        <Button type="submit" className="jp-mod-styled jp-mod-accept">
+      <div className="jp-sidecell-actions">
+        <ActionButton type="submit" primary>
           {trans.__('Create')}
-        </Button>
-        <Button
+        </ActionButton>
+        <ActionButton
           type="button"
-          className="jp-mod-styled jp-mod-reject"
+
           onClick={onClose}
         >
           {trans.__('Cancel')}
-        </Button>
+        </ActionButton>
       </div>
     </form>
   );

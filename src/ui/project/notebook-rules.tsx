@@ -1,6 +1,6 @@
-import { Button } from '@jupyterlab/ui-components';
 import React from 'react';
 import { Projects } from '../../jupyter/projects';
+import { ActionButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { reporting } from './dialogs';
 import { Note, Row } from './parts';
@@ -44,13 +44,10 @@ export function NotebookRules(props: Props): JSX.Element {
         </Note>
       )}
       <pre className="jp-sidecell-project-text">{revealed(text)}</pre>
-      <div className="jp-sidecell-project-actions">
-        <Button
-          className={`jp-mod-styled ${accepted ? 'jp-mod-reject' : 'jp-mod-accept'}`}
-          onClick={toggle}
-        >
+      <div className="jp-sidecell-actions">
+        <ActionButton primary={!accepted} onClick={toggle}>
           {accepted ? trans.__('Stop using') : trans.__('Accept')}
-        </Button>
+        </ActionButton>
       </div>
     </Row>
   );

@@ -3,6 +3,7 @@ import { Projects } from '../../jupyter/projects';
 import { forMode, Project } from '../../modes/project';
 import { labelOf } from '../../modes/source';
 import { Translation } from '../../workspace/translation';
+import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { useProject } from './use-project';
 
@@ -55,12 +56,9 @@ export function ProjectNotices(props: Props): JSX.Element | null {
       {notices.map(notice => (
         <p key={notice}>
           {notice}{' '}
-          <button
-            className="jp-sidecell-project-link"
-            onClick={props.onOpenRules}
-          >
+          <LinkButton onClick={props.onOpenRules}>
             {trans.__('Review')}
-          </button>
+          </LinkButton>
         </p>
       ))}
     </div>

@@ -2,6 +2,7 @@ import { PathExt } from '@jupyterlab/coreutils';
 import { addIcon, Button } from '@jupyterlab/ui-components';
 import React, { ReactNode, useId, useRef, useState } from 'react';
 import { labelOf, Source } from '../../modes/source';
+import { LinkButton } from '../controls/buttons';
 
 interface GroupProps {
   title: string;
@@ -57,14 +58,13 @@ export function Row(props: RowProps): JSX.Element {
     <li className={className}>
       <div className="jp-sidecell-project-line">
         {onOpen ? (
-          <button
-            className="jp-sidecell-project-link"
+          <LinkButton
             title={label}
             aria-label={label}
             onClick={() => void onOpen()}
           >
             {name}
-          </button>
+          </LinkButton>
         ) : (
           <span>{name}</span>
         )}

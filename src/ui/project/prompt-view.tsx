@@ -1,5 +1,4 @@
 import { Clipboard } from '@jupyterlab/apputils';
-import { Button } from '@jupyterlab/ui-components';
 import React, { ReactNode, useEffect, useRef, useState } from 'react';
 import { Preview } from '../../agent/preview';
 import { labelOf } from '../../modes/source';
@@ -7,6 +6,8 @@ import { rulesIn } from '../../prompt/prompt';
 import { Message } from '../../task/message';
 import { messageOf } from '../../workspace/errors';
 import { Translation } from '../../workspace/translation';
+import { ActionButton } from '../controls/buttons';
+import { Fold } from '../controls/fold';
 import { useTrans } from '../translation';
 import { FileRow, Group, Note } from './parts';
 import { tokensOf } from './tokens';
@@ -35,7 +36,7 @@ export function PromptView(props: {
   }, [attempt]);
   const { preview, error } = state;
   return (
-    <div className="jp-sidecell-project">
+    <div className="jp-sidecell-view jp-sidecell-project">
       {error && (
         <p className="jp-sidecell-project-fault" role="alert">
           {error}
@@ -43,21 +44,17 @@ export function PromptView(props: {
       )}
       {!error && !preview && <Note>{trans.__('Loading…')}</Note>}
       {preview && <Request {...preview} />}
-      <div className="jp-sidecell-project-actions">
+      <div className="jp-sidecell-actions">
         {preview && (
-          <Button
-            className="jp-mod-styled jp-mod-reject"
+          <ActionButton
             onClick={() => Clipboard.copyToSystem(pretty(preview.body))}
           >
             {trans.__('Copy request')}
-          </Button>
+          </ActionButton>
         )}
-        <Button
-          className="jp-mod-styled jp-mod-reject"
-          onClick={() => setAttempt(attempt + 1)}
-        >
+        <ActionButton onClick={() => setAttempt(attempt + 1)}>
           {trans.__('Refresh')}
-        </Button>
+        </ActionButton>
       </div>
     </div>
   );
@@ -91,24 +88,29 @@ function textOf(message: Message): string {
   return [message.text, ...lines].filter(Boolean).join('\n');
 }
 
-/** A part whose text is rendered only while it is open, since a request can be megabytes. */
-function Fold(props: {
+function Part(props: {
   title: string;
   aside?: string;
-  text: () => string;
+  children: ReactNode;
 }): JSX.Element {
-  const [open, setOpen] = useState(false);
+  const summary = (
+    <>
+      {props.title}
+      <span className="jp-sidecell-project-aside">{props.aside}</span>
+    </>
+  );
   return (
     <li>
-      <details onToggle={event => setOpen(event.currentTarget.open)}>
-        <summary>
-          {props.title}
-          <span className="jp-sidecell-project-aside">{props.aside}</span>
-        </summary>
-        {open && <pre className="jp-sidecell-project-text">{props.text()}</pre>}
-      </details>
+      <Fold summary={summary}>
+        <pre className="jp-sidecell-project-text">{props.children}</pre>
+      </Fold>
     </li>
   );
+}
+
+/** A request can be megabytes, so it is written out only once its part is unfolded. */
+function Json({ value }: { value: unknown }): JSX.Element {
+  return <>{pretty(value)}</>;
 }
 
 function Request(preview: Preview): JSX.Element {
@@ -116,12 +118,9 @@ function Request(preview: Preview): JSX.Element {
   const trans = useTrans();
   const rules = rulesIn(sections, project);
   const fold = (title: string, text: string, key: number): ReactNode => (
-    <Fold
-      key={key}
-      title={title}
-      aside={tokensOf(text, trans)}
-      text={() => text}
-    />
+    <Part key={key} title={title} aside={tokensOf(text, trans)}>
+      {text}
+    </Part>
   );
   const roles: Record<Message['role'], string> = {
     user: trans.__('User'),
@@ -159,21 +158,21 @@ function Request(preview: Preview): JSX.Element {
       )}
       <Group title={trans.__('Tools and messages')}>
         {tools.length > 0 && (
-          <Fold
+          <Part
             title={trans._n('%1 tool', '%1 tools', tools.length)}
             aside={tokensOf(JSON.stringify(tools), trans)}
-            text={() => pretty(tools)}
-          />
+          >
+            <Json value={tools} />
+          </Part>
         )}
         {messages.map((message, index) =>
           fold(roles[message.role], textOf(message), index)
         )}
       </Group>
       <Group title={trans.__('As sent')}>
-        <Fold
-          title={trans.__('Exact request (JSON)')}
-          text={() => pretty(body)}
-        />
+        <Part title={trans.__('Exact request (JSON)')}>
+          <Json value={body} />
+        </Part>
       </Group>
     </>
   );

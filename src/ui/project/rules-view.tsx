@@ -16,7 +16,7 @@ export function RulesView(props: ViewProps): JSX.Element {
   const project = useProject(props.projects, props.path);
   const parts = { ...props, project };
   return (
-    <div className="jp-sidecell-project">
+    <div className="jp-sidecell-view jp-sidecell-project">
       {props.projects.isLoaded(props.path) ? (
         <>
           <Problems {...parts} />
