@@ -1,7 +1,7 @@
 import { builtIn, projectWith } from '../../modes/__tests__/projects';
 import { buildPrompt, PromptContext } from '../prompt';
 
-export const PYTHON = {
+const PYTHON = {
   kernel: 'Python 3 (ipykernel)',
   language: 'python',
   languageVersion: '3.12.4',

@@ -44,12 +44,11 @@ export class ProjectEditor {
     return this.edit(source, tab => tab.goTo(line));
   }
 
-  openNotebookRules(path: string): Promise<void> {
+  async openNotebookRules(path: string): Promise<void> {
+    const { notebookDraft } = await import('./drafts');
     const { projects, trans } = this.options;
-    return this.show(
-      path,
-      drafts => drafts.notebookDraft(path, projects, trans),
-      tab => tab.goTo(Infinity)
+    return this.show(path, notebookDraft(path, projects, trans), tab =>
+      tab.goTo(Infinity)
     );
   }
 
@@ -96,27 +95,23 @@ export class ProjectEditor {
     });
   }
 
-  private edit(source: Source, then: (tab: EditorTab) => void): Promise<void> {
+  private async edit(
+    source: Source,
+    then: (tab: EditorTab) => void
+  ): Promise<void> {
+    const { fileDraft } = await import('./drafts');
     const { projects, trans } = this.options;
-    return this.show(
-      labelOf(source),
-      drafts => drafts.fileDraft(source, projects, trans),
-      then
-    );
+    return this.show(labelOf(source), fileDraft(source, projects, trans), then);
   }
 
   private show(
     label: string,
-    draftOf: (drafts: typeof import('./drafts')) => Draft,
+    draft: Draft,
     then: (tab: EditorTab) => void
   ): Promise<void> {
     const { shell, editorServices, trans } = this.options;
     return reporting(trans.__('Could not open %1', label), async () => {
-      const [drafts, { EditorTab }] = await Promise.all([
-        import('./drafts'),
-        import('./editor-tab')
-      ]);
-      const draft = draftOf(drafts);
+      const { EditorTab } = await import('./editor-tab');
       const text = await draft.load();
       let tab = this.tabs.get(label);
       if (!tab) {
