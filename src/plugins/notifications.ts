@@ -1,5 +1,6 @@
 import { Notification } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
+import { MessageLoop } from '@lumino/messaging';
 import { Widget } from '@lumino/widgets';
 import { Conversation } from '../agent/conversation';
 import { Navigation } from '../ui/navigation';
@@ -9,8 +10,8 @@ import { Services } from './services';
 
 const TEXT_LENGTH = 90;
 
-/** How long the toast of a finished task stays, in ms. It remains in the notification centre. */
-const DONE_DURATION = 8000;
+/** How long the toast of an ended turn stays, in ms. It remains in the notification centre. */
+const DURATION = 8000;
 
 const TYPES = {
   waiting: 'info',
@@ -35,17 +36,27 @@ export function notifyWhenHidden(
     navigation.showLatest();
     app.shell.activateById(frame.id);
   };
-  watchNews(agent, trans, (conversation, news) => {
-    const earlier = raised.get(conversation);
-    if (earlier) {
-      Notification.dismiss(earlier);
+  const dismiss = (conversation: Conversation): void => {
+    const id = raised.get(conversation);
+    if (id) {
       raised.delete(conversation);
+      Notification.dismiss(id);
     }
-    const { workspace, log } = conversation.root;
-    const stoppedByUser = news?.text === trans.__('Stopped.');
-    if (!news || stoppedByUser || !log.begun || inSight(conversation)) {
+  };
+  // A toast would cover the composer.
+  const dismissSeen = (): boolean => {
+    [...raised.keys()].filter(inSight).forEach(dismiss);
+    return true;
+  };
+  agent.subscribe(dismissSeen);
+  navigation.subscribe(dismissSeen);
+  MessageLoop.installMessageHook(frame, dismissSeen);
+  watchNews(agent, trans, (conversation, news) => {
+    dismiss(conversation);
+    if (!news || inSight(conversation)) {
       return;
     }
+    const { workspace } = conversation.root;
     const message = trans.__(
       'Sidecell in %1: %2',
       PathExt.basename(workspace.path),
@@ -53,7 +64,7 @@ export function notifyWhenHidden(
     );
     const callback = (): void => void show(conversation);
     const id = Notification.emit(message, TYPES[news.kind], {
-      autoClose: news.kind === 'done' ? DONE_DURATION : false,
+      autoClose: ['waiting', 'error'].includes(news.kind) ? false : DURATION,
       actions: [{ label: trans.__('Show'), callback }]
     });
     raised.set(conversation, id);

@@ -1,10 +1,11 @@
 /** Marks the control of a view that gets the focus when nothing else has a claim to it. */
 export const HOME = { 'data-sidecell-home': '' };
 
+const HOMES = '[data-sidecell-home], h2[tabindex="-1"]';
 const UNUSABLE = ':disabled, [hidden] *';
 
 export function focusHome(panel: HTMLElement): void {
-  const homes = panel.querySelectorAll<HTMLElement>('[data-sidecell-home]');
+  const homes = panel.querySelectorAll<HTMLElement>(HOMES);
   const home = [...homes].findLast(element => !element.matches(UNUSABLE));
   (home ?? panel).focus({ preventScroll: true });
 }

@@ -28,7 +28,7 @@ export function Header({ view, notebook }: Props): JSX.Element {
   const trans = useTrans();
   const titles = {
     history: trans.__('History'),
-    rules: trans.__('Rules and modes'),
+    rules: trans.__('Rules'),
     prompt: trans.__('Prompt')
   };
   const toggle = (target: View): object => ({

@@ -5,6 +5,7 @@ import { Task } from '../agent/task';
 import { Announcer } from './announcer';
 import { ChatView } from './chat/chat-view';
 import { NoNotebook } from './chat/welcome';
+import { Boundary } from './controls/boundary';
 import { focusHome, keepFocus } from './focus';
 import { Header } from './header';
 import { HistoryView } from './history/history-view';
@@ -25,6 +26,8 @@ export class PanelWidget extends ReactWidget {
     super();
     this.addClass('jp-sidecell-app');
     this.node.tabIndex = -1;
+    // The browser's own menu has Copy and Paste.
+    this.node.dataset.jpSuppressContextMenu = '';
     this.disposed.connect(keepFocus(this.node));
   }
 
@@ -64,7 +67,7 @@ function Panel(): JSX.Element {
       {conversation && (
         <ChatView conversation={conversation} hidden={view !== 'chat'} />
       )}
-      {pageOf(view, task, services)}
+      <Boundary key={view}>{pageOf(view, task, services)}</Boundary>
     </>
   );
 }

@@ -1,9 +1,10 @@
 import { editIcon, refreshIcon } from '@jupyterlab/ui-components';
-import React, { memo, useState } from 'react';
+import React, { memo } from 'react';
 import { EntryOf } from '../../task/entry';
 import { CopyButton, IconButton } from '../controls/buttons';
 import { Fold } from '../controls/fold';
 import { TextForm } from '../controls/text-box';
+import { useEditing } from '../controls/use-editing';
 import { Markdown } from '../markdown/markdown';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
@@ -16,7 +17,7 @@ export const UserMessage = memo(function UserMessage(props: {
   const { navigation } = useServices();
   const { conversation } = useChat();
   const trans = useTrans();
-  const [editing, setEditing] = useState(false);
+  const { editing, opener, onClose } = useEditing();
   if (editing) {
     return (
       <TextForm
@@ -26,7 +27,7 @@ export const UserMessage = memo(function UserMessage(props: {
         hint={trans.__(
           'The conversation goes on from here. Cells and variables stay as they are now.'
         )}
-        onClose={() => setEditing(false)}
+        onClose={onClose}
         onSubmit={text => {
           void conversation.rewind(entry.index, text);
           navigation.showLatest();
@@ -44,7 +45,7 @@ export const UserMessage = memo(function UserMessage(props: {
         <IconButton
           icon={editIcon}
           label={trans.__('Edit and resend')}
-          onClick={() => setEditing(true)}
+          {...opener}
         />
       )}
     </div>

@@ -77,13 +77,6 @@ function Remedies({ remedy }: { remedy: Remedy }): JSX.Element {
   const switchToXml = (): Promise<void> =>
     reporting(trans.__('The protocol could not be changed'), async () => {
       const profile = profiles.find(modeProfiles[task.log.state.mode]);
-      if (profile?.fromEnvironment) {
-        throw new Error(
-          trans.__(
-            'This model comes from the SIDECELL_* variables. Set SIDECELL_PROTOCOL=xml, and restart the Jupyter server.'
-          )
-        );
-      }
       if (profile) {
         await profiles.save({ ...draftOf(profile), protocol: 'xml' });
       }

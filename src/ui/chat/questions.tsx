@@ -1,9 +1,10 @@
-import React, { useState } from 'react';
+import React from 'react';
 import { Question } from '../../agent/activity';
 import { ToolCall } from '../../task/message';
 import { attemptCompletion } from '../../tools/always/attempt-completion';
 import { ActionButton } from '../controls/buttons';
 import { TextForm } from '../controls/text-box';
+import { useEditing } from '../controls/use-editing';
 import { effectLabels } from '../labels';
 import { useTrans } from '../translation';
 
@@ -35,9 +36,9 @@ export function QuestionForm(props: {
 function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
   const { question, isResult } = props;
   const trans = useTrans();
-  const [rejecting, setRejecting] = useState(false);
+  const rejection = useEditing();
   const labels = effectLabels(trans);
-  if (rejecting) {
+  if (rejection.editing) {
     return (
       <TextForm
         optional={!isResult}
@@ -47,7 +48,7 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
             : trans.__('Reason (optional)')
         }
         action={isResult ? trans.__('Reply') : trans.__('Reject')}
-        onClose={() => setRejecting(false)}
+        onClose={rejection.onClose}
         onSubmit={reason => question.answer({ choice: 'reject', reason })}
       />
     );
@@ -64,7 +65,10 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
         >
           {isResult ? trans.__('Accept') : trans.__('Approve')}
         </ActionButton>
-        <ActionButton onClick={() => setRejecting(true)}>
+        <ActionButton
+          id={rejection.opener.id}
+          onClick={rejection.opener.onClick}
+        >
           {isResult ? trans.__('Reply…') : trans.__('Reject…')}
         </ActionButton>
         {!question.caution && (

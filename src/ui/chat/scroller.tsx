@@ -6,9 +6,10 @@ import React, {
   useRef,
   useState
 } from 'react';
+import { Boundary } from '../controls/boundary';
 import { IconButton, LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
-import { useFollow } from './use-follow';
+import { isAtEnd, useFollow } from './use-follow';
 
 /** Rows in the page while it follows the end, and rows added at a time above them. */
 const WINDOW = 60;
@@ -70,7 +71,8 @@ export function Scroller({ count, row, jumps }: Props): JSX.Element {
         tabIndex={0}
         onClickCapture={onClick}
         onScroll={({ currentTarget }) => {
-          if (!following && first > 0 && currentTarget.scrollTop < MARGIN) {
+          const nearTop = currentTarget.scrollTop < MARGIN;
+          if (first > 0 && nearTop && !isAtEnd(currentTarget)) {
             showEarlier();
           }
         }}
@@ -82,7 +84,9 @@ export function Scroller({ count, row, jumps }: Props): JSX.Element {
         )}
         <ol ref={list}>
           {Array.from({ length: count - first }, (_, offset) => (
-            <li key={first + offset}>{row(first + offset)}</li>
+            <li key={first + offset}>
+              <Boundary>{row(first + offset)}</Boundary>
+            </li>
           ))}
         </ol>
       </div>

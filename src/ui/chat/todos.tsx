@@ -1,10 +1,11 @@
 import { closeIcon } from '@jupyterlab/ui-components';
-import React, { memo, useState } from 'react';
+import React, { memo } from 'react';
 import { Todo } from '../../task/entry';
 import { openTodos } from '../../task/todos';
 import { IconButton, LinkButton } from '../controls/buttons';
 import { Fold } from '../controls/fold';
 import { InlineEdit } from '../controls/text-box';
+import { useEditing } from '../controls/use-editing';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
 
@@ -12,7 +13,7 @@ import { useTrans } from '../translation';
 export const Todos = memo(function Todos({ todos }: { todos: Todo[] }) {
   const { task } = useChat();
   const trans = useTrans();
-  const [adding, setAdding] = useState(false);
+  const adding = useEditing();
   const open = openTodos(todos);
   const done = todos.length - open.length;
   const current = open.find(({ status }) => status === 'in_progress');
@@ -38,18 +39,16 @@ export const Todos = memo(function Todos({ todos }: { todos: Todo[] }) {
             />
           ))}
         </ul>
-        {adding ? (
+        {adding.editing ? (
           <InlineEdit
             label={trans.__('New todo')}
-            onClose={() => setAdding(false)}
+            onClose={adding.onClose}
             onSubmit={content =>
               task.setTodos([...todos, { content, status: 'pending' }])
             }
           />
         ) : (
-          <LinkButton onClick={() => setAdding(true)}>
-            {trans.__('Add a todo')}
-          </LinkButton>
+          <LinkButton {...adding.opener}>{trans.__('Add a todo')}</LinkButton>
         )}
       </Fold>
       <progress
@@ -68,7 +67,7 @@ function TodoItem(props: {
   const { todo, replace } = props;
   const { content, status } = todo;
   const trans = useTrans();
-  const [editing, setEditing] = useState(false);
+  const { editing, opener, onClose } = useEditing();
   return (
     <li data-status={status} aria-current={status === 'in_progress' && 'step'}>
       <input
@@ -83,14 +82,14 @@ function TodoItem(props: {
         <InlineEdit
           label={trans.__('Todo')}
           initial={content}
-          onClose={() => setEditing(false)}
+          onClose={onClose}
           onSubmit={content => replace({ content, status })}
         />
       ) : (
         <button
           className="jp-sidecell-todo-text"
           title={trans.__('Edit')}
-          onClick={() => setEditing(true)}
+          {...opener}
         >
           {content}
         </button>

@@ -9,6 +9,9 @@ import { Condensed, ModeNote, Note, TurnEnded } from './notes';
 import { Result } from './result';
 import { Scroller } from './scroller';
 
+/** Rows that leave the reply above them the last word. */
+const ASIDES = new Set(['mode', 'condensed', 'notice']);
+
 /** Renders on every frame of a stream. Its rows are memoised, so only the live one does too. */
 export function Transcript(): JSX.Element {
   const { navigation } = useServices();
@@ -18,7 +21,7 @@ export function Transcript(): JSX.Element {
   // eslint-disable-next-line react-hooks/exhaustive-deps -- The entries grow in place.
   const rows = useMemo(() => rowsOf(log.entries), [log, version]);
   const items = [...rows, ...draftItems(activity.phase)];
-  const last = items.findLast(({ type }) => type !== 'mode');
+  const last = items.findLast(({ type }) => !ASIDES.has(type));
   return (
     <Scroller
       count={items.length}

@@ -14,7 +14,11 @@ interface Follow {
   follow: (on: boolean) => void;
 }
 
-function isAtEnd({ scrollHeight, scrollTop, clientHeight }: Element): boolean {
+export function isAtEnd({
+  scrollHeight,
+  scrollTop,
+  clientHeight
+}: Element): boolean {
   return scrollHeight - scrollTop - clientHeight <= SLACK;
 }
 

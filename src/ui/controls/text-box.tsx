@@ -7,6 +7,7 @@ import React, {
 import { isSubmitKey } from '../keys';
 import { useTrans } from '../translation';
 import { ActionButton } from './buttons';
+import { CloseEdit } from './use-editing';
 
 interface Props extends Omit<
   TextareaHTMLAttributes<HTMLTextAreaElement>,
@@ -53,16 +54,16 @@ interface EditProps {
   initial?: string;
   /** Gets the trimmed text. */
   onSubmit: (text: string) => void;
-  onClose: () => void;
+  onClose: CloseEdit;
 }
 
 /** Edits one line in place. Leaving the box keeps what was typed. */
 export function InlineEdit(props: EditProps): JSX.Element {
   const { label, initial = '', onSubmit, onClose } = props;
   const [value, setValue] = useState(initial);
-  const finish = (): void => {
+  const finish = (refocus: boolean): void => {
     const text = value.replace(/\s+/g, ' ').trim();
-    onClose();
+    onClose({ refocus });
     if (text && text !== initial) {
       onSubmit(text);
     }
@@ -73,9 +74,9 @@ export function InlineEdit(props: EditProps): JSX.Element {
       {...{ label, value }}
       onFocus={caretToEnd}
       onChange={setValue}
-      onSubmit={finish}
-      onBlur={finish}
-      onCancel={onClose}
+      onSubmit={() => finish(true)}
+      onBlur={() => finish(false)}
+      onCancel={() => onClose({ refocus: true })}
     />
   );
 }
@@ -88,9 +89,10 @@ export function TextForm(
   const trans = useTrans();
   const [value, setValue] = useState(initial);
   const ready = optional || value.trim() !== '';
+  const cancel = (): void => onClose({ refocus: true });
   const submit = (): void => {
     if (ready) {
-      onClose();
+      onClose({ refocus: false });
       props.onSubmit(value.trim());
     }
   };
@@ -103,14 +105,14 @@ export function TextForm(
         onFocus={caretToEnd}
         onChange={setValue}
         onSubmit={submit}
-        onCancel={onClose}
+        onCancel={cancel}
       />
       {hint && <p className="jp-sidecell-hint">{hint}</p>}
       <div className="jp-sidecell-actions">
         <ActionButton primary disabled={!ready} onClick={submit}>
           {action}
         </ActionButton>
-        <ActionButton onClick={onClose}>{trans.__('Cancel')}</ActionButton>
+        <ActionButton onClick={cancel}>{trans.__('Cancel')}</ActionButton>
       </div>
     </div>
   );

@@ -31,7 +31,7 @@ export function ApprovalTray(): JSX.Element {
   );
   return (
     <fieldset className="jp-sidecell-tray">
-      <legend>{trans.__('Approve without asking, in every task')}</legend>
+      <legend>{trans.__('Approve in every task')}</legend>
       {effect.options.map(each => (
         <label key={each}>
           <input

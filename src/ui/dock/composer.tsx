@@ -64,7 +64,7 @@ function placeholderOf(
     return trans.__('Type your answer');
   }
   if (running) {
-    return trans.__('Queue a message for the next step');
+    return trans.__('Queue a message');
   }
   return root.log.begun
     ? trans.__('Reply, or ask for more')

@@ -32,9 +32,7 @@ export function Footer(): JSX.Element {
   return (
     <div onKeyDown={({ key }) => key === 'Escape' && setTray(undefined)}>
       <div className="jp-sidecell-footer">
-        <button title={approval} {...toggle('approval')}>
-          <span>{approval}</span>
-        </button>
+        <button {...toggle('approval')}>{approval}</button>
         {context && (
           <button title={trans.__('Context and usage')} {...toggle('usage')}>
             <progress

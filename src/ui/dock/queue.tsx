@@ -1,14 +1,17 @@
 import { closeIcon } from '@jupyterlab/ui-components';
 import React from 'react';
-import { IconButton } from '../controls/buttons';
+import { IconButton, LinkButton } from '../controls/buttons';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
 
 /** Messages that the model has not been given yet. */
 export function Queue(): JSX.Element | null {
-  const { inbox } = useChat().conversation;
+  const { conversation } = useChat();
+  const { inbox, root, running } = conversation;
   const trans = useTrans();
-  return inbox.messages.length === 0 ? null : (
+  // A message that starts a turn passes through the queue too.
+  const starting = running && root.active.activity.phase.name === 'idle';
+  return inbox.messages.length === 0 || starting ? null : (
     <ul className="jp-sidecell-queue" aria-label={trans.__('Queued messages')}>
       {inbox.messages.map((message, index) => (
         <li key={index}>
@@ -16,6 +19,11 @@ export function Queue(): JSX.Element | null {
           <span title={message} dir="auto">
             {message}
           </span>
+          {!running && index === 0 && (
+            <LinkButton onClick={() => void conversation.resume()}>
+              {trans.__('Send now')}
+            </LinkButton>
+          )}
           <IconButton
             icon={closeIcon}
             label={trans.__('Remove from the queue')}

@@ -1,9 +1,10 @@
 import { Time } from '@jupyterlab/coreutils';
 import { deleteIcon, downloadIcon, editIcon } from '@jupyterlab/ui-components';
-import React, { useState } from 'react';
+import React, { Fragment } from 'react';
 import { TaskSummary } from '../../task/summary';
 import { IconButton } from '../controls/buttons';
 import { InlineEdit } from '../controls/text-box';
+import { useEditing } from '../controls/use-editing';
 import { costOf, shortCount } from '../format';
 import { modeName, taskStatusLabels } from '../labels';
 import { askToDelete, reporting } from '../project/dialogs';
@@ -18,7 +19,7 @@ interface Props {
 export function HistoryItem({ task, onChange }: Props): JSX.Element {
   const { agent, navigation } = useServices();
   const trans = useTrans();
-  const [renaming, setRenaming] = useState(false);
+  const { editing, opener, onClose } = useEditing();
   const { id, title } = task;
   const open = (): Promise<void> =>
     reporting(trans.__('The task could not be opened'), async () => {
@@ -41,11 +42,11 @@ export function HistoryItem({ task, onChange }: Props): JSX.Element {
     });
   return (
     <li aria-current={agent.shown?.root.id === id}>
-      {renaming ? (
+      {editing ? (
         <InlineEdit
           label={trans.__('Title')}
           initial={title}
-          onClose={() => setRenaming(false)}
+          onClose={onClose}
           onSubmit={name => void rename(name)}
         />
       ) : (
@@ -58,11 +59,7 @@ export function HistoryItem({ task, onChange }: Props): JSX.Element {
       )}
       <Facts task={task} />
       <div className="jp-sidecell-history-actions">
-        <IconButton
-          icon={editIcon}
-          label={trans.__('Rename')}
-          onClick={() => setRenaming(true)}
-        />
+        <IconButton icon={editIcon} label={trans.__('Rename')} {...opener} />
         <IconButton
           icon={downloadIcon}
           label={trans.__('Export as Markdown')}
@@ -92,7 +89,16 @@ function Facts({ task }: { task: TaskSummary }): JSX.Element {
     costOf(usage) ??
       trans.__('%1 tokens', shortCount(usage.input + usage.output))
   ];
-  return <p className="jp-sidecell-hint">{facts.join(' · ')}</p>;
+  return (
+    <p className="jp-sidecell-hint">
+      {facts.map((fact, index) => (
+        <Fragment key={index}>
+          {index > 0 && ' · '}
+          <span>{fact}</span>
+        </Fragment>
+      ))}
+    </p>
+  );
 }
 
 function download(title: string, markdown: string): void {

@@ -93,7 +93,9 @@ function nodeOf(token: Token): ReactNode {
 
 function listOf({ ordered, start, items }: Tokens.List): ReactNode {
   const rows = items.map((item, index) => (
-    <li key={index}>{nodesOf(item.tokens)}</li>
+    <li key={index} data-task={item.task}>
+      {nodesOf(item.tokens)}
+    </li>
   ));
   return ordered ? <ol start={Number(start)}>{rows}</ol> : <ul>{rows}</ul>;
 }

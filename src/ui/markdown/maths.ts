@@ -21,7 +21,7 @@ const DOLLARS = /^\$(?![\s)\],.;:/])((?:\\.|[^\\$`\n])+?)(?<!\s)\$(?![A-Z\d])/;
 
 /** Commands that could load a URL, or change how the notebook's own formulas are set. */
 const UNSAFE =
-  /\\(?:href|style|class|cssId|data|bbox|mmlToken|unicode|require|setOptions|label|[egx]?def|let|(?:re)?new[a-z]+|Newextarrow|Declare[A-Za-z]+|definecolor)(?![A-Za-z])|url\s*\(/;
+  /\\(?:href|style|class|cssId|data|bbox|mmlToken|unicode|require|setOptions|label|[egx]?def|let|(?:re)?new(?:command|environment|tagform)|Newextarrow|Declare[A-Za-z]+|definecolor)(?![A-Za-z])|url\s*\(/;
 
 export function isSafeTex(tex: string): boolean {
   return !UNSAFE.test(tex);
@@ -37,22 +37,22 @@ function tokenOf(
     : undefined;
 }
 
-function indexOf(pattern: RegExp, source: string): number | undefined {
-  return pattern.exec(source)?.index;
-}
-
 /** A formula on lines of its own is taken first, since they may look like a list or a heading. */
 const block: TokenizerExtension = {
   name: 'maths',
   level: 'block',
-  start: source => indexOf(/\n {0,3}(?:\$\$|\\\[|\\begin\{)/, source),
+  start(source) {
+    // The search ends with the paragraph.
+    const next = /\n(?: *\n| {0,3}(\$\$|\\\[|\\begin\{))/.exec(source);
+    return next?.[1] ? next.index : undefined;
+  },
   tokenizer: source => tokenOf(DISPLAY.exec(source), true)
 };
 
 const inline: TokenizerExtension = {
   name: 'maths',
   level: 'inline',
-  start: source => indexOf(/\$|\\[([]/, source),
+  start: source => /\$|\\[([]/.exec(source)?.index,
   tokenizer(source, before) {
     // As in R's df$a.
     const inWord = /\w$/.test(before.at(-1)?.raw.slice(-1) ?? '');
