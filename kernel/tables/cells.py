@@ -13,6 +13,7 @@ PANDAS_MISSING = frozenset({
     "", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN",
     "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null",
 })  # fmt: skip
+COMMENTS = ("# ", "##", "% ", "// ")
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₽₩₺₪฿￥]|USD|EUR|GBP|CHF|JPY|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|円|元)"
 
 _MISSING = re.compile(

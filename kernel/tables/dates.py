@@ -24,7 +24,7 @@ _DAYS = (
     (r"[A-Za-z]{3,9} \d\d?(,?) \d{4}", ("%b %d_ %Y", "%B %d_ %Y")),
     (r"\d{4}年\d\d?月\d\d?(日)", ("%Y年%m月%d_",)),
 )
-_TIME = r"(?:(,? |T)\d\d?:\d\d(:\d\d)?(\.\d+)?( ?[AaPp][Mm])?( ?(?:Z|[+-]\d\d:?\d\d))?)?"
+_TIME = r"(?:(,? |T)\d\d?:\d\d(:\d\d)?(\.\d+)?( ?[AaPp][Mm])?( ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?"
 
 Arguments = tuple[tuple[str, Any], ...]
 
@@ -74,4 +74,5 @@ def _time_format(start: str, seconds: str, fraction: str, noon: str, zone: str) 
     if not start:
         return ""
     clock = f"{start}{'%I' if noon else '%H'}:%M{':%S' * bool(seconds)}{'.%f' * bool(fraction)}"
-    return clock + re.sub(r"\S+", "%p", noon) + re.sub(r"\S+", "%z", zone)
+    offset = zone if "UTC" in zone else re.sub(r"\S+", "%z", zone)
+    return clock + re.sub(r"\S+", "%p", noon) + offset

@@ -136,7 +136,7 @@ def _name_surplus_fields(layout: Layout, notes: Notes) -> None:
     if not layout.header.rows:
         above = " ".join(rows[body[0] - 1]) if body[0] else ""
         comment = above.replace("#", "# ", 1).split()
-        if comment[:1] == ["#"] and len(comment) == width + 1:
+        if comment[:1] in (["#"], ["%"]) and len(comment) == width + 1:
             layout.names = unique(comment[1:])
             notes.found.append("The column names are from the comment above the data.")
         elif len(rows[body[0]]) < width:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from .cells import VALUES, Kind, Row, filled, kind_of
+from .cells import COMMENTS, VALUES, Kind, Row, filled, kind_of
 
 SPACES = r"\s+"
 GAPS = r"\s{2,}"
@@ -68,7 +68,7 @@ class Dialect:
         start = 0
         for row in reader:
             raw = "".join(lines[start : reader.line_num])
-            yield [raw.strip()] if spaced and raw.startswith("#") else row, raw
+            yield [raw.strip()] if spaced and raw.startswith(("#", *COMMENTS)) else row, raw
             start = reader.line_num
 
     def split(self, text: str) -> list[tuple[Row, str]]:
@@ -117,7 +117,7 @@ def _likely_separators(text: str) -> dict[str, float]:
 
 def _start(text: str) -> str:
     """The first lines, without comments, which are prose and so say nothing of the fields."""
-    lines = (line for line in io.StringIO(text, newline="") if not line.startswith(("# ", "##")))
+    lines = (line for line in io.StringIO(text, newline="") if not line.startswith(COMMENTS))
     kept: list[str] = []
     size = 0
     for line in islice(lines, SAMPLE_LINES):

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .cells import VALUES, Kind, Row, cell_at, extent, filled, is_blank, kind_of
+from .cells import COMMENTS, VALUES, Kind, Row, cell_at, extent, filled, is_blank, kind_of
 
 SEARCHED_ROWS = 1000
 CANDIDATES = 80
@@ -24,7 +24,7 @@ class Shape:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         rows = rows[:SEARCHED_ROWS]
-        rows = [row for row in rows if not cell_at(row, 0).startswith(("# ", "##"))] or rows
+        rows = [row for row in rows if not cell_at(row, 0).startswith(COMMENTS)] or rows
         sizes = [len(filled(row)) for row in rows]
         counts = Counter(size for size in sizes if size > 1)
         self.cells = max(counts, key=lambda size: counts[size] * size, default=1)
@@ -114,12 +114,12 @@ def _value_columns(rows: Sequence[Row]) -> dict[int, Kind]:
 
 
 def _starts_data(row: Row, shape: Shape) -> bool:
-    return shape.matches(row) > 0 and not cell_at(row, 0).startswith(("# ", "##"))
+    return shape.matches(row) > 0 and not cell_at(row, 0).startswith(COMMENTS)
 
 
 def _single_name(rows: Sequence[Row], shape: Shape) -> int | None:
     used = [at for at, row in enumerate(rows[:CANDIDATES]) if not is_blank(row)]
-    used = [at for at in used if not rows[at][0].startswith(("# ", "##", "```"))] or used
+    used = [at for at in used if not rows[at][0].startswith((*COMMENTS, "```"))] or used
     if shape.values:
         first = next((at for at in used if shape.matches(rows[at])), used[-1])
         return next((at for at in reversed(used) if at < first and shape.labels(rows[at])), None)
@@ -131,7 +131,7 @@ def _row_of_names(rows: Sequence[Row], shape: Shape) -> int | None:
     wide = [at for at, row in enumerate(rows[:SEARCHED_ROWS]) if shape.is_wide(row)]
     if not shape.values:
         enough = shape.extent - (shape.extent > 3)
-        plain = [at for at in wide if not rows[at][0].startswith(("# ", "##"))] or wide
+        plain = [at for at in wide if not rows[at][0].startswith(COMMENTS)] or wide
         return next((at for at in plain if extent(rows[at]) >= enough), wide[0])
     ranks: dict[int, tuple[int, ...]] = {}
     data: list[int] = []
@@ -144,7 +144,7 @@ def _row_of_names(rows: Sequence[Row], shape: Shape) -> int | None:
         elif not labels or (labels < matches and order):
             data += [extent(row)] if matches else []
             continue
-        is_comment = row[0].startswith("#")
+        is_comment = row[0].startswith(("#", *COMMENTS))
         is_above_data = below and extent(row) > max(data, default=0)
         if is_above_data and not is_rule(row) and not (is_comment and extent(row) > shape.extent):
             is_units = at - 1 in ranks and _is_units(row, shape)
@@ -196,7 +196,7 @@ def _is_units(row: Row, shape: Shape) -> bool:
 
 def _describes(row: Row, names: Row, shape: Shape) -> bool:
     """Whether a row below complete names says more about the columns, such as their questions."""
-    is_complete = all(cell_at(names, at) for at in range(1, shape.extent))
+    is_complete = not any(_lacks_name(names, at) for at in range(1, shape.extent))
     has_own_label = bool(cell_at(row, 0)) and 0 not in shape.values
     return is_complete and not has_own_label and not shape.matches(row) and shape.labels(row) > 1
 
@@ -212,9 +212,14 @@ def _is_group_row(row: Row, names: Row, shape: Shape) -> bool:
     return spans and (repeats or fills_gap)
 
 
+def _lacks_name(names: Row, at: int) -> bool:
+    """A group's name is given once, or repeated, above its columns."""
+    return cell_at(names, at) in ("", cell_at(names, at - 1))
+
+
 def _completes(row: Row, names: Row, shape: Shape) -> bool:
     """Whether the row below the names holds more of them."""
-    gaps = [at for at in range(1, shape.extent) if not cell_at(names, at)]
+    gaps = [at for at in range(1, shape.extent) if _lacks_name(names, at)]
     if not shape.values or not any(cell_at(row, at) for at in gaps):
         return False
     return _is_scale(row) or (not shape.matches(row) and len(filled(row)) > 1)

@@ -48,8 +48,13 @@ class Numerals:
         code = Code('.str.normalize("NFKC")' if self.full_width else "")
         noise = {*self.units, *self.thousands(decimal)}
         noise |= {")"} if "(" in self.signs else set()
-        for text in sorted(noise, key=lambda each: (-len(each), each)):
-            code += Code('.str.replace({}, "")', text)
+        characters = _joined({text for text in noise if len(text) == 1})
+        for word in sorted(noise - set(characters)):
+            code += Code('.str.replace({}, "")', word)
+        if len(characters) > 1:
+            code += Code('.str.replace({}, "", regex=True)', f"[{characters}]")
+        elif characters:
+            code += Code('.str.replace({}, "")', characters)
         for sign in self.signs.replace("-", ""):
             code += Code('.str.replace({}, "-")', sign)
         if "-" in self.signs:

@@ -77,6 +77,7 @@ def test_keeps_utf8_that_has_a_stray_byte(tmp_path):
         "|city|sold|price|\n|:--|--:|---|\n|Oslo|12|1.5|\n|Lima|7|2.25|\n|Pune|30|9.0|\n",
         ",,,\n,city,sold,price\n,Oslo,12,1.5\n,Lima,7,2.25\n,Pune,30,9.0\n,,,\n",
         TABLE + "\x1a",
+        "% made by a solver\n% city sold price\n" + ROWS.replace(",", " "),
         TABLE.replace(",", "::"),
         "# a logger, v2\n#\n#  city  sold  price\n" + ROWS.replace(",", "  "),
     ],
@@ -145,6 +146,7 @@ def test_the_code_still_reads_a_file_that_has_grown(tmp_path):
         (",In,,Out,\nday,n,kg,n,kg\nMo,1,2,3,5\n", ["day", "In n", "In kg", "Out n", "Out kg"]),
         ("land,Sales,\n,2021,2022\nA,5,6\nB,7,9\n", ["land", "Sales 2021", "Sales 2022"]),
         ("a,b\n", ["a", "b"]),
+        (",a,a,b\n,mean,sd,mean\nx,1,5,2\ny,3,2,4\n", ["Unnamed: 0", "a mean", "a sd", "b mean"]),
         (
             "Title,Run\nUser,lab\nPoints,3\nnm,abs\n400,0.1\n401,0.2\n402,0.4\n403,1\n",
             ["nm", "abs"],
