@@ -105,9 +105,11 @@ def plain_table(value: Any) -> Any:
             cls = loaded_class(library, name)
             if cls is None or not is_a(value, cls):
                 continue
-            if type(value) is cls:
+            attributes = own_attributes(value)
+            if type(value) is cls and not attributes.get("_attrs"):
                 return value
             plain = object.__new__(cls)
-            vars(plain).update(own_attributes(value))
+            # pandas deep-copies `attrs` into every slice.
+            vars(plain).update(attributes, _attrs={})
             return plain
     return None

@@ -1,15 +1,14 @@
-import json
+import itertools
 import os
 import sys
 import types
-from pathlib import Path
+import warnings
 
 import pytest
 from jupyter_client.kernelspec import find_kernel_specs
-from jupyter_client.manager import start_new_kernel
-
-HELPERS = Path(__file__).parents[1]
-QUIETLY = {"silent": True, "store_history": False, "allow_stdin": False, "stop_on_error": False}
+from kernel import steps
+from kernel.steps.history import History
+from kernel.tests.live import PythonKernel, RKernel
 
 
 @pytest.fixture
@@ -19,78 +18,6 @@ def namespace(monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", main)
     monkeypatch.setattr("kernel.namespace.shell", lambda: None)
     return vars(main)
-
-
-class LiveKernel:
-    """A real kernel, asked for helpers the way `src/jupyter/kernel-helpers.ts` asks."""
-
-    def __init__(self, name, folder, **env):
-        env = {**os.environ, "IPYTHONDIR": str(folder / ".ipython"), **env}
-        self.manager, self.client = start_new_kernel(kernel_name=name, cwd=folder, env=env)
-        self.requests = 0
-        self.published = []
-
-    def execute(self, code, **options):
-        self.published = []
-        options.setdefault("allow_stdin", False)
-        return self.client.execute_interactive(
-            code, timeout=120, output_hook=self.published.append, **options
-        )["content"]
-
-    def run(self, code):
-        """Runs a cell that must succeed, and returns what it printed."""
-        reply = self.execute(code)
-        assert reply["status"] == "ok", reply
-        return "".join(m["content"]["text"] for m in self.published if m["msg_type"] == "stream")
-
-    def call(self, helper, **args):
-        reply = self.ask(helper, **args)
-        assert reply["status"] == "ok", reply
-        return reply["value"]
-
-    def close(self):
-        self.client.stop_channels()
-        self.manager.shutdown_kernel(now=True)
-
-
-class PythonKernel(LiveKernel):
-    def __init__(self, folder):
-        super().__init__("python3", folder)
-        self.version = "test"
-        files = (path.relative_to(HELPERS) for path in HELPERS.rglob("*.py"))
-        self.sources = {
-            file.as_posix(): (HELPERS / file).read_text("utf-8")
-            for file in files
-            if file.parts[0] != "tests"
-        }
-        self.loader = self.sources.pop("loader.py")
-
-    def ask(self, helper, **args):
-        request = {"version": self.version, "helper": helper, "args": args}
-        reply = self.send(request)
-        if reply["status"] == "not-installed":
-            return self.send({**request, "sources": self.sources})
-        return reply
-
-    def send(self, request):
-        self.requests += 1
-        load = f"__import__('builtins').exec({self.loader!r}, scope)"
-        answer = f"(lambda scope: {load} or scope['answer']({json.dumps(request)!r}))({{}})"
-        reply = self.execute("", user_expressions={"answer": answer}, **QUIETLY)
-        return json.loads(reply["user_expressions"]["answer"]["data"]["text/plain"])
-
-
-class RKernel(LiveKernel):
-    def ask(self, helper, **args):
-        loader = "\n".join(path.read_text("ascii") for path in HELPERS.glob("*.R"))
-        request = json.dumps(json.dumps({"helper": helper, "args": args}))
-        scope = "base::new.env(parent = base::baseenv())"
-        reply = self.execute(
-            f"base::local({{\n{loader}\nanswer({request})\n}}, {scope})", **QUIETLY
-        )
-        assert reply["status"] == "ok"
-        [shown] = (m["content"] for m in self.published if m["msg_type"] == "display_data")
-        return json.loads(shown["data"]["application/vnd.sidecell.reply"])
 
 
 @pytest.fixture(scope="module")
@@ -121,3 +48,46 @@ def r_kernel(r_process):
     """A real IRkernel without variables."""
     r_process.run("base::rm(list = base::ls(all.names = TRUE))")
     return r_process
+
+
+class Session:
+    """Runs code in the stand-in namespace, as the agent's steps or as the user."""
+
+    def __init__(self, namespace):
+        self.namespace = namespace
+        self.memory = 1 << 30
+        self.steps = []
+        self._ids = itertools.count()
+
+    def user(self, code):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The inplace keyword")
+            exec(code, self.namespace)
+
+    def agent(self, code):
+        self.steps.append(f"step {next(self._ids)}")
+        steps.begin(self.steps[-1], [code], self.memory)
+        self.user(code)
+        return steps.end(self.steps[-1])
+
+    def plan(self):
+        return steps.plan(self.steps)
+
+    def undo(self, overwrite=()):
+        """Undoes all steps since the last undo. Called twice, it redoes them."""
+        undone, self.steps = self.steps, [f"undo {next(self._ids)}"]
+        return steps.undo(undone, self.steps[0], list(overwrite), self.memory)
+
+    def __getitem__(self, expression):
+        return eval(expression, self.namespace)
+
+
+@pytest.fixture(params=["small", "large"])
+def session(request, namespace, monkeypatch):
+    """Large frames are saved in another way, which "large" applies to frames of any size."""
+    monkeypatch.setattr(steps, "_history", History())
+    monkeypatch.setattr("kernel.steps.report.SECONDS", 600)
+    if request.param == "large":
+        monkeypatch.setattr("kernel.steps.snapshot.SMALL_BYTES", -1)
+    exec("import collections, numpy as np, pandas as pd, polars as pl", namespace)
+    return Session(namespace)

@@ -1,0 +1,135 @@
+"""What a step did to the data, in a line for each frame or array that it changed."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from ..kinds import plain_table
+from ..text import count, listing
+from .contents import PolarsContent
+from .diff import Fact, Side, TableComparison, compare_arrays
+from .handles import ABSENT, GONE
+from .outline import outline_of
+from .pandas_content import PandasContent, table_over
+from .record import Change
+from .snapshot import Snapshot
+
+SECONDS = 0.25
+MOST_LINES = 6
+_MOST_FACTS = 6
+_PHRASES = {
+    "rows": "{before:,} → {after:,} rows",
+    "multiplied": "{before:,} → {after:,} rows (WARNING: the join multiplied rows)",
+    "most-rows-lost": "{before:,} → {after:,} rows (WARNING: most rows were lost)",
+    "index": "rows reordered or relabelled",
+    "renamed": "renamed to {to}",
+    "type": "{before} → {after}",
+    "missing": "{count:,} new missing",
+    "filled": "{count:,} fewer missing",
+    "all-missing": "WARNING: all missing",
+    "partial": "not all values were compared",
+}
+
+
+def report(snapshot: Snapshot, changes: list[Change], bindings: dict[str, Any]) -> list[Any]:
+    deadline = time.monotonic() + SECONDS
+    lines = []
+    seen = set()
+    # Of two names for one object, the one that the code uses speaks for both.
+    for change in sorted(changes, key=lambda one: one.name not in snapshot.reading.mentioned):
+        value = bindings.get(change.name, ABSENT)
+        if change.name.startswith("_") or id(value) in seen:
+            continue
+        try:
+            facts = _facts(snapshot, change, bindings, deadline)
+        except Exception:  # Data too odd to compare must not cost the step its undo.
+            continue
+        if any(fact["kind"] != "partial" or change.edits for fact in facts):
+            seen.add(id(value))
+            lines.append(_line(change.name, facts))
+    return lines
+
+
+def _facts(
+    snapshot: Snapshot, change: Change, bindings: dict[str, Any], deadline: float
+) -> list[Fact]:
+    after = _side_of(bindings.get(change.name))
+    if after is None:
+        return []
+    before = _side_before(snapshot, change.name, change.rebound)
+    is_array = after.outline.columns is None
+    if before and (before.outline.columns is None) != is_array:
+        before = None
+    if is_array:
+        return list(compare_arrays(before, after, bool(change.edits))) if before else []
+    joined = _joined_rows(snapshot, change.name, bindings)
+    comparison = TableComparison(deadline)
+    if before and len(before.outline.shape) == len(after.outline.shape):
+        return list(comparison.changed(before, after, joined))
+    is_new_frame = len(after.outline.shape) == 2 and not snapshot.knows(bindings[change.name])
+    return list(comparison.new(after, joined)) if is_new_frame else []
+
+
+def _side_of(value: Any) -> Side | None:
+    outline = outline_of(value)
+    return outline and Side(outline, value if outline.columns is None else plain_table(value))
+
+
+def _side_before(snapshot: Snapshot, name: str, rebound: bool) -> Side | None:
+    variable = snapshot.variables.get(name)
+    if variable is None:
+        return None
+    content = snapshot.content_before(name)
+    if isinstance(content, PandasContent):
+        return _side_of(table_over(content.manager))
+    if isinstance(content, PolarsContent):
+        return _side_of(content.table)
+    old = variable.value.get()
+    if rebound and old is not GONE and name not in snapshot.reading.used:
+        return _side_of(old)
+    return variable.outline and Side(variable.outline, None)
+
+
+def _joined_rows(snapshot: Snapshot, name: str, bindings: dict[str, Any]) -> int | None:
+    left = snapshot.reading.joins.get(name, "")
+    if left in snapshot.variables and (left == name or left in snapshot.reading.used):
+        outline = snapshot.variables[left].outline
+    else:
+        outline = outline_of(bindings.get(left)) if left != name else None
+    return outline.shape[0] if outline and outline.columns is not None else None
+
+
+def _line(name: str, facts: list[Fact]) -> dict[str, Any]:
+    ranked = sorted(facts, key=lambda fact: not (fact["warning"] or fact["kind"] == "partial"))
+    kept = {id(fact) for fact in ranked[:_MOST_FACTS]}
+    shown = [fact for fact in facts if id(fact) in kept]
+    text, column = "", None
+    for fact in shown:
+        if column and fact.get("column") == column:
+            text += f", {_phrase(fact)}"
+        else:
+            column = fact.get("column")
+            text += f"; {column}: {_phrase(fact)}" if column else f"; {_phrase(fact)}"
+    more = len(facts) - len(shown)
+    return {
+        "name": name,
+        "text": f"{name}:{text[1:]}" + (f"; {count(more, 'more change')}" if more else ""),
+        "warning": any(fact["warning"] for fact in facts),
+        "facts": shown,
+        "more": more,
+    }
+
+
+def _phrase(fact: Fact) -> str:
+    kind = fact["kind"]
+    if kind == "new":
+        shape = f"new, {count(fact['rows'], 'row')} × {count(fact['columns'], 'column')}"
+        return shape + " (WARNING: empty)" * fact["warning"]
+    if kind in ("added", "removed"):
+        return f"{'+' if kind == 'added' else '−'} {listing(fact['columns'], fact['count'], 80)}"
+    if kind == "shape":
+        return " → ".join("×".join(map(str, fact[side])) or "0-d" for side in ("before", "after"))
+    if kind == "values":
+        return f"{count(fact['count'], 'value') if fact['count'] else 'values'} changed"
+    return _PHRASES[kind].format(**fact)

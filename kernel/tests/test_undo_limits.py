@@ -1,0 +1,268 @@
+"""What cannot be undone is said beforehand, and snapshots never disturb the user's code."""
+
+import gc
+import tracemalloc
+import warnings
+import weakref
+
+import pytest
+
+from kernel import steps
+from kernel.steps.reading import outside_effects, read_code
+
+MEGABYTE = 1 << 20
+
+
+def lost(outcome):
+    return {one["name"]: one["reason"] for one in outcome["lost"]}
+
+
+MODEL = "class Model:\n    def fit(self): self.fitted = True\n"
+
+
+def test_an_opaque_object_counts_only_if_the_code_uses_it(session):
+    session.user(
+        f"{MODEL}import pathlib, re\na = Model(); b = Model(); c = old = Model(); d = [Model()]\n"
+        "path = pathlib.Path(); pattern = re.compile('a'); day = pd.Timestamp(0)\n"
+        "def train(): d[0].fit()"
+    )
+    session.agent("a.fit(); c = Model(); c.fit(); train(); np.sum([]), path, pattern, day")
+    assert lost(session.plan()) == {"a": "opaque", "d": "opaque"}
+    assert session.undo()["restored"] == ["c"]
+    assert session["c is old"]
+
+
+def test_an_opaque_object_that_the_steps_made_is_simply_removed(session):
+    session.user(MODEL)
+    session.agent("model = Model(); model.n = 1")
+    session.agent("model.fit()")
+    outcome = session.undo()
+    assert (outcome["removed"], outcome["lost"], outcome["conflicts"]) == (["model"], [], [])
+    assert session.undo()["restored"] == ["model"]
+
+
+@pytest.mark.parametrize("make", ["np.ones(300_000)", "pd.Series(np.ones(300_000))"])
+@pytest.mark.parametrize("code", ["big[0] = 0", "big = 1", "del big"])
+def test_what_exceeds_the_cap_is_reported_and_never_called_restored(session, make, code):
+    session.memory = MEGABYTE
+    session.user(f"big = {make}; unused = {make}; small = [1]")
+    session.agent(f"{code}; small.clear()")
+    planned = session.plan()
+    assert lost(planned) == {"big": "too-large"}
+    assert session.undo() == planned
+    assert planned["restored"] == ["small"]
+
+
+def test_a_container_with_too_many_items_is_reported(session, monkeypatch):
+    monkeypatch.setattr("kernel.steps.snapshot.MOST_ITEMS", 1000)
+    session.user("rows = [[n] for n in range(900)]; small = [1]")
+    session.agent("rows[0].clear(); small.clear()")
+    outcome = session.undo()
+    assert (lost(outcome), outcome["restored"]) == ({"rows": "too-large"}, ["small"])
+
+
+def test_a_new_value_too_large_to_watch_is_not_removed_unasked(session):
+    session.memory = MEGABYTE
+    session.agent("big = np.ones(300_000)")
+    assert [one["cause"] for one in session.plan()["conflicts"]] == ["unchecked"]
+    assert session.undo(["big"])["removed"] == ["big"]
+
+
+@pytest.mark.parametrize("make", ["np.ones(1 << 17)", "pd.Series(np.ones(1 << 17))"])
+@pytest.mark.parametrize("code", ["x += 1", "x = x + 1"])
+def test_the_oldest_steps_make_room_for_new_ones(session, make, code):
+    session.memory = 5 * MEGABYTE
+    session.user(f"x = {make}; n = 0")
+    tracemalloc.start()
+    for _ in range(12):
+        session.agent(f"{code}; n += 1")
+    gc.collect()
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < session.memory + 2 * MEGABYTE
+    assert lost(session.plan()) == {"x": "evicted"}
+    assert session.plan()["restored"] == ["n"]
+    session.steps = session.steps[-2:]
+    assert session.undo()["lost"] == []
+    assert session["x[0]"] == 11
+
+
+def test_a_column_of_an_unknown_kind_spoils_only_its_own_frame(session):
+    session.user(
+        "class Own(pd.arrays.IntegerArray): pass\n"
+        "own = Own(np.array([1]), np.array([False]))\n"
+        "df = pd.DataFrame({'n': [1]}); odd = pd.DataFrame({'o': own}); n = 1"
+    )
+    session.agent("df['o'] = odd.o; n = 2")
+    outcome = session.undo(["df"])
+    assert (lost(outcome), outcome["restored"]) == ({"odd": "opaque"}, ["df", "n"])
+
+
+def test_a_write_that_fails_is_reported(session):
+    session.user("arr = np.zeros(2)")
+    session.agent("arr[0] = 1")
+    session.user("arr.flags.writeable = False")
+    outcome = session.undo()
+    assert (lost(outcome), outcome["restored"]) == ({"arr": "failed"}, [])
+
+
+@pytest.mark.parametrize("wrap", ["{}", "[{}]", "types.SimpleNamespace(file={})"])
+def test_a_file_still_closes_when_its_name_is_deleted(session, tmp_path, wrap):
+    session.namespace["path"] = tmp_path / "out.txt"
+    session.user("import types\ndef opened():\n    f = open(path, 'w'); f.write('a'); return f")
+    session.agent(f"f = {wrap.format('opened()')}")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ResourceWarning)
+        session.agent("del f; written = path.read_text()")
+    assert session["written"] == "a"
+    session.steps = session.steps[1:]
+    assert lost(session.plan()) == {"f": "released"}
+
+
+@pytest.mark.parametrize("make", ["np.ones(9)", "pd.DataFrame(np.ones((9, 2)))"])
+def test_memory_is_freed_when_the_user_deletes_what_a_step_made(session, make):
+    session.agent(f"x = {make}")
+    data = session["x if isinstance(x, np.ndarray) else x._mgr.blocks[0].values"]
+    data = weakref.ref(data if data.base is None else data.base)
+    session.user("del x")
+    gc.collect()
+    assert data() is None
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_filtered_frame_takes_writes_without_a_warning(session):
+    session.user("df = pd.DataFrame({'n': [1, 2, 3]})")
+    for _ in range(2):
+        session.steps = []
+        session.agent("df = df[df.n > 1]\ndf['a'] = 1")
+        session.agent("df = df[df.n > 2]")
+        session.user("df['b'] = 1")
+        session.undo(["df"])
+        assert session["df.to_dict('list')"] == {"n": [1, 2, 3]}
+
+
+def test_a_frame_still_writes_through_to_its_array(session):
+    session.user("arr = np.zeros((2, 2)); df = pd.DataFrame(arr, copy=False)")
+    session.agent("df.iloc[0, 0] = 1")
+    session.user("df.iloc[1, 1] = 2")
+    assert session["arr.tolist()"] == [[1, 0], [0, 2]]
+    session.undo(["df", "arr"])
+    assert session["arr.sum() + df.sum().sum()"] == 0
+
+
+NOSY = """
+calls = []
+def record(name, result=None):
+    def method(*args, **kwargs):
+        calls.append(name)
+        return result
+    return method
+class Meta(type):
+    __eq__ = record("metaclass ==")
+    __hash__ = type.__hash__
+class Nosy(metaclass=Meta):
+    __class__ = property(lambda self: calls.append("__class__") or Nosy)
+    __hash__ = record("__hash__", 1)
+class Rows(list): pass
+class Table(dict): pass
+class Frame(pd.DataFrame): pass
+nosy = Nosy(); rows = Rows([nosy]); table = Table(a=nosy); keyed = {nosy: 1}; members = {nosy}
+cells = np.empty(1, object); cells[0] = nosy
+df = Frame({"n": [1]}); df.attrs["a"] = nosy; boxed = pd.DataFrame({"o": cells, "n": [1]})
+for cls in (Nosy, Rows, Table):
+    for name in "eq len iter bool repr str getattr copy deepcopy reduce_ex sizeof".split():
+        setattr(cls, f"__{name}__", record(name))
+    cls.clear = cls.extend = cls.update = cls.copy = cls.keys = record("method")
+Frame._constructor = property(record("_constructor", Frame)); Frame.copy = record("copy")
+calls.clear()
+"""
+
+
+def test_no_code_of_the_users_is_called(session):
+    session.user(NOSY)
+    session.agent(
+        "rows.append(1); table['b'] = 1; keyed['b'] = 1; members.add(2); df.columns = ['m']\n"
+        "cells[0] = Nosy(); boxed.columns = ['p', 'q']; new = [nosy]; other = Nosy(); nosy = 1"
+    )
+    session.undo()
+    assert session["calls"] == []
+    assert session["list.__len__(rows), len(keyed), len(members), df.columns[0]"] == (1, 1, 1, "n")
+
+
+@pytest.mark.parametrize(
+    ("code", "used"),
+    [
+        ("a = 1; a.f(); b += 1; del c", {"b"}),
+        ("a, b = f(c); a.plot()", {"c"}),
+        ("if c:\n    a = 1\na.f()", {"a", "c"}),
+        ("with b as a:\n    a.read()", {"b"}),
+        ("for a in a:\n    a.f()", {"a"}),
+        ("%time a.f()\nb = 1\nb.f()", {"a"}),
+        ("%%time\na.f()\nb = 1", {"a"}),
+        ("a.query('n > @b') # c", {"a", "b"}),
+        ("this is not Python: a", {"a"}),
+        ("exec(text)", {"a", "b", "c"}),
+    ],
+)
+def test_reads_which_values_code_uses(code, used):
+    bindings = dict.fromkeys("abc")
+    assert read_code([code], bindings).used & bindings.keys() == used
+
+
+@pytest.mark.parametrize(
+    ("code", "effects"),
+    [
+        ("df.to_csv('a.csv')", ["files"]),
+        ("with open(join(a, b), mode='w') as f: pass", ["files"]),
+        ("df.to_sql('t', db)", ["database"]),
+        ("requests.post(url)", ["network"]),
+        ("!rm a", ["shell"]),
+        ("%pip install x", ["shell"]),
+        ("os.chdir('..')", ["process"]),
+        ("open('a.txt').read(); df.to_csv(index=False); df.to_json()\n# fig.savefig('a')", []),
+    ],
+)
+def test_notices_effects_beyond_variables(code, effects):
+    assert outside_effects([code]) == effects
+
+
+def test_the_plan_names_the_effects_of_its_steps(session):
+    steps.begin("saving", ["df.to_csv('a.csv')"], session.memory)
+    steps.end("saving")
+    assert steps.plan(["saving"])["effects"] == ["files"]
+
+
+def begin(kernel, step, *cells):
+    kernel.call("steps.begin", step=step, cells=cells, memory=1 << 30)
+
+
+def undo(kernel, step):
+    return kernel.call("steps.undo", steps=[step], step="undo", overwrite=[], memory=1 << 30)
+
+
+def test_cells_that_the_user_runs_during_a_step_are_not_part_of_it(python_kernel):
+    begin(python_kernel, "mixed", "a = 1", "b = 1\n")
+    for cell in ("early = 1", "a = 1", "between = 1", "b = 1\n", "late = 1"):
+        assert python_kernel.run(cell) == ""
+    assert python_kernel.call("steps.end", step="mixed")["recorded"]
+    assert undo(python_kernel, "mixed")["removed"] == ["a", "b"]
+    assert list(python_kernel.call("variables.summarize")["summaries"]) == [
+        "early",
+        "between",
+        "late",
+    ]
+
+
+def test_a_step_whose_code_was_never_seen_is_not_recorded(python_kernel):
+    begin(python_kernel, "missed", "a = 1")
+    python_kernel.run("a = 2")
+    assert not python_kernel.call("steps.end", step="missed")["recorded"]
+
+
+def test_an_array_can_still_be_resized(python_kernel):
+    for step, cell in enumerate(["import numpy; arr = numpy.ones(2)", "arr.resize(4)"]):
+        begin(python_kernel, str(step), cell)
+        python_kernel.run(cell)
+        python_kernel.call("steps.end", step=str(step))
+    assert lost(python_kernel.call("steps.plan", steps=["1"])) == {"arr": "released"}
+    assert python_kernel.run("arr.resize(6); print(arr.size)") == "6\n"
