@@ -125,7 +125,7 @@ class History:
             buffers = change.buffers(live_keys)
             size = sum(n for address, n in buffers.items() if address not in counted)
             if size > memory:
-                change.evict()
+                change.evict(counted)
             else:
                 memory -= size
                 counted.update(buffers)

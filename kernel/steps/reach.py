@@ -196,6 +196,7 @@ def _search_attributes(value: object, reach: Reach) -> None:
             reach.fragile = True
             return
         reach.buffers.update(buffers_of(one))
+        inner: Any
         if type(one) is list or type(one) is dict:
             inner = one.values() if type(one) is dict else one
         else:

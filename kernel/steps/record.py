@@ -13,6 +13,8 @@ from .pieces import UnknownStorageError
 from .reach import reach_of
 from .snapshot import MOST_ITEMS, Sharing, Snapshot, Variable, look_at
 
+_TRIFLE_BYTES = 4096
+
 
 @dataclass
 class Edit:
@@ -51,13 +53,15 @@ class Change:
             held.update(mark.buffers())
         return held
 
-    def evict(self) -> None:
+    def evict(self, in_use: set[int]) -> None:
+        """Frees memory, and keeps what is needed to say what cannot come back."""
         if self.edits:
             self.limit = "evicted"
         self.before.release()
         self.after.release()
         self.edits, self.holdings = [], []
-        if any(mark.buffers() for _, mark in self.made or []):
+        marks = (mark.buffers() for _, mark in self.made or [])
+        if sum(n for held in marks for at, n in held.items() if at not in in_use) > _TRIFLE_BYTES:
             self.made = None
 
 

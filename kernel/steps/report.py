@@ -73,7 +73,7 @@ def _facts(
 
 def _side_of(value: Any) -> Side | None:
     outline = outline_of(value)
-    return outline and Side(outline, value if outline.columns is None else plain_table(value))
+    return Side(outline, plain_table(value)) if outline else None
 
 
 def _side_before(snapshot: Snapshot, name: str, rebound: bool) -> Side | None:
@@ -88,7 +88,7 @@ def _side_before(snapshot: Snapshot, name: str, rebound: bool) -> Side | None:
     old = variable.value.get()
     if rebound and old is not GONE and name not in snapshot.reading.used:
         return _side_of(old)
-    return variable.outline and Side(variable.outline, None)
+    return Side(variable.outline, None) if variable.outline else None
 
 
 def _joined_rows(snapshot: Snapshot, name: str, bindings: dict[str, Any]) -> int | None:
@@ -125,7 +125,7 @@ def _phrase(fact: Fact) -> str:
     kind = fact["kind"]
     if kind == "new":
         shape = f"new, {count(fact['rows'], 'row')} × {count(fact['columns'], 'column')}"
-        return shape + " (WARNING: empty)" * fact["warning"]
+        return f"{shape} (WARNING: empty)" if fact["warning"] else shape
     if kind in ("added", "removed"):
         return f"{'+' if kind == 'added' else '−'} {listing(fact['columns'], fact['count'], 80)}"
     if kind == "shape":

@@ -54,18 +54,12 @@ class Plan:
     def apply(self) -> None:
         """A write that fails, or does not give what was saved, becomes a loss."""
         self._looks.clear()
-        failed = set()
-        for target, content in {id(c): (t, c) for _, t, c in self._writes}.values():
-            try:
-                content.put_back(target)
-            except Exception:
-                failed.add(key_of(target))
-        for key, (target, content) in self._contents.items():
-            if not content.same(look_at(target)):
-                failed.add(key)
-        self.losses.update(
-            {name: "failed" for name, one, _ in self._writes if key_of(one) in failed}
-        )
+        # Two names for one object share its writes.
+        writes = {id(content): (target, content) for _, target, content in self._writes}
+        failed = {key for key, write in writes.items() if not _put_back(*write)}
+        for name, _, content in self._writes:
+            if id(content) in failed:
+                self.losses[name] = "failed"
         namespace = user_namespace()
         for name, value in self.values.items():
             if value is ABSENT:
@@ -131,3 +125,11 @@ class Plan:
                 self._writes.append((name, target, edit.before))
         if limit:
             self.losses[name] = limit
+
+
+def _put_back(target: Any, content: Content) -> bool:
+    try:
+        content.put_back(target)
+        return content.same(look_at(target))
+    except Exception:
+        return False

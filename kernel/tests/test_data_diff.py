@@ -83,7 +83,8 @@ def test_says_nothing_where_no_data_changed(session, code):
 def test_stays_short_and_keeps_the_warnings(session):
     session.user("wide = pd.DataFrame(np.ones((2, 300)))")
     result = session.agent(
-        "for n in range(9): globals()[f'copy{n}'] = wide.copy()\nwide = wide * 2; wide[299] = np.nan"
+        "for n in range(9): globals()[f'copy{n}'] = wide.copy()\n"
+        "wide = wide * 2; wide[299] = np.nan"
     )
     first = result["data"][0]
     assert first["text"].endswith("299: WARNING: all missing; 294 more changes")

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-
 from kernel import frames
 from kernel.errors import HelperError
 from kernel.frames import describe_frame

@@ -6,7 +6,6 @@ import warnings
 import weakref
 
 import pytest
-
 from kernel import steps
 from kernel.steps.reading import outside_effects, read_code
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-
 from kernel.errors import HelperError
 from kernel.namespace import lookup
 from kernel.variables import describe, summarize
