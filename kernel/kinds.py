@@ -43,6 +43,11 @@ def is_a(value: object, *classes: type) -> bool:
     return issubclass(type(value), classes)
 
 
+def is_list_or_dict(value: object) -> bool:
+    """A quick test for the two types of which there may be a hundred thousand."""
+    return type(value) is dict or type(value) is list
+
+
 def is_module(value: object) -> bool:
     return is_a(value, types.ModuleType)
 

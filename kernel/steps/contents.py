@@ -7,10 +7,10 @@ import operator
 import weakref
 from typing import Any
 
-from ..kinds import is_a, own_attributes, plain_table
+from ..kinds import is_a, is_list_or_dict, own_attributes, plain_table
 from .pieces import Piece
 
-MUTABLE_CONTAINERS = (collections.OrderedDict, dict, list, set, collections.deque, bytearray)
+_MUTABLE_CONTAINERS = (collections.OrderedDict, dict, list, set, collections.deque, bytearray)
 
 
 class Content:
@@ -48,7 +48,9 @@ class Unreadable(Content):
 
 def base_of(container: object) -> Any:
     """The built-in class whose methods reach a container's items past any override."""
-    return next((base for base in MUTABLE_CONTAINERS if is_a(container, base)), None)
+    if is_list_or_dict(container):
+        return type(container)
+    return next((base for base in _MUTABLE_CONTAINERS if is_a(container, base)), None)
 
 
 def items_of(container: Any, base: Any) -> list[Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import weakref
 from typing import Any
 
-from ..kinds import is_from, own_attributes
+from ..kinds import is_from, is_list_or_dict, own_attributes
 
 
 class Marker:
@@ -21,7 +21,11 @@ _ARRAY_HANDLES: weakref.WeakSet[Handle] = weakref.WeakSet()
 
 
 def is_pandas(value: object) -> bool:
-    return "_flags" in own_attributes(value) and is_from(value, "pandas", "DataFrame", "Series")
+    return (
+        not is_list_or_dict(value)
+        and is_from(value, "pandas", "DataFrame", "Series")
+        and "_flags" in own_attributes(value)
+    )
 
 
 def key_of(value: object) -> int:
@@ -47,8 +51,8 @@ class Handle:
         self.key = id(value)
         self._class = id(type(value))
         self._kept = value if keep else GONE
-        self._weak = _weakly(value)
-        if is_from(value, "numpy", "ndarray"):
+        self._weak = None if is_list_or_dict(value) else _weakly(value)
+        if self._weak and is_from(value, "numpy", "ndarray"):
             _ARRAY_HANDLES.add(self)
 
     def get(self) -> Any:

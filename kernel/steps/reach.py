@@ -16,6 +16,7 @@ from ..kinds import (
     is_a,
     is_from,
     is_imported,
+    is_list_or_dict,
     loaded_class,
     own_attributes,
     package_of,
@@ -103,11 +104,11 @@ def buffers_of(value: Any) -> dict[int, int]:
 
 def _visit(value: Any, reach: Reach, most_items: int) -> list[Any]:
     """Notes one object, and returns those that it holds."""
-    is_builtin = type(value) is dict or type(value) is list
+    is_builtin = is_list_or_dict(value)
     if not is_builtin and _is_fragile(value):
         reach.fragile = reach.opaque = True
         return []
-    base = type(value) if is_builtin else base_of(value) or _frozen_base(value)
+    base = base_of(value) or _frozen_base(value)
     if base:
         length = base.__len__(value)
         if base is not bytearray and reach.items + length > most_items:
@@ -197,7 +198,7 @@ def _search_attributes(value: object, reach: Reach) -> None:
             return
         reach.buffers.update(buffers_of(one))
         inner: Any
-        if type(one) is list or type(one) is dict:
+        if is_list_or_dict(one):
             inner = one.values() if type(one) is dict else one
         else:
             inner = () if _is_immutable(one) or is_pandas(one) else own_attributes(one).values()

@@ -8,7 +8,7 @@ from typing import Any
 from ..kinds import plain_table
 from ..text import count, listing
 from .contents import PolarsContent
-from .diff import Fact, Side, TableComparison, compare_arrays
+from .diff import Fact, Side, TableComparison, compare_arrays, fact
 from .handles import ABSENT, GONE
 from .outline import outline_of
 from .pandas_content import PandasContent, table_over
@@ -28,6 +28,7 @@ _PHRASES = {
     "missing": "{count:,} new missing",
     "filled": "{count:,} fewer missing",
     "all-missing": "WARNING: all missing",
+    "edited": "changed in place",
     "partial": "not all values were compared",
 }
 
@@ -45,7 +46,9 @@ def report(snapshot: Snapshot, changes: list[Change], bindings: dict[str, Any]) 
             facts = _facts(snapshot, change, bindings, deadline)
         except Exception:  # Data too odd to compare must not cost the step its undo.
             continue
-        if any(fact["kind"] != "partial" or change.edits for fact in facts):
+        if facts == [fact("partial")]:
+            facts = [fact("edited"), *facts] if change.edits else []
+        if facts:
             seen.add(id(value))
             lines.append(_line(change.name, facts))
     return lines
@@ -101,35 +104,35 @@ def _joined_rows(snapshot: Snapshot, name: str, bindings: dict[str, Any]) -> int
 
 
 def _line(name: str, facts: list[Fact]) -> dict[str, Any]:
-    ranked = sorted(facts, key=lambda fact: not (fact["warning"] or fact["kind"] == "partial"))
-    kept = {id(fact) for fact in ranked[:_MOST_FACTS]}
-    shown = [fact for fact in facts if id(fact) in kept]
+    ranked = sorted(facts, key=lambda one: not (one["warning"] or one["kind"] == "partial"))
+    kept = {id(one) for one in ranked[:_MOST_FACTS]}
+    shown = [one for one in facts if id(one) in kept]
     text, column = "", None
-    for fact in shown:
-        if column and fact.get("column") == column:
-            text += f", {_phrase(fact)}"
+    for one in shown:
+        if column and one.get("column") == column:
+            text += f", {_phrase(one)}"
         else:
-            column = fact.get("column")
-            text += f"; {column}: {_phrase(fact)}" if column else f"; {_phrase(fact)}"
+            column = one.get("column")
+            text += f"; {column}: {_phrase(one)}" if column else f"; {_phrase(one)}"
     more = len(facts) - len(shown)
     return {
         "name": name,
         "text": f"{name}:{text[1:]}" + (f"; {count(more, 'more change')}" if more else ""),
-        "warning": any(fact["warning"] for fact in facts),
+        "warning": any(one["warning"] for one in facts),
         "facts": shown,
         "more": more,
     }
 
 
-def _phrase(fact: Fact) -> str:
-    kind = fact["kind"]
+def _phrase(one: Fact) -> str:
+    kind = one["kind"]
     if kind == "new":
-        shape = f"new, {count(fact['rows'], 'row')} × {count(fact['columns'], 'column')}"
-        return f"{shape} (WARNING: empty)" if fact["warning"] else shape
+        shape = f"new, {count(one['rows'], 'row')} × {count(one['columns'], 'column')}"
+        return f"{shape} (WARNING: empty)" if one["warning"] else shape
     if kind in ("added", "removed"):
-        return f"{'+' if kind == 'added' else '−'} {listing(fact['columns'], fact['count'], 80)}"
+        return f"{'+' if kind == 'added' else '−'} {listing(one['columns'], one['count'], 80)}"
     if kind == "shape":
-        return " → ".join("×".join(map(str, fact[side])) or "0-d" for side in ("before", "after"))
+        return " → ".join("×".join(map(str, one[side])) or "0-d" for side in ("before", "after"))
     if kind == "values":
-        return f"{count(fact['count'], 'value') if fact['count'] else 'values'} changed"
-    return _PHRASES[kind].format(**fact)
+        return f"{count(one['count'], 'value') if one['count'] else 'values'} changed"
+    return _PHRASES[kind].format(**one)

@@ -18,7 +18,7 @@ from .reach import Reach, buffers_of, is_array, reach_of
 from .reading import Reading
 
 MOST_ITEMS = 2_000_000
-"""For the variables that the code mentions. Reading this many takes about half a second."""
+"""For the variables that the code mentions. An object counts as ten items."""
 # For all others together: only an alias that the code hides could change them.
 _SPARE_ITEMS = 20_000
 _SPARE_BYTES = 8 << 20

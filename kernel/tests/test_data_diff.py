@@ -105,6 +105,13 @@ def test_says_so_when_time_runs_out(session, monkeypatch):
     ]
 
 
+def test_a_change_in_place_is_never_passed_over_for_lack_of_time(session, monkeypatch):
+    monkeypatch.setattr("kernel.steps.report.SECONDS", -1)
+    assert lines(session, "df.iloc[0, 0] = 5") == [
+        "df: changed in place; not all values were compared"
+    ]
+
+
 def test_a_frame_too_large_to_save_is_still_outlined(session):
     session.memory = 0
     assert lines(session, "df.drop(index=0, inplace=True)") == [
