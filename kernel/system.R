@@ -13,5 +13,6 @@ describe_system <- function() {
     workingFolder = getwd(),
     homeFolder = path.expand("~")
   )
-  c(Filter(function(fact) isTRUE(nzchar(fact)), facts), list(packages = as_object(versions, installed)))
+  known <- Filter(function(fact) isTRUE(nzchar(fact)), facts)
+  c(known, list(packages = as_object(versions, installed)))
 }

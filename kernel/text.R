@@ -29,7 +29,8 @@ size_of <- function(value) length(unclass(value))
 # The text of a vector's first elements. Missing ones stay NA.
 first_values <- function(value, n) {
   if (inherits(value, "POSIXlt")) value <- as.POSIXct.POSIXlt(value)
-  if (isS4(value) || is.data.frame(value) || !is.null(attr(value, "dim")) || inherits(value, "integer64")) {
+  is_nested <- isS4(value) || is.data.frame(value) || !is.null(attr(value, "dim"))
+  if (is_nested || inherits(value, "integer64")) {
     return(rep(paste0("<", type_of(value), ">"), n))
   }
   plain <- .subset(value, seq_len(min(n, size_of(value))))

@@ -40,7 +40,8 @@ is_secret <- function(names) {
 
 explain_absence <- function(name) {
   if (make.names(name) != name) {
-    return(sprintf("'%s' is not a variable name. Give a plain name, not an expression.", shorten(name, 80)))
+    advice <- "Give a plain name, not an expression."
+    return(sprintf("'%s' is not a variable name. %s", shorten(name, 80), advice))
   }
   known <- ls(globalenv())
   distance <- utils::adist(name, known, ignore.case = TRUE)[1, ]
