@@ -116,6 +116,14 @@ export const test = galata.extend<Options & Fixtures, WorkerFixtures>({
   },
 
   page: async ({ page, server }, use) => {
+    // Galata's own wait, in `goto` and `reload`, gives up after 15 s, which a loaded machine can take.
+    const waitForAppStarted = async () => {
+      await page.waitForFunction(() => 'jupyterapp' in window, null, {
+        timeout: 120_000
+      });
+      await page.evaluate(() => window.jupyterapp.started);
+    };
+    Object.assign(page, { waitForAppStarted });
     await page.goto(`${server.url}/lab`);
     await use(page);
   },

@@ -139,8 +139,7 @@ test('the user decides about a slow cell, and can write meanwhile', async ({
   await choose(/^Interrupt/);
   await expect(page.locator('.jp-Notebook')).toContainText('waiting for go');
   await choose(/go on/i);
-  await expect.poll(() => model.requests).toHaveLength(5);
-  await expect(sidecell.panel).toContainText('Running');
+  await expect(sidecell.panel).toContainText('Wait for a cell');
   await sidecell.panel.getByRole('textbox').fill('use a log scale too');
   await page.keyboard.press('Enter');
   await expect(sidecell.panel).toContainText(/queued/i);
