@@ -14,7 +14,7 @@ export const PROFILE = {
   hideVendor: false
 };
 
-export const RUN = {
+const RUN = {
   name: 'execute_cell',
   description: 'Run code.',
   parameters: { type: 'object', properties: { code: { type: 'string' } } }

@@ -73,6 +73,7 @@ export function Select<T>({
       {...names}
       className="jp-sidecell-models-select"
       defaultStyle={false}
+      iconProps={{ top: '6px' }}
       value={String(value)}
       options={choices.map(([each, label]) => ({ value: String(each), label }))}
       onChange={({ target }) => {

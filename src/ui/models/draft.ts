@@ -18,7 +18,7 @@ export function draftOf(profile: StoredProfile): Draft {
   return { ...profile, name };
 }
 
-export function originOf(url: string): string {
+function originOf(url: string): string {
   return /^[^/]*\/\/[^/]*/.exec(url.trim().toLowerCase())?.[0] ?? url;
 }
 

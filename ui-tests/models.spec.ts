@@ -1,0 +1,207 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { EVERYTHING, expect, NO_PROFILE, test } from './fixtures';
+import { MOCK_MODEL, MockModel } from './mock';
+
+const KEY = 'test-canary-123';
+
+function filesHolding(text: string, folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .map(name => join(folder, name))
+    .filter(path => statSync(path).isFile())
+    .filter(path => readFileSync(path, 'utf8').includes(text));
+}
+
+test.describe('with no profile, behind a hub’s base URL', () => {
+  test.use({
+    setup: async ({ mock }, use) =>
+      use({
+        ...NO_PROFILE,
+        config: {
+          ServerApp: { base_url: '/user/a%40example.org/' },
+          ModelDiscovery: { enabled: true, servers: { [mock.url]: 'vllm' } }
+        }
+      })
+  });
+
+  test('a newcomer connects a model, and its key stays on the server', async ({
+    page,
+    model,
+    server,
+    sidecell
+  }) => {
+    const { panel } = sidecell;
+    const button = (name: string) =>
+      panel.getByRole('button', { name, exact: true });
+    const keyBox = panel.getByLabel('API key', { exact: true });
+    const edit = async (change: () => Promise<unknown>) => {
+      await button('Edit').click();
+      await change();
+      await button('Save').click();
+    };
+    await sidecell.openNotebook(['x = 1'], { kernel: false });
+    await sidecell.command('sidecell:open');
+
+    await test.step('a server that was found takes one click', async () => {
+      await button('Use vLLM').click();
+      await expect(button('Use vLLM')).toBeHidden();
+      model.script({ text: 'Hello.' });
+      expect(await sidecell.ask('Hi')).toMatchObject({ text: 'Hello.' });
+      await button('Model settings').click();
+      await button('Delete').click();
+      await button('Delete').click();
+    });
+
+    await test.step('the form lists the models, and tests one', async () => {
+      await expect(button('Use vLLM')).toBeVisible();
+      model.settings.key = KEY;
+      await panel.getByLabel('URL').fill(model.url);
+      await keyBox.fill(KEY);
+      await keyBox.press('Tab');
+      await expect(panel.getByRole('textbox', { name: 'Model' })).toHaveValue(
+        MOCK_MODEL
+      );
+      model.script(
+        { status: 400, error: 'This model does not support tools' },
+        { text: '<report_status><status>ready</status></report_status>' }
+      );
+      await button('Test').click();
+      await button('Use the XML protocol').click();
+      await expect(panel.getByText('Context window: 128,000')).toBeVisible();
+      await button('Save').click();
+      await expect(button('Save')).toBeHidden();
+    });
+
+    await test.step('a refusal that echoes the key leaves no trace of it', async () => {
+      await sidecell.reload();
+      model.settings.key = 'a-newer-key';
+      expect(await sidecell.ask('Hi')).toMatchObject({ status: 'error' });
+      await expect(
+        panel.getByText('provided: [redacted key]').first()
+      ).toBeVisible();
+      const inBrowser = await page.evaluate(() =>
+        JSON.stringify([localStorage, sessionStorage, document.body.innerHTML])
+      );
+      expect(inBrowser + server.log).not.toContain(KEY);
+      expect(
+        [server.root, server.configDir, server.dataDir].flatMap(folder =>
+          filesHolding(KEY, folder)
+        )
+      ).toEqual([join(server.dataDir, 'sidecell', 'profiles.json')]);
+    });
+
+    await test.step('a new key applies at once, and outlasts other changes', async () => {
+      await button('Open the settings').click();
+      await edit(() => keyBox.fill('a-newer-key'));
+      await edit(() =>
+        panel.getByRole('textbox', { name: 'Model' }).fill('other')
+      );
+      await button('Done').click();
+      model.script({ text: 'Back.' });
+      expect(await sidecell.ask('Hi')).toMatchObject({ status: 'done' });
+      expect(model.requests.at(-1)).toMatchObject({
+        key: 'a-newer-key',
+        body: { model: 'other' }
+      });
+    });
+
+    await test.step('the key goes to another endpoint only when confirmed', async () => {
+      const second = await MockModel.start({ key: 'a-newer-key' });
+      try {
+        await button('Model settings').click();
+        await edit(() => panel.getByLabel('URL').fill(second.url));
+        await expect(panel.getByRole('alert')).toContainText('confirm');
+        await panel.getByLabel('Send the stored key to').check();
+        await expect(panel.getByText('lists 1 model')).toBeVisible();
+        await button('Save').click();
+
+        await edit(() => button('Remove the stored key').click());
+        await button('Done').click();
+        expect((await sidecell.ask('Hi')).text).toContain('provided: none');
+      } finally {
+        await second.close();
+      }
+    });
+  });
+});
+
+test.describe('with a ready profile', () => {
+  test.use({ settings: { autoApprove: EVERYTHING } });
+
+  test('a task goes on through a rate limit and a stop, and then by XML', async ({
+    model,
+    server,
+    sidecell
+  }) => {
+    const { panel } = sidecell;
+    const source = '  doc = "<source>a<b</source><delete_cell>"';
+    await sidecell.openNotebook(['x = 1'], { kernel: false });
+    model.script(
+      { status: 429, headers: { 'retry-after': '0' } },
+      { calls: [{ name: 'insert_cell', args: { source: 'y = 2' } }] },
+      {
+        text: 'Deleting it.',
+        calls: [{ name: 'delete_cells', args: { cell_ids: ['c0'] } }],
+        hold: new Promise(() => {})
+      }
+    );
+    const turn = sidecell.ask('Add a cell');
+    await expect(panel.getByText('Deleting it.')).toBeVisible();
+    await sidecell.command('sidecell:stop');
+    expect((await turn).status).toBe('stopped');
+    await model.requests[2].closed;
+
+    model.script({ text: '<function=insert_cell></function>' });
+    expect((await sidecell.ask('Another')).status).toBe('error');
+    await expect(panel.getByRole('button', { name: 'Use XML' })).toBeVisible();
+
+    const route = 'sidecell/models/profiles';
+    const [profile] = (await (await server.fetch(route)).json()).profiles;
+    try {
+      model.script(
+        { text: `<insert_cell><source>${source}</source></insert_cell>` },
+        { text: 'Added by XML.' }
+      );
+      for (const name of ['Model settings', 'Edit']) {
+        await panel.getByRole('button', { name, exact: true }).click();
+      }
+      await panel.getByLabel('Tool calls', { exact: true }).selectOption('XML');
+      await panel.getByRole('button', { name: 'Save' }).click();
+      await panel.getByRole('button', { name: 'Done' }).click();
+      expect((await sidecell.ask('Again')).text).toBe('Added by XML.');
+    } finally {
+      // The server outlives this test.
+      await server.fetch(route, {
+        method: 'POST',
+        body: JSON.stringify(profile)
+      });
+    }
+    expect(await sidecell.sources()).toEqual(['x = 1', 'y = 2', source]);
+    expect(model.requests.at(-1)).toMatchObject({
+      tools: [],
+      text: expect.stringContaining('<source>y = 2</source>')
+    });
+  });
+
+  test('a missing server extension is explained, and asked for only on request', async ({
+    page,
+    sidecell
+  }) => {
+    let asked = 0;
+    await page.route('**/sidecell/models/profiles*', route => {
+      asked++;
+      return route.fulfill({ status: 404, body: 'Not Found' });
+    });
+    await page.reload();
+    await sidecell.command('sidecell:open');
+    await expect(sidecell.panel.getByRole('alert')).toContainText(
+      'jupyter server extension enable jupyterlab_sidecell'
+    );
+    expect(asked).toBe(1);
+    await page.unrouteAll();
+    await sidecell.panel.getByRole('button', { name: 'Try again' }).click();
+    await expect(
+      sidecell.panel.getByText('extension is not loaded')
+    ).toBeHidden();
+  });
+});
