@@ -15,7 +15,6 @@ test.describe('with everything approved', () => {
   test('a task stays with its notebook through other tabs, renames and closing', async ({
     page,
     model,
-    server,
     sidecell
   }) => {
     await sidecell.openNotebook(['other'], { path: 'b.ipynb', kernel: false });
