@@ -23,7 +23,7 @@ _MISSING = re.compile(
     re.I,
 )
 _NUMBER = re.compile(
-    rf"[-+−(]?(?:{CURRENCY}\s?)?[-+−(]?(?:\d+(?:[.,'’ \xa0\u202f]\d{{2,3}})*(?:[.,]\d*)?|[.,]\d+)"
+    rf"[-+−(]?(?:{CURRENCY}\s*)?[-+−(]?(?:\d+(?:[.,'’ \xa0\u202f]\d{{2,3}})*(?:[.,]\d*)?|[.,]\d+)"
     rf"(?:[eE][-+]?\d+)?\s?(?:%|{CURRENCY})?[-)]?|[-+]?[Ii]nf(?:inity)?"
 )
 _DATE = re.compile(

@@ -14,7 +14,7 @@ from .recipe import Code
 _GROUPING = ",. '’\xa0\u202f"
 _PLAIN = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14})")
 _PARTS = re.compile(
-    rf"([-+−(]?)\s?({CURRENCY})?\s?([-+−(]?)([0-9.,][0-9{_GROUPING}]*?(?:[eE][-+]?[0-9]+)?"
+    rf"([-+−(]?)(?:\s?({CURRENCY})\s*)?([-+−(]?)([0-9.,][0-9{_GROUPING}]*?(?:[eE][-+]?[0-9]+)?"
     rf"|[Ii]nf(?:inity)?)\s?(%|{CURRENCY})?([-)]?)"
 )
 _FULL_WIDTH = re.compile("[０-９]")
@@ -58,7 +58,7 @@ class Numerals:
         for sign in self.signs.replace("-", ""):
             code += Code('.str.replace({}, "-")', sign)
         if "-" in self.signs:
-            code += Code(".str.replace({}, {}, regex=True)", r"^(.+)-\s*$", r"-\1")
+            code += Code(".str.replace({}, {}, regex=True)", r"^\s*(.+)-\s*$", r"-\1")
         if decimal != "." and decimal in self.marks:
             code += Code('.str.replace({}, ".")', decimal)
         return code
