@@ -1,25 +1,26 @@
+import { UserMessage } from '../task/attachment';
 import { Observable } from '../workspace/observable';
 
 /** Messages that wait for the next step. A task shares them with its subtasks. */
 export class Inbox extends Observable {
-  messages: readonly string[] = [];
+  waiting: readonly UserMessage[] = [];
 
-  add(text: string): void {
-    this.replace([...this.messages, text]);
+  /** The text of each. */
+  get messages(): string[] {
+    return this.waiting.map(({ text }) => text);
+  }
+
+  add(message: string | UserMessage): void {
+    const added = typeof message === 'string' ? { text: message } : message;
+    this.replace([...this.waiting, added]);
   }
 
   remove(index: number): void {
-    this.replace(this.messages.toSpliced(index, 1));
+    this.replace(this.waiting.toSpliced(index, 1));
   }
 
-  takeAll(): readonly string[] {
-    const taken = this.messages;
-    this.replace([]);
-    return taken;
-  }
-
-  private replace(messages: readonly string[]): void {
-    this.messages = messages;
+  private replace(waiting: readonly UserMessage[]): void {
+    this.waiting = waiting;
     this.notify();
   }
 }

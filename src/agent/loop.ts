@@ -2,6 +2,7 @@ import { ModelError } from '../model/model';
 import { Remedy, TurnEnd } from '../task/entry';
 import { LogConflict } from '../task/store';
 import { messageOf } from '../workspace/errors';
+import { storeAttachments } from './attachments';
 import { answerOpenCalls } from './calls/dispatch';
 import { closeOpenCalls } from './calls/close';
 import { endOfTurn, reminderDue } from './ending';
@@ -24,7 +25,7 @@ async function loop(session: Session): Promise<TurnEnd> {
     const { parent, completion } = log.state;
     // What the user has typed meanwhile is for the parent of a finished subtask.
     if (!parent || completion === undefined) {
-      deliverMessages(session);
+      await deliverMessages(session);
     }
     const reminder = reminderDue(log, host.settings());
     if (reminder) {
@@ -38,10 +39,23 @@ async function loop(session: Session): Promise<TurnEnd> {
   }
 }
 
-function deliverMessages({ inbox, log, briefer }: Session): void {
-  for (const text of inbox.takeAll()) {
-    log.add({ type: 'user', text });
+/** A message leaves the queue only once it is logged, so a failure or Stop loses none. */
+async function deliverMessages(session: Session): Promise<void> {
+  const { inbox, log, briefer } = session;
+  for (let [message] = inbox.waiting; message; [message] = inbox.waiting) {
     briefer.refresh();
+    const attachments = message.attachments?.length
+      ? await storeAttachments(message.attachments, session)
+      : undefined;
+    // The user may have taken it out of the queue meanwhile.
+    if (inbox.waiting[0] === message) {
+      inbox.remove(0);
+      log.add({
+        type: 'user',
+        text: message.text,
+        ...(attachments && { attachments })
+      });
+    }
   }
 }
 
@@ -50,7 +64,8 @@ function endAfter(error: unknown, session: Session): TurnEnd {
   if (error instanceof Paused) {
     return { ...error.end, partial: undefined };
   }
-  if (error instanceof LogConflict) {
+  // A log without a message is neither stored nor shown, so it cannot report the error.
+  if (error instanceof LogConflict || !log.begun) {
     throw error;
   }
   closeOpenCalls(log);

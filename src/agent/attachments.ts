@@ -1,0 +1,84 @@
+import { Attachment, StoredAttachment } from '../task/attachment';
+import { StoredImage } from '../task/entry';
+import { untilAborted } from '../workspace/abort';
+import { countTokens, cutMiddle } from '../workspace/budget';
+import { IMAGES_PER_RESULT } from '../workspace/output-text';
+import { resultBudget } from './calls/result';
+import { Session } from './session';
+
+const SHARE_OF_WINDOW = 0.2;
+
+/** The tokens that each attachment's text may take. What the short ones leave goes to the long ones. */
+export function textAllowance(
+  attachments: readonly Attachment[],
+  contextWindow: number
+): number {
+  const sizes = attachments
+    .map(({ text = '' }) => countTokens(text))
+    .sort((a, b) => a - b);
+  const most = resultBudget(contextWindow);
+  let left = contextWindow * SHARE_OF_WINDOW;
+  for (const [position, size] of sizes.entries()) {
+    const share = Math.floor(left / (sizes.length - position));
+    if (size > share) {
+      return Math.min(share, most);
+    }
+    left -= size;
+  }
+  return most;
+}
+
+/** Attachments as the log keeps them: without keys, within the budget, and with images beside the log. */
+export async function storeAttachments(
+  attachments: readonly Attachment[],
+  session: Session
+): Promise<StoredAttachment[]> {
+  const { briefer, signal } = session;
+  const { connection } = await briefer.briefing(signal);
+  const tokens = textAllowance(attachments, connection.contextWindow);
+  const pictured = attachments
+    .filter(({ image }) => image)
+    .slice(0, IMAGES_PER_RESULT);
+  const stored = attachments.map(async attachment => {
+    const { kind, label, text = '' } = attachment;
+    const image = pictured.includes(attachment)
+      ? await storeImage(attachment, session)
+      : undefined;
+    const parts = [
+      text && (await masked(text, tokens, session)),
+      attachment.image && !image && '[The image is left out.]'
+    ];
+    return {
+      kind,
+      label: await session.host.redact(label),
+      text: parts.filter(Boolean).join('\n') || undefined,
+      image
+    };
+  });
+  return untilAborted(Promise.all(stored), signal);
+}
+
+async function masked(
+  text: string,
+  tokens: number,
+  { host }: Session
+): Promise<string> {
+  // The wider first cut spares the server, and the second drops any key that the first has split.
+  return cutMiddle(await host.redact(cutMiddle(text, 4 * tokens)), tokens);
+}
+
+async function storeImage(
+  { image }: Attachment,
+  { log, workspace }: Session
+): Promise<StoredImage | undefined> {
+  if (!image || 'hash' in image) {
+    return image;
+  }
+  const fitted = await workspace.fitImage(image).catch(() => undefined);
+  return (
+    fitted && {
+      hash: await log.putBlob(fitted.base64),
+      mimeType: fitted.mimeType
+    }
+  );
+}
