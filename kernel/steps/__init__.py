@@ -14,6 +14,7 @@ from ..summaries import summary
 from ..variables import process_id
 from .handles import ABSENT
 from .history import History, Step, snapshot_of
+from .reading import outside_effects
 from .record import changes_since
 from .report import MOST_LINES
 from .undo import Plan
@@ -24,7 +25,7 @@ _history = History()
 def begin(step: str, cells: list[str], memory: int) -> dict[str, Any]:
     """Call before the cells run. `memory` caps, in bytes, what is kept for undoing."""
     _history.begin(step, cells, memory)
-    return {"process": process_id()}
+    return {"process": process_id(), "effects": outside_effects(cells)}
 
 
 def end(step: str) -> dict[str, Any]:
@@ -33,6 +34,7 @@ def end(step: str) -> dict[str, Any]:
     ranked = sorted(lines or [], key=lambda line: not line["warning"])
     return {
         "recorded": lines is not None,
+        "names": _history.names_changed_by(step),
         "data": ranked[:MOST_LINES],
         "more": len(ranked[MOST_LINES:]),
     }
@@ -50,11 +52,12 @@ def undo(steps: list[str], step: str, overwrite: list[str], memory: int) -> dict
     intended.apply()
     outcome = _describe(steps, intended)
     del intended
-    _history.add(step, Step([], changes_since(snapshot, user_bindings())), memory)
+    _history.add(step, Step(changes_since(snapshot, user_bindings())), memory)
     return outcome
 
 
 def _plan(steps: list[str], overwrite: list[str]) -> Plan:
+    _history.end_any()
     known = (_history.steps[name] for name in steps if name in _history.steps)
     return Plan([change for one in known for change in one.changes], user_bindings(), {*overwrite})
 
@@ -70,7 +73,6 @@ def _describe(steps: list[str], intended: Plan) -> dict[str, Any]:
         for name in intended.affected()
         if name not in intended.losses and name not in intended.conflicts
     ]
-    known = [_history.steps[name] for name in steps if name in _history.steps]
     return {
         "process": process_id(),
         "restored": [name for name in exact if intended.values[name] is not ABSENT],
@@ -85,6 +87,5 @@ def _describe(steps: list[str], intended: Plan) -> dict[str, Any]:
             for name, cause in intended.conflicts.items()
         ],
         "lost": [{"name": name, "reason": reason} for name, reason in intended.losses.items()],
-        "effects": sorted({effect for one in known for effect in one.effects}),
         "unknown": [name for name in steps if name not in _history.steps],
     }

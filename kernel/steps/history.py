@@ -11,7 +11,7 @@ from ..namespace import shell, user_bindings
 from .handles import key_of, let_go_of
 from .pieces import UnknownStorageError
 from .reach import buffers_of, is_array
-from .reading import Reading, outside_effects, read_code
+from .reading import Reading, read_code
 from .record import Change, changes_since
 from .report import report
 from .snapshot import Snapshot
@@ -22,7 +22,6 @@ _RESIZED = re.compile(r"(\w+)\.resize\(")
 
 @dataclass
 class Step:
-    effects: list[str]
     changes: list[Change] = field(default_factory=list)
 
 
@@ -31,7 +30,7 @@ class Recording:
 
     def __init__(self, name: str, cells: list[str], memory: int) -> None:
         self.name = name
-        self.step = Step(outside_effects(cells))
+        self.step = Step()
         self.memory = memory
         self.lines: list[Any] = []
         self._cells = [cell.strip() for cell in cells]
@@ -73,7 +72,7 @@ class History:
         self.recording: Recording | None = None
 
     def begin(self, name: str, cells: list[str], memory: int) -> None:
-        self.recording = None
+        self.end_any()
         self.steps.pop(name, None)
         self._trim(memory)
         ipython = shell()
@@ -92,6 +91,14 @@ class History:
             return None
         self.add(name, recording.step, recording.memory)
         return recording.lines
+
+    def end_any(self) -> None:
+        """Ends a step that its page could not, as the kernel was busy or the page had closed."""
+        if self.recording:
+            self.end(self.recording.name)
+
+    def names_changed_by(self, name: str) -> list[str]:
+        return sorted({change.name for change in self.steps.get(name, Step()).changes})
 
     def add(self, name: str, step: Step, memory: int) -> None:
         self.steps[name] = step

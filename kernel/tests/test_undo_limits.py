@@ -225,10 +225,8 @@ def test_notices_effects_beyond_variables(code, effects):
     assert outside_effects([code]) == effects
 
 
-def test_the_plan_names_the_effects_of_its_steps(session):
-    steps.begin("saving", ["df.to_csv('a.csv')"], session.memory)
-    steps.end("saving")
-    assert steps.plan(["saving"])["effects"] == ["files"]
+def test_the_start_of_a_step_names_its_effects(session):
+    assert steps.begin("saving", ["df.to_csv('a.csv')"], session.memory)["effects"] == ["files"]
 
 
 def begin(kernel, step, *cells):

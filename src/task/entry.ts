@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { change } from '../workspace/change';
+import { dataDiff } from '../workspace/steps';
 import { systemInfo } from '../workspace/system-info';
 import { replay, toolCall, usage } from './message';
+import { reverted, runEnd, runStart } from './undo-facts';
 
 export const LOG_VERSION = 1;
 
@@ -133,7 +135,16 @@ export const fact = z.discriminatedUnion('type', [
     effects: z.array(effect),
     scope: z.string().optional()
   }),
-  entryOf('tool-started', { ...callView.shape, waits: z.boolean().optional() }),
+  entryOf('tool-started', {
+    ...callView.shape,
+    waits: z.boolean().optional(),
+    /** The hash of a shelf with the cells that it deletes, and their order. */
+    stored: z.string().optional(),
+    /** Whether it may have effects that undo cannot take back. */
+    outside: z.boolean().optional()
+  }),
+  entryOf('run-started', runStart.shape),
+  entryOf('run-ended', runEnd.shape),
   entryOf('delegated', { callId: z.string(), child: z.string() }),
   entryOf('tool-ended', {
     callId: z.string(),
@@ -143,6 +154,7 @@ export const fact = z.discriminatedUnion('type', [
     applied: z.boolean().optional(),
     images: z.array(storedImage).optional(),
     marks: z.array(cellMark).optional(),
+    diff: dataDiff.optional(),
     ...outcome.shape
   }),
   entryOf('mode', { mode: z.string() }),
@@ -158,6 +170,7 @@ export const fact = z.discriminatedUnion('type', [
     tokensAfter: z.number(),
     usage: usage.optional()
   }),
+  entryOf('reverted', reverted.shape),
   entryOf('rewound', { to: z.number() }),
   entryOf('notice', { text: z.string() }),
   entryOf('turn-ended', turnEnd.shape),

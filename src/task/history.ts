@@ -2,6 +2,7 @@ import { firstLine } from '../workspace/plain-text';
 import { EntryOf, StoredImage, TaskEntry } from './entry';
 import { Message, ToolCall } from './message';
 import { todoText } from './todos';
+import { undoNews } from './undo-news';
 
 /** Results up to this many characters cost little, and say what was done. */
 const KEPT_WHEN_PRUNED = 300;
@@ -130,6 +131,8 @@ function newsIn(entry: TaskEntry): string {
       return `[The notebook has been renamed to ${entry.notebook}.]`;
     case 'mode':
       return `[The mode is now ${entry.mode}.]`;
+    case 'reverted':
+      return undoNews(entry);
     case 'todos':
       return `[The todo list is now:\n${todoText(entry.todos) || 'empty'}]`;
     default:

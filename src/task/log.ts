@@ -1,13 +1,21 @@
 import { Observable } from '../workspace/observable';
 import { Translation } from '../workspace/translation';
 import { Fact, TaskEntry } from './entry';
-import { lineOf, parseLog } from './parse-log';
+import { lineOf, wholeLine } from './large-texts';
+import { parseLog } from './parse-log';
 import { stateOf, TaskState } from './state';
 import { TaskStore } from './store';
 import { summarize, TaskSummary } from './summary';
 
 /** Facts about the task as a whole, which going back in its conversation does not undo. */
-const LASTING = new Set(['started', 'moved', 'titled', 'system', 'mode']);
+const LASTING = new Set([
+  'started',
+  'moved',
+  'titled',
+  'system',
+  'mode',
+  'reverted'
+]);
 
 /** A task's append-only log. It is stored as it grows, from the first message on. */
 export class TaskLog extends Observable {
@@ -31,6 +39,11 @@ export class TaskLog extends Observable {
     return this.current;
   }
 
+  /** Also those that the user has gone back on, whose effects on the notebook stand. */
+  get everything(): readonly TaskEntry[] {
+    return this.all;
+  }
+
   get state(): TaskState {
     return (this.knownState ??= stateOf(this.current));
   }
@@ -51,7 +64,11 @@ export class TaskLog extends Observable {
 
   /** Replaces what this page knows by what is stored. */
   async load(): Promise<void> {
-    const entries = parseLog(await this.store.read(this.id), this.trans);
+    const lines: string[] = [];
+    for (const line of await this.store.read(this.id)) {
+      lines.push(await wholeLine(line, hash => this.getBlob(hash)));
+    }
+    const entries = parseLog(lines, this.trans);
     this.stored = entries.length;
     // What another page has deleted stays here, and is stored again if it goes on.
     if (entries.length > 0) {
@@ -109,9 +126,13 @@ export class TaskLog extends Observable {
 
   private async write(fewestLines: number): Promise<void> {
     const position = this.stored;
-    const lines = this.all.slice(position).map(lineOf);
-    if (lines.length >= fewestLines && this.begun) {
-      await this.store.append(this.id, position, lines, this.summary);
+    const entries = this.all.slice(position);
+    if (entries.length >= fewestLines && this.begun) {
+      const { summary } = this;
+      const lines = await Promise.all(
+        entries.map(entry => lineOf(entry, text => this.putBlob(text)))
+      );
+      await this.store.append(this.id, position, lines, summary);
       this.stored = position + lines.length;
     }
   }

@@ -40,7 +40,9 @@ export function lostChanges(
 function appliedChanges(entries: readonly TaskEntry[]): CellChange[] {
   const applied: Change[] = [];
   let pending: Change[] = [];
-  for (const entry of entries) {
+  // An undo has settled, with the user, what becomes of all before it.
+  const undo = entries.findLastIndex(({ type }) => type === 'reverted');
+  for (const entry of entries.slice(undo + 1)) {
     if (entry.type === 'tool-started') {
       pending = entry.changes;
     } else if (entry.type === 'tool-ended' && entry.applied) {

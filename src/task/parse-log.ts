@@ -42,8 +42,3 @@ function parseJson(line: string): unknown {
     return undefined;
   }
 }
-
-/** A line's position is its index, so that is not written. */
-export function lineOf(entry: TaskEntry): string {
-  return JSON.stringify({ ...entry, index: undefined });
-}

@@ -1,5 +1,5 @@
 import { Cell } from '../workspace/cell';
-import { Change, isCellChange } from '../workspace/change';
+import { Change, isCellChange, reordered } from '../workspace/change';
 import { fingerprint } from '../workspace/fingerprint';
 import { CellMark, CellRef, EntryOf, Observation, TaskEntry } from './entry';
 
@@ -62,14 +62,8 @@ export class Seen {
   }
 
   private reorder(change: Change): void {
-    if (!isCellChange(change) || change.notebook || change.kind === 'edit') {
-      return;
-    }
-    this.order = this.order.filter(id => id !== change.cellId);
-    if (change.kind !== 'delete') {
-      const above = change.kind === 'move' ? change.after : change.place;
-      const index = above === null ? 0 : this.order.indexOf(above) + 1;
-      this.order.splice(index, 0, change.cellId);
+    if (isCellChange(change) && !change.notebook) {
+      this.order = reordered(this.order, change);
     }
   }
 }

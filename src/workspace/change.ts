@@ -25,9 +25,7 @@ export const change = z.discriminatedUnion('kind', [
     kind: z.literal('delete'),
     ...onCell,
     place,
-    before: z.string(),
-    /** The hash under which the whole cell is stored beside the log. */
-    stored: z.string().optional()
+    before: z.string()
   }),
   z.object({ kind: z.literal('create-notebook'), path: z.string() }),
   z.object({
@@ -44,6 +42,37 @@ export type Change = z.infer<typeof change>;
 export type CellChange = Extract<Change, { cellId: string }>;
 export type FileChange = Extract<Change, { kind: 'file' }>;
 
-export function isCellChange(value: Change): value is CellChange {
+/** A cell in nbformat, with its metadata, attachments and outputs. */
+export const wholeCell = z.looseObject({
+  id: z.string(),
+  cell_type: cellType,
+  source: z.string(),
+  metadata: z.record(z.string(), z.unknown()),
+  outputs: z.array(z.unknown()).optional(),
+  execution_count: z.number().nullish()
+});
+export type WholeCell = z.infer<typeof wholeCell>;
+
+/** What only undo writes: a cell as a whole, or all that running it replaces. */
+type Restoration = { cellId: string; cell: WholeCell } & (
+  { kind: 'restore'; place: string | null } | { kind: 'outputs' }
+);
+export type CellWrite = CellChange | Restoration;
+
+export function isCellChange(value: { kind: string }): value is CellChange {
   return 'cellId' in value;
+}
+
+/** Cell ids as a change leaves them. */
+export function reordered(order: string[], change: CellChange): string[] {
+  if (change.kind === 'edit') {
+    return order;
+  }
+  const rest = order.filter(id => id !== change.cellId);
+  if (change.kind === 'delete') {
+    return rest;
+  }
+  const above = change.kind === 'move' ? change.after : change.place;
+  const index = above === null ? 0 : rest.indexOf(above) + 1;
+  return rest.toSpliced(index, 0, change.cellId);
 }

@@ -1,16 +1,20 @@
 import { YBaseCell, YNotebook } from '@jupyter/ydoc';
-import { Cell as CellWidget, MarkdownCell } from '@jupyterlab/cells';
+import { Cell as CellWidget, CodeCell, MarkdownCell } from '@jupyterlab/cells';
+import { ICell, ICodeCell } from '@jupyterlab/nbformat';
 import { Notebook } from '@jupyterlab/notebook';
-import { CellChange } from '../../workspace/change';
+import { CellWrite } from '../../workspace/change';
 import { Refusal } from '../../workspace/errors';
 
 type Undoable = Pick<YBaseCell<never>, 'undoManager'>;
+
+/** The metadata that JupyterLab sets when it runs a cell. */
+const RUN_METADATA = ['trusted', 'execution', 'collapsed'];
 
 /** Applies a change to the shared model, as one undo step and without moving the user. */
 export function writeChange(
   view: Notebook,
   model: YNotebook,
-  change: CellChange
+  change: CellWrite
 ): void {
   const { cellId: id } = change;
   const below = (place: string | null): number =>
@@ -36,7 +40,36 @@ export function writeChange(
         removing(view, index, () => model.deleteCell(index))
       );
     }
+    case 'restore':
+      return asUndoStep(model, () =>
+        model.insertCell(below(change.place), change.cell as ICell)
+      );
+    case 'outputs':
+      return setOutputs(
+        view.widgets[indexOf(model, id)],
+        change.cell as ICodeCell
+      );
   }
+}
+
+function setOutputs(widget: CellWidget | undefined, cell: ICodeCell): void {
+  if (!(widget instanceof CodeCell)) {
+    return;
+  }
+  const { model } = widget;
+  model.outputs.clear();
+  // Outputs that nobody had trusted must not gain the trust of the run that replaced them.
+  model.trusted = cell.metadata.trusted === true;
+  for (const key of RUN_METADATA) {
+    const value = cell.metadata[key];
+    if (value === undefined) {
+      model.deleteMetadata(key);
+    } else {
+      model.setMetadata(key, value);
+    }
+  }
+  model.sharedModel.setOutputs(cell.outputs);
+  model.executionCount = cell.execution_count;
 }
 
 export function indexOf(model: YNotebook, id: string): number {

@@ -27,6 +27,8 @@ export class MemoryCell {
   deletable = true;
   running = false;
   stored = [];
+  metadata = {};
+  attachments;
 
   constructor({ outputs = [], ...fields }) {
     Object.assign(this, fields, { stored: outputs });
@@ -41,12 +43,14 @@ export class MemoryCell {
   }
 
   toJSON() {
-    const { id, type, source, stored, executionCount } = this;
+    const { id, type, source, stored, executionCount, metadata, attachments } =
+      this;
     return {
       id,
       cell_type: type,
       source,
-      metadata: {},
+      metadata,
+      ...(attachments && { attachments }),
       ...(type === 'code' && {
         outputs: stored,
         execution_count: executionCount
@@ -154,6 +158,17 @@ class MemoryNotebook {
   write(change) {
     const { cellId: id, cellType: type, kind, after } = change;
     const cell = this.cell(id) ?? new MemoryCell({ id, type, source: after });
+    if (kind === 'restore') {
+      const { cell_type: type, source, metadata, attachments } = change.cell;
+      Object.assign(cell, { type, source, metadata, attachments });
+    }
+    if (kind === 'restore' || kind === 'outputs') {
+      cell.stored = change.cell.outputs ?? [];
+      cell.executionCount = change.cell.execution_count ?? null;
+    }
+    if (kind === 'outputs') {
+      return undefined;
+    }
     if (kind === 'edit') {
       cell.source = after;
       return undefined;
@@ -210,6 +225,10 @@ export class MemoryWorkspace {
 
   async createNotebook(path) {
     this.others.set(path, new MemoryNotebook(path, ['']));
+  }
+
+  async removeNotebook(path) {
+    this.others.delete(path);
   }
 
   async fitImage(image) {
