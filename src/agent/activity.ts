@@ -3,6 +3,7 @@ import { ToolCall } from '../task/message';
 import { Progress, SlowChoice } from '../tools/tool';
 import { untilAborted } from '../workspace/abort';
 import { Observable } from '../workspace/observable';
+import { Amendment } from './calls/amendment';
 
 /** A reply as it streams in. The calls' arguments may be unfinished JSON. */
 export interface Draft {
@@ -26,7 +27,12 @@ export type Phase =
 
 export type Decision =
   | { choice: 'approve' | 'allow-for-task' }
-  | { choice: 'reject'; reason: string };
+  | {
+      choice: 'reject';
+      reason: string;
+      /** Whether the reply's other calls go on. They are skipped otherwise. */
+      alone?: boolean;
+    };
 
 /** What the running call needs from the user. */
 export type Question =
@@ -36,6 +42,8 @@ export type Question =
       effects: Effect[];
       /** Why this call is always asked about. "Allow for this task" does not apply to it. */
       caution?: string;
+      /** Shared by all views of the question, so that any approval applies what they all show. */
+      amendment: Amendment;
       answer(decision: Decision): void;
     }
   | {

@@ -3,6 +3,7 @@ import { Proposal, Tool } from '../../tools/tool';
 import { untilAborted } from '../../workspace/abort';
 import { Decision } from '../activity';
 import { Session } from '../session';
+import { Amendment } from './amendment';
 
 /** All that a call does, whatever its name. */
 function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
@@ -16,13 +17,16 @@ function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
   return [...new Set(effects)].filter(effect => effect !== undefined);
 }
 
+/** A decision, with the call as the user has left it. `note` tells the model how they changed it. */
+type Verdict = Decision & { proposal: Proposal; view: CallView; note: string };
+
 /** Approves a call by the user's settings and earlier grants, or else asks. */
 export async function approve(
   { activity, host, log, rootLog, signal }: Session,
   tool: Tool,
   proposal: Proposal,
   view: CallView
-): Promise<Decision> {
+): Promise<Verdict> {
   const { caution, scope } = proposal;
   const granted = rootLog.entries.flatMap(entry =>
     entry.type === 'allowed' && entry.scope === scope ? entry.effects : []
@@ -32,16 +36,24 @@ export async function approve(
     effect => !allowed.includes(effect)
   );
   if (effects.length === 0 && !caution) {
-    return { choice: 'approve' };
+    return { choice: 'approve', proposal, view, note: '' };
   }
   log.add({ type: 'asked', ...view });
   await untilAborted(log.saved(), signal);
+  const amendment = new Amendment(view);
   const decision = await activity.ask<Decision>(
-    answer => ({ kind: 'approval', effects, caution, answer }),
+    answer => ({ kind: 'approval', effects, caution, amendment, answer }),
     signal
   );
   if (decision.choice === 'allow-for-task') {
     rootLog.add({ type: 'allowed', effects, scope });
   }
-  return decision;
+  const { view: amended, note } = amendment;
+  const { changes, code } = amended;
+  return {
+    ...decision,
+    proposal: { ...proposal, changes, code },
+    view: amended,
+    note
+  };
 }
