@@ -7,11 +7,10 @@ import { Companion, CompanionError } from './companion';
 
 const listing = z.array(z.object({ id: z.string(), summary: z.unknown() }));
 
-/** Long enough for a lock that is being released, and too short to be felt. */
-const LOCK_WAIT_MS = 500;
-
 /** Task logs in the companion. */
 export class ServerTaskStore implements TaskStore {
+  private readonly released = new Map<string, Promise<unknown>>();
+
   constructor(
     private readonly companion: Companion,
     private readonly trans: Translation
@@ -71,15 +70,23 @@ export class ServerTaskStore implements TaskStore {
     if (!window.isSecureContext) {
       return () => undefined;
     }
-    return new Promise(resolve => {
-      const signal = AbortSignal.timeout(LOCK_WAIT_MS);
-      navigator.locks
-        .request(
-          `sidecell:${id}`,
-          { signal },
-          () => new Promise<void>(release => resolve(release))
-        )
-        .catch(() => resolve(undefined));
+    // This page's own last hold may not have ended yet.
+    await this.released.get(id);
+    return new Promise((resolve, reject) => {
+      const held: Promise<unknown> = navigator.locks.request(
+        `sidecell:${id}`,
+        { ifAvailable: true },
+        lock =>
+          lock
+            ? new Promise<void>(release =>
+                resolve(() => {
+                  this.released.set(id, held);
+                  release();
+                })
+              )
+            : resolve(undefined)
+      );
+      held.catch(reject);
     });
   }
 }

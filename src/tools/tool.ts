@@ -63,6 +63,8 @@ export interface Control {
 export interface ToolResult extends Outcome {
   text: string;
   failed?: boolean;
+  /** The user cut the work short or left it running, which is no failure of the model's. */
+  unfinished?: boolean;
   /** Shown in the chat, and sent to a model that has vision. */
   images?: Image[];
   /** Cells as the text shows them. */

@@ -8,9 +8,10 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 
 const CHECKOUT = resolve(__dirname, '../..');
+/** An environment in which a built wheel is installed, to test that instead of the checkout. */
+const INSTALLED = process.env.SIDECELL_TEST_VENV;
 const BIN = join(
-  CHECKOUT,
-  '.venv',
+  INSTALLED ?? join(CHECKOUT, '.venv'),
   process.platform === 'win32' ? 'Scripts' : 'bin'
 );
 export const PYTHON = join(BIN, 'python');
@@ -111,11 +112,13 @@ export class JupyterServer {
     const port = await freePort();
     const base = String(config?.ServerApp?.base_url ?? '/');
     this.url = `http://127.0.0.1:${port}${base}`.replace(/\/$/, '');
-    fs.symlinkSync(
-      join(CHECKOUT, 'jupyterlab_sidecell', 'labextension'),
-      join(this.folder('share/labextensions'), 'jupyterlab-sidecell'),
-      'junction'
-    );
+    if (!INSTALLED) {
+      fs.symlinkSync(
+        join(CHECKOUT, 'jupyterlab_sidecell', 'labextension'),
+        join(this.folder('share/labextensions'), 'jupyterlab-sidecell'),
+        'junction'
+      );
+    }
     const given = {
       ...config,
       ServerApp: { port, root_dir: this.root, ...config?.ServerApp }
@@ -125,7 +128,7 @@ export class JupyterServer {
       PYTHON,
       ['-m', 'jupyterlab', '--config', join(__dirname, 'server_config.py')],
       {
-        cwd: CHECKOUT,
+        cwd: INSTALLED ? this.home : CHECKOUT,
         env: {
           ...this.environment(),
           TEST_CONFIG: JSON.stringify(given),

@@ -1,4 +1,0 @@
-import { readDataframe } from '../read/read-dataframe';
-import { Tool } from '../tool';
-
-export const readerTools: Tool[] = [readDataframe];
