@@ -3,7 +3,8 @@ import { Output } from './output';
 import { terminalText } from './plain-text';
 
 const TOKENS = 500;
-const DECORATION = /^(-{10,}|.*Traceback \(most recent call last\))?$/;
+const DECORATION =
+  /^(-{10,}|.*Traceback \(most recent call last\)|.*above exception.*:)?$/;
 const LIBRARY = /^(File )?\S*(-packages|lib[\\/]python|\\Lib\\|\.pyx|\.pxi)/;
 const FAILING_LINE = /^-*> *\d+ /;
 

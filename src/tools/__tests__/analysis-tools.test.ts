@@ -3,7 +3,6 @@ import { countTokens } from '../../workspace/budget';
 import { Refusal } from '../../workspace/errors';
 import { exportData } from '../data/export-data';
 import { transformData } from '../data/transform-data';
-import { analysisTools } from '../lists/analysis';
 import { profileData } from '../statistics/profile-data';
 import { statisticalTest } from '../statistics/statistical-test';
 import { createVisualization } from '../visualization/create-visualization';
@@ -78,7 +77,13 @@ describe('the analysis tools', () => {
     expect(statisticalTest.schema.parse(args).columns).toEqual(['0', '1']);
   });
 
-  it.each(analysisTools)('offer $name in Python only', tool => {
+  it.each([
+    createVisualization,
+    transformData,
+    exportData,
+    profileData,
+    statisticalTest
+  ])('offer $name in Python only', tool => {
     const offered = language => tool.available({ language } as never);
     expect(['python', 'r', 'julia'].map(offered)).toEqual([true, false, false]);
   });

@@ -92,6 +92,7 @@ describe('outputs', () => {
     const traceback = [
       '\x1b[31m---------------------------------------\x1b[39m',
       'KeyError                 Traceback (most recent call last)',
+      '\nThe above exception was the direct cause of the following exception:\n',
       "Cell In[3], line 2\n      1 x = 1\n----> 2 df['nope']\n      3 y = 2\n",
       'File /env/lib/python3.12/site-packages/pandas/core/frame.py:4102, in get(key)\n-> 4102 lots',
       'File /env/lib/python3.12/site-packages/pandas/core/base.py:3812, in get_loc(key)\n-> 3812 more',
