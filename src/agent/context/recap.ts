@@ -1,3 +1,4 @@
+import { withLabels } from '../../task/attachment';
 import { TaskEntry } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { todoText } from '../../task/todos';
@@ -24,7 +25,7 @@ export function recapOf(
     todos.length > 0 && `Todo list:\n${todoText(todos)}`,
     latest &&
       latest.index < upTo &&
-      `The latest request${isDone(latest, log.entries) ? ' (done)' : ''}:\n${latest.text}`
+      `The latest request${isDone(latest, log.entries) ? ' (done)' : ''}:\n${withLabels(latest)}`
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -48,7 +49,9 @@ function usersWords(
     .filter(entry => entry.index < upTo && entry !== latest)
     .flatMap(entry => {
       if (entry.type === 'user') {
-        return [`${isDone(entry, entries) ? '(done) ' : ''}${entry.text}`];
+        return [
+          `${isDone(entry, entries) ? '(done) ' : ''}${withLabels(entry)}`
+        ];
       }
       return entry.type === 'tool-ended' && entry.said ? [entry.text] : [];
     });
