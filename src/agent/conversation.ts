@@ -1,3 +1,4 @@
+import { UserMessage } from '../task/attachment';
 import { TurnEnd } from '../task/entry';
 import { lostChanges } from '../task/lost-changes';
 import { LogConflict } from '../task/store';
@@ -36,15 +37,20 @@ export class Conversation extends Observable {
   }
 
   /** Answers an open question, or queues a message for the next step. Resolves when the turn ends. */
-  async send(text: string): Promise<TurnEnd> {
+  async send(message: string | UserMessage): Promise<TurnEnd> {
     if (this.turn?.stop.signal.aborted) {
       await this.turn.end;
     }
     const { question } = this.root.active.activity;
+    const { text, attachments = [] } =
+      typeof message === 'string' ? { text: message } : message;
     if (question?.kind === 'followup') {
+      if (attachments.length > 0) {
+        this.inbox.add({ text: '', attachments });
+      }
       question.answer(text);
     } else {
-      this.inbox.add(text);
+      this.inbox.add({ text, attachments });
     }
     return this.resume();
   }
@@ -64,8 +70,13 @@ export class Conversation extends Observable {
   /** Goes back to before one of the active task's messages or replies, and goes on with `text`, if any. */
   async rewind(index: number, text?: string): Promise<TurnEnd> {
     await this.stop();
-    this.root.active.log.add({ type: 'rewound', to: index });
-    return text === undefined ? this.resume() : this.send(text);
+    const { log } = this.root.active;
+    const old = log.entries.find(entry => entry.index === index);
+    const attachments = old?.type === 'user' ? old.attachments : undefined;
+    log.add({ type: 'rewound', to: index });
+    return text === undefined
+      ? this.resume()
+      : this.send({ text, attachments });
   }
 
   /** Gives up an unfinished subtask. Its parent then waits for the user. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { change } from '../workspace/change';
 import { dataDiff } from '../workspace/steps';
 import { systemInfo } from '../workspace/system-info';
+import { storedAttachment } from './attachment';
 import { replay, toolCall, usage } from './message';
 import { reverted, runEnd, runStart } from './undo-facts';
 
@@ -118,7 +119,10 @@ export const fact = z.discriminatedUnion('type', [
   entryOf('moved', { notebook: z.string() }),
   entryOf('titled', { title: z.string() }),
   entryOf('system', { info: systemInfo }),
-  entryOf('user', { text: z.string() }),
+  entryOf('user', {
+    text: z.string(),
+    attachments: z.array(storedAttachment).optional()
+  }),
   entryOf('reminder', { text: z.string() }),
   entryOf('observed', observation.shape),
   entryOf('reply', {

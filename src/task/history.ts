@@ -1,4 +1,5 @@
 import { firstLine } from '../workspace/plain-text';
+import { spelledOut } from './attachment';
 import { EntryOf, StoredImage, TaskEntry } from './entry';
 import { Message, ToolCall } from './message';
 import { todoText } from './todos';
@@ -43,7 +44,8 @@ class History {
 
   add(entry: TaskEntry, pruned: boolean): void {
     if (entry.type === 'user' || entry.type === 'reminder') {
-      this.say(entry.text);
+      const { text, images } = spelledOut(entry, pruned);
+      this.say(text, images);
     } else if (entry.type === 'observed') {
       this.news.push(entry.text);
       this.deliverNews();
@@ -56,9 +58,9 @@ class History {
     }
   }
 
-  say(text: string): void {
+  say(text: string, images: StoredImage[] = []): void {
     this.closeCalls();
-    this.messages.push({ role: 'user', text, images: [] });
+    this.messages.push({ role: 'user', text, images });
   }
 
   finish(): StoredMessage[] {

@@ -1,4 +1,5 @@
 import { Translation } from '../workspace/translation';
+import { withLabels } from './attachment';
 import { TaskLog } from './log';
 import { CallRow, Row, rowsOf } from './rows';
 
@@ -13,7 +14,7 @@ export function markdownOf(log: TaskLog, trans: Translation): string {
 function rowText(row: Row, trans: Translation): string {
   switch (row.type) {
     case 'user':
-      return `## ${trans.__('You')}\n\n${row.text}\n\n## Sidecell`;
+      return `## ${trans.__('You')}\n\n${withLabels(row)}\n\n## Sidecell`;
     case 'reply':
       return row.text.trim();
     case 'call':

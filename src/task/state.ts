@@ -1,5 +1,6 @@
 import { firstLine } from '../workspace/plain-text';
 import { SystemInfo } from '../workspace/system-info';
+import { withLabels } from './attachment';
 import { EntryOf, TaskEntry, Todo } from './entry';
 import { ToolCall } from './message';
 
@@ -56,7 +57,9 @@ function settings(entry: TaskEntry, state: TaskState): Partial<TaskState> {
     case 'moved':
       return { notebook: entry.notebook };
     case 'user':
-      return { title: state.title || firstLine(entry.text, TITLE_LENGTH) };
+      return {
+        title: state.title || firstLine(withLabels(entry), TITLE_LENGTH)
+      };
     case 'titled':
       return { title: entry.title };
     case 'system':
