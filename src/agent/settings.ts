@@ -7,6 +7,7 @@ export const settings = z.object({
   cellTimeout: z.number(),
   commandTimeout: z.number(),
   maxSteps: z.number(),
+  undoMemory: z.number(),
   todoList: z.boolean(),
   disabledTools: z.array(z.string()),
   autoCondense: z.boolean(),

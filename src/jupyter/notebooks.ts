@@ -21,7 +21,10 @@ interface Options {
   executor: INotebookCellExecutor;
 }
 
-type Binding = Pick<Workspace, 'path' | 'notebook' | 'createNotebook'>;
+type Binding = Pick<
+  Workspace,
+  'path' | 'notebook' | 'createNotebook' | 'removeNotebook'
+>;
 type RenameListener = (from: string, to: string) => void;
 
 /** Where a path is after a file, or a folder above it, has been renamed. */
@@ -76,7 +79,8 @@ export class Notebooks extends Observable {
         }
         return this.adopt(await this.panel(wanted));
       },
-      createNotebook: wanted => this.create(wanted, this.find(own))
+      createNotebook: wanted => this.create(wanted, this.find(own)),
+      removeNotebook: wanted => this.remove(wanted)
     };
   }
 
@@ -163,6 +167,13 @@ export class Notebooks extends Observable {
     const name = origin?.sessionContext.session?.kernel?.name ?? specs?.default;
     await createEmpty(contents, path, specs?.kernelspecs[name ?? '']);
     await this.open(path);
+  }
+
+  private async remove(path: string): Promise<void> {
+    for (let panel; (panel = this.find(path));) {
+      panel.dispose();
+    }
+    await this.options.documents.deleteFile(path);
   }
 
   private adopt(panel: NotebookPanel): LiveNotebook {

@@ -17,6 +17,7 @@ export function proposeCommand(
   return {
     title: context.trans.__('Run a shell command'),
     code: command,
+    outside: true,
     run: async control => {
       const end = await context.workspace.outside.runCommand(
         command,

@@ -1,4 +1,5 @@
 import { untilAborted } from '../workspace/abort';
+import { staleCell } from '../workspace/apply';
 import { countTokens, cutMiddle } from '../workspace/budget';
 import { cellHead, OUTPUT_RULE } from '../workspace/cell-text';
 import { Refusal } from '../workspace/errors';
@@ -51,6 +52,9 @@ export async function runCell(
 ): Promise<ToolResult> {
   const { notebook } = target;
   const { source } = target.mark(target.cell(cellId));
+  if (!joined) {
+    await announce(target, cellId, control);
+  }
   control.report({ queued: !joined && notebook.kernel.status === 'busy' });
   const run = joined ?? notebook.runCell(cellId);
   const end = await follow({ run, cellId }, target, context, control);
@@ -66,6 +70,19 @@ export async function runCell(
   };
 }
 
+/** The user may edit the cell while its snapshot is taken, and has approved no other code. */
+async function announce(
+  target: Target,
+  id: string,
+  control: Control
+): Promise<void> {
+  const { source } = target.cell(id);
+  await control.willRun(target.path, [{ id, source }]);
+  if (target.cell(id).source !== source) {
+    throw staleCell(target.cell(id));
+  }
+}
+
 export async function runScratch(
   target: Target,
   code: string,
@@ -73,6 +90,7 @@ export async function runScratch(
   control: Control
 ): Promise<ToolResult> {
   const { kernel } = target.notebook;
+  await control.willRun(target.path, [{ source: code }]);
   control.report({ queued: kernel.status === 'busy' });
   const run = kernel.runScratch(code);
   const end = await follow({ run }, target, context, control);

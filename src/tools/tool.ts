@@ -53,6 +53,11 @@ export interface Subtask {
 export interface Control {
   /** Shows the state of the running call on its card. */
   report(progress: Progress): void;
+  /** Await this before code goes to a notebook's kernel, so that it can be undone. `id` is its cell's. */
+  willRun(
+    notebook: string | undefined,
+    code: readonly { id?: string; source: string }[]
+  ): Promise<void>;
   /** Resolves with the user's choice once `work` has outlasted the cell timeout, or with undefined when it ends. */
   whenSlow(work: Promise<unknown>): Promise<SlowChoice | undefined>;
   ask(question: string, suggestions: string[]): Promise<string>;
@@ -83,6 +88,8 @@ export interface Proposal {
   code?: string;
   /** Files that the code writes, from the server root. They need the edit right too. */
   writes?: string[];
+  /** Whether it may have effects that undo cannot take back. An MCP tool may, unless it says otherwise. */
+  outside?: boolean;
   /** The cell that the call's card links to. */
   cell?: CellRef;
   /** Further text for the approval card, such as a subtask's message. */

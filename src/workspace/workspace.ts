@@ -1,5 +1,5 @@
 import { Cell } from './cell';
-import { CellChange } from './change';
+import { CellWrite } from './change';
 import { Files } from './files';
 import { Kernel, Run } from './kernel';
 import { Image } from './output';
@@ -13,7 +13,7 @@ export interface Notebook {
   readonly kernel: Kernel;
   cells(): Cell[];
   /** Writes a change that has been checked, and returns anything else that the write did. */
-  write(change: CellChange): string | undefined;
+  write(change: CellWrite): string | undefined;
   runCell(id: string): Run;
 }
 
@@ -26,6 +26,8 @@ export interface Workspace {
   /** The task's notebook, or the one at a path from the server root. */
   notebook(path?: string): Promise<Notebook>;
   createNotebook(path: string): Promise<void>;
+  /** Closes a notebook without saving it, shuts its kernel down and deletes its file. */
+  removeNotebook(path: string): Promise<void>;
   /** The image as a PNG or JPEG within the size limit. Rejects one that does not decode. */
   fitImage(image: Image): Promise<Image>;
 }

@@ -1,9 +1,14 @@
 import { Control, SlowChoice } from '../../tools/tool';
 import { within } from '../../workspace/abort';
 import { Session } from '../session';
+import { Recorder } from '../undo/recorder';
 
 /** What one running call may ask of its task. */
-export function controlFor(session: Session, callId: string): Control {
+export function controlFor(
+  session: Session,
+  callId: string,
+  recorder: Recorder
+): Control {
   const { activity, signal } = session;
   return {
     report(progress) {
@@ -13,6 +18,7 @@ export function controlFor(session: Session, callId: string): Control {
         activity.enter({ ...phase, ...progress });
       }
     },
+    willRun: (notebook, code) => recorder.willRun(notebook, code),
     whenSlow: work => whenSlow(session, work),
     ask: (text, suggestions) =>
       activity.ask<string>(

@@ -1,18 +1,23 @@
 import { CallView } from '../../task/entry';
 import { Seen } from '../../task/seen';
 import { OpenCall } from '../../task/state';
-import { Proposal, Tool } from '../../tools/tool';
+import { Control, Proposal, Tool } from '../../tools/tool';
 import { untilAborted } from '../../workspace/abort';
 import { applyChanges, checkChanges } from '../../workspace/apply';
 import { messageOf, Refusal } from '../../workspace/errors';
 import { Briefing } from '../briefing';
 import { Paused, Session } from '../session';
+import { dataText, Recorder } from '../undo/recorder';
+import { putShelves, shelvesFor } from '../undo/shelf';
 import { approve } from './approval';
 import { argumentsOf } from './arguments';
 import { closeOpenCalls, NOT_RUN, skipOpenCalls } from './close';
 import { controlFor } from './control';
 import { CallEnd, endOf, marksOf, resultBudget, safeText } from './result';
 import { checkRights, toolNamed } from './rights';
+
+/** What the data changes may add to a result. They are cut apart from it, to leave its own cut intact. */
+const DATA_SHARE = 0.06;
 
 /** Gives each open call its result, in order. After one that does not succeed, the rest are skipped. */
 export async function answerOpenCalls(session: Session): Promise<void> {
@@ -26,10 +31,16 @@ export async function answerOpenCalls(session: Session): Promise<void> {
     activity.enter({ name: 'calling', callId });
     const began = Date.now();
     const briefing = await briefer.briefing(signal);
-    const end = await answer(open, briefing, session);
+    const recorder = new Recorder(session);
+    const end = await answer(open, briefing, session, recorder);
+    const diff = await recorder.finish();
     const budget = resultBudget(briefing.connection.contextWindow);
-    const text = await safeText(end.text, budget, session);
-    log.add({ type: 'tool-ended', callId, ...end, text });
+    const texts = await Promise.all([
+      safeText(end.text, budget, session),
+      diff && safeText(dataText(diff), Math.ceil(budget * DATA_SHARE), session)
+    ]);
+    const text = texts.filter(Boolean).join('\n');
+    log.add({ type: 'tool-ended', callId, ...end, text, diff });
     host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
     if (end.status !== 'ok') {
       skipOpenCalls(log, 'an earlier call did not succeed');
@@ -43,9 +54,10 @@ export async function answerOpenCalls(session: Session): Promise<void> {
 async function answer(
   open: OpenCall,
   briefing: Briefing,
-  session: Session
+  session: Session,
+  recorder: Recorder
 ): Promise<CallEnd> {
-  const { briefer, host, log, signal, workspace } = session;
+  const { briefer, host, signal, workspace } = session;
   const { call } = open;
   try {
     if (open.child) {
@@ -78,16 +90,34 @@ async function answer(
       const now = await briefer.briefing(signal);
       checkRights(proposal, now, workspace.path);
       toolNamed(call.name, now, host.tools);
-      log.add({ type: 'tool-started', ...view, waits: tool.waits });
+      await logStart(view, tool, proposal, session);
     }
     await storeStart(call.id, session);
-    return await carryOut(proposal, call.id, session);
+    const control = controlFor(session, call.id, recorder);
+    return await carryOut(proposal, control, session);
   } catch (error) {
     if (error instanceof Refusal) {
       return { status: 'error', text: error.message };
     }
     throw error;
   }
+}
+
+/** A call starts only once all that undo needs of it is safe. */
+async function logStart(
+  view: CallView,
+  { waits, group }: Tool,
+  { outside = group === 'mcp', writes = [] }: Proposal,
+  { log, signal, workspace }: Session
+): Promise<void> {
+  const shelves = await shelvesFor(view.changes, workspace);
+  log.add({
+    type: 'tool-started',
+    ...view,
+    waits,
+    stored: await untilAborted(putShelves(log, shelves), signal),
+    outside: outside || writes.length > 0 || undefined
+  });
 }
 
 /** Nothing is done that the stored log does not know of. */
@@ -125,7 +155,7 @@ async function prepare(
 /** Applies and runs a proposal. Whatever goes wrong, the end says whether its changes were written. */
 async function carryOut(
   proposal: Proposal,
-  callId: string,
+  control: Control,
   session: Session
 ): Promise<CallEnd> {
   const { log, signal, workspace } = session;
@@ -138,7 +168,7 @@ async function carryOut(
     if (changes.length > 0) {
       written = { applied: true, marks: await marksOf(changes, workspace) };
     }
-    const running = proposal.run(controlFor(session, callId));
+    const running = proposal.run(control);
     // A subtask stops by itself, and has to log that first.
     const delegates = log.state.openCalls[0]?.stage === 'waiting';
     const end = await endOf(

@@ -8,6 +8,7 @@ import {
   KernelUnavailable,
   Run
 } from '../../workspace/kernel';
+import { UNDO_HELPER } from '../../workspace/steps';
 import { callHelper } from '../kernel-helpers';
 import { matchingKernel } from './kernel-choice';
 import { KernelWatch } from './kernel-watch';
@@ -103,6 +104,7 @@ export class LiveKernel implements Kernel {
       );
     } finally {
       over.abort();
+      watch.activity += helper === UNDO_HELPER ? 1 : 0;
       if (signal.aborted && watch.helperCalls === 1) {
         watch.queue.helpers.forEach(
           id => void watch.interrupt(id, HELPER_GRACE)

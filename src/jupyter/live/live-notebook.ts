@@ -6,7 +6,7 @@ import {
   NotebookPanel
 } from '@jupyterlab/notebook';
 import { Cell } from '../../workspace/cell';
-import { CellChange } from '../../workspace/change';
+import { CellWrite } from '../../workspace/change';
 import { Refusal } from '../../workspace/errors';
 import { Run, RunOutcome } from '../../workspace/kernel';
 import { Notebook } from '../../workspace/workspace';
@@ -51,7 +51,7 @@ export class LiveNotebook implements Notebook {
     );
   }
 
-  write(change: CellChange): string | undefined {
+  write(change: CellWrite): string | undefined {
     if (
       this.model.readOnly ||
       this.panel.context.contentsModel?.writable === false

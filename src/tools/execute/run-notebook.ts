@@ -36,6 +36,7 @@ export const runNotebook = defineTool({
         : trans._n('Run %1 cell', 'Run %1 cells', cells.length),
       code: cells.map(cell => cell.source).join('\n\n'),
       async run(control) {
+        await control.willRun(target.path, cells);
         if (args.restart) {
           await untilAborted(kernel.restart(), signal);
           await kernel.settled(signal);
