@@ -58,6 +58,8 @@ export type Question =
 export class Activity extends Observable {
   phase: Phase = { name: 'idle' };
   question: Question | undefined;
+  /** Ids of waiting calls on which the user has begun to decide. They are asked about, whatever is allowed. */
+  readonly held = new Set<string>();
 
   enter(phase: Phase): void {
     this.phase = phase;

@@ -35,7 +35,8 @@ export async function approve(
   const effects = effectsOf(tool, proposal).filter(
     effect => !allowed.includes(effect)
   );
-  if (effects.length === 0 && !caution) {
+  const held = activity.held.delete(view.callId);
+  if (effects.length === 0 && !caution && !held) {
     return { choice: 'approve', proposal, view, note: '' };
   }
   log.add({ type: 'asked', ...view });
@@ -50,9 +51,13 @@ export async function approve(
   }
   const { view: amended, note } = amendment;
   const { changes, code } = amended;
+  const refines = decision.choice === 'reject' && decision.reason && note;
+  const ifRejected = refines
+    ? `Nothing was applied, but build on this:\n${note}`
+    : proposal.ifRejected;
   return {
     ...decision,
-    proposal: { ...proposal, changes, code },
+    proposal: { ...proposal, changes, code, ifRejected },
     view: amended,
     note
   };
