@@ -1,5 +1,3 @@
-import { z } from 'zod';
-import { parseJson } from './json';
 import { ToolSpec } from './model';
 
 /** How chat templates write a call. It reaches the text when the server has no parser for it. */
@@ -8,22 +6,32 @@ const TEMPLATE_MARKUP =
 
 const CODE = /(`{3,}|~{3,})[^]*?(\1|$)|(`{1,2})[^\n]*?\3/g;
 
-const jsonCall = z.union([
-  z.object({ name: z.string(), arguments: z.looseObject({}) }),
-  z.object({ name: z.string(), parameters: z.looseObject({}) })
-]);
+/** A reply that is one fenced block of JSON and nothing else quotes nothing. */
+const ONLY_JSON = /^```(?:json)?\s*([[{][^]*[\]}])\s*```$/;
 
 /** Whether a reply's text is an attempt at a tool call. Markup quoted as code is not. */
 export function holdsCallMarkup(text: string, tools: ToolSpec[]): boolean {
   const prose = text.replace(CODE, '');
-  const bare = parseJson(text.trim().replace(/^```(json)?|```$/g, ''));
-  const called = jsonCall.safeParse(Array.isArray(bare) ? bare[0] : bare).data;
+  const called = namesCalled(ONLY_JSON.exec(text.trim())?.[1] ?? prose);
   return (
     TEMPLATE_MARKUP.test(prose) ||
     tools.some(
       ({ name }) =>
-        name === called?.name ||
+        called.includes(name) ||
         (prose.includes(`<${name}>`) && prose.includes(`</${name}>`))
     )
   );
+}
+
+const ARGUMENTS = String.raw`"(?:arguments|args|parameters|params|(?:tool_|action_)?input)"\s*:\s*["{]`;
+const NAME = String.raw`"(?:(?:tool_|function_)?name|tool|function|action)"\s*:\s*"(?:functions\.)?([\w-]+)"`;
+
+/** A name and its arguments, in either order. It is not parsed, as a small model's JSON is often broken. */
+const JSON_CALL = new RegExp(
+  String.raw`${NAME}(?=\s*,[^{}]{0,200}${ARGUMENTS})|${ARGUMENTS}(?=[^]*?["}]\s*,\s*${NAME}\s*\})`,
+  'g'
+);
+
+function namesCalled(text: string): string[] {
+  return [...text.matchAll(JSON_CALL)].map(match => match[1] ?? match[2] ?? '');
 }
