@@ -11,6 +11,9 @@ CONNECT_SECONDS = 15
 # A proxy cannot reach this machine's loopback, and few people list it in NO_PROXY.
 DIRECT = ("http://localhost", "http://127.0.0.1", "http://[::1]")
 
+OWN_ENDPOINTS: dict[str, httpx.AsyncBaseTransport] = {}
+"""By origin, the endpoints that the companion provides itself."""
+
 
 async def new_client() -> httpx.AsyncClient:
     """A client for one request, so that no connection is left idle for a proxy to drop.
@@ -43,7 +46,7 @@ def _client() -> httpx.AsyncClient:
         return httpx.AsyncClient(
             verify=context,
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-            mounts=dict.fromkeys(DIRECT),
+            mounts={**dict.fromkeys(DIRECT), **OWN_ENDPOINTS},
         )
     except (ImportError, ValueError, httpx.InvalidURL) as error:
         raise httpx.ProxyError(f"The proxy settings cannot be used: {error}") from error

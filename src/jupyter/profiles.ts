@@ -76,7 +76,7 @@ export class Profiles extends Observable {
   private readonly connections = new Map<string, Connection>();
 
   constructor(
-    private readonly companion: Companion,
+    readonly companion: Companion,
     private readonly trans: Translation
   ) {
     super();
