@@ -32,7 +32,7 @@ export async function answerOpenCalls(session: Session): Promise<void> {
     const began = Date.now();
     const briefing = await briefer.briefing(signal);
     const recorder = new Recorder(session);
-    const end = await answer(open, briefing, session, recorder);
+    const { alone, ...end } = await answer(open, briefing, session, recorder);
     const diff = await recorder.finish();
     const budget = resultBudget(briefing.connection.contextWindow);
     const texts = await Promise.all([
@@ -42,7 +42,7 @@ export async function answerOpenCalls(session: Session): Promise<void> {
     const text = texts.filter(Boolean).join('\n');
     log.add({ type: 'tool-ended', callId, ...end, text, diff });
     host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
-    if (end.status !== 'ok') {
+    if (end.status !== 'ok' && !alone) {
       skipOpenCalls(log, 'an earlier call did not succeed');
     } else if (end.completion !== undefined) {
       skipOpenCalls(log, 'you had presented the result');
@@ -56,7 +56,7 @@ async function answer(
   briefing: Briefing,
   session: Session,
   recorder: Recorder
-): Promise<CallEnd> {
+): Promise<CallEnd & { alone?: boolean }> {
   const { briefer, host, signal, workspace } = session;
   const { call } = open;
   try {
@@ -64,7 +64,7 @@ async function answer(
       return await endOf(await session.delegate(), session);
     }
     const tool = toolNamed(call.name, briefing, host.tools);
-    const proposal = await prepare(
+    let proposal = await prepare(
       tool,
       argumentsOf(call, tool),
       briefing,
@@ -81,20 +81,24 @@ async function answer(
     };
     checkRights(proposal, briefing, workspace.path);
     await checkChanges(workspace, changes);
+    let note = '';
     if (open.stage !== 'waiting') {
       const decision = await approve(session, tool, proposal, view);
       if (decision.choice === 'reject') {
-        return rejection(decision.reason.trim(), proposal);
+        const { reason, alone } = decision;
+        return { ...rejection(reason.trim(), decision.proposal), alone };
       }
+      ({ proposal, note } = decision);
       // The user may have changed the mode while deciding.
       const now = await briefer.briefing(signal);
       checkRights(proposal, now, workspace.path);
       toolNamed(call.name, now, host.tools);
-      await logStart(view, tool, proposal, session);
+      await logStart(decision.view, tool, proposal, session);
     }
     await storeStart(call.id, session);
     const control = controlFor(session, call.id, recorder);
-    return await carryOut(proposal, control, session);
+    const end = await carryOut(proposal, control, session);
+    return end.applied ? { ...end, text: note + end.text } : end;
   } catch (error) {
     if (error instanceof Refusal) {
       return { status: 'error', text: error.message };
