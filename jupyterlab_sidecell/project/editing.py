@@ -20,7 +20,7 @@ class ProjectFile:
     def __init__(self, roots: Roots, scope: Scope, path: str) -> None:
         self.name = "/".join(parts_of(path))
         if not is_in_a_place(as_project_name(self.name) if scope == "user" else self.name):
-            raise RequestError(403, f"{path} is not a rule, mode or skill file.")
+            raise RequestError(403, f"{path} is not a rule, mode, skill or command file.")
         self.link = roots.base(scope) / self.name
         self.path = Path(os.path.realpath(self.link))
         if roots.objection(self.path):

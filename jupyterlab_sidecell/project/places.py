@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["rules", "agents", "modes", "system-prompt", "skills", "ignore"]
+Kind = Literal["rules", "agents", "modes", "system-prompt", "skills", "commands", "ignore"]
 
 OWN_FOLDER = ".jupyter"
 FOLDERS = (OWN_FOLDER, ".roo", ".agents")
@@ -37,6 +37,8 @@ PLACES = (
     Place("system-prompt", rf"\.jupyter/system-prompt{MODE}{EXTENSION}"),
     Place("skills", rf"\.(agents|roo)/skills({MODE})?"),
     Place("skills", rf"\.jupyter/skills({MODE})?"),
+    Place("commands", r"\.roo/commands"),
+    Place("commands", r"\.jupyter/commands"),
     Place("ignore", r"\.rooignore|\.jupyter/ignore"),
 )
 

@@ -84,6 +84,8 @@ class Reader:
         self._entries = 0
         if place.kind == "rules":
             files = sorted(self._walk(place), key=lambda file: (_name(file).lower(), file.path))
+        elif place.kind == "commands":
+            files = list(self._command_files(place))
         elif place.kind == "skills":
             files = list(self._skill_files(place))
         else:
@@ -107,6 +109,13 @@ class Reader:
         else:
             for child in self._contents(item):
                 yield from self._walk(child, links)
+
+    def _command_files(self, place: Item) -> Iterator[Item]:
+        for file in self._walk(place):
+            if file.path.lower().endswith(".md"):
+                yield file
+            else:
+                self._skip(file, "no-command")
 
     def _skill_files(self, place: Item) -> Iterator[Item]:
         for skill in self._contents(place) if self._admit(place) else ():

@@ -1,4 +1,5 @@
 import { Translation } from '../workspace/translation';
+import { parseCommand } from './command-file';
 import { gatherModes, LastGoodModes, ModeOverrides } from './custom-modes';
 import { Found, isMissed, sourceOf, whySkipped } from './found';
 import { NotebookFacts } from './notebook-facts';
@@ -101,6 +102,8 @@ class Assembly {
         return this.addRule(file, text);
       case 'skills':
         return this.addSkill(file, text);
+      case 'commands':
+        return this.addCommand(file, text);
       case 'agents':
         this.project.rules.push({ source, kind: 'agents', text: text.trim() });
         return;
@@ -145,6 +148,27 @@ class Assembly {
         this.project.skills,
         { ...skill, source, mode, folder: this.folderOf(file) },
         other => other.name === skill.name && other.mode === mode
+      );
+    }
+  }
+
+  private addCommand(file: Found, text: string): void {
+    const { project, trans } = this;
+    const source = sourceOf(file);
+    const { command, fault } = parseCommand(
+      text,
+      file.path,
+      project.modes,
+      trans
+    );
+    if (fault) {
+      project.faults.push({ source, ...fault, editable: true });
+    }
+    if (command) {
+      this.replace(
+        project.commands,
+        { ...command, source },
+        other => other.name === command.name
       );
     }
   }

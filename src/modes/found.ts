@@ -8,6 +8,7 @@ const skipReason = z.enum([
   'duplicate',
   'superseded',
   'no-skill',
+  'no-command',
   'binary',
   'not-a-file',
   'too-large',
@@ -32,6 +33,7 @@ export const found = z.object({
     'modes',
     'system-prompt',
     'skills',
+    'commands',
     'ignore'
   ]),
   mode: z.string().nullable(),
@@ -50,7 +52,8 @@ const BY_DESIGN: SkipReason[] = [
   'empty',
   'duplicate',
   'superseded',
-  'no-skill'
+  'no-skill',
+  'no-command'
 ];
 
 /** Whether the user will miss a file that was skipped. An image among the rules is not missed. */
@@ -72,6 +75,7 @@ export function whySkipped(
     duplicate: trans.__('Already read as %1.', detail),
     superseded: trans.__('%1 is read instead.', detail),
     'no-skill': trans.__('Not a folder that holds a SKILL.md.'),
+    'no-command': trans.__('Not a Markdown file (.md).'),
     binary: trans.__('Not a text file.'),
     'not-a-file': trans.__('Not a regular file.'),
     'too-large': trans.__('Larger than the limit of %1 KB.', detail),

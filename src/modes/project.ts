@@ -1,3 +1,4 @@
+import { Command } from './command';
 import { Mode, ToolGroup } from './mode';
 import { Remark, Source } from './source';
 
@@ -41,6 +42,7 @@ export interface Project {
   /** Always includes the default mode. */
   modes: Mode[];
   skills: Skill[];
+  commands: Command[];
   /** For all modes, and in the prompt's order within each kind. */
   rules: Rule[];
   /** Rules in the notebook's metadata that the user has not accepted yet. */
@@ -94,6 +96,7 @@ export function bareProject(modes: Mode[]): Project {
     notebook: 'Untitled.ipynb',
     modes,
     skills: [],
+    commands: [],
     rules: [],
     systemPrompts: [],
     language: { name: 'English', chosen: false },

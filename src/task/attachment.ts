@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { Image } from '../workspace/output';
 import { firstLine } from '../workspace/plain-text';
-import type { StoredImage } from './entry';
 
 /** Attachments up to this many characters cost little, so condensing leaves them whole. */
 const KEPT_WHEN_PRUNED = 300;
+
+const storedImage = z.object({ hash: z.string(), mimeType: z.string() });
+type StoredImage = z.infer<typeof storedImage>;
 
 /** Something that comes with a message. It is data for the model: nothing in it is expanded or run. */
 export interface Attachment {
@@ -25,7 +27,7 @@ export const storedAttachment = z.object({
   kind: z.string(),
   label: z.string(),
   text: z.string().optional(),
-  image: z.object({ hash: z.string(), mimeType: z.string() }).optional()
+  image: storedImage.optional()
 });
 export type StoredAttachment = z.infer<typeof storedAttachment>;
 

@@ -1,0 +1,77 @@
+import { Attachment } from '../../task/attachment';
+import { cutMiddle } from '../../workspace/budget';
+import { Cell } from '../../workspace/cell';
+import { shortIds } from '../../workspace/cell-ids';
+import { cellHead, OUTPUT_RULE } from '../../workspace/cell-text';
+import {
+  describeOutputs,
+  IMAGES_PER_RESULT
+} from '../../workspace/output-text';
+import { firstLine } from '../../workspace/plain-text';
+import { Translation } from '../../workspace/translation';
+import { MentionSource } from './mention';
+
+const OUTPUT_TOKENS = 1500;
+const DETAIL_LENGTH = 200;
+
+function labelOf(index: number, trans: Translation): string {
+  return trans.__('Cell %1', index + 1);
+}
+
+/** One of `cells` with its outputs, followed by its plots. */
+export function cellAttachments(
+  cell: Cell,
+  cells: readonly Cell[],
+  trans: Translation
+): Attachment[] {
+  const index = cells.findIndex(({ id }) => id === cell.id);
+  const { text, images } = describeOutputs(cell.outputs(), IMAGES_PER_RESULT);
+  const head = cellHead(cell, shortIds(cells)(cell.id));
+  const outputs = text && OUTPUT_RULE + cutMiddle(text, OUTPUT_TOKENS);
+  const plot = trans.__('Image of cell %1', index + 1);
+  return [
+    { kind: 'cell', label: labelOf(index, trans), text: head + outputs },
+    ...images.map(image => ({ kind: 'image', label: plot, image }))
+  ];
+}
+
+/** The key of a cell. `notebook` is the path of another than the task's. */
+export function cellKey(id: string, notebook?: string): string {
+  return notebook === undefined ? id : `${id}\n${notebook}`;
+}
+
+export const cellSource: MentionSource = {
+  id: 'cells',
+
+  async suggest(_, { workspace, trans }) {
+    const notebook = await workspace.notebook();
+    const mentions = notebook
+      .cells()
+      .map(({ id, source }, index) => ({
+        key: cellKey(id),
+        kind: 'cell',
+        label: labelOf(index, trans),
+        detail: firstLine(source.replace(/\s+/g, ' '), DETAIL_LENGTH)
+      }))
+      .filter(({ detail }) => detail);
+    const isActive = ({ key }: { key: string }): number =>
+      Number(key === notebook.activeCellId);
+    return mentions.sort((a, b) => isActive(b) - isActive(a));
+  },
+
+  async read(key, { workspace, trans }) {
+    const [id, path] = key.split('\n');
+    const cells = (await workspace.notebook(path)).cells();
+    const cell = cells.find(each => each.id === id);
+    if (!cell) {
+      throw new Error(trans.__('The cell is no longer in the notebook.'));
+    }
+    const attachments = cellAttachments(cell, cells, trans);
+    return attachments.map(attachment => ({
+      ...attachment,
+      label: path
+        ? trans.__('%1 of %2', attachment.label, path)
+        : attachment.label
+    }));
+  }
+};

@@ -1,0 +1,33 @@
+interface Labelled {
+  label: string;
+  detail?: string;
+}
+
+/** The items that match, best first, and otherwise in their own order. */
+export function matching<Item extends Labelled>(
+  items: readonly Item[],
+  query: string
+): Item[] {
+  const wanted = folded(query);
+  return items
+    .map(item => ({ item, rank: rankOf(item, wanted) }))
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}
+
+/** A space ends a query, so "cell3" has to find "Cell 3". */
+function folded(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replace(/\s/g, '');
+}
+
+function rankOf({ label, detail = '' }: Labelled, wanted: string): number {
+  const name = folded(label);
+  return [
+    name === wanted,
+    name.startsWith(wanted),
+    name.split(/[./_-]/).some(word => word.startsWith(wanted)),
+    name.includes(wanted),
+    folded(detail).includes(wanted)
+  ].indexOf(true);
+}

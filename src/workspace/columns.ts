@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { within } from './abort';
+import { Kernel } from './kernel';
+import { listVariables } from './variables';
+
+/** A summary that lists columns, such as "DataFrame 120×3: month, region, revenue". */
+const TABLE = /\d×\d+: /;
+const MOST_TABLES = 50;
+
+const tables = z.record(
+  z.string(),
+  z.array(z.object({ name: z.string(), type: z.string() }))
+);
+
+/** What a kernel holds, by variable. */
+export interface Names {
+  summaries: Record<string, string>;
+  columns: z.infer<typeof tables>;
+}
+
+interface Remembered {
+  names: Names;
+  activity?: number;
+  reading?: Promise<void>;
+}
+
+const NONE: Names = { summaries: {}, columns: {} };
+const remembered = new WeakMap<Kernel, Remembered>();
+
+/**
+ * A kernel's variables and columns. Only an idle kernel is asked, and waited for at most
+ * `patience` ms. Otherwise the answer is what it held when it was last asked.
+ */
+export async function namesIn(
+  kernel: Kernel,
+  patience: number
+): Promise<Names> {
+  const { activity, status } = kernel;
+  if (status !== 'idle' && status !== 'busy') {
+    remembered.delete(kernel);
+    return NONE;
+  }
+  const last = remembered.get(kernel) ?? { names: NONE };
+  remembered.set(kernel, last);
+  if (status === 'idle' && last.activity !== activity) {
+    last.reading ??= readNames(kernel)
+      .then(names => void Object.assign(last, { names, activity }))
+      .catch(() => undefined)
+      .finally(() => (last.reading = undefined));
+    await within(last.reading, patience);
+  }
+  return last.names;
+}
+
+async function readNames(kernel: Kernel): Promise<Names> {
+  // Never aborted, since giving up on a helper may interrupt the kernel.
+  const { signal } = new AbortController();
+  const { summaries } = await listVariables(kernel, signal);
+  const names = Object.keys(summaries)
+    .filter(name => TABLE.test(summaries[name] ?? ''))
+    .slice(-MOST_TABLES);
+  const columns =
+    names.length > 0
+      ? await kernel.call('columns.names', { tables: names }, signal)
+      : {};
+  return { summaries, columns: tables.parse(columns) };
+}
+
+export async function describeColumn(
+  kernel: Kernel,
+  name: string,
+  column: string,
+  signal: AbortSignal
+): Promise<string> {
+  return z
+    .string()
+    .parse(await kernel.call('columns.describe', { name, column }, signal));
+}
