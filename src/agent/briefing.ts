@@ -13,6 +13,7 @@ import { untilAborted } from '../workspace/abort';
 import { SystemInfo } from '../workspace/system-info';
 import { Workspace } from '../workspace/workspace';
 import { Host } from './host';
+import { limited } from './turn-mode';
 
 const COMPACT_BELOW = 16_000;
 
@@ -49,7 +50,7 @@ export class Briefer {
     const { host, depth } = this;
     this.project ??= host.loadProject(this.workspace);
     const project = await untilAborted(this.project, signal);
-    const mode = modeOf(project, this.log.state.mode);
+    const mode = limited(modeOf(project, this.log.state.mode), this.log);
     const settings = host.settings();
     const connection = await untilAborted(
       host.connect(settings.modeProfiles[mode.slug]),

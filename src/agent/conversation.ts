@@ -12,6 +12,7 @@ import { condense } from './context/condense';
 import { Host } from './host';
 import { Inbox } from './inbox';
 import { Task, Turn } from './task';
+import { returnMode } from './turn-mode';
 
 /** A top-level task as the user drives it: one turn at a time, through all its subtasks. */
 export class Conversation extends Observable {
@@ -42,15 +43,18 @@ export class Conversation extends Observable {
       await this.turn.end;
     }
     const { question } = this.root.active.activity;
-    const { text, attachments = [] } =
-      typeof message === 'string' ? { text: message } : message;
-    if (question?.kind === 'followup') {
+    const {
+      text,
+      attachments = [],
+      mode
+    }: UserMessage = typeof message === 'string' ? { text: message } : message;
+    if (question?.kind === 'followup' && !mode) {
       if (attachments.length > 0) {
         this.inbox.add({ text: '', attachments });
       }
       question.answer(text);
     } else {
-      this.inbox.add({ text, attachments });
+      this.inbox.add({ text, attachments, mode });
     }
     return this.resume();
   }
@@ -72,11 +76,11 @@ export class Conversation extends Observable {
     await this.stop();
     const { log } = this.root.active;
     const old = log.entries.find(entry => entry.index === index);
-    const attachments = old?.type === 'user' ? old.attachments : undefined;
+    const { attachments, mode } = old?.type === 'user' ? old : {};
     log.add({ type: 'rewound', to: index });
     return text === undefined
       ? this.resume()
-      : this.send({ text, attachments });
+      : this.send({ text, attachments, mode });
   }
 
   /** Gives up an unfinished subtask. Its parent then waits for the user. */
@@ -122,6 +126,7 @@ export class Conversation extends Observable {
       return;
     }
     closeOpenCalls(active.log);
+    returnMode(active.log);
     const text = this.host.trans.__(
       'The agent paused when its page was closed.'
     );

@@ -8,10 +8,15 @@ import { closeOpenCalls } from './calls/close';
 import { endOfTurn, reminderDue } from './ending';
 import { requestReply } from './reply';
 import { Paused, Session } from './session';
+import { borrowMode, needsOwnTurn, returnMode } from './turn-mode';
 
 /** Runs a task from wherever its log stands until its turn ends, and logs how. */
 export async function runTurn(session: Session): Promise<TurnEnd> {
+  if (session.inbox.waiting.length === 0) {
+    borrowMode(session.log);
+  }
   const end = await loop(session).catch(error => endAfter(error, session));
+  returnMode(session.log);
   session.log.add({ type: 'turn-ended', ...end });
   session.activity.enter({ name: 'idle' });
   return end;
@@ -43,6 +48,9 @@ async function loop(session: Session): Promise<TurnEnd> {
 async function deliverMessages(session: Session): Promise<void> {
   const { inbox, log, briefer } = session;
   for (let [message] = inbox.waiting; message; [message] = inbox.waiting) {
+    if (needsOwnTurn(message, log)) {
+      return;
+    }
     briefer.refresh();
     const attachments = message.attachments?.length
       ? await storeAttachments(message.attachments, session)
@@ -53,8 +61,10 @@ async function deliverMessages(session: Session): Promise<void> {
       log.add({
         type: 'user',
         text: message.text,
-        ...(attachments && { attachments })
+        ...(attachments && { attachments }),
+        ...(message.mode && { mode: message.mode })
       });
+      borrowMode(log);
     }
   }
 }

@@ -18,9 +18,16 @@ export interface Attachment {
   image?: Image | StoredImage;
 }
 
+/** The mode for one message's turn. With `readOnly` it may only read, however a project defines it. */
+export const turnMode = z.object({
+  slug: z.string(),
+  readOnly: z.boolean().optional()
+});
+
 export interface UserMessage {
   text: string;
   attachments?: readonly Attachment[];
+  mode?: z.infer<typeof turnMode>;
 }
 
 export const storedAttachment = z.object({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { change } from '../workspace/change';
 import { dataDiff } from '../workspace/steps';
 import { systemInfo } from '../workspace/system-info';
-import { storedAttachment } from './attachment';
+import { storedAttachment, turnMode } from './attachment';
 import { replay, toolCall, usage } from './message';
 import { reverted, runEnd, runStart } from './undo-facts';
 
@@ -121,7 +121,8 @@ export const fact = z.discriminatedUnion('type', [
   entryOf('system', { info: systemInfo }),
   entryOf('user', {
     text: z.string(),
-    attachments: z.array(storedAttachment).optional()
+    attachments: z.array(storedAttachment).optional(),
+    mode: turnMode.optional()
   }),
   entryOf('reminder', { text: z.string() }),
   entryOf('observed', observation.shape),
@@ -161,7 +162,7 @@ export const fact = z.discriminatedUnion('type', [
     diff: dataDiff.optional(),
     ...outcome.shape
   }),
-  entryOf('mode', { mode: z.string() }),
+  entryOf('mode', { mode: z.string(), returnTo: z.string().optional() }),
   entryOf('todos', { todos: z.array(todo) }),
   entryOf('condensed', {
     method: z.enum(['pruned', 'summarized', 'truncated']),

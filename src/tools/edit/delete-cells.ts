@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { placeOf } from '../../workspace/cell-ids';
+import { placeOf, shortIds } from '../../workspace/cell-ids';
 import { notebookArgument, Target } from '../target';
 import { defineTool } from '../tool';
 
@@ -16,7 +16,12 @@ export const deleteCells = defineTool({
     const ids = new Set(given.map(id => target.unchangedCell(id).id));
     const all = target.notebook.cells();
     const cells = all.filter(cell => ids.has(cell.id));
-    const names = cells.map(cell => target.short(cell.id)).join(', ');
+    const short = shortIds(all);
+    // The user may have kept some.
+    const deleted = (): string[] => {
+      const left = new Set(target.notebook.cells().map(cell => cell.id));
+      return cells.filter(({ id }) => !left.has(id)).map(({ id }) => short(id));
+    };
     return {
       title: context.trans._n('Delete a cell', 'Delete %1 cells', cells.length),
       // From the bottom up, so that each place exists when the changes are inverted.
@@ -28,7 +33,7 @@ export const deleteCells = defineTool({
         place: placeOf(all, cell.id),
         before: cell.source
       })),
-      run: async () => ({ text: `Deleted ${names}.` })
+      run: async () => ({ text: `Deleted ${deleted().join(', ')}.` })
     };
   }
 });

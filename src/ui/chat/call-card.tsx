@@ -14,6 +14,7 @@ import { Progress } from '../../tools/tool';
 import { Icon } from '../controls/buttons';
 import { callStatusLabels } from '../labels';
 import { useTrans } from '../translation';
+import { useObservable } from '../use-observable';
 import { CallBody } from './call-body';
 import { CallOutcome, CellLink } from './call-outcome';
 import { QuestionForm } from './questions';
@@ -35,7 +36,12 @@ const ICONS: Record<CallStatus, typeof checkIcon> = {
 
 /** Unfolded while it runs or waits for the user, and afterwards one line with its outcome. */
 export const CallCard = memo(function CallCard(props: Props) {
-  const { call, view, end, startedAt, child, progress, question } = props;
+  const { call, end, startedAt, child, progress, question } = props;
+  // The user may be amending the call in its cell.
+  const amendment =
+    question?.kind === 'approval' ? question.amendment : undefined;
+  useObservable(amendment);
+  const view = amendment?.view ?? props.view;
   const trans = useTrans();
   const [chosen, setChosen] = useState<boolean>();
   const [cellLost, setCellLost] = useState(false);

@@ -1,0 +1,55 @@
+import { Mode } from '../modes/mode';
+import { UserMessage } from '../task/attachment';
+import { TaskLog } from '../task/log';
+
+/*
+ * A cell action names the mode in which it is answered. The task borrows that mode for the turn,
+ * and then goes back to its own.
+ */
+
+function wanted(log: TaskLog): UserMessage['mode'] {
+  return log.entries.findLast(entry => entry.type === 'user')?.mode;
+}
+
+/** The task's own mode, while it is in a borrowed one. A switch by the user or the model ends the loan. */
+function lender(log: TaskLog): string | undefined {
+  const last = log.entries.findLast(
+    entry =>
+      entry.type === 'mode' || (entry.type === 'tool-ended' && entry.mode)
+  );
+  return last?.type === 'mode' ? last.returnTo : undefined;
+}
+
+/** The mode in which the next ordinary message is answered. */
+export function ownMode(log: TaskLog): string {
+  return lender(log) ?? log.state.mode;
+}
+
+/** Enters the mode that the latest message names, if any. */
+export function borrowMode(log: TaskLog): void {
+  const mode = wanted(log)?.slug;
+  if (mode && mode !== log.state.mode) {
+    log.add({ type: 'mode', mode, returnTo: ownMode(log) });
+  }
+}
+
+export function returnMode(log: TaskLog): void {
+  const mode = lender(log);
+  if (mode) {
+    log.add({ type: 'mode', mode });
+  }
+}
+
+/** Whether a message must wait for the running turn to end, because one of them has a mode of its own. */
+export function needsOwnTurn(message: UserMessage, log: TaskLog): boolean {
+  const running = log.begun && !log.state.turnEnd;
+  return running && Boolean(message.mode ?? wanted(log)?.readOnly);
+}
+
+/** A mode with no right but to read, if the latest message asks for that. No project file can widen it. */
+export function limited(mode: Mode, log: TaskLog): Mode {
+  const { slug, readOnly } = wanted(log) ?? {};
+  return readOnly && slug === log.state.mode
+    ? { ...mode, groups: [{ name: 'read' }] }
+    : mode;
+}
