@@ -1,3 +1,4 @@
 import { sidecell } from './plugins/sidecell';
+import { verify } from './plugins/verify';
 
-export default [sidecell];
+export default [sidecell, verify];

@@ -8,6 +8,7 @@ export const settings = z.object({
   commandTimeout: z.number(),
   maxSteps: z.number(),
   undoMemory: z.number(),
+  verifyAfterTurn: z.enum(['offer', 'automatic', 'never']),
   todoList: z.boolean(),
   disabledTools: z.array(z.string()),
   autoCondense: z.boolean(),

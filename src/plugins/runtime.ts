@@ -1,4 +1,5 @@
 import { Panel } from '@lumino/widgets';
+import { verifyAfterTurns } from '../jupyter/verify/after-turn';
 import { createPanel } from './panel';
 import { Application, createServices, Services } from './services';
 
@@ -9,5 +10,6 @@ export async function start(
 ): Promise<Services> {
   const services = await createServices(application);
   frame.addWidget(createPanel(services, frame));
+  verifyAfterTurns(services);
   return services;
 }

@@ -1,5 +1,6 @@
 import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
+import type { IDocumentManager } from '@jupyterlab/docmanager';
 import type { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { Context, createContext, useContext } from 'react';
 import { Agent } from '../agent/agent';
@@ -17,6 +18,7 @@ import { ProjectEditor } from './project/editor';
 export interface PanelServices {
   app: JupyterFrontEnd;
   agent: Agent;
+  documents: IDocumentManager;
   notebooks: Notebooks;
   profiles: Profiles;
   projects: Projects;

@@ -7,6 +7,7 @@ import { Fold } from '../controls/fold';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
+import { VerifyOffer } from '../verify/offer';
 
 /** What the user should know before they send a message. */
 export function Notices(): JSX.Element {
@@ -25,6 +26,7 @@ export function Notices(): JSX.Element {
           </LinkButton>
         </p>
       )}
+      <VerifyOffer />
       <OtherNotebook />
     </div>
   );

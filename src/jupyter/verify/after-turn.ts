@@ -1,0 +1,84 @@
+import { IDocumentManager } from '@jupyterlab/docmanager';
+import { Agent } from '../../agent/agent';
+import { Conversation } from '../../agent/conversation';
+import { Settings } from '../../agent/settings';
+import { EntryOf, TaskEntry } from '../../task/entry';
+import { isCellChange } from '../../workspace/change';
+import { outsideEffects } from '../../workspace/verify/effects';
+import { Verifier } from '../../workspace/verify/verifier';
+import { Preferences } from '../preferences';
+import { verifierAt } from './verifiers';
+
+type Call = EntryOf<'tool-started'>;
+
+interface Options {
+  agent: Agent;
+  documents: IDocumentManager;
+  preferences: Preferences;
+}
+
+/** After each turn that changed its notebook's code, offers a verification or starts one. */
+export function verifyAfterTurns({
+  agent,
+  documents,
+  preferences
+}: Options): void {
+  const began = new WeakMap<Conversation, number>();
+  agent.subscribe(() => {
+    for (const conversation of agent.conversations) {
+      const { root, running } = conversation;
+      const since = began.get(conversation);
+      if (running && since === undefined) {
+        began.set(conversation, Date.now());
+      } else if (!running && since !== undefined) {
+        began.delete(conversation);
+        const verifier = verifierAt(documents, root.workspace.path);
+        const calls = root.tree.flatMap(({ log }) =>
+          codeChanges(log.entries.filter(({ time }) => time >= since))
+        );
+        if (verifier && !verifier.current && calls.length > 0) {
+          const done = root.log.state.turnEnd?.status === 'done';
+          propose(verifier, preferences.value, done ? calls : undefined);
+        }
+      }
+    }
+  });
+}
+
+/** The calls that have changed a code cell of the task's own notebook. */
+function codeChanges(entries: readonly TaskEntry[]): Call[] {
+  const applied = new Set(
+    entries.map(it => it.type === 'tool-ended' && it.applied && it.callId)
+  );
+  return entries
+    .filter(entry => entry.type === 'tool-started')
+    .filter(
+      ({ callId, changes }) =>
+        applied.has(callId) &&
+        changes.some(
+          it => isCellChange(it) && !it.notebook && it.cellType === 'code'
+        )
+    );
+}
+
+/** `calls` is absent for a turn that was stopped or failed. */
+function propose(
+  verifier: Verifier,
+  { autoApprove, verifyAfterTurn }: Settings,
+  calls: Call[] | undefined
+): void {
+  // The right to edit a cell must not become the right to run it.
+  const approved = calls?.every(
+    ({ code }) => code !== undefined || autoApprove.includes('execute')
+  );
+  if (
+    verifyAfterTurn === 'automatic' &&
+    approved &&
+    outsideEffects(verifier.cells()).length === 0
+  ) {
+    // If the kernel does not start, the offer leads to the reason.
+    verifier.run().catch(() => verifier.setOffered(true));
+  } else if (verifyAfterTurn !== 'never') {
+    verifier.setOffered(true);
+  }
+}
