@@ -1,6 +1,7 @@
 import { untilAborted } from '../workspace/abort';
 import { staleCell } from '../workspace/apply';
 import { countTokens, cutMiddle } from '../workspace/budget';
+import { realSource } from '../workspace/cell';
 import { cellHead, OUTPUT_RULE } from '../workspace/cell-text';
 import { Refusal } from '../workspace/errors';
 import { Run, RunOutcome } from '../workspace/kernel';
@@ -76,9 +77,9 @@ async function announce(
   id: string,
   control: Control
 ): Promise<void> {
-  const { source } = target.cell(id);
+  const source = realSource(target.cell(id));
   await control.willRun(target.path, [{ id, source }]);
-  if (target.cell(id).source !== source) {
+  if (realSource(target.cell(id)) !== source) {
     throw staleCell(target.cell(id));
   }
 }
@@ -155,6 +156,9 @@ function describeRun(
   return {
     text: `${head}\n${cutMiddle(text, room, howToPage)}`.trimEnd(),
     failed: end.status !== 'ok',
+    ...(['running', 'interrupted'].includes(end.status) && {
+      unfinished: true
+    }),
     images
   };
 }

@@ -45,6 +45,16 @@ export class Target {
     return cell;
   }
 
+  /** An unchanged cell that the model may edit or delete. */
+  editableCell(id: string): Cell {
+    if (this.cell(id).private) {
+      throw new Refusal(
+        `Cell ${id} is private, so you cannot read, edit or delete it. Ask the user to make the change.`
+      );
+    }
+    return this.unchangedCell(id);
+  }
+
   /** The place that an `after` argument names. */
   place(after: string): string | null {
     return after === 'top' ? null : this.cell(after).id;

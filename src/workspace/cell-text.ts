@@ -2,8 +2,14 @@ import { cutMiddle } from './budget';
 import { Cell } from './cell';
 import { describeOutputs } from './output-text';
 import { firstLine, hideEncoded } from './plain-text';
+import { maskSecrets } from './privacy/secrets';
 
 const OUTLINE_WIDTH = 60;
+
+/** Secrets are masked before any cut, since a part of one is not recognised. */
+function shown(source: string): string {
+  return maskSecrets(hideEncoded(source));
+}
 
 function stateOf(cell: Cell): string {
   if (cell.type !== 'code') {
@@ -21,7 +27,7 @@ function stateOf(cell: Cell): string {
 
 /** A cell in one line. */
 export function outlineLine(cell: Cell, id: string): string {
-  const start = firstLine(cell.source, OUTLINE_WIDTH);
+  const start = firstLine(maskSecrets(cell.source), OUTLINE_WIDTH);
   const more = cell.source.trim().split('\n').length - 1;
   return `${id} (${stateOf(cell)}) ${start || '(empty)'}${more ? ` (+${more} lines)` : ''}`;
 }
@@ -29,7 +35,7 @@ export function outlineLine(cell: Cell, id: string): string {
 /** All that comes before a cell's outputs in its full text. */
 export function cellHead(cell: Cell, id: string, source = cell.source): string {
   const locked = cell.editable ? '' : ', read-only';
-  return `--- cell ${id} (${stateOf(cell)}${locked})\n${hideEncoded(source)}`;
+  return `--- cell ${id} (${stateOf(cell)}${locked})\n${shown(source)}`;
 }
 
 export const OUTPUT_RULE = '\n--- output\n';
@@ -40,7 +46,7 @@ export function cellExcerpt(
   id: string,
   tokens: { source: number; outputs: number }
 ): string {
-  const source = cutMiddle(hideEncoded(cell.source), tokens.source);
+  const source = cutMiddle(shown(cell.source), tokens.source);
   const { text } = describeOutputs(cell.outputs());
   const outputs = text && OUTPUT_RULE + cutMiddle(text, tokens.outputs);
   return cellHead(cell, id, source) + outputs;

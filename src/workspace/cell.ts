@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Output } from './output';
+import { Output, textOf } from './output';
 
 export const cellType = z.enum(['code', 'markdown', 'raw']);
 export type CellType = z.infer<typeof cellType>;
@@ -10,12 +10,19 @@ export interface Cell {
   readonly type: CellType;
   readonly source: string;
   readonly executionCount: number | null;
+  /** Whether the user keeps it from the model. It then has a placeholder source and no outputs. */
+  readonly private: boolean;
   readonly editable: boolean;
   readonly deletable: boolean;
   readonly running: boolean;
   /** Whether an output is an error. Far cheaper than reading the outputs. */
   readonly failed: boolean;
   outputs(): Output[];
-  /** The whole cell in nbformat, with outputs, metadata and attachments. */
+  /** The whole cell in nbformat, with outputs, metadata and attachments, even if it is private. */
   toJSON(): Record<string, unknown>;
+}
+
+/** The source that runs, even that of a private cell. Never for the model. */
+export function realSource(cell: Cell): string {
+  return cell.private ? (textOf(cell.toJSON().source) ?? '') : cell.source;
 }

@@ -1,9 +1,10 @@
 import { ICellModel, isCodeCellModel } from '@jupyterlab/cells';
 import { Cell, cellType } from '../../workspace/cell';
 import { parseOutputs } from '../../workspace/output';
+import { isPrivate } from '../../workspace/privacy/tag';
 import { Passwords } from './passwords';
 
-/** A cell as it is now. Only its outputs, which can be large, are read later. */
+/** A cell as the user has it now. Only its outputs, which can be large, are read later. */
 export function readCell(model: ICellModel, passwords: Passwords): Cell {
   const { sharedModel } = model;
   const code = isCodeCellModel(model) ? model : undefined;
@@ -12,6 +13,7 @@ export function readCell(model: ICellModel, passwords: Passwords): Cell {
     type: cellType.parse(model.type),
     source: sharedModel.source,
     executionCount: code?.executionCount ?? null,
+    private: isPrivateCell(model),
     editable: sharedModel.getMetadata('editable') !== false,
     deletable: sharedModel.getMetadata('deletable') !== false,
     running: code?.executionState === 'running',
@@ -22,4 +24,8 @@ export function readCell(model: ICellModel, passwords: Passwords): Cell {
       passwords.mask(parseOutputs(code?.sharedModel.getOutputs() ?? [])),
     toJSON: () => sharedModel.toJSON()
   };
+}
+
+export function isPrivateCell({ sharedModel }: ICellModel): boolean {
+  return isPrivate({ tags: sharedModel.getMetadata('tags') });
 }

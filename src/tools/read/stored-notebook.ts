@@ -4,6 +4,8 @@ import { shortIds } from '../../workspace/cell-ids';
 import { cellExcerpt } from '../../workspace/cell-text';
 import { messageOf, Refusal } from '../../workspace/errors';
 import { parseOutputs, textOf } from '../../workspace/output';
+import { conceal } from '../../workspace/privacy/conceal';
+import { isPrivate } from '../../workspace/privacy/tag';
 
 const TOKENS = { source: Infinity, outputs: 200 };
 
@@ -11,14 +13,15 @@ const storedCell = z.object({
   id: z.string().catch(''),
   cell_type: cellType.catch('raw'),
   source: z.unknown(),
+  metadata: z.record(z.string(), z.unknown()).catch({}),
   execution_count: z.number().nullable().catch(null),
   outputs: z.array(z.unknown()).catch([])
 });
 const storedNotebook = z.object({ cells: z.array(storedCell) });
 
-/** The JSON of a notebook as its cells, with short outputs and no encoded data. */
+/** The JSON of a notebook as its cells, with short outputs, and nothing encoded or private. */
 export function notebookAsText(name: string, json: string): string {
-  const cells = parse(name, json).map(asCell);
+  const cells = conceal(parse(name, json).map(asCell));
   const short = shortIds(cells);
   return cells
     .map((cell, index) =>
@@ -46,6 +49,7 @@ function asCell(stored: z.infer<typeof storedCell>): Cell {
     type: stored.cell_type,
     source: textOf(stored.source) ?? '',
     executionCount: stored.execution_count,
+    private: isPrivate(stored.metadata),
     editable: true,
     deletable: true,
     running: false,

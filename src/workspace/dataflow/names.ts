@@ -1,0 +1,46 @@
+import { z } from 'zod';
+
+const list = z.array(z.string());
+
+/** What a cell's source does with the notebook's names. */
+export const names = z.object({
+  /** The same for sources that differ only in comments and layout. */
+  digest: z.string(),
+  defines: list,
+  deletes: list,
+  /** Those of `defines` that are imported. */
+  imports: list,
+  /** Names whose earlier values it may use. */
+  reads: list,
+  /** Those of `reads` without which it fails. */
+  needs: list,
+  /** Names whose values it changes in place. */
+  changes: list,
+  /** What its functions and classes do once they are used. */
+  functions: z.array(
+    z.object({ name: z.string(), reads: list, changes: list })
+  ),
+  /** Whether it may define names that its text does not show, as `%run` does. */
+  opaque: z.boolean()
+});
+export type Names = z.infer<typeof names>;
+
+/** Null for a source that cannot be parsed. */
+export type Parser = (sources: string[]) => Promise<(Names | null)[]>;
+
+/** The names in one notebook's sources. Only a source that is new is sent to the parser. */
+export class NameCache {
+  private known = new Map<string, Names | null>();
+
+  constructor(private readonly parse: Parser) {}
+
+  async of(sources: Iterable<string>): Promise<Map<string, Names | null>> {
+    const { known } = this;
+    const wanted = [...new Set(sources)];
+    const found = new Map(wanted.map(it => [it, known.get(it) ?? null]));
+    const fresh = wanted.filter(source => !known.has(source));
+    const answers = fresh.length > 0 ? await this.parse(fresh) : [];
+    fresh.forEach((source, at) => found.set(source, answers[at] ?? null));
+    return (this.known = found);
+  }
+}
