@@ -2,7 +2,7 @@ import { UserMessage } from '../task/attachment';
 import { TurnEnd } from '../task/entry';
 import { lostChanges } from '../task/lost-changes';
 import { LogConflict } from '../task/store';
-import { lingering, untilAborted } from '../workspace/abort';
+import { lingering, untilAborted, within } from '../workspace/abort';
 import { applyChanges } from '../workspace/apply';
 import { CellChange } from '../workspace/change';
 import { messageOf } from '../workspace/errors';
@@ -13,22 +13,27 @@ import { Host } from './host';
 import { Inbox } from './inbox';
 import { Task, Turn } from './task';
 import { returnMode } from './turn-mode';
+import { Undo } from './undo/undo';
+import { SETTLE_MS } from './undo/variables';
 
 /** A top-level task as the user drives it: one turn at a time, through all its subtasks. */
 export class Conversation extends Observable {
   readonly inbox = new Inbox();
+  readonly undo: Undo;
   /** A fault that the log cannot hold, such as a full disk. The next action clears it. */
   fault: string | undefined;
   /** Logged changes that the notebook lacked when the task was opened. */
   lost: readonly CellChange[] = [];
   private readonly unfinished: Turn['unfinished'] = new Map();
   private turn: { stop: AbortController; end: Promise<TurnEnd> } | undefined;
+  private paused: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly root: Task,
     private readonly host: Host
   ) {
     super();
+    this.undo = new Undo(root, host, work => this.pause(work));
     root.subscribe(() => this.notify());
     this.inbox.subscribe(() => this.notify());
   }
@@ -175,20 +180,32 @@ export class Conversation extends Observable {
     let end: TurnEnd;
     do {
       end = await root.run(turn);
-      await this.saved(turn);
+      await this.saved(turn.signal);
     } while (end.status === 'done' && this.inbox.messages.length > 0);
     return end;
+  }
+
+  /** Stops the turn and its code. The next turn, and the next pause, wait until `work` has ended. */
+  private pause<T>(work: () => Promise<T>): Promise<T> {
+    const result = Promise.all([this.paused, this.stop()]).then(async () => {
+      const runs = [...this.unfinished.values()].map(({ run }) => run.done);
+      await within(Promise.all(runs), SETTLE_MS);
+      this.setLost([]);
+      return this.exclusively(work, new AbortController().signal);
+    });
+    this.paused = result.catch(() => undefined);
+    return result;
   }
 
   private drive(work: (turn: Turn) => Promise<TurnEnd>): Promise<TurnEnd> {
     const { inbox, unfinished } = this;
     const stop = new AbortController();
-    const end = this.exclusively(work, {
-      inbox,
-      unfinished,
-      signal: stop.signal
-    })
-      .catch((error: unknown) => this.endWithFault(error, stop.signal))
+    const { signal } = stop;
+    const end = untilAborted(this.paused, signal)
+      .then(() =>
+        this.exclusively(() => work({ inbox, unfinished, signal }), signal)
+      )
+      .catch((error: unknown) => this.endWithFault(error, signal))
       .finally(() => {
         this.turn = undefined;
         this.root.tree.forEach(task => task.activity.enter({ name: 'idle' }));
@@ -199,10 +216,10 @@ export class Conversation extends Observable {
     return end;
   }
 
-  private async exclusively(
-    work: (turn: Turn) => Promise<TurnEnd>,
-    turn: Turn
-  ): Promise<TurnEnd> {
+  private async exclusively<T>(
+    work: () => Promise<T>,
+    signal: AbortSignal
+  ): Promise<T> {
     const release = await this.host.store.lock(this.root.id);
     if (!release) {
       throw new Error(
@@ -210,16 +227,16 @@ export class Conversation extends Observable {
       );
     }
     try {
-      await untilAborted(this.root.catchUp(), turn.signal);
-      const end = await work(turn);
-      await this.saved(turn);
+      await untilAborted(this.root.catchUp(), signal);
+      const end = await work();
+      await this.saved(signal);
       return end;
     } finally {
       release();
     }
   }
 
-  private async saved({ signal }: Turn): Promise<void> {
+  private async saved(signal: AbortSignal): Promise<void> {
     const saving = Promise.all(this.root.tree.map(task => task.log.saved()));
     await untilAborted(saving, lingering(signal));
   }

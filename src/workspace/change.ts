@@ -53,6 +53,9 @@ export const wholeCell = z.looseObject({
 });
 export type WholeCell = z.infer<typeof wholeCell>;
 
+/** The metadata that JupyterLab sets when it runs a cell. */
+export const RUN_METADATA = ['trusted', 'execution', 'collapsed'];
+
 /** What only undo writes: a cell as a whole, or all that running it replaces. */
 type Restoration = { cellId: string; cell: WholeCell } & (
   { kind: 'restore'; place: string | null } | { kind: 'outputs' }

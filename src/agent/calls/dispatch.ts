@@ -1,3 +1,4 @@
+import { dataText } from '../../task/data-text';
 import { CallView } from '../../task/entry';
 import { Seen } from '../../task/seen';
 import { OpenCall } from '../../task/state';
@@ -7,7 +8,7 @@ import { applyChanges, checkChanges } from '../../workspace/apply';
 import { messageOf, Refusal } from '../../workspace/errors';
 import { Briefing } from '../briefing';
 import { Paused, Session } from '../session';
-import { dataText, Recorder } from '../undo/recorder';
+import { Recorder } from '../undo/recorder';
 import { putShelves, shelvesFor } from '../undo/shelf';
 import { approve } from './approval';
 import { argumentsOf } from './arguments';
@@ -192,6 +193,7 @@ async function carryOut(
       throw error;
     }
     const made = written.applied ? ' Its changes had been made.' : '';
+    const cut = proposal.code === undefined ? '' : ' Its code was interrupted.';
     const { phase } = session.activity;
     const output =
       phase.name === 'calling' && phase.output ? `\n${phase.output}` : '';
@@ -199,7 +201,7 @@ async function carryOut(
       ? {
           ...written,
           status: 'stopped',
-          text: `The user stopped this call.${made}${output}`
+          text: `The user stopped this call.${made}${cut}${output}`
         }
       : { ...written, status: 'error', text: messageOf(error) + made };
   }

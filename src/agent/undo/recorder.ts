@@ -154,9 +154,3 @@ export class Recorder {
 function hasRun(cell: Cell): boolean {
   return cell.executionCount !== null || cell.outputs().length > 0;
 }
-
-/** The lines that a result gains for the model. */
-export function dataText({ data, more }: DataDiff): string {
-  const rest = more > 0 ? [`${more} more changed.`] : [];
-  return ['Data changes:', ...data.map(line => line.text), ...rest].join('\n');
-}

@@ -2,13 +2,10 @@ import { YBaseCell, YNotebook } from '@jupyter/ydoc';
 import { Cell as CellWidget, CodeCell, MarkdownCell } from '@jupyterlab/cells';
 import { ICell, ICodeCell } from '@jupyterlab/nbformat';
 import { Notebook } from '@jupyterlab/notebook';
-import { CellWrite } from '../../workspace/change';
+import { CellWrite, RUN_METADATA } from '../../workspace/change';
 import { Refusal } from '../../workspace/errors';
 
 type Undoable = Pick<YBaseCell<never>, 'undoManager'>;
-
-/** The metadata that JupyterLab sets when it runs a cell. */
-const RUN_METADATA = ['trusted', 'execution', 'collapsed'];
 
 /** Applies a change to the shared model, as one undo step and without moving the user. */
 export function writeChange(

@@ -201,6 +201,7 @@ export class MemoryWorkspace {
   readonly files;
   readonly outside = new MemoryOutside();
   closed = false;
+  private created = 0;
 
   constructor(cells = [], { path = 'a.ipynb', files = {} } = {}) {
     this.own = new MemoryNotebook(path, cells);
@@ -224,7 +225,8 @@ export class MemoryWorkspace {
   }
 
   async createNotebook(path) {
-    this.others.set(path, new MemoryNotebook(path, ['']));
+    const blank = { id: `c${++this.created}` };
+    this.others.set(path, new MemoryNotebook(path, [blank]));
   }
 
   async removeNotebook(path) {

@@ -1,0 +1,45 @@
+import { Limit } from '../../task/undo-facts';
+import { loss } from '../../workspace/steps';
+import { Translation } from '../../workspace/translation';
+import { Workspace } from '../../workspace/workspace';
+
+/** With these, any of a kernel's variables may be affected. */
+const WHOLESALE: Limit['reason'][] = ['restarted', 'unrecorded', 'not-python'];
+const NAMED: Limit['reason'][] = loss.options;
+
+/** Whether running cells again can make up for a limit. */
+export function isRebuildable({ reason }: Limit): boolean {
+  return NAMED.includes(reason) || WHOLESALE.includes(reason);
+}
+
+/** Runs the cells that build what did not come back. Throws at the first that fails. */
+export async function rebuild(
+  limits: readonly Limit[],
+  workspace: Workspace,
+  trans: Translation
+): Promise<void> {
+  const rebuildable = limits.filter(isRebuildable);
+  for (const path of new Set(rebuildable.map(limit => limit.notebook))) {
+    const notebook = await workspace.notebook(path);
+    const ran = notebook.cells().filter(cell => cell.executionCount !== null);
+    const ids = ran.map(cell => cell.id);
+    if (ids.length === 0) {
+      throw new Error(
+        trans.__(
+          'The undo is done, but no cell that has run in %1 builds the variables that did not come back.',
+          notebook.path
+        )
+      );
+    }
+    for (const id of ids) {
+      if ((await notebook.runCell(id).done).status !== 'ok') {
+        throw new Error(
+          trans.__(
+            'The undo is done, but a cell of %1 failed when it was run again.',
+            notebook.path
+          )
+        );
+      }
+    }
+  }
+}

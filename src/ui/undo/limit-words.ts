@@ -1,0 +1,60 @@
+import { Limit } from '../../task/undo-facts';
+import { Translation } from '../../workspace/translation';
+
+const LISTED = 8;
+
+export function listOf(names: readonly string[], trans: Translation): string {
+  const shown = names.slice(0, LISTED).join(', ');
+  return names.length > LISTED
+    ? trans.__('%1 and %2 more', shown, names.length - LISTED)
+    : shown;
+}
+
+/** What does not come back, and why. */
+export function limitText(
+  { reason, names, notebook }: Limit,
+  trans: Translation
+): { what: string; why: string } {
+  const variables = trans.__('Variables');
+  const texts: Record<Limit['reason'], [why: string, unnamed?: string]> = {
+    opaque: [
+      trans.__('The code may have changed state that cannot be copied.')
+    ],
+    'too-large': [
+      trans.__('Too large to copy, and the code may have changed it.')
+    ],
+    evicted: [trans.__('The earlier value was dropped to save memory.')],
+    released: [
+      trans.__('Open files, generators and the like are not kept alive.')
+    ],
+    failed: [trans.__('The kernel could not restore it.')],
+    restarted: [trans.__('The kernel has been restarted or shut down.')],
+    unrecorded: [
+      trans.__('The kernel has no snapshot, as when it was busy at the time.')
+    ],
+    'not-python': [trans.__('Only a Python kernel can restore them.')],
+    files: [trans.__('The code seems to write them.'), trans.__('Files')],
+    database: [
+      trans.__('The code seems to write to one.'),
+      trans.__('A database')
+    ],
+    network: [
+      trans.__('The code seems to send some.'),
+      trans.__('Network requests')
+    ],
+    shell: [
+      trans.__('The code seems to run some.'),
+      trans.__('Shell commands')
+    ],
+    process: [
+      trans.__('The code seems to change them.'),
+      trans.__('The working folder or environment variables')
+    ],
+    outside: [trans.__('Its effects are outside the notebook and the kernel.')],
+    unavailable: [trans.__('It has been removed, renamed or replaced.')],
+    unwritten: [trans.__('It is read-only, in use, or has just changed.')]
+  };
+  const [why, unnamed = variables] = texts[reason];
+  const what = listOf(names, trans) || unnamed;
+  return { what: notebook ? trans.__('%1 in %2', what, notebook) : what, why };
+}
