@@ -2,16 +2,33 @@ import { ToolSpec } from '../../model/model';
 import { RESULT_TAG } from './history';
 import { literalsOf, Schema, schemaOf, typesOf } from './schema';
 
-const HOW_TO_CALL = `To call a tool, write its name as a tag around one tag for each argument, outside any code fence:
-<tool_name>
-<argument_name>value</argument_name>
-</tool_name>
-Write a text argument exactly as it is, with no quotes or escapes; write an argument with a type as JSON. Leave out the optional ones (?) that you do not need. After your calls, stop: each result comes back in a <${RESULT_TAG}> tag.`;
+/** Small models copy an example word for word, so it is a real call, of the first of these on offer. */
+const EXAMPLES: [tool: string, argument: string, value: string][] = [
+  ['execute_cell', 'code', 'print(1 < 2)'],
+  ['read_file', 'path', 'notes.md'],
+  ['attempt_completion', 'result', 'The mean is 4.2.']
+];
 
 export function catalogue(tools: ToolSpec[]): string {
-  return tools.length > 0
-    ? `${HOW_TO_CALL}\n\nTools:\n${tools.map(describeTool).join('\n')}`
-    : '';
+  if (tools.length === 0) {
+    return '';
+  }
+  return `To call a tool, write its name as a tag around one tag for each argument, outside any code fence.${example(tools)}
+Write a text argument exactly as it is, with no quotes or escapes; write an argument with a type as JSON. Leave out the optional ones (?) that you do not need. After your calls, stop: each result comes back in a <${RESULT_TAG}> tag.
+
+Tools:
+${tools.map(describeTool).join('\n')}`;
+}
+
+function example(tools: ToolSpec[]): string {
+  const found = EXAMPLES.find(([name]) =>
+    tools.some(tool => tool.name === name)
+  );
+  if (!found) {
+    return '';
+  }
+  const [name, argument, value] = found;
+  return ` For example:\n<${name}>\n<${argument}>${value}</${argument}>\n</${name}>`;
 }
 
 function describeTool(tool: ToolSpec): string {
