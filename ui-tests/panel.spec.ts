@@ -25,7 +25,15 @@ test('a reply has maths, prices and code, and loads nothing', async ({
   const urls: string[] = [];
   page.on('request', request => urls.push(request.url()));
   const chat = await Chat.open(sidecell);
-  await chat.button('New notebook').click();
+
+  await test.step('tasks that cannot be listed are reported, and tried again', async () => {
+    const tasks = /\/sidecell\/tasks/;
+    await page.route(tasks, route => route.fulfill({ status: 500 }));
+    await chat.button('New notebook').click();
+    await expect(chat.panel).toContainText('The tasks could not be loaded.');
+    await page.unroute(tasks);
+    await chat.button('Retry').click();
+  });
 
   await test.step('an Enter that confirms composed text does not send', async () => {
     await chat.composer.fill('東京の');

@@ -4,7 +4,7 @@ import React, { ReactNode } from 'react';
 import { Task } from '../agent/task';
 import { Announcer } from './announcer';
 import { ChatView } from './chat/chat-view';
-import { NoNotebook } from './chat/welcome';
+import { NoNotebook, Unopened } from './chat/welcome';
 import { Boundary } from './controls/boundary';
 import { focusHome, keepFocus } from './focus';
 import { Header } from './header';
@@ -98,7 +98,8 @@ function pageOf(
     );
   }
   if (!task) {
-    return notebooks.current === undefined && <NoNotebook />;
+    const path = notebooks.current;
+    return path ? <Unopened path={path} /> : <NoNotebook />;
   }
   const { mode } = task.log.state;
   if (view === 'rules') {

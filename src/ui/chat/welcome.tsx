@@ -1,5 +1,6 @@
 import { PathExt } from '@jupyterlab/coreutils';
-import React, { ReactNode } from 'react';
+import React, { ReactNode, useEffect, useState } from 'react';
+import { messageOf } from '../../workspace/errors';
 import { ActionButton, Icon } from '../controls/buttons';
 import { HOME } from '../focus';
 import { logoIcon } from '../icons';
@@ -62,6 +63,25 @@ export function NoNotebook(): JSX.Element {
     <Intro text={trans.__('Open a notebook to work in, or start a new one.')}>
       <ActionButton primary {...HOME} onClick={() => void create()}>
         {trans.__('New notebook')}
+      </ActionButton>
+    </Intro>
+  );
+}
+
+/** A notebook whose task is not there yet. It says nothing unless that fails. */
+export function Unopened({ path }: { path: string }): JSX.Element | null {
+  const { agent } = useServices();
+  const trans = useTrans();
+  const [fault, setFault] = useState<string>();
+  useEffect(() => {
+    if (fault === undefined) {
+      agent.follow(path).catch((error: unknown) => setFault(messageOf(error)));
+    }
+  }, [agent, fault, path]);
+  return fault === undefined ? null : (
+    <Intro text={trans.__('The tasks could not be loaded. %1', fault)}>
+      <ActionButton primary {...HOME} onClick={() => setFault(undefined)}>
+        {trans.__('Retry')}
       </ActionButton>
     </Intro>
   );
