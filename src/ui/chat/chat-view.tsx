@@ -32,9 +32,7 @@ export function ChatView({ conversation, hidden }: Props): JSX.Element {
           onOpenRules={() => navigation.show('rules')}
         />
         <TaskPath />
-        {preferences.value.todoList && todos.length > 0 && (
-          <Todos todos={todos} />
-        )}
+        {preferences.value.todoList && todos.length > 0 && <Todos />}
         {task.log.begun ? <Transcript key={task.id} /> : <Welcome />}
         <div className="jp-sidecell-dock">
           <Notices />

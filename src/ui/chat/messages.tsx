@@ -82,7 +82,8 @@ export function ReplyActions({ text }: { text: string }): JSX.Element {
   const trans = useTrans();
   const retry = (): void => {
     const reply = task.log.entries.findLast(({ type }) => type === 'reply');
-    if (reply) {
+    // A double click must not go back twice.
+    if (reply && !conversation.running) {
       void conversation.rewind(reply.index);
     }
   };

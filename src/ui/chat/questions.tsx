@@ -6,7 +6,9 @@ import { ActionButton } from '../controls/buttons';
 import { TextForm } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';
 import { effectLabels } from '../labels';
+import { useChat } from '../services';
 import { useTrans } from '../translation';
+import { useObservable } from '../use-observable';
 
 type Of<Kind> = { question: Extract<Question, { kind: Kind }> };
 
@@ -14,8 +16,14 @@ type Of<Kind> = { question: Extract<Question, { kind: Kind }> };
 export function QuestionForm(props: {
   question: Question;
   call: ToolCall;
-}): JSX.Element {
+}): JSX.Element | null {
   const { question, call } = props;
+  const { activity } = useChat().task;
+  // The chat lags by a frame, in which a question must not be answered again.
+  useObservable(activity);
+  if (activity.question !== question) {
+    return null;
+  }
   return (
     <div className="jp-sidecell-question">
       {question.kind === 'approval' && (

@@ -8,10 +8,13 @@ import { InlineEdit } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
+import { useObservable } from '../use-observable';
 
 /** The plan, pinned above the chat. The model hears of the user's edits at its next step. */
-export const Todos = memo(function Todos({ todos }: { todos: Todo[] }) {
+export const Todos = memo(function Todos() {
   const { task } = useChat();
+  useObservable(task.log);
+  const { todos } = task.log.state;
   const trans = useTrans();
   const adding = useEditing();
   const open = openTodos(todos);

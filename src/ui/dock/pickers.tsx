@@ -3,11 +3,13 @@ import { Picker } from '../controls/picker';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
+import { useObservable } from '../use-observable';
 
 export function ModePicker(): JSX.Element {
   const { projects } = useServices();
   const { active } = useChat().conversation.root;
   const trans = useTrans();
+  useObservable(active.log);
   const { modes } = projects.get(active.workspace.path);
   return (
     <Picker
@@ -22,7 +24,9 @@ export function ModePicker(): JSX.Element {
 /** Each mode remembers its own model. */
 export function ModelPicker(): JSX.Element {
   const { preferences, profiles } = useServices();
-  const { mode } = useChat().conversation.root.active.log.state;
+  const { log } = useChat().conversation.root.active;
+  useObservable(log);
+  const { mode } = log.state;
   const trans = useTrans();
   const { modeProfiles } = preferences.value;
   const choose = (id: string): Promise<void> =>
