@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from ..handler import RequestError
 from .guard import Guard
@@ -19,6 +20,7 @@ SEARCH_SECONDS = 10.0
 MOST_MATCHES = 200
 SHOWN_CHARACTERS = 200
 BATCH_CHARACTERS = 256 * 1024
+PRIVATE_TAG = "sidecell-private"
 
 Place = dict[str, object]
 
@@ -137,9 +139,15 @@ def _search_file(matcher: _Matcher, path: Path, unsaved: str | None) -> Iterator
 def _cells(path: Path, text: str) -> list[tuple[str, str]]:
     try:
         cells = json.loads(text)["cells"]
-        return [(str(cell.get("id", "")), "".join(cell["source"])) for cell in cells]
+        return [(str(cell.get("id", "")), _source(cell)) for cell in cells]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise RequestError(400, f"{path.name} is not a valid notebook.") from error
+
+
+def _source(cell: dict[str, Any]) -> str:
+    """A private cell is searched as if it were empty."""
+    tags = cell.get("metadata", {}).get("tags") or []
+    return "" if PRIVATE_TAG in tags else "".join(cell["source"])
 
 
 def _batches(lines: Iterable[str]) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ import { Contents } from '@jupyterlab/services';
 import { UUID } from '@lumino/coreutils';
 import { Refusal } from '../workspace/errors';
 import { Observable } from '../workspace/observable';
-import { Workspace } from '../workspace/workspace';
+import { Notebook, Workspace } from '../workspace/workspace';
 import { saveSoon } from './live/autosave';
 import { createEmpty, openBehind, touch } from './live/documents';
 import { closed, LiveNotebook } from './live/live-notebook';
@@ -82,6 +82,11 @@ export class Notebooks extends Observable {
       createNotebook: wanted => this.create(wanted, this.find(own)),
       removeNotebook: wanted => this.remove(wanted)
     };
+  }
+
+  /** The notebook that a tab shows. */
+  of(panel: NotebookPanel): Notebook {
+    return this.adopt(panel);
   }
 
   /** Opens a notebook without taking the focus, unless it is open already. */

@@ -61,7 +61,8 @@ export class OpenFile {
     }
     const cells = [...model.cells].map(cell => ({
       id: cell.id,
-      source: cell.sharedModel.getSource()
+      source: cell.sharedModel.getSource(),
+      metadata: { tags: cell.sharedModel.getMetadata('tags') }
     }));
     return JSON.stringify({ cells });
   }

@@ -3,6 +3,7 @@ import { Translation } from '../workspace/translation';
 import { ChatModel } from './chat/model';
 import { Connection } from './connection';
 import { Endpoint, Transport } from './endpoint';
+import { withoutSecrets } from './masking';
 import { listedWindow } from './prices';
 import { Profile } from './profile';
 import { RetryingModel } from './retry';
@@ -38,11 +39,15 @@ export async function endpointOf(
 export function connect(endpoint: Endpoint, { retry = true } = {}): Connection {
   const { profile, contextWindow, vision, trans } = endpoint;
   const model = new ChatModel(endpoint);
+  const sender = retry ? new RetryingModel(model, trans) : model;
   return {
     profile,
     contextWindow,
     vision,
-    model: retry ? new RetryingModel(model, trans) : model,
-    body: request => model.body(request)
+    model: {
+      stream: (request, signal) =>
+        sender.stream(withoutSecrets(request), signal)
+    },
+    body: request => model.body(withoutSecrets(request))
   };
 }

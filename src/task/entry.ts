@@ -79,7 +79,9 @@ const observation = z.object({
   activeCell: z.string().optional(),
   kernel: z.object({ state: z.string(), process: z.string().optional() }),
   /** Summaries of the variables that changed; null for one that is gone. */
-  variables: z.record(z.string(), z.string().nullable())
+  variables: z.record(z.string(), z.string().nullable()),
+  /** What the model now knows of stale cells and missing names. */
+  stale: z.string().optional()
 });
 export type Observation = z.infer<typeof observation>;
 

@@ -10,6 +10,7 @@ export class Seen {
   activeCell: string | undefined;
   /** Undefined while the conversation holds no picture of the notebook. */
   kernel: Observation['kernel'] | undefined;
+  stale = '';
   readonly variables = new Map<string, string>();
   /** Fingerprints of file contents, by path from the server root. */
   readonly files = new Map<string, string>();
@@ -41,6 +42,7 @@ export class Seen {
     this.order = [...(observation.order ?? this.order)];
     this.activeCell = observation.activeCell ?? this.activeCell;
     this.kernel = observation.kernel;
+    this.stale = observation.stale ?? '';
     observation.marks.forEach(mark => this.marks.set(keyOf(mark), mark));
     for (const [name, summary] of Object.entries(observation.variables)) {
       if (summary === null) {

@@ -2,6 +2,7 @@ import { Cell } from './cell';
 import { cellExcerpt } from './cell-text';
 import { CellChange, Change, isCellChange } from './change';
 import { Refusal } from './errors';
+import { hasMask } from './privacy/secrets';
 import { Workspace } from './workspace';
 
 /** The refusal of a call that was built on a source which the user has changed since. */
@@ -17,6 +18,7 @@ export async function checkChanges(
   workspace: Workspace,
   changes: readonly Change[]
 ): Promise<void> {
+  changes.forEach(checkMasks);
   for (const change of changes.filter(isCellChange)) {
     const notebook = await workspace.notebook(change.notebook);
     checkChange(change, notebook.cells());
@@ -40,6 +42,19 @@ export async function applyChanges(
     }
   }
   return notes.filter(note => note !== undefined);
+}
+
+/** The edit tools put back a secret that stays in its cell or file. Any other mask would replace one. */
+function checkMasks(change: Change): void {
+  const {
+    before,
+    after
+  }: { kind: string; before?: string | null; after?: string | null } = change;
+  if (after && hasMask(after, before ?? '')) {
+    throw new Refusal(
+      '[secret …] stands for a value that you cannot see, and that this cell or file does not hold, so nothing was done. Leave a secret where it is and use its variable, or ask the user to enter it. If it is here, read it again: masks change when the page reloads.'
+    );
+  }
 }
 
 function checkChange(change: CellChange, cells: readonly Cell[]): void {

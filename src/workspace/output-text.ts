@@ -1,5 +1,6 @@
 import { Image, Output, textOf } from './output';
 import { hideEncoded, htmlText, terminalText } from './plain-text';
+import { maskSecrets } from './privacy/secrets';
 import { shortTraceback } from './traceback';
 
 export const IMAGES_PER_RESULT = 4;
@@ -41,7 +42,8 @@ export function describeOutputs(
     }
     return image ? `[Image, ${UNSEEN}]` : describeBundle(output.data);
   });
-  return { text: hideEncoded(parts.filter(Boolean).join('\n')), images };
+  const text = hideEncoded(parts.filter(Boolean).join('\n'));
+  return { text: maskSecrets(text), images };
 }
 
 function joinStreams(outputs: readonly Output[]): Output[] {

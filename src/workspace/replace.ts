@@ -1,5 +1,6 @@
 import { cutMiddle } from './budget';
 import { Refusal } from './errors';
+import { maskSecrets, restoreSecrets } from './privacy/secrets';
 
 const SHOWN_MATCHES = 3;
 const CONTEXT_LINES = 2;
@@ -11,6 +12,13 @@ export function replaceOnce(
   find: string,
   replacement: string
 ): string {
+  // The model knows the text with its secrets masked, and a refusal quotes it.
+  const masked = maskSecrets(text);
+  const wanted = masked.includes(find) ? find : maskSecrets(find);
+  return restoreSecrets(replaceIn(masked, wanted, replacement), text);
+}
+
+function replaceIn(text: string, find: string, replacement: string): string {
   if (find === '') {
     throw new Refusal('`find` is empty. Give the exact text to replace.');
   }

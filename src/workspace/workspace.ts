@@ -1,17 +1,25 @@
 import { Cell } from './cell';
 import { CellWrite } from './change';
+import { Dataflow } from './dataflow/dataflow';
 import { Files } from './files';
 import { Kernel, Run } from './kernel';
-import { Image } from './output';
+import { Image, Output } from './output';
 import { Outside } from './outside';
+import { Verifier } from './verify/verifier';
 
-/** An open notebook. Its methods throw a `Refusal` once it is closed. */
+/** An open notebook, without what is private in it. Its methods throw a `Refusal` once it is closed. */
 export interface Notebook {
   /** From the server root. Follows a rename. */
   readonly path: string;
   readonly activeCellId: string | undefined;
   readonly kernel: Kernel;
+  /** Runs the real cells, private ones included, in a clean kernel. */
+  readonly verifier: Verifier;
   cells(): Cell[];
+  /** How values flow between the cells, and which of them are stale. Needs no kernel. */
+  dataflow(): Promise<Dataflow>;
+  /** Outputs that a cell's code gave elsewhere, such as in another kernel, without what is private. */
+  shield(cellId: string, outputs: Output[]): Output[];
   /** Writes a change that has been checked, and returns anything else that the write did. */
   write(change: CellWrite): string | undefined;
   runCell(id: string): Run;

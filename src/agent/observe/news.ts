@@ -7,6 +7,7 @@ import { cellExcerpt } from '../../workspace/cell-text';
 import { kernelLine, pictureOf, Sight, variableLines } from './picture';
 
 const MOST_CHANGED_CELLS = 12;
+const NONE_STALE = 'No cell is stale or lacks a name any more.';
 const CLOSED = 'closed';
 
 /** What the model is to be told of a sight: its changes, or all of it where that is shorter or needed. */
@@ -19,13 +20,19 @@ export function observationOf(
   const order = sight.cells.map(cell => cell.id);
   const variables = changedVariables(sight, seen);
   const { state, process = seen.kernel?.process } = sight.kernel;
-  const common = { activeCell: sight.activeCell, kernel: { state, process } };
+  const { activeCell, stale } = sight;
+  const common = {
+    activeCell,
+    kernel: { state, process },
+    stale: stale || undefined
+  };
   // Before nbformat 4.5, every id changes when the notebook is loaded again.
   const allNew = order.length > 0 && order.every(id => !seen.mark({ id }));
   if (seen.kernel && changed.length <= MOST_CHANGED_CELLS && !allNew) {
     const news = [
       ...kernelNews(sight, seen, variables, budget),
-      ...cellNews(sight, changed, seen, budget)
+      ...cellNews(sight, changed, seen, budget),
+      stale === seen.stale ? '' : stale || NONE_STALE
     ].filter(Boolean);
     const text = `<notebook_changes>\n${news.join('\n')}\n</notebook_changes>`;
     if (news.length === 0) {
@@ -181,6 +188,7 @@ export function closing(seen: Seen): Observation | undefined {
         whole: false,
         marks: [],
         kernel: { ...seen.kernel, state: CLOSED },
-        variables: {}
+        variables: {},
+        stale: seen.stale
       };
 }

@@ -12,6 +12,8 @@ export interface Sight {
   kernel: { name: string; state: string; process?: string };
   /** Undefined if the kernel could not be asked. */
   variables: Record<string, string> | undefined;
+  /** What is said of stale cells and missing names. Empty if there are none. */
+  stale: string;
 }
 
 /** Leaves a margin for the estimate's error. */
@@ -21,7 +23,7 @@ export function pictureBudget(contextWindow: number): number {
 
 /** The whole notebook within a budget: every cell if they fit, else an outline and the cells that matter. */
 export function pictureOf(sight: Sight, budget: number): string {
-  const { path, cells, kernel } = sight;
+  const { path, cells, kernel, stale } = sight;
   const short = shortIds(cells);
   const active = sight.activeCell
     ? `, active cell ${short(sight.activeCell)}`
@@ -31,9 +33,12 @@ export function pictureOf(sight: Sight, budget: number): string {
     ? variableLines('Variables', sight.variables, budget / 4) ||
       'Variables: none'
     : 'Variables: unavailable';
-  const room = budget - countTokens(`${head}\n${variables}\n</notebook>`);
+  const room =
+    budget - countTokens(`${head}\n${variables}\n${stale}\n</notebook>`);
   const body = allCells(cells, short, room) ?? overview(sight, short, room);
-  return [head, variables, body, '</notebook>'].filter(Boolean).join('\n');
+  return [head, variables, body, stale, '</notebook>']
+    .filter(Boolean)
+    .join('\n');
 }
 
 export function kernelLine({ name, state }: Sight['kernel']): string {

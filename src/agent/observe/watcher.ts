@@ -11,6 +11,7 @@ import { Notebook, Workspace } from '../../workspace/workspace';
 import { Host } from '../host';
 import { closing, observationOf } from './news';
 import { pictureBudget, Sight } from './picture';
+import { staleLines } from './stale';
 
 const KERNEL_START_MS = 20_000;
 
@@ -88,6 +89,8 @@ export class Watcher {
   ): Promise<Sight> {
     const { kernel } = notebook;
     const variables = await this.variables(kernel, signal);
+    const flow = await untilAborted(notebook.dataflow(), signal);
+    const cells = notebook.cells();
     const last = this.log.entries.findLast(
       ({ type }) => type === 'user' || type === 'reply'
     );
@@ -95,7 +98,8 @@ export class Watcher {
     const asking = last?.type !== 'reply' || !seen.kernel;
     return {
       path: notebook.path,
-      cells: notebook.cells(),
+      cells,
+      stale: staleLines(flow, cells),
       activeCell: asking ? notebook.activeCellId : seen.activeCell,
       kernel: {
         name: kernel.name,

@@ -30,7 +30,7 @@ const UNAVAILABLE: Record<Exclude<KernelStatus, 'idle'>, string> = {
 
 /** The kernel of an open notebook, whichever one its session has at the time. */
 export class LiveKernel implements Kernel {
-  private readonly watch: KernelWatch;
+  readonly watch: KernelWatch;
 
   constructor(
     private readonly context: DocumentRegistry.IContext<INotebookModel>

@@ -7,12 +7,20 @@ import {
 } from '@jupyterlab/notebook';
 import { Cell } from '../../workspace/cell';
 import { CellWrite } from '../../workspace/change';
+import type { Dataflow } from '../../workspace/dataflow/dataflow';
 import { Refusal } from '../../workspace/errors';
-import { Run, RunOutcome } from '../../workspace/kernel';
+import { Kernel, Run, RunOutcome } from '../../workspace/kernel';
+import { Output } from '../../workspace/output';
+import { Shield } from '../../workspace/privacy/shield';
+import { Verifier } from '../../workspace/verify/verifier';
 import { Notebook } from '../../workspace/workspace';
+import { verifierOf } from '../verify/verifiers';
 import { Attention } from './attention';
-import { readCell } from './live-cell';
+import { isPrivateCell, readCell } from './live-cell';
 import { LiveKernel } from './live-kernel';
+import { serverParser } from './parser';
+import { runsOf } from './run-history';
+import { watchCells } from './watch-cells';
 import { indexOf, writeChange } from './write';
 
 export function closed(path: string): Refusal {
@@ -23,7 +31,9 @@ export function closed(path: string): Refusal {
 
 /** A notebook that is open in a tab. */
 export class LiveNotebook implements Notebook {
-  readonly kernel: LiveKernel;
+  readonly kernel: Kernel;
+  private readonly ownKernel: LiveKernel;
+  private readonly guard: Shield;
   private readonly attention: Attention;
 
   constructor(
@@ -31,7 +41,21 @@ export class LiveNotebook implements Notebook {
     private readonly executor: INotebookCellExecutor,
     private readonly saveSoon: () => void
   ) {
-    this.kernel = new LiveKernel(panel.context);
+    const { context, sessionContext } = panel;
+    const kernel = (this.ownKernel = new LiveKernel(context));
+    this.guard = new Shield({
+      kernel,
+      runs: runsOf(context, kernel.watch),
+      parse: serverParser(sessionContext.sessionManager.serverSettings),
+      cells: () =>
+        Array.from(this.model.cells, cell => readCell(cell, kernel.passwords))
+    });
+    this.kernel = this.guard.kernel;
+    panel.disposed.connect(
+      watchCells(context.model, cell =>
+        this.guard.note({ id: cell.id, private: isPrivateCell(cell) })
+      )
+    );
     this.attention = new Attention(panel);
   }
 
@@ -45,10 +69,20 @@ export class LiveNotebook implements Notebook {
       : this.panel.content.activeCell?.model.id;
   }
 
+  get verifier(): Verifier {
+    return verifierOf(this.panel.context);
+  }
+
   cells(): Cell[] {
-    return Array.from(this.model.cells, cell =>
-      readCell(cell, this.kernel.passwords)
-    );
+    return this.guard.cells();
+  }
+
+  dataflow(): Promise<Dataflow> {
+    return this.guard.dataflow();
+  }
+
+  shield(cellId: string, outputs: Output[]): Output[] {
+    return this.guard.outputs(cellId, outputs);
   }
 
   write(change: CellWrite): string | undefined {
@@ -72,16 +106,16 @@ export class LiveNotebook implements Notebook {
     if (cell && !(cell instanceof CodeCell)) {
       return this.render(cell);
     }
-    const run = this.kernel.run({
+    const run = this.ownKernel.run({
       send: end => this.send(id, end),
       isOwn: request => request.metadata.cellId === id,
       outputs: () => {
         const model = this.widget(id)?.model;
-        return model ? readCell(model, this.kernel.passwords).outputs() : [];
+        return model ? readCell(model, this.ownKernel.passwords).outputs() : [];
       }
     });
     void run.done.then(outcome => this.afterRun(id, outcome));
-    return run;
+    return this.guard.run(id, run);
   }
 
   private get model(): INotebookModel {

@@ -13,7 +13,7 @@ export const deleteCells = defineTool({
   }),
   async prepare({ cell_ids: given, notebook }, context) {
     const target = await Target.of(context, notebook);
-    const ids = new Set(given.map(id => target.unchangedCell(id).id));
+    const ids = new Set(given.map(id => target.editableCell(id).id));
     const all = target.notebook.cells();
     const cells = all.filter(cell => ids.has(cell.id));
     const short = shortIds(all);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { countTokens } from '../../workspace/budget';
 import { Refusal } from '../../workspace/errors';
 import { restoreEncoded } from '../../workspace/plain-text';
+import { restoreSecrets } from '../../workspace/privacy/secrets';
 import { replaceOnce } from '../../workspace/replace';
 import { checkCanRun, runCell } from '../run';
 import { notebookArgument, Target } from '../target';
@@ -28,8 +29,8 @@ export const editCell = defineTool({
       id: cellId,
       type: cellType,
       source: before
-    } = target.unchangedCell(id);
-    const text = restoreEncoded(replace, before);
+    } = target.editableCell(id);
+    const text = restoreSecrets(restoreEncoded(replace, before), before);
     const after =
       find === undefined
         ? text

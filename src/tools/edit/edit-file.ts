@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { cutMiddle } from '../../workspace/budget';
 import { Refusal } from '../../workspace/errors';
 import { withUnixLineEnds } from '../../workspace/files';
+import { maskSecrets } from '../../workspace/privacy/secrets';
 import { differingSpan, replaceOnce } from '../../workspace/replace';
 import { existingFile } from '../file-paths';
 import { defineTool } from '../tool';
@@ -42,6 +43,8 @@ function describeEdit(before: string, after: string): string {
   const { start, text } = differingSpan(before, after);
   const first = after.slice(0, start).split('\n').length;
   const from = Math.max(0, first - 2);
-  const lines = after.split('\n').slice(from, first + text.split('\n').length);
+  const lines = maskSecrets(after)
+    .split('\n')
+    .slice(from, first + text.split('\n').length);
   return `. From line ${from + 1} it now reads:\n${cutMiddle(lines.join('\n'), SHOWN_TOKENS)}`;
 }

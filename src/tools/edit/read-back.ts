@@ -1,5 +1,6 @@
 import { cutMiddle } from '../../workspace/budget';
 import { hideEncoded } from '../../workspace/plain-text';
+import { maskSecrets } from '../../workspace/privacy/secrets';
 import { differingSpan } from '../../workspace/replace';
 import { Target } from '../target';
 
@@ -13,7 +14,7 @@ export function readBack(
   before: string
 ): string {
   const { source } = target.cell(cellId);
-  const lines = source.split('\n');
+  const lines = maskSecrets(source).split('\n');
   const span = differingSpan(before, source);
   const lineAt = (offset: number): number =>
     source.slice(0, offset).split('\n').length;
@@ -21,7 +22,7 @@ export function readBack(
   const to = Math.min(lines.length, lineAt(span.start + span.text.length) + 1);
   const whole =
     lines.length <= WHOLE_UP_TO_LINES || to - from + 1 === lines.length;
-  const text = whole ? source : lines.slice(from - 1, to).join('\n');
+  const text = (whole ? lines : lines.slice(from - 1, to)).join('\n');
   const part = whole ? '' : `, in lines ${from}-${to} of ${lines.length}`;
   return `Cell ${target.short(cellId)} now reads${part}:\n${cutMiddle(hideEncoded(text), TOKENS)}`;
 }

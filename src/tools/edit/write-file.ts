@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../workspace/errors';
 import { withUnixLineEnds } from '../../workspace/files';
+import { restoreSecrets } from '../../workspace/privacy/secrets';
 import { nameOf } from '../file-paths';
 import { defineTool } from '../tool';
 import {
@@ -29,7 +30,10 @@ export const writeFile = defineTool({
       );
     }
     // A file that exists keeps its own line ends.
-    const after = before === null ? content : withUnixLineEnds(content);
+    const after =
+      before === null
+        ? content
+        : restoreSecrets(withUnixLineEnds(content), before);
     const lines = after.match(/\n|.$/g)?.length ?? 0;
     const report = `: ${lines} ${lines === 1 ? 'line' : 'lines'}.`;
     return proposeFileChange(

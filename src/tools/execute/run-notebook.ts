@@ -1,17 +1,19 @@
 import { z } from 'zod';
 import { untilAborted } from '../../workspace/abort';
-import { Cell } from '../../workspace/cell';
+import { Cell, realSource } from '../../workspace/cell';
+import { boundIn } from '../../workspace/dataflow/bound';
+import { Refusal } from '../../workspace/errors';
 import { CellMark } from '../../task/entry';
 import { checkCanRun, runCell } from '../run';
 import { notebookArgument, Target } from '../target';
 import { Control, defineTool, ToolContext, ToolResult } from '../tool';
 
-const scope = z.enum(['all', 'above', 'below']);
+const scope = z.enum(['all', 'stale', 'above', 'below']);
 
 export const runNotebook = defineTool({
   name: 'run_notebook',
   description:
-    'Run all cells, or those above or from the active one, up to the first error. restart: restart the kernel first.',
+    'Run all cells, the stale ones, or those above or from the active one, up to the first error. restart: restart the kernel first.',
   group: 'execute',
   schema: z.object({
     scope: scope.default('all'),
@@ -25,7 +27,10 @@ export const runNotebook = defineTool({
     if (!args.restart || kernel.status === 'none') {
       checkCanRun(target, context);
     }
-    const cells = cellsIn(args.scope, target, context);
+    const cells =
+      args.scope === 'stale'
+        ? await staleCells(target, args.restart, context)
+        : cellsIn(args.scope, target, context);
     return {
       title: args.restart
         ? trans._n(
@@ -36,7 +41,10 @@ export const runNotebook = defineTool({
         : trans._n('Run %1 cell', 'Run %1 cells', cells.length),
       code: cells.map(cell => cell.source).join('\n\n'),
       async run(control) {
-        await control.willRun(target.path, cells);
+        await control.willRun(
+          target.path,
+          cells.map(cell => ({ id: cell.id, source: realSource(cell) }))
+        );
         if (args.restart) {
           await untilAborted(kernel.restart(), signal);
           await kernel.settled(signal);
@@ -54,6 +62,22 @@ export const runNotebook = defineTool({
     };
   }
 });
+
+/** The stale cells, with those that must run before them and those that would be stale after. */
+async function staleCells(
+  { notebook }: Target,
+  restart: boolean,
+  { signal }: ToolContext
+): Promise<Cell[]> {
+  const isBound = restart
+    ? () => false
+    : await boundIn(notebook.kernel, signal);
+  const ids = new Set((await notebook.dataflow()).toRefresh(isBound));
+  if (ids.size === 0) {
+    throw new Refusal('No cell is stale, so nothing was run.');
+  }
+  return notebook.cells().filter(cell => ids.has(cell.id));
+}
 
 function cellsIn(
   which: z.infer<typeof scope>,

@@ -7,6 +7,7 @@ import {
   WHOLE_FILE_LIMIT
 } from '../../workspace/files';
 import { fingerprint } from '../../workspace/fingerprint';
+import { maskSecrets } from '../../workspace/privacy/secrets';
 import { existingFile, nameOf, sizeText } from '../file-paths';
 import { defineTool, ToolContext, ToolResult } from '../tool';
 import { definitionsIn } from './definitions';
@@ -72,7 +73,7 @@ async function load(
   const text = await workspace.files.read(file.path);
   const shown = isNotebook(file.path)
     ? notebookAsText(nameOf(file), text)
-    : text;
+    : maskSecrets(text);
   return { text, lines: shown ? shown.replace(/\n$/, '').split('\n') : [] };
 }
 

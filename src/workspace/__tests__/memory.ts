@@ -1,3 +1,5 @@
+import { analyse } from '../dataflow/dataflow';
+import { Runs } from '../dataflow/runs';
 import { Refusal } from '../errors';
 import { KernelUnavailable } from '../kernel';
 import { MemoryFiles } from './memory-files';
@@ -145,6 +147,14 @@ class MemoryNotebook {
 
   cells() {
     return [...this.list];
+  }
+
+  dataflow() {
+    return analyse(this.list, new Runs(), undefined);
+  }
+
+  shield(_id, outputs) {
+    return outputs;
   }
 
   cell(id) {

@@ -1,0 +1,57 @@
+import { Cell } from '../../workspace/cell';
+import { shortIds } from '../../workspace/cell-ids';
+import { Dataflow } from '../../workspace/dataflow/dataflow';
+import { Cause } from '../../workspace/dataflow/staleness';
+import { firstLine } from '../../workspace/plain-text';
+
+const STALE_TOLD = 6;
+const MISSING_TOLD = 3;
+const LONGEST_NAME = 30;
+
+/** A line for the stale cells and one for the missing names. The names in private cells are left out. */
+export function staleLines(flow: Dataflow, cells: readonly Cell[]): string {
+  const short = shortIds(cells);
+  const hidden = new Set(cells.filter(it => it.private).map(it => it.id));
+  const stale = [...flow.stale].map(([id, cause]) =>
+    hidden.has(id) ? short(id) : `${short(id)} (${causeText(cause, short)})`
+  );
+  const missing = [...flow.missing]
+    .filter(([id]) => !hidden.has(id))
+    .flatMap(([id, names]) =>
+      names.map(({ name, below }) => {
+        const why = below
+          ? ` before ${short(below)} defines it`
+          : ', which no cell above defines';
+        return `${short(id)} uses ${firstLine(name, LONGEST_NAME)}${why}`;
+      })
+    );
+  return [
+    line('Stale cells', stale, STALE_TOLD),
+    line('Would fail in a new kernel', missing, MISSING_TOLD)
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function causeText(cause: Cause, short: (id: string) => string): string {
+  if (cause.kind === 'edited') {
+    return 'edited since it ran';
+  }
+  const name = firstLine(cause.name, LONGEST_NAME);
+  if (cause.kind === 'deleted') {
+    return `${name} from a deleted cell`;
+  }
+  const how = {
+    rerun: ', run since',
+    pending: '',
+    'out-of-order': ', out of order'
+  };
+  return `${name} from ${short(cause.from)}${how[cause.kind]}`;
+}
+
+function line(title: string, items: string[], most: number): string {
+  const more = items.length > most ? `; ${items.length - most} more` : '';
+  return items.length > 0
+    ? `${title}: ${items.slice(0, most).join('; ')}${more}`
+    : '';
+}

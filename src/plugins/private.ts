@@ -1,0 +1,82 @@
+import {
+  JupyterFrontEnd,
+  JupyterFrontEndPlugin
+} from '@jupyterlab/application';
+import { ICommandPalette } from '@jupyterlab/apputils';
+import { ICellModel } from '@jupyterlab/cells';
+import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
+import { TranslationBundle } from '@jupyterlab/translation';
+import { lockIcon } from '@jupyterlab/ui-components';
+import { isPrivateCell } from '../jupyter/live/live-cell';
+import { watchCells } from '../jupyter/live/watch-cells';
+import { setMark } from '../jupyter/marks/mark';
+import { PRIVATE_TAG } from '../workspace/privacy/tag';
+import { ICore } from './core-token';
+
+const COMMAND = 'sidecell:toggle-private';
+
+export const privateCells: JupyterFrontEndPlugin<void> = {
+  id: 'jupyterlab-sidecell:private',
+  description: 'Tags cells as hidden from the model, and marks them.',
+  autoStart: true,
+  requires: [ICore, INotebookTracker],
+  optional: [ICommandPalette],
+  activate(
+    { commands, contextMenu }: JupyterFrontEnd,
+    { application: { trans } }: ICore,
+    tracker: INotebookTracker,
+    palette: ICommandPalette | null
+  ) {
+    const selected = (): ICellModel[] =>
+      tracker.currentWidget?.content.selectedCells.map(it => it.model) ?? [];
+    const allPrivate = (): boolean =>
+      selected().length > 0 && selected().every(isPrivateCell);
+    commands.addCommand(COMMAND, {
+      label: trans.__('Hide Cell from Sidecell'),
+      describedBy: { args: { type: 'object', properties: {} } },
+      isEnabled: () => selected().length > 0,
+      isToggled: allPrivate,
+      execute() {
+        const hide = !allPrivate();
+        selected().forEach(cell => setPrivate(cell, hide));
+      }
+    });
+    const selector = '.jp-Notebook .jp-Cell';
+    contextMenu.addItem({ command: COMMAND, selector, rank: 18 });
+    palette?.addItem({ command: COMMAND, category: 'Sidecell' });
+    tracker.forEach(panel => keepMarks(panel, trans));
+    tracker.widgetAdded.connect((_, panel) => keepMarks(panel, trans));
+  }
+};
+
+function setPrivate(cell: ICellModel, hide: boolean): void {
+  const others = [cell.getMetadata('tags') ?? []]
+    .flat()
+    .filter(tag => tag !== PRIVATE_TAG);
+  const tags: unknown[] = hide ? [...others, PRIVATE_TAG] : others;
+  if (tags.length > 0) {
+    cell.setMetadata('tags', tags);
+  } else {
+    cell.deleteMetadata('tags');
+  }
+}
+
+function keepMarks(panel: NotebookPanel, trans: TranslationBundle): void {
+  const mark = {
+    icon: lockIcon,
+    tooltip: trans.__(
+      "Private: the model is not shown this cell, its outputs or its variables' values."
+    )
+  };
+  const stop = watchCells(panel.context.model, (model, change) => {
+    const concerned = change
+      ? change.metadataChange?.has('tags')
+      : isPrivateCell(model);
+    const cell =
+      concerned && panel.content.widgets.find(it => it.model === model);
+    if (cell) {
+      setMark(cell, 'private', isPrivateCell(model) ? mark : undefined);
+    }
+  });
+  panel.disposed.connect(stop);
+}
