@@ -1,0 +1,61 @@
+import { useEffect, useMemo, useRef } from 'react';
+import { EMBEDDED_URL, EmbeddedSetup } from '../../jupyter/embedded';
+import { Profiles, StoredProfile } from '../../jupyter/profiles';
+import { messageOf } from '../../workspace/errors';
+import { BLANK, draftOf } from '../models/draft';
+import { useWork } from '../models/use-work';
+import { useObservable } from '../use-observable';
+
+interface SetupState {
+  setup: EmbeddedSetup;
+  /** Removes the default model's file, and its profile with it. */
+  remove: () => void;
+  error: string | undefined;
+}
+
+/** The embedded model's set-up, which ends in a saved profile. */
+export function useSetup(profiles: Profiles, onSaved: () => void): SetupState {
+  const setup = useMemo(
+    () => new EmbeddedSetup(profiles.companion),
+    [profiles]
+  );
+  useObservable(setup);
+  const { run, error } = useWork();
+  const saved = useRef(onSaved);
+  useEffect(() => {
+    saved.current = onSaved;
+  });
+  useEffect(
+    () =>
+      setup.watch(model =>
+        run(() => saveProfile(profiles, model).then(saved.current))
+      ),
+    [profiles, setup, run]
+  );
+
+  const remove = (): void =>
+    run(async () => {
+      const stored = storedProfile(profiles);
+      const removed = await setup.removeDownload();
+      if (removed && stored && stored.model === setup.status?.model) {
+        await profiles.remove(stored.id);
+      }
+    });
+  const told = setup.problem ?? setup.status?.failure ?? undefined;
+  return { setup, remove, error: error ? messageOf(error) : told };
+}
+
+/** There is one embedded model at a time, so its profile is reused. */
+async function saveProfile(profiles: Profiles, model: string): Promise<void> {
+  await profiles.refresh();
+  const stored = storedProfile(profiles);
+  const fresh = { ...BLANK, provider: 'llama.cpp', baseUrl: EMBEDDED_URL };
+  await profiles.save({ ...(stored ? draftOf(stored) : fresh), model });
+}
+
+function storedProfile(profiles: Profiles): StoredProfile | undefined {
+  return profiles.all.find(
+    ({ baseUrl, fromEnvironment }) =>
+      baseUrl === EMBEDDED_URL && !fromEnvironment
+  );
+}
