@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { within } from './abort';
 import { Kernel } from './kernel';
 import { listVariables } from './variables';
+import { Notebook } from './workspace';
 
 /** A summary that lists columns, such as "DataFrame 120×3: month, region, revenue". */
 const TABLE = /\d×\d+: /;
@@ -20,6 +21,8 @@ export interface Names {
 
 interface Remembered {
   names: Names;
+  /** The cells that were private then. */
+  hidden: string;
   activity?: number;
   reading?: Promise<void>;
 }
@@ -32,15 +35,22 @@ const remembered = new WeakMap<Kernel, Remembered>();
  * `patience` ms. Otherwise the answer is what it held when it was last asked.
  */
 export async function namesIn(
-  kernel: Kernel,
+  notebook: Notebook,
   patience: number
 ): Promise<Names> {
+  const { kernel } = notebook;
   const { activity, status } = kernel;
   if (status !== 'idle' && status !== 'busy') {
     remembered.delete(kernel);
     return NONE;
   }
-  const last = remembered.get(kernel) ?? { names: NONE };
+  const hidden = notebook
+    .cells()
+    .flatMap(cell => (cell.private ? cell.id : []))
+    .join();
+  const known = remembered.get(kernel);
+  const last: Remembered =
+    known?.hidden === hidden ? known : { names: NONE, hidden };
   remembered.set(kernel, last);
   if (status === 'idle' && last.activity !== activity) {
     last.reading ??= readNames(kernel)

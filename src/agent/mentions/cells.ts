@@ -47,11 +47,13 @@ export const cellSource: MentionSource = {
     const notebook = await workspace.notebook();
     const mentions = notebook
       .cells()
-      .map(({ id, source }, index) => ({
-        key: cellKey(id),
+      .map((cell, index) => ({
+        key: cellKey(cell.id),
         kind: 'cell',
         label: labelOf(index, trans),
-        detail: firstLine(source.replace(/\s+/g, ' '), DETAIL_LENGTH)
+        detail: cell.private
+          ? ''
+          : firstLine(cell.source.replace(/\s+/g, ' '), DETAIL_LENGTH)
       }))
       .filter(({ detail }) => detail);
     const isActive = ({ key }: { key: string }): number =>
@@ -65,6 +67,9 @@ export const cellSource: MentionSource = {
     const cell = cells.find(each => each.id === id);
     if (!cell) {
       throw new Error(trans.__('The cell is no longer in the notebook.'));
+    }
+    if (cell.private) {
+      throw new Error(trans.__('The cell is private.'));
     }
     const attachments = cellAttachments(cell, cells, trans);
     return attachments.map(attachment => ({

@@ -7,7 +7,7 @@ import { MentionSource } from './mention';
 /** How long the menu waits for an idle kernel, in ms. It shows the other sources meanwhile. */
 const PATIENCE = 5000;
 
-/** A variable's description. If the kernel is busy, that is what was last known of it. */
+/** A variable's description. It does not wait for a busy kernel. */
 export async function variableAttachment(
   kernel: Kernel,
   name: string,
@@ -37,17 +37,14 @@ async function described(
       throw error;
     }
   }
-  const summary = (await namesIn(kernel, 0)).summaries[name];
-  const before = summary ? ` Earlier it was: ${summary}` : '';
-  return `${name} could not be inspected: the kernel was not idle.${before}`;
+  return `${name} could not be inspected, since the kernel was not idle.`;
 }
 
 export const variableSource: MentionSource = {
   id: 'variables',
 
   async suggest(_, { workspace }) {
-    const { kernel } = await workspace.notebook();
-    const { summaries } = await namesIn(kernel, PATIENCE);
+    const { summaries } = await namesIn(await workspace.notebook(), PATIENCE);
     return Object.entries(summaries)
       .map(([name, detail]) => ({
         key: name,
@@ -68,8 +65,7 @@ export const columnSource: MentionSource = {
   id: 'columns',
 
   async suggest(_, { workspace }) {
-    const { kernel } = await workspace.notebook();
-    const { columns } = await namesIn(kernel, PATIENCE);
+    const { columns } = await namesIn(await workspace.notebook(), PATIENCE);
     return Object.entries(columns)
       .reverse()
       .flatMap(([table, own]) =>
@@ -86,11 +82,9 @@ export const columnSource: MentionSource = {
     const [table = '', ...rest] = key.split('\n');
     const column = rest.join('\n');
     const { kernel } = await workspace.notebook();
-    const values = await described(kernel, table, async () => {
-      // This refuses a table that is gone, or that the model may not see.
-      await variableAttachment(kernel, table, signal);
-      return describeColumn(kernel, table, column, signal);
-    });
+    const values = await described(kernel, table, () =>
+      describeColumn(kernel, table, column, signal)
+    );
     const text = `The column ${JSON.stringify(column)} of ${table}, by itself:\n${values}`;
     return [{ kind: 'column', label: `${table}.${column}`, text }];
   }

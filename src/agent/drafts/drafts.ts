@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { Workspace } from '../../workspace/workspace';
+import { cellKey, cellSource } from '../mentions/cells';
+import { fileSource } from '../mentions/files';
+import { MentionSource } from '../mentions/mention';
+import { DraftOptions, MessageDraft } from './message-draft';
+
+const REMEMBERED = 50;
+
+interface Options extends Omit<DraftOptions, 'workspace'> {
+  workspace: (path: string) => Workspace;
+}
+
+/** What the user is writing for each notebook, and what they have sent from this browser tab. */
+export class Drafts {
+  /** By workspace, since that follows a rename. */
+  private readonly open = new Map<Workspace, MessageDraft>();
+
+  constructor(private readonly options: Options) {}
+
+  get sources(): readonly MentionSource[] {
+    return this.options.sources();
+  }
+
+  /** As it was typed, the latest last. */
+  get sent(): string[] {
+    return this.options.stash.read('sent', z.array(z.string())) ?? [];
+  }
+
+  remember(text: string): void {
+    const others = this.sent.filter(other => other !== text);
+    this.options.stash.write('sent', [...others, text].slice(-REMEMBERED));
+  }
+
+  of(notebook: string): MessageDraft {
+    for (const [{ path }, draft] of this.open) {
+      if (path === notebook) {
+        return draft;
+      }
+    }
+    const workspace = this.options.workspace(notebook);
+    const draft = new MessageDraft({ ...this.options, workspace });
+    this.open.set(workspace, draft);
+    return draft;
+  }
+
+  /** Attaches cells of the notebook at `from` to the draft for `notebook`. */
+  async attachCells(
+    notebook: string,
+    ids: readonly string[],
+    from = notebook
+  ): Promise<void> {
+    const name = { kind: 'cell', label: this.options.trans.__('Cell') };
+    const other = from === notebook ? undefined : from;
+    await Promise.all(
+      ids.map(id =>
+        this.of(notebook).mention(
+          { source: cellSource.id, key: cellKey(id, other) },
+          name
+        )
+      )
+    );
+  }
+
+  /** Attaches files or folders by their paths from the server root. */
+  async attachFiles(notebook: string, paths: readonly string[]): Promise<void> {
+    // Without the name of a drive.
+    const home = notebook
+      .replace(/^[^/]*:/, '')
+      .split('/')
+      .slice(0, -1);
+    await Promise.all(
+      paths.map(path => {
+        const parts = path.split('/');
+        const apart = home.findIndex((part, depth) => part !== parts[depth]);
+        const shared = apart < 0 ? home.length : apart;
+        const up = home.slice(shared).map(() => '..');
+        const key = [...up, ...parts.slice(shared)].join('/') || '.';
+        return this.of(notebook).mention(
+          { source: fileSource.id, key },
+          { kind: 'file', label: key }
+        );
+      })
+    );
+  }
+}
