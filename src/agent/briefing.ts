@@ -76,7 +76,8 @@ export class Briefer {
       system: info,
       compact,
       hideVendor: profile.hideVendor,
-      subtask: depth > 0
+      subtask: depth > 0,
+      added: host.sections
     });
     const system = sections.map(section => section.text).join('\n\n');
     return {

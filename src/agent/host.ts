@@ -1,5 +1,6 @@
 import { Connection } from '../model/connection';
 import { Project } from '../modes/project';
+import { AddedSection } from '../prompt/context';
 import { TaskStore } from '../task/store';
 import { Tool } from '../tools/tool';
 import { Translation } from '../workspace/translation';
@@ -10,6 +11,7 @@ import { Settings } from './settings';
 export interface Host {
   readonly store: TaskStore;
   readonly tools: readonly Tool[];
+  readonly sections?: readonly AddedSection[];
   readonly trans: Translation;
   settings(): Settings;
   /** The workspace of the notebook that is now at this path. */

@@ -12,6 +12,7 @@ import {
   NotebookFacts,
   storedRules
 } from '../modes/notebook-facts';
+import { Mode } from '../modes/mode';
 import { bareProject, Project } from '../modes/project';
 import { messageOf } from '../workspace/errors';
 import { Observable } from '../workspace/observable';
@@ -25,6 +26,8 @@ interface Options {
   companion: Companion;
   docManager: IDocumentManager;
   settings: () => Settings;
+  /** Other extensions' modes. */
+  addedModes: () => Mode[];
   trans: Translation;
   /** JupyterLab's, such as "pt-BR". */
   languageCode: string;
@@ -145,7 +148,8 @@ export class Projects extends Observable {
     ]);
     const settings = this.options.settings();
     const language = languageOf(settings.language, languageCode);
-    const others = { ...state, notebook, settings, language };
+    const addedModes = this.options.addedModes();
+    const others = { ...state, addedModes, notebook, settings, language };
     const signature = JSON.stringify([version, others]);
     if (last?.signature === signature) {
       return last.project;

@@ -18,8 +18,9 @@ import { Preferences } from '../jupyter/preferences';
 import { Profiles } from '../jupyter/profiles';
 import { Projects } from '../jupyter/projects';
 import { ServerTaskStore } from '../jupyter/task-store';
-import { TOOLS } from '../tools';
 import { Workspace } from '../workspace/workspace';
+import { Additions } from './additions';
+import type { Registry } from './registry';
 
 /** What exists from start-up on. */
 export interface Application {
@@ -28,6 +29,7 @@ export interface Application {
   editorServices: IEditorServices;
   languages: IEditorLanguageRegistry;
   notebooks: Notebooks;
+  registry: Registry;
   rendermime: IRenderMimeRegistry;
   settings: Promise<ISettingRegistry.ISettings>;
   status: ILabStatus | null;
@@ -54,7 +56,9 @@ export async function createServices(
   const settings = (): Settings => preferences.value;
   const profiles = new Profiles(companion, trans);
   const { languageCode } = translator;
+  const additions = new Additions(application.registry, trans);
   const projects = new Projects({
+    addedModes: () => additions.modes,
     companion,
     docManager: documents,
     settings,
@@ -63,7 +67,12 @@ export async function createServices(
   });
   const host: Host = {
     store: new ServerTaskStore(companion, trans),
-    tools: TOOLS,
+    get tools() {
+      return additions.tools;
+    },
+    get sections() {
+      return additions.sections;
+    },
     trans,
     settings,
     record,
@@ -75,6 +84,7 @@ export async function createServices(
   };
   const agent = new Agent(host);
   preferences.subscribe(() => void projects.reload());
+  application.registry.subscribe(() => void projects.reload());
   await profiles.refresh();
   if (profiles.state !== 'no-companion') {
     followNotebooks(agent, application);

@@ -19,6 +19,7 @@ import { addCommands } from './commands';
 import { ICore } from './core-token';
 import { Frame } from './frame';
 import { addLogSource } from './log-source';
+import { Registry } from './registry';
 import type { Application, Services } from './services';
 
 const ID = 'jupyterlab-sidecell:plugin';
@@ -47,7 +48,7 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
     executor: INotebookCellExecutor,
     tracker: INotebookTracker,
     rendermime: IRenderMimeRegistry,
-    registry: ISettingRegistry,
+    settings: ISettingRegistry,
     translator: ITranslator,
     palette: ICommandPalette | null,
     status: ILabStatus | null,
@@ -73,7 +74,8 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
         trans,
         translator
       },
-      settings: registry.load(ID),
+      registry: new Registry(),
+      settings: settings.load(ID),
       record: addLogSource(app, loggers, palette, trans)
     };
     let services: Promise<Services> | undefined;

@@ -14,4 +14,11 @@ export interface PromptContext {
   compact: boolean;
   hideVendor: boolean;
   subtask: boolean;
+  added?: readonly AddedSection[];
+}
+
+/** Another extension's section. */
+export interface AddedSection {
+  name: string;
+  text: (context: PromptContext) => string;
 }

@@ -51,7 +51,11 @@ function variablesOf(context: PromptContext): Map<string, string> {
 export function buildPrompt(context: PromptContext): PromptSection[] {
   const [file] = forMode(context.project.systemPrompts, context.mode.slug);
   return Object.entries(file ? replacedBy(file.text) : STANDARD)
-    .map(([name, section]) => ({ name, text: section(context).trim() }))
+    .flatMap(([name, text]) => [
+      ...(name === 'custom-instructions' ? (context.added ?? []) : []),
+      { name, text }
+    ])
+    .map(({ name, text }) => ({ name, text: text(context).trim() }))
     .filter(section => section.text);
 }
 

@@ -10,7 +10,7 @@ import { expect } from '@playwright/test';
 const CHECKOUT = resolve(__dirname, '../..');
 /** An environment in which a built wheel is installed, to test that instead of the checkout. */
 const INSTALLED = process.env.SIDECELL_TEST_VENV;
-const BIN = join(
+export const BIN = join(
   INSTALLED ?? join(CHECKOUT, '.venv'),
   process.platform === 'win32' ? 'Scripts' : 'bin'
 );

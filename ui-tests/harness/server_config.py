@@ -18,7 +18,10 @@ c.LabApp.expose_app_in_browser = True
 c.LabApp.extension_manager = "readonly"
 c.LabApp.news_url = None
 c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
-c.LabServerApp.extra_labextensions_path = [str(Path(jupyterlab.galata.__file__).parent)]
+c.LabServerApp.extra_labextensions_path = [
+    str(Path(jupyterlab.galata.__file__).parent),
+    *filter(None, [os.environ.get("TEST_EXTENSIONS")]),
+]
 
 # The tests empty the data folder, where this database would be.
 c.NotebookNotary.db_file = ":memory:"
