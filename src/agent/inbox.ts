@@ -1,18 +1,17 @@
-import { UserMessage } from '../task/attachment';
+import { UserMessage, withLabels } from '../task/attachment';
 import { Observable } from '../workspace/observable';
 
 /** Messages that wait for the next step. A task shares them with its subtasks. */
 export class Inbox extends Observable {
   waiting: readonly UserMessage[] = [];
 
-  /** The text of each. */
+  /** Each as the queue shows it. */
   get messages(): string[] {
-    return this.waiting.map(({ text }) => text);
+    return this.waiting.map(withLabels);
   }
 
-  add(message: string | UserMessage): void {
-    const added = typeof message === 'string' ? { text: message } : message;
-    this.replace([...this.waiting, added]);
+  add(message: UserMessage): void {
+    this.replace([...this.waiting, message]);
   }
 
   remove(index: number): void {

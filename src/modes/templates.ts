@@ -25,6 +25,19 @@ description:
 `;
 }
 
+export function commandTemplate(trans: Translation): string {
+  return `---
+# ${trans.__('All optional. Write the prompt below the dashes; $ARGUMENTS stands for what is typed after its name.')}
+description:
+# ${trans.__('The mode that it runs in, such as explain.')}
+mode:
+# ${trans.__('code, markdown or any: also offers it in the menu of such cells.')}
+cells:
+---
+
+`;
+}
+
 export function newMode(slug: string, name: string): ModeFields {
   return {
     slug,
