@@ -2,8 +2,9 @@ import { extensions } from './plugins/extensions';
 import { privateCells } from './plugins/private';
 import { sidecell } from './plugins/sidecell';
 import { stale } from './plugins/stale';
+import { undo } from './plugins/undo';
 import { verify } from './plugins/verify';
 
 export * from './tokens';
 
-export default [sidecell, extensions, verify, stale, privateCells];
+export default [sidecell, extensions, undo, verify, stale, privateCells];

@@ -57,7 +57,7 @@ export async function stop({ agent }: Services): Promise<void> {
   await Promise.all(running.map(conversation => conversation.stop()));
 }
 
-function notebookInUse({ agent, notebooks, trans }: Services): string {
+export function notebookInUse({ agent, notebooks, trans }: Services): string {
   const path = notebooks.current ?? agent.shown?.root.workspace.path;
   if (path === undefined) {
     throw new Error(trans.__('Open a notebook first.'));

@@ -65,6 +65,7 @@ const callStatus = z.enum([
   'rejected',
   'skipped',
   'stopped',
+  'unfinished',
   'unknown'
 ]);
 export type CallStatus = z.infer<typeof callStatus>;

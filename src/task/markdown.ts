@@ -23,6 +23,8 @@ function rowText(row: Row, trans: Translation): string {
       return `*${trans.__('Mode: %1', row.mode)}*`;
     case 'condensed':
       return `*${trans.__('Condensed from %1 to %2 tokens.', row.tokensBefore, row.tokensAfter)}*`;
+    case 'reverted':
+      return `*${row.redo ? trans.__('Redone: %1', row.titles.join(', ')) : trans.__('Undone: %1', row.titles.join(', '))}*`;
     default:
       return `*${row.text}*`;
   }

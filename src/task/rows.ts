@@ -14,7 +14,7 @@ export interface CallRow {
 }
 
 type ShownEntry = EntryOf<
-  'user' | 'reply' | 'mode' | 'condensed' | 'notice' | 'turn-ended'
+  'user' | 'reply' | 'mode' | 'condensed' | 'notice' | 'reverted' | 'turn-ended'
 >;
 
 /** One row of the chat. Entries keep their identity, so that views can skip what is unchanged. */
@@ -49,7 +49,7 @@ function isShown(entry: TaskEntry, first: boolean): entry is ShownEntry {
     case 'turn-ended':
       return entry.status !== 'done';
     default:
-      return ['user', 'condensed', 'notice'].includes(entry.type);
+      return ['user', 'condensed', 'notice', 'reverted'].includes(entry.type);
   }
 }
 

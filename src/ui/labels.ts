@@ -43,6 +43,7 @@ export function callStatusLabels(
     rejected: trans.__('Rejected'),
     skipped: trans.__('Skipped'),
     stopped: trans.__('Stopped'),
+    unfinished: trans.__('Unfinished'),
     unknown: trans.__('Outcome unknown')
   };
 }

@@ -21,7 +21,7 @@ export function resultBudget(contextWindow: number): number {
 
 /** A result as the log keeps it, with its images beside the log. */
 export async function endOf(
-  { failed, images = [], shown, ...result }: ToolResult,
+  { failed, unfinished, images = [], shown, ...result }: ToolResult,
   session: Session
 ): Promise<CallEnd> {
   const stored = await Promise.all(
@@ -34,7 +34,7 @@ export async function endOf(
       : '';
   return {
     ...result,
-    status: failed ? 'error' : 'ok',
+    status: unfinished ? 'unfinished' : failed ? 'error' : 'ok',
     text: result.text + note,
     images: kept.length > 0 ? kept : undefined,
     marks: shown

@@ -1,4 +1,5 @@
 import React from 'react';
+import { resultOf } from '../../task/data-text';
 import { CallRow } from '../../task/rows';
 import { terminalText } from '../../workspace/plain-text';
 import { Code } from '../code/code-block';
@@ -55,7 +56,7 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
       )}
       {end?.text && (
         <pre className="jp-sidecell-output" tabIndex={0}>
-          {end.text}
+          {resultOf(end)}
         </pre>
       )}
     </div>

@@ -15,6 +15,8 @@ import { Icon } from '../controls/buttons';
 import { callStatusLabels } from '../labels';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
+import { DataChanges } from '../undo/data-changes';
+import { StepUndo } from '../undo/buttons';
 import { CallBody } from './call-body';
 import { CallOutcome, CellLink } from './call-outcome';
 import { QuestionForm } from './questions';
@@ -31,6 +33,7 @@ const ICONS: Record<CallStatus, typeof checkIcon> = {
   rejected: closeIcon,
   skipped: circleEmptyIcon,
   stopped: pauseIcon,
+  unfinished: pauseIcon,
   unknown: errorIcon
 };
 
@@ -68,11 +71,13 @@ export const CallCard = memo(function CallCard(props: Props) {
         >
           <Title {...props} />
         </button>
+        {end && <StepUndo end={end} />}
         {view?.cell && cellExists && (
           <CellLink cell={view.cell} onResult={found => setCellLost(!found)} />
         )}
       </div>
       {open && <CallBody {...{ call, view, end }} output={progress?.output} />}
+      {end?.diff && <DataChanges diff={end.diff} />}
       <CallOutcome {...{ view, end, child, open }} />
       {cellLost && (
         <p className="jp-sidecell-hint" role="alert">

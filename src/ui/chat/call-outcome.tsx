@@ -1,6 +1,7 @@
 import { launchIcon } from '@jupyterlab/ui-components';
 import React from 'react';
 import { CellRef } from '../../task/entry';
+import { resultOf } from '../../task/data-text';
 import { CallRow } from '../../task/rows';
 import { IconButton, LinkButton } from '../controls/buttons';
 import { Markdown } from '../markdown/markdown';
@@ -46,7 +47,9 @@ export function CallOutcome(
     <>
       {!open && answered && view?.detail && <Markdown text={view.detail} />}
       {!open && end?.status === 'error' && (
-        <p className="jp-sidecell-gist">{end.text.trim().split('\n').at(-1)}</p>
+        <p className="jp-sidecell-gist">
+          {resultOf(end).trim().split('\n').at(-1)}
+        </p>
       )}
       {end?.said && (
         <div className="jp-sidecell-user">

@@ -7,6 +7,7 @@ import { Queue } from '../dock/queue';
 import { Status } from '../dock/status';
 import { ProjectNotices } from '../project/notices';
 import { ChatContext, useServices } from '../services';
+import { UndoBar } from '../undo/buttons';
 import { TaskPath } from './task-path';
 import { Todos } from './todos';
 import { Transcript } from './transcript';
@@ -37,7 +38,7 @@ export function ChatView({ conversation, hidden }: Props): JSX.Element {
         <div className="jp-sidecell-dock">
           <Notices />
           <Queue />
-          {conversation.running && <Status />}
+          {conversation.running ? <Status /> : <UndoBar />}
           <Composer />
           <Footer />
         </div>

@@ -8,6 +8,7 @@ import { useEditing } from '../controls/use-editing';
 import { Markdown } from '../markdown/markdown';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
+import { RestoreButton } from '../undo/buttons';
 
 export const UserMessage = memo(function UserMessage(props: {
   entry: EntryOf<'user'>;
@@ -41,6 +42,7 @@ export const UserMessage = memo(function UserMessage(props: {
       <p className="jp-sidecell-plain" dir="auto">
         {entry.text}
       </p>
+      <RestoreButton entry={entry} />
       {editable && (
         <IconButton
           icon={editIcon}

@@ -1,6 +1,7 @@
 import React, { ReactNode, useMemo } from 'react';
 import { CallRow, rowsOf } from '../../task/rows';
 import { Chat, useChat, useServices } from '../services';
+import { Reverted } from '../undo/reverted';
 import { CallCard } from './call-card';
 import { DraftCall } from './draft-call';
 import { draftItems, Item } from './items';
@@ -58,6 +59,8 @@ function rowOf(item: Item, last: boolean, chat: Chat): ReactNode {
       return <ModeNote slug={item.mode} />;
     case 'condensed':
       return <Condensed entry={item} />;
+    case 'reverted':
+      return <Reverted entry={item} />;
     case 'notice':
       return <Note>{item.text}</Note>;
     case 'turn-ended':
