@@ -190,8 +190,11 @@ export class Conversation extends Observable {
     const result = Promise.all([this.paused, this.stop()]).then(async () => {
       const runs = [...this.unfinished.values()].map(({ run }) => run.done);
       await within(Promise.all(runs), SETTLE_MS);
-      this.setLost([]);
-      return this.exclusively(work, new AbortController().signal);
+      const done = await this.exclusively(work, new AbortController().signal);
+      if (this.lost.length > 0) {
+        await this.findLostChanges();
+      }
+      return done;
     });
     this.paused = result.catch(() => undefined);
     return result;

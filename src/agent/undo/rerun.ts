@@ -1,7 +1,8 @@
 import { Limit } from '../../task/undo-facts';
+import { boundIn } from '../../workspace/dataflow/bound';
 import { loss } from '../../workspace/steps';
 import { Translation } from '../../workspace/translation';
-import { Workspace } from '../../workspace/workspace';
+import { Notebook, Workspace } from '../../workspace/workspace';
 
 /** With these, any of a kernel's variables may be affected. */
 const WHOLESALE: Limit['reason'][] = ['restarted', 'unrecorded', 'not-python'];
@@ -21,8 +22,8 @@ export async function rebuild(
   const rebuildable = limits.filter(isRebuildable);
   for (const path of new Set(rebuildable.map(limit => limit.notebook))) {
     const notebook = await workspace.notebook(path);
-    const ran = notebook.cells().filter(cell => cell.executionCount !== null);
-    const ids = ran.map(cell => cell.id);
+    const own = rebuildable.filter(limit => limit.notebook === path);
+    const ids = await cellsFor(own, notebook);
     if (ids.length === 0) {
       throw new Error(
         trans.__(
@@ -42,4 +43,17 @@ export async function rebuild(
       }
     }
   }
+}
+
+async function cellsFor(
+  limits: readonly Limit[],
+  notebook: Notebook
+): Promise<string[]> {
+  if (limits.some(({ reason }) => WHOLESALE.includes(reason))) {
+    const ran = notebook.cells().filter(cell => cell.executionCount !== null);
+    return ran.map(cell => cell.id);
+  }
+  const isBound = await boundIn(notebook.kernel, new AbortController().signal);
+  const names = limits.flatMap(limit => limit.names);
+  return (await notebook.dataflow()).toRebuild(names, isBound);
 }

@@ -1,6 +1,6 @@
 import { TaskLog } from '../../task/log';
 import { RunRecord, StepChange } from '../../task/undo-facts';
-import { Cell } from '../../workspace/cell';
+import { Cell, realSource } from '../../workspace/cell';
 import { newId } from '../../workspace/cell-ids';
 import { CellWrite } from '../../workspace/change';
 import { Notebook, Workspace } from '../../workspace/workspace';
@@ -82,7 +82,9 @@ export class Writer {
   private writeCells(draft: Draft, notebook: Notebook, writes: Write[]): void {
     const [written, failed] = [new Set<string>(), new Set<string>()];
     const counts: Record<string, number | null> = {};
-    const now = new Map(notebook.cells().map(cell => [cell.id, cell.source]));
+    const now = new Map(
+      notebook.cells().map(cell => [cell.id, realSource(cell)])
+    );
     for (const { write, change } of writes) {
       // The user may have typed since the draft was made.
       const stale =

@@ -67,6 +67,7 @@ function setOutputs(widget: CellWidget | undefined, cell: ICodeCell): void {
   }
   model.sharedModel.setOutputs(cell.outputs);
   model.executionCount = cell.execution_count;
+  model.isDirty = false;
 }
 
 export function indexOf(model: YNotebook, id: string): number {

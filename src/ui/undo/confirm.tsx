@@ -55,7 +55,7 @@ function Body({ conflicts, limits, overwrite }: Doubts & Choices): JSX.Element {
       {limits.some(isRebuildable) && (
         <p>
           {trans.__(
-            'Rerun runs the cells that build these variables again. After a restart, or without a snapshot, that is every cell that had run.'
+            'Sidecell can rerun the cells that build these variables. After a restart, or without a snapshot, that is every cell that had run.'
           )}
         </p>
       )}

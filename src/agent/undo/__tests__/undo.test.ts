@@ -1,6 +1,7 @@
 import {
   MemoryCell,
-  MemoryWorkspace
+  MemoryWorkspace,
+  raised
 } from '../../../workspace/__tests__/memory';
 import { NEVER } from '../../__tests__/bench';
 import { call } from '../../__tests__/scripted-model';
@@ -231,6 +232,16 @@ describe('limits', () => {
     expect(confirm.doubts.limits).toMatchObject(limits);
     expect(result).toMatchObject({ cells: 1, variables: [], limits });
     expect(bench.kernel.variables).toEqual({ a: '1' });
+  });
+
+  test('a rerun that fails is reported, and the undo stands', async () => {
+    const bench = await setUpUndo({ cells: [ranCell('a = 1', 50)] });
+    await bench.turn(run('a = 2'));
+    await bench.kernel.restart();
+    bench.kernel.outputsOf = () => [raised('NameError', 'x')];
+    const undoing = bench.undo.lastTurn(consenting({ rerun: true }));
+    await expect(undoing).rejects.toThrow('failed when it was run again');
+    expect(bench.notebook.sources()).toEqual(['a = 1']);
   });
 
   test("another language's cells and outputs come back without its variables", async () => {
