@@ -13,7 +13,7 @@ from tornado.web import HTTPError, authenticated
 
 from .handler import Handler, RequestError, Route
 
-HEARTBEAT_SECONDS = 2.0
+HEARTBEAT_SECONDS = 1.0
 
 
 class KernelHandler(Handler):
@@ -31,19 +31,29 @@ class KernelHandler(Handler):
             self.set_header("X-Sidecell-Kernel", kernel_id)
             self.set_header("Cache-Control", "no-cache, no-transform")
             self.set_header("X-Accel-Buffering", "no")
-            while kernel_id in self.kernel_manager and not self._closed.is_set():
-                # Keeps proxies from closing the connection, and finds out a peer that has vanished.
-                self.write("\n")
-                self.flush()
-                with contextlib.suppress(asyncio.TimeoutError):
-                    await asyncio.wait_for(self._closed.wait(), HEARTBEAT_SECONDS)
+            await self._hold(kernel_id)
         finally:
-            # The page may be shutting it down too.
+            # The page may have shut it down, or be doing so.
             with contextlib.suppress(KeyError, HTTPError):
                 await ensure_async(self.kernel_manager.shutdown_kernel(kernel_id))
 
     def on_connection_close(self) -> None:
         self._closed.set()
+
+    async def _hold(self, kernel_id: str) -> None:
+        """Returns when the page has gone, or the kernel has."""
+        kernel = self.kernel_manager.get_kernel(kernel_id)
+        await asyncio.wrap_future(kernel.ready)
+        # Later cells must not run in a new process, and the server cannot end a restarting kernel.
+        kernel.stop_restarter()
+        while kernel_id in self.kernel_manager and not self._closed.is_set():
+            if not kernel.shutting_down and not await ensure_async(kernel.is_alive()):
+                return
+            # Keeps proxies from closing the connection, and finds out a peer that has vanished.
+            self.write("\n")
+            self.flush()
+            with contextlib.suppress(asyncio.TimeoutError):
+                await asyncio.wait_for(self._closed.wait(), HEARTBEAT_SECONDS)
 
     async def _start(self, notebook: str, kernel: str) -> str:
         """With the folder and environment of a session's kernel, but no session to adopt."""

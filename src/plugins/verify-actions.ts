@@ -90,12 +90,11 @@ function reportOf(application: Application, panel: NotebookPanel): Widget {
       throw new Error(trans.__('It is no longer in the notebook.'));
     }
   };
-  const fix = (result: CellResult): Promise<void> =>
-    app.commands.execute('sidecell:ask', {
-      prompt: fixRequest(result, verifier.results ?? []),
-      mode: 'code',
-      path: context.path
-    }) as Promise<void>;
+  const fix = async (result: CellResult): Promise<void> => {
+    const { path } = context;
+    const prompt = fixRequest(result, await notebooks.bind(path).notebook());
+    await app.commands.execute('sidecell:ask', { prompt, mode: 'code', path });
+  };
   const content = createReport(
     {
       verifier,

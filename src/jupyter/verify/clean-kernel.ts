@@ -88,7 +88,7 @@ class LeasedKernel implements CleanKernel {
   ) {
     const lose = (): void => this.lost.resolve('kernel-lost');
     leaseEnd.then(lose, lose);
-    // The server restarts a kernel that dies, and later cells would run without the earlier ones.
+    // A gateway restarts a kernel that dies, and later cells would run without the earlier ones.
     connection.statusChanged.connect((_, status) => {
       if (['restarting', 'autorestarting', 'dead'].includes(status)) {
         lose();
@@ -115,7 +115,7 @@ class LeasedKernel implements CleanKernel {
   async shutDown(): Promise<void> {
     const { id, serverSettings } = this.connection;
     this.connection.dispose();
-    // Should this fail, the end of the lease does the same.
+    // It is gone already if it died. After any other failure, the end of the lease ends it.
     await KernelAPI.shutdownKernel(id, serverSettings).catch(() => undefined);
     this.lease.abort();
   }

@@ -7,13 +7,14 @@ import { CellMark } from '../../task/entry';
 import { checkCanRun, runCell } from '../run';
 import { notebookArgument, Target } from '../target';
 import { Control, defineTool, ToolContext, ToolResult } from '../tool';
+import { proposeVerify } from './verify';
 
-const scope = z.enum(['all', 'stale', 'above', 'below']);
+const scope = z.enum(['all', 'stale', 'above', 'below', 'verify']);
 
 export const runNotebook = defineTool({
   name: 'run_notebook',
   description:
-    'Run all cells, the stale ones, or those above or from the active one, up to the first error. restart: restart the kernel first.',
+    'Run all cells, the stale ones, or those above or from the active one, up to the first error. verify: run all in a clean kernel and compare outputs. restart: restart the kernel first.',
   group: 'execute',
   schema: z.object({
     scope: scope.default('all'),
@@ -23,6 +24,9 @@ export const runNotebook = defineTool({
   async prepare(args, context) {
     const { trans, signal } = context;
     const target = await Target.of(context, args.notebook);
+    if (args.scope === 'verify') {
+      return proposeVerify(target.notebook, context);
+    }
     const { kernel } = target.notebook;
     if (!args.restart || kernel.status === 'none') {
       checkCanRun(target, context);

@@ -5,71 +5,71 @@ import {
 } from '../../workspace/verify/effects';
 import { countOf } from '../../workspace/verify/report';
 import { isMarked } from '../../workspace/verify/tags';
-import { Verifier } from '../../workspace/verify/verifier';
 import { progressOf } from '../../workspace/verify/wording';
-import { Target } from '../target';
+import { Notebook } from '../../workspace/workspace';
 import { Control, Proposal, ToolContext, ToolResult } from '../tool';
 
 /** `run_notebook` with the scope `verify`. It needs no kernel of the user's. */
 export function proposeVerify(
-  verifier: Verifier,
-  target: Target,
+  notebook: Notebook,
   { signal, trans }: ToolContext
 ): Proposal {
+  const { verifier } = notebook;
   const cells = verifier
     .cells()
     .filter(cell => cell.source.trim() && !isMarked(cell, 'skip'));
-  const effects = describeEffects(outsideEffects(cells), trans);
+  const ids = new Set(cells.map(cell => cell.id));
+  // The code is logged, so it is taken from the cells that leave out what is private.
+  const logged = notebook.cells().filter(cell => ids.has(cell.id));
   return {
     title: trans._n(
       'Verify %1 cell in a clean kernel',
       'Verify %1 cells in a clean kernel',
       cells.length
     ),
-    code: cells.map(cell => cell.source).join('\n\n'),
-    caution: effects.join(' ') || undefined,
+    code: logged.map(cell => cell.source).join('\n\n'),
+    caution:
+      describeEffects(outsideEffects(cells), trans).join(' ') || undefined,
     async run(control) {
-      const unsubscribe = verifier.subscribe(() => {
-        control.report({ output: progressOf(verifier.results ?? [], trans) });
-      });
-      try {
-        return await follow(verifier, target, control, signal);
-      } finally {
-        unsubscribe();
-      }
+      const unsubscribe = verifier.subscribe(() =>
+        control.report({ output: progressOf(verifier.results ?? [], trans) })
+      );
+      return follow(notebook, control, signal).finally(unsubscribe);
     }
   };
 }
 
 /** Waits for a verification for as long as the user wants to. */
 async function follow(
-  verifier: Verifier,
-  target: Target,
+  notebook: Notebook,
   control: Control,
   signal: AbortSignal
 ): Promise<ToolResult> {
+  const { verifier } = notebook;
   const running = verifier.run(signal);
   const ended = running.catch(() => undefined);
-  for (let choice; (choice = await control.whenSlow(ended));) {
-    if (choice === 'go-on') {
-      return {
-        text: 'The verification is still running, and the user chose to go on. They will see its result in the notebook.'
-      };
-    }
-    if (choice === 'interrupt') {
-      verifier.stop();
-      break;
-    }
+  let choice;
+  do {
+    choice = await control.whenSlow(ended);
+  } while (choice === 'wait');
+  if (choice === 'go-on') {
+    return {
+      text: 'The verification is still running, and the user chose to go on. They will see its result in the notebook.'
+    };
+  }
+  if (choice === 'interrupt') {
+    verifier.stop();
   }
   const results = await running;
   const died = results.some(it => it.status === 'error' && !it.failure);
-  const notes = [
-    !died && countOf(results, 'not-run') > 0 && 'The user stopped it.',
+  const left = countOf(results, 'not-run');
+  const parts = [
+    describeResults(results, notebook),
+    !died && left > 0 && 'The user stopped it.',
     !verifier.current && 'The notebook has changed since it began.'
   ];
-  const text = describeResults(results, id => target.short(id));
   return {
-    text: [text, ...notes].filter(Boolean).join('\n\n'),
-    failed: countOf(results, 'error') + countOf(results, 'not-run') > 0
+    text: parts.filter(Boolean).join('\n\n'),
+    failed: countOf(results, 'error') + left > 0
   };
 }

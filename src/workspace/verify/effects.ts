@@ -12,8 +12,10 @@ export interface Effect {
 }
 
 const LISTED = 6;
+/** `def save(` calls nothing. */
+const DEFINITION = /\b(?:def|function) \w+/g;
 const STRING_OR_COMMENT =
-  /("""|''')([^]*?)\1|(["'])((?:\\.|(?!\3)[^\\\n])*)\3|#.*/g;
+  /("""|''')[^]*?\1|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*/g;
 const SQL_WRITE =
   /\b(?:insert into|delete from|update \S+ set|(?:drop|create|alter|truncate) table)\b/i;
 /** All that the patterns below know of a string. */
@@ -22,7 +24,7 @@ const STRINGS: [string, RegExp][] = [
   ['"w"', /^(?:[wax][bt+]{0,2}|r[bt]?\+b?)$/],
   ['"sql"', SQL_WRITE]
 ];
-const READER = String.raw`\b(?:\w*(?:read|scan|load|open|fetch|download)[\w.]*|fread|fromJSON|source|url|get|post)\(\s*(?:\w+\s*=\s*)?(?:paste0?\(|[frb]{0,2})`;
+const READER = String.raw`\b(?:\w*(?:read|scan|load|open|fetch|download)[\w.]*|fread|fromJSON|source|url|get|post)\(\s*(?:\w+\s*=\s*)?(?:paste0?\(|[frb]{0,2} ?)`;
 
 const PATTERNS: Record<Kind, RegExp[]> = {
   files: [
@@ -32,7 +34,7 @@ const PATTERNS: Record<Kind, RegExp[]> = {
     /\b(?:(?:write|sink)[_.](?!csv|json)\w+|write\.csv2?|(?<!\.)write_(?:csv|json)|sink_csv|CSV\.write)\(/,
     /\b(?:save(?:fig|txt|z|z_compressed|RDS|_\w+)?|ggsave|fwrite|writeLines|im(?:write|save)|dump)\(/,
     /\b(?:unlink|mkdir|makedirs|rmdir|rmtree|touch|extractall|(?:file|dir)\.(?:remove|create|copy|rename))\(/,
-    /\b(?:open|File|ZipFile)\((?:[^()]|\([^()]*\)){0,300}?"w"/,
+    /\b(?:open|File|ZipFile)\((?:[^()]|\([^()]*\)){0,300}?,\s*(?:mode\s*=\s*)?"w"|\.open\("w"/,
     /\bos\.(?:remove|rename|replace)\(|\bshutil\.(?:copy|move|make_archive|unpack_archive)/,
     /^\s*%(?:%writefile|%file|save|store|rm|mv|cp|mkdir|rmdir)\b/m
   ],
@@ -71,14 +73,17 @@ function bare(source: string): string {
   if (/^\s*%%sql\b/.test(source)) {
     return SQL_WRITE.test(source) ? '"sql"' : '';
   }
-  return source.replace(
-    STRING_OR_COMMENT,
-    (match, _: unknown, long?: string, __?: unknown, short?: string) => {
-      const text = long ?? short ?? '';
-      const kind = STRINGS.find(([, pattern]) => pattern.test(text));
-      return match.startsWith('#') ? '' : (kind?.[0] ?? '""');
-    }
-  );
+  return source.replace(STRING_OR_COMMENT, placeholder).replace(DEFINITION, '');
+}
+
+function placeholder(literal: string): string {
+  if (literal.startsWith('#')) {
+    return '';
+  }
+  const text = literal.replace(/^["']+|["']+$/g, '');
+  const kind = STRINGS.find(([, pattern]) => pattern.test(text))?.[0];
+  // An f-string that starts with a name is what that name is.
+  return kind ?? /^\{\w+\}/.exec(text)?.[0].replace(/[{}]/g, ' ') ?? '""';
 }
 
 /** Puts `"url"` for the names that were assigned one, here or in an earlier cell. */
@@ -89,7 +94,7 @@ function withAddresses(code: string, names: Set<string>): string {
       const known = line.replace(/(?<![\w.])\w+\b(?!\s*(?:=|<-|\())/g, name =>
         names.has(name) ? '"url"' : name
       );
-      const assigned = /^\s*(\w+)\s*(?:=|<-)\s*(?:paste0?\(|[fr])?"url"/.exec(
+      const assigned = /^\s*(\w+)\s*(?:=|<-)\s*(?:paste0?\(|[fr] ?)?"url"/.exec(
         known
       );
       if (assigned?.[1]) {

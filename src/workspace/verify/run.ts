@@ -1,4 +1,5 @@
 import { untilAborted } from '../abort';
+import { terminalText } from '../plain-text';
 import { Collector, KernelEvent } from './collector';
 import { compare } from './compare';
 import { Draw } from './pixels';
@@ -96,7 +97,7 @@ async function judge(
     return { ...result, status: 'error' };
   }
   if (ending !== 'ok' && !isMarked(cell, 'raises')) {
-    return { ...result, status: 'error', failure: ending };
+    return { ...result, status: 'error', failure: withoutCounts(ending) };
   }
   if (!cell.outputs || isMarked(cell, 'ignore-output')) {
     return { ...result, status: 'same' };
@@ -110,4 +111,12 @@ async function judge(
   );
   const status = difference ? 'different' : 'same';
   return { ...result, status, difference, partial: cut };
+}
+
+/** The clean kernel's execution counts would point to the wrong cells of the notebook. */
+function withoutCounts(failure: Failure): Failure {
+  const traceback = failure.traceback.map(frame =>
+    terminalText(frame).replace(/^(\s*)Cell In\[\d+\], line/, '$1Line')
+  );
+  return { ...failure, traceback };
 }

@@ -6,8 +6,7 @@ import { isTransient } from './noise';
 import { redraw } from './redraw';
 
 /** A Python warning, with the line of code that it quotes. */
-const WARNING =
-  /^.{1,500}?:\d+: (\w*Warning: .*)\n?((?:.+\n){0,12}?  .*\n?)?/gm;
+const WARNING = /^.{1,500}?:\d+: (\w*Warning:.*)\n?(?: {2}\S.*\n?)?/gm;
 /** The second line of what R's `system.time` prints. */
 const R_TIMES = /(?<=^ +user +system +elapsed *\n)[ \d.]+$/gm;
 const plotly = z.object({ data: z.array(z.unknown()) });

@@ -1,0 +1,106 @@
+import {
+  MemoryWorkspace,
+  printed,
+  raised
+} from '../../workspace/__tests__/memory';
+import { PrivateCode } from '../../workspace/privacy/conceal';
+import { isPrivate } from '../../workspace/privacy/tag';
+import { bench } from '../../workspace/verify/__tests__/support';
+import { runNotebook } from '../execute/run-notebook';
+import { callTool, prepare } from './harness';
+
+const VERIFY = { scope: 'verify' };
+
+function setUp(cells, script = {}) {
+  const parts = bench(cells, script);
+  const workspace = new MemoryWorkspace(
+    parts.cells.map(({ source, tags }) => ({
+      source,
+      private: isPrivate({ tags })
+    }))
+  );
+  const code = new PrivateCode(workspace.own.cells());
+  workspace.own.shield = (_, outputs) => code.removeFrom(outputs);
+  workspace.own.verifier = parts.verifier;
+  return { ...parts, workspace };
+}
+
+test("tells the model what failed and what differs, without the user's kernel", async () => {
+  const { workspace } = setUp(
+    ['a', { source: 'b', outputs: [printed('1\n')] }, 'c'],
+    {
+      b: [printed('2\n')],
+      c: [raised('NameError', 'x', ['Cell In[3], line 1\n----> 1 x'])]
+    }
+  );
+  workspace.kernel.status = 'none';
+  const { text, failed, proposal } = await callTool(runNotebook, VERIFY, {
+    workspace
+  });
+  expect(proposal).toMatchObject({ code: 'a\n\nb\n\nc', caution: undefined });
+  expect(text).toContain(
+    'Not verified in a clean kernel. Code cells: 1 same, 1 different, 1 error.'
+  );
+  expect(text).toContain(
+    'Cell c2 differs (- in the notebook, + in the clean kernel):\n- 1\n+ 2'
+  );
+  expect(text).toContain('Cell c3 failed:\nLine 1\n----> 1 x\nNameError: x');
+  expect(failed).toBe(true);
+  expect(workspace.kernel.ran).toEqual([]);
+});
+
+test('has the user asked where cells seem to act outside the kernel', async () => {
+  const { workspace, kernels } = setUp(['x = 1', '!rm a']);
+  const { caution } = await prepare(runNotebook, VERIFY, { workspace });
+  expect(caution).toBe('Cell 2 seems to run a shell.');
+  expect(kernels.started).toBe(0);
+});
+
+test('quotes nothing of a private cell, not even through a traceback or a warning', async () => {
+  const tags = ['sidecell-private'];
+  const { workspace } = setUp(
+    [
+      {
+        source: 'def f():\n    int(salary)',
+        tags,
+        outputs: [printed('salary 1')]
+      },
+      { source: 'load(salary)', tags },
+      'f()',
+      { source: 'g()', outputs: [] }
+    ],
+    {
+      'def f():\n    int(salary)': [printed('salary 2')],
+      'load(salary)': [raised('KeyError', 'salary')],
+      'f()': [
+        raised('ValueError', 'salary 3', [
+          'Cell In[3], line 1\n----> 1 f()',
+          'Cell In[1], line 2\n----> 2     int(salary)'
+        ])
+      ],
+      'g()': [
+        printed('a.py:2: UserWarning: One\nTwo\n  int(salary)\n', 'stderr')
+      ]
+    }
+  );
+  const { text } = await callTool(runNotebook, VERIFY, { workspace });
+  expect(text).toContain('Cell c1 differs. It is private');
+  expect(text).toContain('Cell c2 failed. It is private');
+  expect(text).toContain('ValueError');
+  expect(text).not.toContain('salary');
+});
+
+test("the task's Stop ends the clean kernel", async () => {
+  const stop = new AbortController();
+  const { workspace, kernels } = setUp(['hang'], { hang: () => stop.abort() });
+  await callTool(runNotebook, VERIFY, { workspace, signal: stop.signal });
+  expect(kernels).toMatchObject({ started: 1, gone: 1 });
+});
+
+test('the user can interrupt a verification that takes too long', async () => {
+  const { workspace, kernels } = setUp(['hang'], { hang: () => {} });
+  const control = { whenSlow: async () => 'interrupt' };
+  const { text } = await callTool(runNotebook, VERIFY, { workspace }, control);
+  expect(text).toContain('The user stopped it.');
+  expect(kernels.gone).toBe(1);
+});

@@ -1,0 +1,69 @@
+import { Verifier } from '../verifier';
+
+export const png = base64 => ({
+  output_type: 'display_data',
+  data: {
+    'image/png': base64,
+    'text/plain': '<Figure size 640x480 with 1 Axes>'
+  }
+});
+
+export const value = text => ({
+  output_type: 'execute_result',
+  data: { 'text/plain': text }
+});
+
+/** An "image" whose data lists the grey of each pixel, as in `0,0,255`. */
+export async function draw({ base64 }) {
+  const greys = base64.split(',').map(Number);
+  if (greys.some(Number.isNaN)) {
+    throw new Error('Not an image');
+  }
+  const data = Uint8ClampedArray.from(
+    greys.flatMap(grey => [grey, grey, grey, 255])
+  );
+  return { width: greys.length, data };
+}
+
+export function codeCells(cells) {
+  return cells.map((cell, index) => ({
+    id: `c${index + 1}`,
+    position: index + 1,
+    tags: [],
+    ...(typeof cell === 'string' ? { source: cell } : cell)
+  }));
+}
+
+/**
+ * A verifier on a scripted kernel. `script` gives each source its messages in the form of outputs,
+ * 'die', or a function that is called while the cell hangs.
+ */
+export function bench(specs, script = {}) {
+  const cells = codeCells(specs);
+  const kernels = { started: 0, gone: 0, ran: [] };
+  const execute = async (code, listener) => {
+    kernels.ran.push(code);
+    const step = script[code] ?? [];
+    if (step === 'die') {
+      return 'kernel-lost';
+    }
+    if (typeof step === 'function') {
+      step();
+      return new Promise(() => {});
+    }
+    step.forEach(({ output_type: type, ...content }) =>
+      listener({ type, content })
+    );
+    return step.find(it => it.output_type === 'error') ?? 'ok';
+  };
+  const subject = {
+    cells: () => structuredClone(cells),
+    state: () => JSON.stringify(cells),
+    draw,
+    async startKernel() {
+      kernels.started++;
+      return { execute, shutDown: async () => void kernels.gone++ };
+    }
+  };
+  return { verifier: new Verifier(subject), subject, cells, kernels };
+}
