@@ -1,5 +1,9 @@
 import { YBaseCell, YNotebook } from '@jupyter/ydoc';
-import { Cell as CellWidget, CodeCell, MarkdownCell } from '@jupyterlab/cells';
+import {
+  Cell as CellWidget,
+  CodeCellModel,
+  MarkdownCell
+} from '@jupyterlab/cells';
 import { ICell, ICodeCell } from '@jupyterlab/nbformat';
 import { Notebook } from '@jupyterlab/notebook';
 import { CellWrite, RUN_METADATA } from '../../workspace/change';
@@ -50,10 +54,10 @@ export function writeChange(
 }
 
 function setOutputs(widget: CellWidget | undefined, cell: ICodeCell): void {
-  if (!(widget instanceof CodeCell)) {
+  const model = widget?.model;
+  if (!(model instanceof CodeCellModel)) {
     return;
   }
-  const { model } = widget;
   model.outputs.clear();
   // Outputs that nobody had trusted must not gain the trust of the run that replaced them.
   model.trusted = cell.metadata.trusted === true;
