@@ -19,6 +19,8 @@ serve <- function(request) {
   helper <- switch(request$helper,
     variables.summarize = summarize_variables,
     variables.describe = describe_variables,
+    columns.names = list_columns,
+    columns.describe = describe_column,
     system.describe = describe_system
   )
   if (is.null(helper)) {

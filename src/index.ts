@@ -1,3 +1,4 @@
+import { completer } from './plugins/completer';
 import { extensions } from './plugins/extensions';
 import { privateCells } from './plugins/private';
 import { sidecell } from './plugins/sidecell';
@@ -7,4 +8,12 @@ import { verify } from './plugins/verify';
 
 export * from './tokens';
 
-export default [sidecell, extensions, undo, verify, stale, privateCells];
+export default [
+  sidecell,
+  extensions,
+  undo,
+  verify,
+  stale,
+  privateCells,
+  completer
+];

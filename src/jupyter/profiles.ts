@@ -97,19 +97,19 @@ export class Profiles extends Observable {
     return this.latest;
   }
 
-  async connect(id?: string): Promise<Connection> {
+  async connect(id?: string, options = { retry: true }): Promise<Connection> {
     await (this.find(id) ? this.latest : this.refresh());
     const profile = this.find(id);
     if (!profile) {
       throw new ModelError('settings', this.whyNone());
     }
-    const key = JSON.stringify(profile);
+    const key = JSON.stringify([profile, options]);
     const known = this.connections.get(key);
     if (known) {
       return known;
     }
     const { endpoint, settled } = await this.reach(profile);
-    const connection = connect(endpoint);
+    const connection = connect(endpoint, options);
     if (settled) {
       this.connections.set(key, connection);
     }

@@ -65,8 +65,17 @@ export function addCommands({
       return (await actions()).ask(await load(), args);
     }
   });
+  commands.addCommand('sidecell:move', {
+    label: () =>
+      frame.isInMainArea
+        ? trans.__('Move Sidecell to the Sidebar')
+        : trans.__('Move Sidecell to the Main Area'),
+    describedBy: NO_ARGUMENTS,
+    execute: () => frame.move()
+  });
   for (const command of [
     'sidecell:open',
+    'sidecell:move',
     'sidecell:new-task',
     'sidecell:stop'
   ]) {

@@ -6,9 +6,12 @@ import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import { ITranslator, TranslationBundle } from '@jupyterlab/translation';
 import { Agent } from '../agent/agent';
+import { Drafts } from '../agent/drafts/drafts';
+import { Stash } from '../agent/drafts/stash';
 import { Host } from '../agent/host';
 import { Settings } from '../agent/settings';
 import { Companion } from '../jupyter/companion';
+import { CopiedCells } from '../jupyter/copied-cells';
 import { ServerFiles } from '../jupyter/files';
 import { fitImage } from '../jupyter/images';
 import { leaveWarning } from '../jupyter/live/leave-warning';
@@ -25,6 +28,7 @@ import type { Registry } from './registry';
 /** What exists from start-up on. */
 export interface Application {
   app: JupyterFrontEnd;
+  copiedCells: CopiedCells;
   documents: IDocumentManager;
   editorServices: IEditorServices;
   languages: IEditorLanguageRegistry;
@@ -42,9 +46,11 @@ export interface Application {
 /** The application, with all that is loaded on first use. */
 export interface Services extends Application {
   agent: Agent;
+  drafts: Drafts;
   preferences: Preferences;
   profiles: Profiles;
   projects: Projects;
+  workspace: (path: string) => Workspace;
 }
 
 export async function createServices(
@@ -65,6 +71,14 @@ export async function createServices(
     trans,
     languageCode
   });
+  const workspace = (path: string): Workspace =>
+    workspaceOf(path, application, companion, settings);
+  const drafts = new Drafts({
+    workspace,
+    trans,
+    sources: () => additions.mentionSources,
+    stash: new Stash(() => sessionStorage, companion.settings.baseUrl)
+  });
   const host: Host = {
     store: new ServerTaskStore(companion, trans),
     get tools() {
@@ -76,7 +90,7 @@ export async function createServices(
     trans,
     settings,
     record,
-    workspace: path => workspaceOf(path, application, companion, settings),
+    workspace,
     open: path => notebooks.open(path),
     connect: id => profiles.connect(id),
     loadProject: workspace => projects.load(workspace),
@@ -89,7 +103,15 @@ export async function createServices(
   if (profiles.state !== 'no-companion') {
     followNotebooks(agent, application);
   }
-  return { ...application, agent, preferences, profiles, projects };
+  return {
+    ...application,
+    agent,
+    drafts,
+    workspace,
+    preferences,
+    profiles,
+    projects
+  };
 }
 
 function workspaceOf(

@@ -13,6 +13,7 @@ import { INotebookCellExecutor, INotebookTracker } from '@jupyterlab/notebook';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import { ITranslator } from '@jupyterlab/translation';
+import { CopiedCells } from '../jupyter/copied-cells';
 import { Notebooks } from '../jupyter/notebooks';
 import { logoIcon } from '../ui/icons';
 import { addCommands } from './commands';
@@ -74,6 +75,7 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
         trans,
         translator
       },
+      copiedCells: new CopiedCells(app.commands, tracker),
       registry: new Registry(),
       settings: settings.load(ID),
       record: addLogSource(app, loggers, palette, trans)
@@ -83,7 +85,7 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
       (services ??= import('./runtime').then(({ start }) =>
         start(application, frame)
       ));
-    const frame: Frame = new Frame(load);
+    const frame: Frame = new Frame(load, app.shell);
     frame.title.icon = logoIcon;
     frame.title.caption = 'Sidecell';
     app.shell.add(frame, 'right', { rank: 50 });

@@ -113,6 +113,10 @@ function More({ hasTask }: { hasTask: boolean }): JSX.Element {
       execute: () => navigation.show('prompt')
     },
     {
+      label: () => app.commands.label('sidecell:move'),
+      execute: () => app.commands.execute('sidecell:move')
+    },
+    {
       label: trans.__('All Settings'),
       execute: () =>
         app.commands.execute('settingeditor:open', { query: 'Sidecell' })

@@ -7,7 +7,7 @@ import { Briefing } from '../briefing';
 
 const PER_MESSAGE = 6;
 const PER_CALL = 14;
-const PER_IMAGE = 1000;
+export const PER_IMAGE = 1000;
 
 /** The tokens of the prompt and the tools, which no condensing can free. */
 export function fixedTokens({ protocol, system, specs }: Briefing): number {
@@ -17,10 +17,7 @@ export function fixedTokens({ protocol, system, specs }: Briefing): number {
   );
 }
 
-function replyTokens(reply: {
-  text: string;
-  calls: ToolCall[];
-}): number {
+function replyTokens(reply: { text: string; calls: ToolCall[] }): number {
   return reply.calls.reduce(
     (sum, call) => sum + PER_CALL + countTokens(call.arguments),
     PER_MESSAGE + countTokens(reply.text)

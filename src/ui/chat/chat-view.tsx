@@ -1,6 +1,6 @@
 import React, { useMemo } from 'react';
 import { Conversation } from '../../agent/conversation';
-import { Composer } from '../dock/composer';
+import { Composer } from '../composer/composer';
 import { Footer } from '../dock/footer';
 import { Notices } from '../dock/notices';
 import { Queue } from '../dock/queue';

@@ -1,6 +1,7 @@
 import { editIcon, refreshIcon } from '@jupyterlab/ui-components';
 import React, { memo } from 'react';
 import { EntryOf } from '../../task/entry';
+import { SentChips } from '../composer/chips';
 import { CopyButton, IconButton } from '../controls/buttons';
 import { Fold } from '../controls/fold';
 import { TextForm } from '../controls/text-box';
@@ -24,6 +25,7 @@ export const UserMessage = memo(function UserMessage(props: {
       <TextForm
         label={trans.__('Your message')}
         initial={entry.text}
+        optional={entry.attachments !== undefined}
         action={trans.__('Resend')}
         hint={trans.__(
           'The conversation goes on from here. Cells and variables stay as they are now.'
@@ -43,6 +45,7 @@ export const UserMessage = memo(function UserMessage(props: {
         {entry.text}
       </p>
       <RestoreButton entry={entry} />
+      {entry.attachments && <SentChips attachments={entry.attachments} />}
       {editable && (
         <IconButton
           icon={editIcon}

@@ -1,10 +1,11 @@
 import React, {
   FocusEvent,
   KeyboardEvent,
+  Ref,
   TextareaHTMLAttributes,
   useState
 } from 'react';
-import { isSubmitKey } from '../keys';
+import { isComposing, isSubmitKey } from '../keys';
 import { useTrans } from '../translation';
 import { ActionButton } from './buttons';
 import { CloseEdit } from './use-editing';
@@ -18,16 +19,21 @@ interface Props extends Omit<
   onChange: (value: string) => void;
   onSubmit: () => void;
   onCancel?: () => void;
+  boxRef?: Ref<HTMLTextAreaElement>;
 }
 
 /** A text box that grows with its text. Enter submits, Shift+Enter breaks the line, and Escape cancels. */
 export function TextBox(props: Props): JSX.Element {
-  const { label, onChange, onSubmit, onCancel, ...textarea } = props;
-  const onKeyDown = (event: KeyboardEvent): void => {
+  const { label, onChange, onSubmit, onCancel, boxRef, ...textarea } = props;
+  const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    props.onKeyDown?.(event);
+    if (event.isDefaultPrevented()) {
+      return;
+    }
     if (isSubmitKey(event)) {
       event.preventDefault();
       onSubmit();
-    } else if (event.key === 'Escape' && !event.nativeEvent.isComposing) {
+    } else if (event.key === 'Escape' && !isComposing(event)) {
       onCancel?.();
     }
   };
@@ -38,8 +44,9 @@ export function TextBox(props: Props): JSX.Element {
         dir="auto"
         aria-label={label}
         onChange={({ target }) => onChange(target.value)}
-        onKeyDown={onKeyDown}
         {...textarea}
+        ref={boxRef}
+        onKeyDown={onKeyDown}
       />
     </div>
   );

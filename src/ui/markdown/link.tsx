@@ -1,14 +1,17 @@
+import { Notification } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
 import React, { ReactNode } from 'react';
+import { shortIds } from '../../workspace/cell-ids';
 import { LinkButton } from '../controls/buttons';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 
 const WEB = /^(https?:\/\/|mailto:)/i;
+const CELL = /^(?:cell:\/*|#cell-id=)([\w-]+)$/;
 const FILE = /^[^:/\\#?][^:#?]*$/;
 
-/** A web address opens in a new tab, and a path in JupyterLab. Anything else is only text. */
+/** A web address opens in a new tab, and a cell or a path in JupyterLab. Anything else is only text. */
 export function Link(props: {
   href: string;
   children: ReactNode;
@@ -24,6 +27,10 @@ export function Link(props: {
       </a>
     );
   }
+  const [, cellId] = CELL.exec(href) ?? [];
+  if (cellId) {
+    return <CellLink id={cellId}>{children}</CellLink>;
+  }
   const open = (): Promise<void> =>
     reporting(trans.__('Cannot open %1', href), async () => {
       const folder = PathExt.dirname(task.workspace.path);
@@ -36,5 +43,32 @@ export function Link(props: {
     </LinkButton>
   ) : (
     <>{children}</>
+  );
+}
+
+/** `id` is in the short form that the model is shown. */
+function CellLink(props: { id: string; children: ReactNode }): JSX.Element {
+  const { notebooks } = useServices();
+  const { workspace } = useChat().task;
+  const trans = useTrans();
+  const reveal = (): Promise<void> =>
+    reporting(trans.__('The notebook could not be opened'), async () => {
+      await notebooks.open(workspace.path);
+      const cells = (await workspace.notebook()).cells();
+      const short = shortIds(cells);
+      const cell = cells.find(({ id }) => [id, short(id)].includes(props.id));
+      if (!cell || !(await notebooks.reveal(workspace.path, cell.id))) {
+        Notification.info(trans.__('The cell is no longer in the notebook.'), {
+          autoClose: 4000
+        });
+      }
+    });
+  return (
+    <LinkButton
+      title={trans.__('Go to the cell')}
+      onClick={() => void reveal()}
+    >
+      {props.children}
+    </LinkButton>
   );
 }

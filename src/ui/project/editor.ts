@@ -65,6 +65,12 @@ export class ProjectEditor {
     await this.start(file, skillTemplate(name, this.options.trans));
   }
 
+  async newCommand(home: Home, name: string): Promise<void> {
+    const { commandTemplate } = await import('../../modes/templates');
+    const file = fileIn(home, 'commands', `${name}.md`);
+    await this.start(file, commandTemplate(this.options.trans));
+  }
+
   async newMode(home: Home, slug: string, name: string): Promise<void> {
     const { newMode } = await import('../../modes/templates');
     await this.addMode(home, newMode(slug, name));

@@ -3,6 +3,7 @@ import { Mode } from '../../modes/mode';
 import { skillsOf } from '../../modes/project';
 import { Remark } from '../../modes/source';
 import { useTrans } from '../translation';
+import { CommandsGroup } from './commands-group';
 import { ProjectEditor } from './editor';
 import { everywhere, NewForm } from './new-form';
 import { FileRow, Group, Hint, Note, Row } from './parts';
@@ -22,6 +23,7 @@ export function RulesView(props: ViewProps): JSX.Element {
           <Problems {...parts} />
           <RulesGroup {...parts} />
           <Skills {...parts} />
+          <CommandsGroup {...parts} />
           <Modes {...parts} />
           <Skipped {...parts} />
         </>

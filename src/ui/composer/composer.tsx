@@ -1,0 +1,114 @@
+import { moveUpIcon, stopIcon } from '@jupyterlab/ui-components';
+import React, { useEffect, useMemo, useRef } from 'react';
+import { Conversation } from '../../agent/conversation';
+import { effectOf } from '../../agent/drafts/slash';
+import { messageOf } from '../../workspace/errors';
+import { Translation } from '../../workspace/translation';
+import { IconButton } from '../controls/buttons';
+import { ModelPicker, ModePicker } from '../dock/pickers';
+import { useChat, useServices } from '../services';
+import { useTrans } from '../translation';
+import { useObservable } from '../use-observable';
+import { DraftChips } from './chips';
+import { Intake } from './intake';
+import { MessageBox } from './message-box';
+import { useSlashes } from './use-options';
+
+export function Composer(): JSX.Element {
+  const services = useServices();
+  const { app, drafts, navigation } = services;
+  const { conversation } = useChat();
+  const trans = useTrans();
+  const { path } = conversation.root.workspace;
+  const draft = drafts.of(path);
+  useObservable(draft);
+  const slashes = useSlashes();
+  const node = useRef<HTMLDivElement>(null);
+  const intake = useMemo(
+    () => new Intake(services, path, trans),
+    [services, path, trans]
+  );
+  useEffect(() => {
+    const view = node.current?.closest('.jp-sidecell-view');
+    return view ? intake.listen(view) : undefined;
+  }, [intake]);
+
+  const send = async (): Promise<void> => {
+    const typed = draft.text.trim();
+    const { text = '', mode, switchTo, command } = effectOf(typed, slashes);
+    // What only switches something leaves the chips for the next message.
+    const switches = typed !== '' && text === '';
+    const message = switches ? draft.setText('') : await draft.take();
+    if (!switches && !message) {
+      return;
+    }
+    drafts.remember(typed);
+    if (switchTo) {
+      conversation.root.active.setMode(switchTo);
+    }
+    if (command) {
+      await app.commands.execute(command);
+    } else if (message) {
+      void conversation.send({ ...message, text, mode });
+      navigation.showLatest();
+    }
+  };
+  const submit = (): void =>
+    void send().catch((error: unknown) => draft.report(messageOf(error)));
+
+  return (
+    <div
+      ref={node}
+      className="jp-sidecell-composer"
+      onPaste={event => intake.paste(event)}
+    >
+      <MessageBox
+        key={path}
+        {...{ draft, slashes }}
+        placeholder={placeholderOf(conversation, trans)}
+        onSubmit={submit}
+      />
+      {draft.chips.length > 0 && <DraftChips draft={draft} />}
+      {draft.fault && (
+        <p className="jp-sidecell-composer-fault" role="alert">
+          {draft.fault}
+        </p>
+      )}
+      <div className="jp-sidecell-composer-bar">
+        <ModePicker />
+        <ModelPicker />
+        <span className="jp-sidecell-spacer" />
+        {conversation.running && (
+          <IconButton
+            className="jp-sidecell-stop"
+            icon={stopIcon}
+            label={trans.__('Stop')}
+            onClick={() => void conversation.stop()}
+          />
+        )}
+        <IconButton
+          className="jp-sidecell-send"
+          icon={moveUpIcon}
+          label={trans.__('Send')}
+          disabled={draft.isEmpty}
+          onClick={submit}
+        />
+      </div>
+    </div>
+  );
+}
+
+function placeholderOf(
+  { root, running }: Conversation,
+  trans: Translation
+): string {
+  if (root.active.activity.question?.kind === 'followup') {
+    return trans.__('Type your answer');
+  }
+  if (running) {
+    return trans.__('Queue a message');
+  }
+  return root.log.begun
+    ? trans.__('Reply, or ask for more')
+    : trans.__('Ask, or describe a task. @ attaches, / for commands');
+}

@@ -1,0 +1,34 @@
+import {
+  codeIcon,
+  consoleIcon,
+  fileIcon,
+  folderIcon,
+  imageIcon,
+  LabIcon,
+  listIcon,
+  runIcon,
+  spreadsheetIcon,
+  tagIcon,
+  userIcon,
+  variableIcon
+} from '@jupyterlab/ui-components';
+
+const ICONS = new Map([
+  ['action', runIcon],
+  ['cell', codeIcon],
+  ['column', spreadsheetIcon],
+  ['command', runIcon],
+  ['file', fileIcon],
+  ['folder', folderIcon],
+  ['image', imageIcon],
+  ['mode', userIcon],
+  ['output', consoleIcon],
+  ['selection', codeIcon],
+  ['skill', listIcon],
+  ['variable', variableIcon]
+]);
+
+/** For a kind of attachment or menu entry. */
+export function iconOf(kind: string): LabIcon {
+  return ICONS.get(kind) ?? tagIcon;
+}

@@ -1,0 +1,130 @@
+import { Notebook, NotebookPanel } from '@jupyterlab/notebook';
+import type { Drag } from '@lumino/dragdrop';
+import { ClipboardEvent } from 'react';
+import { z } from 'zod';
+import { CELLS_MIME } from '../../jupyter/copied-cells';
+import { parseJson } from '../../model/json';
+import { messageOf } from '../../workspace/errors';
+import { Translation } from '../../workspace/translation';
+import { PanelServices } from '../services';
+import { attachmentOf } from './local-file';
+
+const PATHS_MIME = 'application/x-jupyter-icontents';
+const OVER = 'jp-mod-dropTarget';
+
+const cellIds = z
+  .array(z.object({ id: z.string(), cell_type: z.string() }))
+  .transform(cells => cells.map(({ id }) => id));
+
+/** Turns what is pasted or dropped into chips of one notebook's draft. */
+export class Intake {
+  constructor(
+    private readonly services: PanelServices,
+    private readonly notebook: string,
+    private readonly trans: Translation
+  ) {}
+
+  /** Text is left to the text box. */
+  paste(event: ClipboardEvent): void {
+    const { copiedCells, drafts } = this.services;
+    const { clipboardData: data } = event;
+    const text = data.getData('text/plain');
+    const ids =
+      copiedCells.path === undefined
+        ? undefined
+        : (cellIds.safeParse(parseJson(text)).data ??
+          cellIds.safeParse(copiedCells.cells).data);
+    // A spreadsheet puts a picture of its cells beside their text.
+    const isRichText = text !== '' && data.types.includes('text/html');
+    if (ids) {
+      event.preventDefault();
+      void drafts.attachCells(this.notebook, ids, copiedCells.path);
+    } else if (data.files.length > 0 && !isRichText) {
+      event.preventDefault();
+      void this.attachFiles([...data.files]);
+    }
+  }
+
+  /** Takes drops on `zone` until the result is called. */
+  listen(zone: Element): () => void {
+    const ended = new AbortController();
+    const on = (types: string[], listener: (event: Event) => void): void =>
+      types.forEach(type =>
+        zone.addEventListener(type, listener, { signal: ended.signal })
+      );
+    const claim = (event: Event): (() => Promise<void>) | undefined => {
+      const attach = this.actionFor(event);
+      if (attach) {
+        event.preventDefault();
+        event.stopPropagation();
+      }
+      return attach;
+    };
+    on(['dragenter', 'dragover', 'lm-dragenter', 'lm-dragover'], event =>
+      zone.classList.toggle(OVER, claim(event) !== undefined)
+    );
+    on(['dragleave', 'lm-dragleave', 'drop', 'lm-drop'], () =>
+      zone.classList.remove(OVER)
+    );
+    on(['drop', 'lm-drop'], event => {
+      const attach = claim(event);
+      if (attach) {
+        void attach();
+        zone
+          .querySelector<HTMLElement>('.jp-sidecell-composer textarea')
+          ?.focus();
+      }
+    });
+    return () => ended.abort();
+  }
+
+  /** What dropping would do, if anything. */
+  private actionFor(event: Event): (() => Promise<void>) | undefined {
+    if (event.type.startsWith('lm-')) {
+      const drag = event as Drag.Event;
+      const action = this.jupyterAction(drag);
+      drag.dropAction = action ? drag.proposedAction : drag.dropAction;
+      return action;
+    }
+    const data = (event as DragEvent).dataTransfer;
+    return data?.types.includes('Files')
+      ? () => this.attachFiles([...data.files])
+      : undefined;
+  }
+
+  private jupyterAction(drag: Drag.Event): (() => Promise<void>) | undefined {
+    const { drafts } = this.services;
+    const source: unknown = drag.source;
+    const panel = source instanceof Notebook && source.parent;
+    const ids = cellIds.safeParse(drag.mimeData.getData(CELLS_MIME)).data;
+    if (ids && panel instanceof NotebookPanel) {
+      return () => drafts.attachCells(this.notebook, ids, panel.context.path);
+    }
+    const { contents } = this.services.app.serviceManager;
+    const local = (path: string): string => contents.localPath(path);
+    const paths = z
+      .array(z.string())
+      .safeParse(drag.mimeData.getData(PATHS_MIME)).data;
+    return paths && (() => drafts.attachFiles(this.notebook, paths.map(local)));
+  }
+
+  private async attachFiles(files: readonly File[]): Promise<void> {
+    const draft = this.services.drafts.of(this.notebook);
+    const faults = new Set<string | undefined>();
+    for (const file of files) {
+      try {
+        draft.attach(await attachmentOf(file, this.trans));
+        faults.add(draft.fault);
+      } catch (error) {
+        faults.add(
+          this.trans.__(
+            '%1 cannot be attached. %2',
+            file.name,
+            messageOf(error)
+          )
+        );
+      }
+    }
+    draft.report([...faults].filter(Boolean).join(' ') || undefined);
+  }
+}

@@ -1,0 +1,108 @@
+import React, {
+  AriaAttributes,
+  KeyboardEvent,
+  useEffect,
+  useId,
+  useRef,
+  useState
+} from 'react';
+import { Icon } from '../controls/buttons';
+import { isSubmitKey } from '../keys';
+import { useTrans } from '../translation';
+import { iconOf } from './icons';
+import { Option, Options } from './use-options';
+
+interface Props extends Options {
+  label: string;
+  onChoose: (option: Option) => void;
+}
+
+interface Menu {
+  list: JSX.Element;
+  /** Makes the text box a combobox while there is something to choose. */
+  aria: AriaAttributes & { role?: string };
+  /** Whether the key was the menu's. */
+  handleKey(event: KeyboardEvent): boolean;
+}
+
+/** A list of options that is steered from a text box, which keeps the focus. */
+export function useMenu(props: Props): Menu {
+  const { options, searching, onChoose } = props;
+  const id = useId();
+  // By id, since lines that arrive late move the others.
+  const [picked, setPicked] = useState<{ id?: string }>({});
+  const index = Math.max(
+    0,
+    options.findIndex(option => option.id === picked.id)
+  );
+  const active = options[index];
+  if (!active && picked.id) {
+    setPicked({});
+  }
+  const handleKey = (event: KeyboardEvent): boolean => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const chooses =
+      isSubmitKey(event) || (event.key === 'Tab' && !event.shiftKey);
+    if (active && step) {
+      setPicked({ id: options.at((index + step) % options.length)?.id });
+    } else if (active && chooses) {
+      onChoose(active);
+    } else {
+      return searching && isSubmitKey(event);
+    }
+    return true;
+  };
+  return {
+    handleKey,
+    list: <List {...props} {...{ id, index }} />,
+    aria: active
+      ? {
+          role: 'combobox',
+          'aria-expanded': true,
+          'aria-controls': id,
+          'aria-activedescendant': `${id}-${index}`
+        }
+      : {}
+  };
+}
+
+function List(props: Props & { id: string; index: number }): JSX.Element {
+  const { id, index, label, options, searching, onChoose } = props;
+  const trans = useTrans();
+  const list = useRef<HTMLUListElement>(null);
+  const activeId = options[index]?.id;
+  useEffect(() => {
+    list.current?.children[index]?.scrollIntoView({ block: 'nearest' });
+  }, [activeId, index]);
+  if (options.length === 0) {
+    return (
+      <p className="jp-sidecell-menu jp-sidecell-hint" role="status">
+        {searching ? trans.__('Searching…') : trans.__('Nothing matches.')}
+      </p>
+    );
+  }
+  return (
+    <ul
+      {...{ id, ref: list }}
+      className="jp-sidecell-menu"
+      role="listbox"
+      aria-label={label}
+      tabIndex={-1}
+      onMouseDown={event => event.preventDefault()}
+    >
+      {options.map((option, position) => (
+        <li
+          key={position}
+          id={`${id}-${position}`}
+          role="option"
+          aria-selected={position === index}
+          title={[option.label, option.detail].filter(Boolean).join('\n')}
+          onClick={() => onChoose(option)}
+        >
+          <Icon icon={iconOf(option.kind)} />
+          <span>{option.label}</span> <span>{option.detail}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

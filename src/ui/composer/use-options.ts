@@ -1,0 +1,129 @@
+import { useEffect, useMemo, useState } from 'react';
+import { Origin } from '../../agent/drafts/message-draft';
+import { Slash, slashesOf } from '../../agent/drafts/slash';
+import { Trigger } from '../../agent/drafts/trigger';
+import { matching } from '../../agent/mentions/matching';
+import { useChat, useServices } from '../services';
+import { useTrans } from '../translation';
+
+/** Before anything is typed, each source gets a few lines. */
+const SHOWN = { ofEachAtFirst: 4, inAll: 50 };
+
+/** One line of either menu. */
+export interface Option {
+  id: string;
+  kind: string;
+  label: string;
+  detail?: string;
+  /** Only a mention has one. */
+  origin?: Origin;
+}
+
+export interface Options {
+  options: Option[];
+  /** Whether a source has yet to answer. */
+  searching: boolean;
+}
+
+export function useSlashes(): Slash[] {
+  const { app, projects } = useServices();
+  const { active } = useChat().conversation.root;
+  const trans = useTrans();
+  const actions = [
+    {
+      name: 'new',
+      description: trans.__('Start a new task'),
+      command: 'sidecell:new-task'
+    },
+    {
+      name: 'undo',
+      description: trans.__('Undo the last turn'),
+      command: 'sidecell:undo'
+    },
+    {
+      name: 'verify',
+      description: trans.__('Check that the notebook runs in a fresh kernel'),
+      command: 'sidecell:verify'
+    }
+  ];
+  return slashesOf(
+    projects.get(active.workspace.path),
+    active.log.state.mode,
+    actions.filter(({ command }) => app.commands.hasCommand(command))
+  );
+}
+
+export function useOptions(
+  trigger: Trigger | undefined,
+  slashes: Slash[]
+): Options {
+  const mentions = useMentions(
+    trigger?.sign === '@' ? trigger.query : undefined
+  );
+  if (trigger?.sign !== '/') {
+    return mentions;
+  }
+  const options = matching(slashes, trigger.query).map(
+    ({ kind, label, detail }) => ({
+      id: label,
+      kind,
+      label: `/${label}`,
+      detail
+    })
+  );
+  return { options, searching: false };
+}
+
+type Answers = Record<string, { query: string; options: Option[] }>;
+
+/** Each source's lines show as soon as it answers, so a slow one holds up no other. */
+function useMentions(query: string | undefined): Options {
+  const { drafts } = useServices();
+  const { workspace } = useChat().conversation.root;
+  const trans = useTrans();
+  const [answers, setAnswers] = useState<Answers>({});
+  const open = query !== undefined;
+  const menu = useMemo(
+    () => (open ? new AbortController() : undefined),
+    [open]
+  );
+  useEffect(
+    () => () => {
+      menu?.abort();
+      setAnswers({});
+    },
+    [menu]
+  );
+  useEffect(() => {
+    if (!menu || query === undefined) {
+      return;
+    }
+    let wanted = true;
+    const context = { workspace, trans, signal: menu.signal };
+    for (const source of drafts.sources) {
+      void (async () => source.suggest(query, context))()
+        .catch(() => [])
+        .then(found => {
+          const options = matching(found, query)
+            .slice(0, query ? SHOWN.inAll : SHOWN.ofEachAtFirst)
+            .map(({ key, kind, label, detail }) => ({
+              ...{ id: `${source.id}\n${key}`, kind, label, detail },
+              origin: { source: source.id, key }
+            }));
+          if (wanted) {
+            setAnswers(others => ({
+              ...others,
+              [source.id]: { query, options }
+            }));
+          }
+        });
+    }
+    return () => void (wanted = false);
+  }, [drafts, menu, query, trans, workspace]);
+  const own = open ? drafts.sources.map(({ id }) => answers[id]) : [];
+  const all = own.flatMap(answer => answer?.options ?? []);
+  return {
+    options: matching(all, query ?? '').slice(0, SHOWN.inAll),
+    searching: own.some(answer => answer?.query !== query)
+  };
+}
