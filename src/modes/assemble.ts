@@ -2,6 +2,7 @@ import { Translation } from '../workspace/translation';
 import { parseCommand } from './command-file';
 import { gatherModes, LastGoodModes, ModeOverrides } from './custom-modes';
 import { Found, isMissed, sourceOf, whySkipped } from './found';
+import { Mode } from './mode';
 import { NotebookFacts } from './notebook-facts';
 import { bareProject, Project } from './project';
 import { parseRule, whyNotFor } from './rule-file';
@@ -13,6 +14,8 @@ export interface Ingredients {
   files: Found[];
   /** The absolute path of the user's config folder. */
   userFolder: string;
+  /** Those of other extensions. */
+  addedModes: Mode[];
   notebook: NotebookFacts;
   /** Whether the user has accepted the notebook's own rules. */
   accepted: boolean;
@@ -34,7 +37,7 @@ export function assemble(
   const { files, settings, language, failure } = ingredients;
   const project: Project = {
     ...bareProject([]),
-    ...gatherModes(files, settings.modeOverrides, lastGood, trans),
+    ...gatherModes(ingredients, settings.modeOverrides, lastGood, trans),
     notebook: ingredients.notebook.path,
     globalInstructions: settings.customInstructions,
     language,

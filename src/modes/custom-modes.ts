@@ -64,14 +64,14 @@ function wideningOf(mode: Mode, builtIns: Mode[]): Widening[] {
   return wider.length ? [{ mode, groups: wider.map(({ name }) => name) }] : [];
 }
 
-/** The built-in modes, then each file's. A later mode replaces an earlier one of its slug whole. */
+/** The built-in modes, other extensions', then each file's. A later mode replaces an earlier one of its slug whole. */
 export function gatherModes(
-  files: Found[],
+  { files, addedModes }: { files: Found[]; addedModes: Mode[] },
   overrides: ModeOverrides,
   lastGood: LastGoodModes,
   trans: Translation
 ): Pick<Project, 'modes' | 'widenings' | 'faults'> {
-  const builtIns = builtInModes(trans);
+  const builtIns = [...builtInModes(trans), ...addedModes];
   const read = files
     .filter(file => file.kind === 'modes')
     .map(file => readFile(file, lastGood, trans));

@@ -1,9 +1,10 @@
 import { english } from '../../workspace/__tests__/translation';
 import { assemble } from '../assemble';
+import { actionsFor } from '../command';
 import { languageOf } from '../language';
 import { factsOf } from '../notebook-facts';
 import { rulesOf, skillsOf } from '../project';
-import { ruleTemplate, skillTemplate } from '../templates';
+import { commandTemplate, ruleTemplate, skillTemplate } from '../templates';
 import { builtIn } from './projects';
 
 const PYTHON = {
@@ -27,6 +28,7 @@ function load(files, { settings = {}, lastGood = new Map(), ...more } = {}) {
     files,
     userFolder: '/config',
     notebook: factsOf('team/reports/q1.ipynb', PYTHON),
+    addedModes: [],
     accepted: false,
     language: languageOf('', 'en'),
     settings: {
@@ -50,6 +52,15 @@ const modes = (path, slug, groups, more = {}) =>
 const modeOf = (project, slug) => project.modes.find(m => m.slug === slug);
 
 describe('modes', () => {
+  it("puts another extension's mode after the built-in ones", () => {
+    const addedModes = [{ ...builtIn('ask'), slug: 'theirs' }];
+    const project = load([modes('ours', 'mine', '[read]')], { addedModes });
+    expect(project.modes.slice(-2).map(it => it.slug)).toEqual([
+      'theirs',
+      'mine'
+    ]);
+  });
+
   it('replaces an earlier mode whole, in its place', () => {
     const project = load(
       [modes('.roomodes', 'code', '[edit]'), modes('ours', 'code', '[read]')],
@@ -254,4 +265,53 @@ it.each([
   ['plain Swiss German', 'en', 'plain Swiss German', true]
 ])('names the language %j under %s', (setting, lab, name, chosen) => {
   expect(languageOf(setting, lab)).toEqual({ name, chosen });
+});
+
+describe('commands', () => {
+  const command = (name, text) => file('commands', `commands/${name}.md`, text);
+
+  it('go by the name of their file, and a later one wins', () => {
+    const { commands, skipped } = load([
+      command('check-units', 'Old'),
+      command(
+        'Check units',
+        '---\nargument-hint: [column]\nmode: ask\n---\nNew\nMore'
+      ),
+      command('new', `${commandTemplate(english)}Go`)
+    ]);
+    expect(commands).toMatchObject([
+      {
+        name: 'check-units',
+        label: 'Check units',
+        description: 'New',
+        argumentHint: '[column]',
+        mode: 'ask'
+      },
+      { name: 'new', body: 'Go', mode: undefined, cells: undefined }
+    ]);
+    expect(skipped).toHaveLength(1);
+  });
+
+  it('are actions on the cells that they name', () => {
+    const project = load(
+      ['code', 'any', ''].map(cells =>
+        command(cells || 'plain', `---\ncells: ${cells}\n---\nGo`)
+      )
+    );
+    const names = (...types) => actionsFor(project, types).map(it => it.name);
+    expect(names('code')).toEqual(['code', 'any']);
+    expect(names('code', 'markdown')).toEqual(['any']);
+  });
+
+  it.each([
+    ['cells: yes\n---\nGo', '"cells" must be code, markdown, raw or any.'],
+    ['label: [a]\n---\nGo', '"label" must be text.'],
+    ['mode: nope\n---\nGo', 'There is no mode "nope".'],
+    ['mode: ask\n---\n', 'Write the prompt below the front matter.']
+  ])('say what is wrong with %j', (text, reason) => {
+    expect(load([command('a', `---\n${text}`)])).toMatchObject({
+      commands: [],
+      faults: [{ reason }]
+    });
+  });
 });
