@@ -281,3 +281,13 @@ async def test_a_projects_rule_is_never_saved_as_one_for_all_notebooks(
     monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(jp_root_dir / ".jupyter"))
     status, body = await file("GET", ".jupyter/rules/a.md")
     assert (status, "config folder" in body["message"]) == (403, True)
+
+
+def test_commands_are_markdown_files(roots):
+    write(roots.user, {"commands/mine.md": "Mine"})
+    write(roots.project / ".roo/commands", {"theirs.md": "Theirs"})
+    write(roots.project / ".jupyter/commands", {"eda/Plot.MD": "Plot", "helper.py": "x = 1"})
+    assert read(roots) == (
+        ["commands/mine.md", ".roo/commands/theirs.md", ".jupyter/commands/eda/Plot.MD"],
+        {".jupyter/commands/helper.py": "no-command"},
+    )

@@ -40,6 +40,8 @@ export function MessageBox(props: Props): JSX.Element {
     } else if (kind === 'mode') {
       complete('');
       conversation.root.active.setMode(label.slice(1));
+    } else if (kind === 'action' && draft.text === label) {
+      onSubmit();
     } else {
       complete(label);
     }
