@@ -4,7 +4,7 @@ import { calling, Chat, gate } from './harness/chat';
 const LOAD = "import pandas as pd\nsales = pd.read_csv('sales.csv')";
 const PLOT = "sales.groupby('month')['revenue'].sum().plot.bar();";
 
-test('a newcomer asks for a plot, approves, reloads and goes on', async ({
+test('a newcomer asks for a plot, approves, reloads and goes on @wheel', async ({
   model,
   page,
   server,
