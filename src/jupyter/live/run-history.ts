@@ -1,10 +1,10 @@
 import { DocumentRegistry } from '@jupyterlab/docregistry';
 import { INotebookModel } from '@jupyterlab/notebook';
 import { KernelMessage } from '@jupyterlab/services';
-import { Runs } from '../../workspace/dataflow/runs';
+import { CellRun, Runs } from '../../workspace/dataflow/runs';
 import { KernelWatch } from './kernel-watch';
 import { readCell } from './live-cell';
-import { parentOf } from './shell-queue';
+import { parentOf, stateIn } from './shell-queue';
 
 type Context = DocumentRegistry.IContext<INotebookModel>;
 
@@ -28,25 +28,26 @@ export function runsOf(context: Context, watch: KernelWatch): Runs {
 }
 
 function follow(watch: KernelWatch, runs: Runs): void {
-  const cellIds = new Map<string | undefined, string>();
+  /** The requests that the page has sent for cells, until they end. */
+  const requests = new Map<unknown, { cellId: string; run?: CellRun }>();
   watch.lost.connect(() => {
-    cellIds.clear();
+    requests.clear();
     runs.nextKernel();
   });
   watch.message.connect((_, message) => {
-    const { header, metadata } = message;
-    if (header.msg_type === 'execute_request') {
-      if (typeof metadata.cellId === 'string') {
-        cellIds.set(header.msg_id, metadata.cellId);
-      }
-    } else if (KernelMessage.isExecuteInputMsg(message)) {
-      const request = parentOf(message).msg_id;
+    const { cellId } = message.metadata;
+    const { msg_id: id, msg_type: type } = message.header;
+    const parent = parentOf(message).msg_id;
+    const request = requests.get(parent);
+    if (type === 'execute_request' && typeof cellId === 'string') {
+      requests.set(id, { cellId });
+    } else if (request && KernelMessage.isExecuteInputMsg(message)) {
       const { code, execution_count: count } = message.content;
-      const id = cellIds.get(request);
-      if (id !== undefined && typeof count === 'number') {
-        cellIds.delete(request);
-        runs.record(id, count, code);
-      }
+      request.run = runs.record(request.cellId, count ?? 0, code);
+    } else if (request?.run && KernelMessage.isErrorMsg(message)) {
+      request.run.failed = true;
+    } else if (stateIn(message) === 'idle') {
+      requests.delete(parent);
     }
   });
 }

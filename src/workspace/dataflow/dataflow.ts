@@ -45,7 +45,7 @@ export async function analyse(
 ): Promise<Dataflow> {
   const cells = all.filter(cell => cell.type === 'code' && cell.source.trim());
   const ran = cells.map(cell => runs.of(cell));
-  const gone = runs.gone(cells);
+  const gone = runs.past(new Map(cells.map(({ id }, at) => [id, ran[at]])));
   const known = await cache?.of(
     [...cells, ...ran, ...gone].flatMap(it => it?.source ?? [])
   );
@@ -68,6 +68,6 @@ export async function analyse(
       };
     }
   );
-  const goneCells = gone.map(run => ({ ...run, names: namesOf(run.source) }));
-  return new Dataflow(graphOf(flowCells, goneCells));
+  const goneCode = gone.map(run => ({ ...run, names: namesOf(run.source) }));
+  return new Dataflow(graphOf(flowCells, goneCode));
 }

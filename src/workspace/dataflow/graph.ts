@@ -1,4 +1,5 @@
 import { Names } from './names';
+import { PastRun } from './runs';
 
 /** A code cell. Its names are null where they are not known. */
 export interface FlowCell {
@@ -11,12 +12,8 @@ export interface FlowCell {
   failed: boolean;
 }
 
-/** The last run of a cell that was deleted at the time `until`. */
-export interface GoneCell {
-  names: Names | null;
-  time: number;
-  until: number;
-}
+/** A run of code that the notebook no longer has. */
+type Gone = PastRun & { names: Names | null };
 
 export interface Node extends FlowCell {
   index: number;
@@ -31,7 +28,7 @@ export interface Node extends FlowCell {
 /** A run that wrote a name. */
 export interface Write {
   time: number;
-  by: Node | GoneCell;
+  by: Node | Gone;
 }
 
 export interface Graph {
@@ -46,7 +43,7 @@ const MOST_FOLLOWED = 500;
 /** Links each cell to those that it would get its values from in a run from top to bottom. */
 export function graphOf(
   cells: readonly FlowCell[],
-  gone: readonly GoneCell[] = []
+  gone: readonly Gone[] = []
 ): Graph {
   const writers = new Map<string, Node>();
   const functions = new Map<string, Names['functions'][number]>();
@@ -107,7 +104,7 @@ export function isImport(writer: Node | undefined, name: string): boolean {
 
 function historyOf(
   nodes: readonly Node[],
-  gone: readonly GoneCell[]
+  gone: readonly Gone[]
 ): Graph['history'] {
   const history: Graph['history'] = new Map();
   const add = (names: Iterable<string>, write: Write): void => {

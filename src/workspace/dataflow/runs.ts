@@ -2,6 +2,13 @@
 export interface CellRun {
   source: string;
   time: number;
+  failed?: boolean;
+}
+
+/** A run of code that the notebook no longer has. An undo at the time `until` may have taken it back. */
+export interface PastRun extends CellRun {
+  cellId: string;
+  until: number;
 }
 
 interface Counted {
@@ -21,13 +28,18 @@ const RUNS_KEPT = 50;
  */
 export class Runs {
   private readonly byCell = new Map<string, Map<number, CellRun>>();
-  private readonly removals = new Map<string, number>();
+  private readonly undos: number[] = [];
   private era = 0;
   private now = 0;
 
   /** Execution counts start again. */
   nextKernel(): void {
     this.era += ERA;
+  }
+
+  /** The kernel's variables have been put back to some earlier state. */
+  undone(): void {
+    this.undos.push(this.now);
   }
 
   record(id: string, count: number, source: string): CellRun {
@@ -43,31 +55,28 @@ export class Runs {
   /** A run that was not watched, such as one from the file, is taken to be of the present source. */
   of({ id, source, executionCount: count }: Counted): CellRun | undefined {
     return count === null
-      ? this.latest(id)
+      ? this.all(id).at(-1)
       : (this.byCell.get(id)?.get(count) ?? this.record(id, count, source));
   }
 
-  /** The last runs of the cells that are no longer among these, and when they were first missed. */
-  gone(cells: readonly Counted[]): (CellRun & { id: string; until: number })[] {
-    const present = new Set(cells.map(cell => cell.id));
-    present.forEach(id => this.removals.delete(id));
-    return [...this.byCell.keys()].flatMap(id => {
-      const run = present.has(id) ? undefined : this.latest(id);
-      if (!run) {
-        return [];
-      }
-      const until = this.removals.get(id) ?? this.now;
-      this.removals.set(id, until);
-      return [{ ...run, id, until }];
+  /** The runs of deleted cells and of cells' earlier sources, given each present cell's last run. */
+  past(present: ReadonlyMap<string, CellRun | undefined>): PastRun[] {
+    return [...this.byCell.keys()].flatMap(cellId => {
+      const last = present.get(cellId);
+      return this.all(cellId)
+        .filter(run => !run.failed)
+        .filter(
+          run => !last || (run.time < last.time && run.source !== last.source)
+        )
+        .map(run => {
+          const until = this.undos.find(time => time >= run.time) ?? Infinity;
+          return { ...run, cellId, until };
+        });
     });
   }
 
-  /** Every source that a cell is known to have run with. */
-  sources(id: string): string[] {
-    return [...(this.byCell.get(id)?.values() ?? [])].map(run => run.source);
-  }
-
-  private latest(id: string): CellRun | undefined {
-    return [...(this.byCell.get(id)?.values() ?? [])].at(-1);
+  /** A cell's known runs, oldest first. */
+  all(id: string): CellRun[] {
+    return [...(this.byCell.get(id)?.values() ?? [])];
   }
 }

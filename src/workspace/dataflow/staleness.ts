@@ -3,7 +3,7 @@ import { Graph, isImport, Node, writeBefore } from './graph';
 /** Why a cell's outputs are out of date. `from` is the cell that writes `name`. */
 export type Cause =
   | { kind: 'edited' }
-  /** A cell that it had `name` from has been deleted. */
+  /** The code that it had `name` from has been deleted. */
   | { kind: 'deleted'; name: string }
   | {
       /**
@@ -35,7 +35,7 @@ export function staleCells(graph: Graph): Map<string, Cause> {
 }
 
 function causeOf(
-  { run, inputs }: Node,
+  { id, run, inputs, writes }: Node,
   graph: Graph,
   stale: ReadonlyMap<string, Cause>
 ): Cause | undefined {
@@ -56,8 +56,9 @@ function causeOf(
     if ('id' in by && by !== writer) {
       return { kind: 'out-of-order', name, from: by.id };
     }
-    // After a deletion, an undo may have taken back what the cell did.
-    if ('until' in by && run.time <= by.until) {
+    // To mark a cell for changing its own input again would mark all that are written by trial.
+    const again = 'cellId' in by && by.cellId === id && writes.has(name);
+    if ('until' in by && run.time <= by.until && !again) {
       return { kind: 'deleted', name };
     }
   }

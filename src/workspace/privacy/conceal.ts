@@ -6,6 +6,8 @@ import { terminalText } from '../plain-text';
 const PLACEHOLDER = '# Private: the user keeps this cell from the model.';
 const HIDDEN_FRAMES = '[The rest of the traceback is in a private cell.]';
 const HIDDEN_LINE = '[a line of a private cell]';
+/** A frame in a module, where a line such as `else:` is no quote. */
+const IN_MODULE = /^\s*File (?!\S*(?:ipykernel_|<ipython-input))/;
 const GUTTER = /^\s*(-*>)?\s*\d+\s/;
 /** Shorter lines, such as a closing bracket, turn up in any output. */
 const SHORTEST_QUOTE = 5;
@@ -64,7 +66,8 @@ export class PrivateCode {
     const count = Number(/^\s*(?:Cell|Input) In ?\[(\d+)\]/.exec(text)?.[1]);
     return (
       this.cells.some(cell => cell.private && cell.executionCount === count) ||
-      text.split('\n').some(line => this.quotes(line))
+      (!IN_MODULE.test(text) &&
+        text.split('\n').some(line => this.quotes(line)))
     );
   }
 

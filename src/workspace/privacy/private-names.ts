@@ -44,7 +44,7 @@ export class PrivateNames {
       ...cells
         .filter(it => it.private && it.type === 'code')
         .map(it => it.source),
-      ...[...this.ids].flatMap(id => this.runs.sources(id))
+      ...[...this.ids].flatMap(id => this.runs.all(id).map(run => run.source))
     ];
     if (sources.length === 0) {
       return undefined;

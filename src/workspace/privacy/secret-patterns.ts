@@ -51,7 +51,8 @@ function isStandIn(value: string): boolean {
 /** The vaguer the name, the more the value must look the part: a `token` is often a word. */
 function fitsName(value: string, name: 'password' | 'key' | 'token'): boolean {
   if (name === 'password') {
-    return !/^\s|:\s*$/.test(value);
+    // The code after a prompt such as "Password: " looks quoted too.
+    return !/^[\s),]|:\s*$/.test(value);
   }
   const mixed = /\d/.test(value) && /[a-z]/i.test(value);
   const long = value.length >= (name === 'key' ? (mixed ? 6 : 16) : 12);

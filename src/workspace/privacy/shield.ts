@@ -5,6 +5,7 @@ import { NameCache, Parser } from '../dataflow/names';
 import { Runs } from '../dataflow/runs';
 import { Kernel, Run } from '../kernel';
 import { Output } from '../output';
+import { UNDO_HELPER } from '../steps';
 import { conceal, PrivateCode } from './conceal';
 import { PrivateNames } from './private-names';
 
@@ -86,8 +87,13 @@ export class Shield {
     args: Record<string, unknown>,
     signal: AbortSignal
   ): Promise<unknown> {
-    const send = (): Promise<unknown> =>
-      this.own.kernel.call(helper, args, signal);
+    const send = async (): Promise<unknown> => {
+      const answer = await this.own.kernel.call(helper, args, signal);
+      if (helper === UNDO_HELPER) {
+        this.own.runs.undone();
+      }
+      return answer;
+    };
     const cells = this.own.cells();
     const finding = this.privateNames.find(
       cells,
