@@ -46,12 +46,13 @@ def _without_cell_magics(code: str) -> str:
     if name not in _RUNS_PYTHON:
         return _as_call(code)
     if name == "timeit":
-        return _in_function(textwrap.dedent(body))
+        setup = _OPTIONS.sub("", arguments, count=1)
+        return _in_own_scope(f"{setup}\n{textwrap.dedent(body)}")
     bound = _NAME.findall(arguments.replace("--no-", "-")) if name == "capture" else []
     return "\n".join([textwrap.dedent(_without_cell_magics(body)), *(f"{n} = 0" for n in bound)])
 
 
-def _in_function(body: str) -> str:
+def _in_own_scope(body: str) -> str:
     """What `%%timeit` assigns does not outlast it."""
     return f"class {MAGIC}:\n    pass\n{textwrap.indent(body, '    ')}"
 

@@ -40,7 +40,7 @@ def words(source, kind):
         ("for f in fs:\n    !cp $f \\\n  there\n    n = 1", "f n", "fs"),
         ("%time model = fit(X)\n%timeit -n 3 -r1 g(y)", "model", "X fit g y"),
         ("%%time\na = b", "a", "b"),
-        ("%%timeit\na = b", "", "b"),
+        ("%%timeit -n 2 c = d\na = b + c", "", "b d"),
         ("%%capture --no-stderr log\n%%time\n!ls\na = b", "a log", "b"),
         ("%%bash\nx=1\necho $y", "", ""),
         ("%pwd\nr = (a\n% b)\ns = '''\n!c\n'''", "r s", "a b"),

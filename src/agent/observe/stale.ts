@@ -39,7 +39,7 @@ function causeText(cause: Cause, short: (id: string) => string): string {
   }
   const name = firstLine(cause.name, LONGEST_NAME);
   if (cause.kind === 'deleted') {
-    return `${name} from a deleted cell`;
+    return `${name} from deleted code`;
   }
   const how = {
     rerun: ', run since',

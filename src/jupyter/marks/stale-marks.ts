@@ -19,6 +19,7 @@ export class StaleMarks {
   private readonly later = new Debouncer(() => void this.refresh(), PAUSE_MS);
   private readonly stopWatching: () => void;
   private refreshes = 0;
+  private flow: Dataflow | undefined;
 
   constructor(
     private readonly panel: NotebookPanel,
@@ -37,7 +38,7 @@ export class StaleMarks {
       }
     });
     context.model.cells.changed.connect(this.schedule, this);
-    content.activeCellChanged.connect(this.schedule, this);
+    content.activeCellChanged.connect(this.paint, this);
     sessionContext.kernelChanged.connect(this.schedule, this);
     this.schedule();
   }
@@ -46,7 +47,8 @@ export class StaleMarks {
     this.stopWatching();
     Signal.clearData(this);
     this.later.dispose();
-    this.paint(undefined);
+    this.flow = undefined;
+    this.paint();
   }
 
   private schedule(): void {
@@ -59,11 +61,13 @@ export class StaleMarks {
     // This fails once the notebook is closed.
     const flow = await this.notebook.dataflow().catch(() => undefined);
     if (turn === this.refreshes && !this.later.isDisposed) {
-      this.paint(flow);
+      this.flow = flow;
+      this.paint();
     }
   }
 
-  private paint(flow: Dataflow | undefined): void {
+  private paint(): void {
+    const { flow } = this;
     const { content, isDisposed } = this.panel;
     const cells = isDisposed ? [] : content.widgets;
     const counts = new Map(
@@ -102,7 +106,7 @@ export class StaleMarks {
         return trans.__('Stale: edited since it ran.');
       case 'deleted':
         return trans.__(
-          'Stale: it had %1 from a cell that has been deleted.',
+          'Stale: it had %1 from code that has been deleted.',
           cause.name
         );
       case 'rerun':

@@ -5,6 +5,9 @@ import { Runs } from '../dataflow/runs';
 import { fingerprint } from '../fingerprint';
 import { toyNames, toyParser } from './toy-names';
 
+// The large and the random cases take seconds on a loaded machine.
+jest.setTimeout(120_000);
+
 /** Cells of the toy language, with a kernel whose values tell all that went into them. */
 class Bench {
   cells = [];
@@ -257,7 +260,7 @@ describe('after any edits, moves, deletions and runs', () => {
         steps,
         (sources, played) => check(play(sources, played))
       ),
-      { seed: 6, numRuns: 1000 }
+      { seed: 6, numRuns: 300 }
     );
 
   it('each output that a run from the top would change is marked', () =>

@@ -12,7 +12,6 @@ export interface FlowCell {
   failed: boolean;
 }
 
-/** A run of code that the notebook no longer has. */
 type Gone = PastRun & { names: Names | null };
 
 export interface Node extends FlowCell {

@@ -5,10 +5,13 @@ export interface CellRun {
   failed?: boolean;
 }
 
-/** A run of code that the notebook no longer has. An undo at the time `until` may have taken it back. */
+/** A run that no cell shows any more. */
 export interface PastRun extends CellRun {
   cellId: string;
+  /** The time of the first undo that may have taken it back. */
   until: number;
+  /** Whether its cell has run the same source again. If not, that code is gone. */
+  repeated: boolean;
 }
 
 interface Counted {
@@ -59,18 +62,16 @@ export class Runs {
       : (this.byCell.get(id)?.get(count) ?? this.record(id, count, source));
   }
 
-  /** The runs of deleted cells and of cells' earlier sources, given each present cell's last run. */
+  /** The runs of deleted cells, and the earlier runs of the others, given each present cell's last run. */
   past(present: ReadonlyMap<string, CellRun | undefined>): PastRun[] {
     return [...this.byCell.keys()].flatMap(cellId => {
       const last = present.get(cellId);
       return this.all(cellId)
-        .filter(run => !run.failed)
-        .filter(
-          run => !last || (run.time < last.time && run.source !== last.source)
-        )
+        .filter(run => !run.failed && (!last || run.time < last.time))
         .map(run => {
           const until = this.undos.find(time => time >= run.time) ?? Infinity;
-          return { ...run, cellId, until };
+          const repeated = run.source === last?.source;
+          return { ...run, cellId, until, repeated };
         });
     });
   }

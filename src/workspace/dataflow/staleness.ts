@@ -59,7 +59,9 @@ function causeOf(
     // To mark a cell for changing its own input again would mark all that are written by trial.
     const again = 'cellId' in by && by.cellId === id && writes.has(name);
     if ('until' in by && run.time <= by.until && !again) {
-      return { kind: 'deleted', name };
+      return by.repeated
+        ? { kind: 'out-of-order', name, from: by.cellId }
+        : { kind: 'deleted', name };
     }
   }
   return undefined;

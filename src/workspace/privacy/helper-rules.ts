@@ -47,6 +47,7 @@ const RULES: Record<string, Rule> = {
   'steps.begin': showsNoValues,
   'system.describe': showsNoValues,
   'tables.preview': showsNoValues,
+  'columns.describe': refusing(({ name }) => [name]),
   'steps.plan': withoutConflictValues,
   'steps.undo': withoutConflictValues,
   async 'steps.end'({ isHidden, send }) {
