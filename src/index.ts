@@ -1,3 +1,5 @@
+import { cellActions } from './plugins/cell-actions';
+import { inlineReview } from './plugins/inline-review';
 import { completer } from './plugins/completer';
 import { extensions } from './plugins/extensions';
 import { privateCells } from './plugins/private';
@@ -15,5 +17,7 @@ export default [
   verify,
   stale,
   privateCells,
-  completer
+  completer,
+  cellActions,
+  inlineReview
 ];

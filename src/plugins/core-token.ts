@@ -8,6 +8,8 @@ export interface ICore {
   frame: Frame;
   /** Loads the agent and fills the panel, once. */
   load: () => Promise<Services>;
+  /** Resolves once something has called `load`. */
+  loaded: Promise<Services>;
 }
 
 export const ICore = new Token<ICore>(

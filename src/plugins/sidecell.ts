@@ -13,6 +13,7 @@ import { INotebookCellExecutor, INotebookTracker } from '@jupyterlab/notebook';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import { ITranslator } from '@jupyterlab/translation';
+import { PromiseDelegate } from '@lumino/coreutils';
 import { CopiedCells } from '../jupyter/copied-cells';
 import { Notebooks } from '../jupyter/notebooks';
 import { logoIcon } from '../ui/icons';
@@ -81,10 +82,14 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
       record: addLogSource(app, loggers, palette, trans)
     };
     let services: Promise<Services> | undefined;
+    const loaded = new PromiseDelegate<Services>();
     const load = (): Promise<Services> =>
-      (services ??= import('./runtime').then(({ start }) =>
-        start(application, frame)
-      ));
+      (services ??= import('./runtime')
+        .then(({ start }) => start(application, frame))
+        .then(started => {
+          loaded.resolve(started);
+          return started;
+        }));
     const frame: Frame = new Frame(load, app.shell);
     frame.title.icon = logoIcon;
     frame.title.caption = 'Sidecell';
@@ -95,6 +100,6 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
       (from, to) =>
         void load().then(({ agent }) => agent.followRename(from, to))
     );
-    return { application, frame, load };
+    return { application, frame, load, loaded: loaded.promise };
   }
 };

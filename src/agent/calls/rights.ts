@@ -75,7 +75,7 @@ function pathsFor(change: Change, ownPath: string): string[] {
   return holdsNoCode ? [path, path.replace(/\.ipynb$/, '.md')] : [path];
 }
 
-function mayEdit(mode: Mode, path: string): boolean {
+export function mayEdit(mode: Mode, path: string): boolean {
   const right = rightTo(mode, 'edit');
   return right !== undefined && new RegExp(right.fileRegex ?? '').test(path);
 }

@@ -92,7 +92,7 @@ async function makeFolder(
   }
 }
 
-async function exists(
+export async function exists(
   contents: Contents.IManager,
   path: string
 ): Promise<boolean> {

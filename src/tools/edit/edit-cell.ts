@@ -10,6 +10,18 @@ import { defineTool } from '../tool';
 import { readBack } from './read-back';
 import { suspectLoss } from './suspect-loss';
 
+/** A source after an edit, with what the model was not shown put back. */
+export function editedSource(
+  before: string,
+  replace: string,
+  find?: string
+): string {
+  const text = restoreSecrets(restoreEncoded(replace, before), before);
+  return find === undefined
+    ? text
+    : replaceOnce(before, restoreEncoded(find, before), text);
+}
+
 export const editCell = defineTool({
   name: 'edit_cell',
   description:
@@ -30,11 +42,7 @@ export const editCell = defineTool({
       type: cellType,
       source: before
     } = target.editableCell(id);
-    const text = restoreSecrets(restoreEncoded(replace, before), before);
-    const after =
-      find === undefined
-        ? text
-        : replaceOnce(before, restoreEncoded(find, before), text);
+    const after = editedSource(before, replace, find);
     const runs = run && cellType === 'code';
     if (runs) {
       checkCanRun(target, context);

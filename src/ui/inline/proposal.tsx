@@ -1,0 +1,168 @@
+import React, { useEffect, useState } from 'react';
+import { Translation } from '../../workspace/translation';
+import { ActionButton } from '../controls/buttons';
+import { TextForm } from '../controls/text-box';
+import { useEditing } from '../controls/use-editing';
+import { useTrans } from '../translation';
+import { Card } from './card';
+import { useInline } from './context';
+import { Pending } from './layer';
+import { Proposed } from './proposals';
+import { Slot } from './slot';
+import { Source } from './source';
+
+/** A proposed change at its cell. It never takes the focus by itself. */
+export function Proposal({ item, source }: Pending): JSX.Element {
+  const { layer } = useInline();
+  const { kind, anchor, stage } = item;
+  const cellId = layer.cell(anchor)?.model.id;
+  useEffect(() => {
+    if (cellId && stage === 'asking') {
+      layer.attention.show(cellId);
+    }
+  }, [cellId, layer, stage]);
+  const beside = anchor === null ? 'top' : 'end';
+  return (
+    <Slot
+      cellId={anchor}
+      place={kind === 'insert' ? beside : 'input'}
+      mark={kind === 'delete' ? 'jp-sidecell-struck' : undefined}
+    >
+      {stage === 'writing' ? (
+        <Writing {...{ item, source }} />
+      ) : (
+        <Decidable {...{ item, source }} />
+      )}
+    </Slot>
+  );
+}
+
+/** Half a replacement is not compared: it would seem to delete the rest. */
+function Writing({ item, source }: Pending): JSX.Element {
+  const trans = useTrans();
+  const stop = (
+    <ActionButton onClick={() => source.stop()}>
+      {trans.__('Stop')}
+    </ActionButton>
+  );
+  return (
+    <Card
+      busy
+      id={item.key}
+      kind={item.kind}
+      title={trans.__('Writing…')}
+      actions={stop}
+    >
+      {item.kind !== 'delete' && (
+        <Source
+          text={item.text}
+          cellType={item.cellType}
+          label={trans.__('Proposed source')}
+        />
+      )}
+    </Card>
+  );
+}
+
+function Decidable(pending: Pending): JSX.Element {
+  const { item, source } = pending;
+  const { layer } = useInline();
+  const trans = useTrans();
+  const [amends, setAmends] = useState(0);
+  const refining = useEditing();
+  const { kind, before, stage } = item;
+  const now = layer.cell(item.anchor)?.model.sharedModel.source;
+  const stale = kind !== 'insert' && now !== before;
+  const open = !item.verdict;
+  const accept = (): void => layer.decide('accept', [pending]);
+  const again = trans.__(
+    'I have changed this cell. Propose that again, on my version.'
+  );
+  const actions = (
+    <>
+      {stale ? (
+        <ActionButton
+          primary
+          disabled={stage !== 'asking'}
+          onClick={() => source.refine(again)}
+        >
+          {trans.__('Propose again')}
+        </ActionButton>
+      ) : (
+        <ActionButton primary onClick={accept}>
+          {item.runs ? trans.__('Accept and run') : trans.__('Accept')}
+        </ActionButton>
+      )}
+      <ActionButton onClick={() => layer.decide('reject', [pending])}>
+        {trans.__('Reject')}
+      </ActionButton>
+      {kind !== 'delete' && !stale && (
+        <ActionButton onClick={() => setAmends(amends + 1)}>
+          {trans.__('Amend')}
+        </ActionButton>
+      )}
+      {stage === 'asking' && (
+        <ActionButton {...refining.opener}>{trans.__('Refine…')}</ActionButton>
+      )}
+    </>
+  );
+  const warning = stale
+    ? trans.__(
+        'You have changed this cell since, so this can no longer be accepted.'
+      )
+    : item.caution;
+  const verbs = {
+    accept: trans.__('Accept hunk'),
+    reject: trans.__('Reject hunk')
+  };
+  return (
+    <Card
+      id={item.key}
+      kind={kind === 'edit' && !before.trim() ? 'insert' : kind}
+      title={titleOf(item, trans)}
+      actions={open && actions}
+    >
+      {warning && <p className="jp-sidecell-inline-warning">{warning}</p>}
+      {refining.editing && (
+        <div className="jp-sidecell-inline-body">
+          <TextForm
+            label={trans.__('What should be different?')}
+            action={trans.__('Refine')}
+            onClose={refining.onClose}
+            onSubmit={text => source.refine(text)}
+          />
+        </div>
+      )}
+      {kind !== 'delete' && (
+        <Source
+          text={item.text}
+          cellType={item.cellType}
+          original={before.trim() ? before : undefined}
+          label={trans.__('Proposed source')}
+          amends={amends}
+          verbs={open && !stale ? verbs : undefined}
+          onChange={text => source.amend(item, text)}
+          onResolved={accept}
+        />
+      )}
+    </Card>
+  );
+}
+
+function titleOf(
+  { kind, before, cellType, verdict }: Proposed,
+  trans: Translation
+): string {
+  if (verdict) {
+    return trans.__('Accepted, not yet applied');
+  }
+  if (kind === 'delete') {
+    return trans.__('Proposed deletion');
+  }
+  if (before.trim()) {
+    return trans.__('Proposed edit');
+  }
+  return cellType === 'markdown'
+    ? trans.__('Proposed Markdown cell')
+    : trans.__('Proposed cell');
+}
