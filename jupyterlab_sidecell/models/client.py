@@ -2,7 +2,9 @@
 
 import asyncio
 import functools
+import os
 import ssl
+import urllib.request
 
 import httpx
 
@@ -11,6 +13,9 @@ CONNECT_SECONDS = 15
 # A proxy cannot reach this machine's loopback, and few people list it in NO_PROXY.
 DIRECT = ("http://localhost", "http://127.0.0.1", "http://[::1]")
 
+# A company's certificates are often named only for the tool that first needed them.
+BUNDLE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+
 OWN_ENDPOINTS: dict[str, httpx.AsyncBaseTransport] = {}
 """By origin, the endpoints that the companion provides itself."""
 
@@ -18,7 +23,7 @@ OWN_ENDPOINTS: dict[str, httpx.AsyncBaseTransport] = {}
 async def new_client() -> httpx.AsyncClient:
     """A client for one request, so that no connection is left idle for a proxy to drop.
 
-    It sets no limit on reading, as a slow model may be silent for minutes, and it follows
+    It sets no limit on reading, as the page keeps the profile's time-out, and it follows
     no redirect, which could take the request to another address.
     """
     return await asyncio.to_thread(_client)
@@ -32,7 +37,9 @@ def fault_kind(error: Exception) -> str:
     if isinstance(error, httpx.ProxyError):
         return "proxy"
     if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-        return "tls" if cause and isinstance(error, httpx.ConnectError) else "unreachable"
+        if cause and isinstance(error, httpx.ConnectError):
+            return "tls"
+        return "proxy" if _goes_by_proxy(error.request.url) else "unreachable"
     return "dropped"
 
 
@@ -40,8 +47,16 @@ def describe(error: Exception) -> str:
     return str(error) or type(error).__name__
 
 
+def _goes_by_proxy(url: httpx.URL) -> bool:
+    """If so, the only host that the companion tries to connect to is the proxy."""
+    proxies = urllib.request.getproxies_environment()
+    if str(url).startswith((*DIRECT, *OWN_ENDPOINTS)) or not {url.scheme, "all"} & set(proxies):
+        return False
+    return not urllib.request.proxy_bypass(url.netloc.decode())
+
+
 def _client() -> httpx.AsyncClient:
-    context = _ssl_context()
+    context = _ssl_context(*(os.environ.get(name, "") for name in BUNDLE_VARIABLES))
     try:
         return httpx.AsyncClient(
             verify=context,
@@ -53,9 +68,14 @@ def _client() -> httpx.AsyncClient:
 
 
 @functools.cache
-def _ssl_context() -> ssl.SSLContext:
+def _ssl_context(*bundles: str) -> ssl.SSLContext:
+    """Trusts what httpx does, what the system does, and the given files."""
     try:
-        return httpx.create_ssl_context()
+        context = httpx.create_ssl_context()
+        context.load_default_certs()
+        for bundle in filter(os.path.isfile, bundles):
+            context.load_verify_locations(bundle)
     except OSError as error:
         # The cause marks it as a fault of TLS, also where the file is merely missing.
         raise httpx.ConnectError(f"The certificates cannot be read: {error}") from ssl.SSLError()
+    return context

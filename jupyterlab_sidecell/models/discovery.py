@@ -6,7 +6,8 @@ from traitlets import Bool, Dict, Unicode
 from traitlets.config import LoggingConfigurable
 
 from .catalogue import ListingError, list_models
-from .profile import InvalidProfile, Profile
+from .fields import InvalidProfile
+from .profile import Profile
 from .providers import PROVIDERS
 
 PROBE_SECONDS = 2

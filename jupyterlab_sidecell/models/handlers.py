@@ -10,7 +10,7 @@ from tornado.web import authenticated
 from ..handler import Handler, RequestError
 from .catalogue import ListingError, list_models, model_facts
 from .discovery import ModelDiscovery
-from .profile import InvalidProfile
+from .fields import InvalidProfile
 from .providers import PROVIDERS
 from .store import ProfileStore, UnknownProfile, UnreadableProfiles
 

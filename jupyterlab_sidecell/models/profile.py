@@ -1,19 +1,25 @@
-"""A way to reach one model, checked as it comes in from a form, a file or the environment."""
+"""A way to reach one model."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 import httpx
 
-from .providers import GENERIC, PROVIDERS, provider_id, same_origin
+from .fields import Fields, InvalidProfile, api_key, choice, flag, headers, text, whole_number
+from .providers import GENERIC, PROVIDERS, provider_id
 
 ENVIRONMENT_ID = "environment"
-SMALLEST_WINDOW = 1024
+MOST_TOKENS = 1_000_000_000
+DAY = 24 * 60 * 60
+WIRE_FORMATS = ("chat", "responses", "messages")
+EFFORTS = ("none", "low", "medium", "high")
 
-
-class InvalidProfile(ValueError):
-    """Its message is for the user, and never holds a key."""
+# Sidecell's requests are valid in the later version too, but not every gateway knows that one.
+ANTHROPIC_VERSION = "2023-06-01"
+SECRET_HEADER = re.compile(r"key|auth|token|secret|cookie|password")
+ROUTE_AT_END = re.compile(r"/(chat/completions|responses|messages)$")
 
 
 @dataclass(frozen=True)
@@ -24,58 +30,73 @@ class Profile:
     base_url: str
     model: str
     protocol: str
+    wire_format: str | None
     context_window: int | None
+    max_output: int | None
+    reasoning_effort: str | None
+    timeout: int | None
     vision: bool | None
     compact: bool | None
     hide_vendor: bool
     key: str = field(repr=False)
+    extra_headers: dict[str, str] = field(repr=False)
 
     @classmethod
-    def parse(cls, profile_id: str, fields: Mapping[str, object]) -> "Profile":
-        given_url = _text(fields, "baseUrl")
-        provider = _provider(_text(fields, "provider") or GENERIC, given_url)
-        base_url = _base_url(given_url or PROVIDERS[provider].base_url, provider)
-        protocol = _text(fields, "protocol").lower() or "native"
-        if protocol not in ("native", "xml"):
-            raise InvalidProfile(f"The protocol must be 'native' or 'xml', not '{protocol}'.")
-        model = _text(fields, "model")
+    def parse(cls, profile_id: str, fields: Fields) -> "Profile":
+        given_url = text(fields, "baseUrl")
+        provider = _provider(text(fields, "provider") or GENERIC, given_url)
+        wire_format = choice(text(fields, "wireFormat"), "The wire format", WIRE_FORMATS)
+        url = _checked_url(given_url or PROVIDERS[provider].base_url)
+        model = text(fields, "model")
+        protocol = choice(text(fields, "protocol"), "The protocol", ("native", "xml"))
+        window, cap = fields.get("contextWindow"), fields.get("maxOutput")
         return cls(
             id=profile_id,
-            name=_text(fields, "name") or model,
+            name=text(fields, "name") or model,
             provider=provider,
-            base_url=base_url,
+            base_url=_completed_url(url, provider, wire_format),
             model=model,
-            protocol=protocol,
-            context_window=_window(fields.get("contextWindow")),
-            vision=_flag(fields, "vision"),
-            compact=_flag(fields, "compact"),
-            hide_vendor=bool(_flag(fields, "hideVendor")),
-            key=_key(_text(fields, "key")),
+            protocol=protocol or "native",
+            wire_format=wire_format,
+            context_window=whole_number(window, "The context window", "tokens", 1024, MOST_TOKENS),
+            max_output=whole_number(cap, "The output limit", "tokens", 16, MOST_TOKENS),
+            reasoning_effort=choice(text(fields, "reasoningEffort"), "The effort", EFFORTS),
+            timeout=whole_number(fields.get("timeout"), "The time-out", "seconds", 0, DAY),
+            vision=flag(fields, "vision"),
+            compact=flag(fields, "compact"),
+            hide_vendor=bool(flag(fields, "hideVendor")),
+            key=api_key(text(fields, "key")),
+            extra_headers=headers(text(fields, "headers")),
         )
 
     @property
     def key_variable(self) -> str | None:
         """The provider's variable, if it stands in for a key. It goes to no other address."""
         provider = PROVIDERS[self.provider]
-        applies = not self.key and provider.key and same_origin(provider.base_url, self.base_url)
+        applies = not self.key and provider.key and provider.is_at(self.base_url, provider.base_url)
         return provider.key_variable if applies else None
 
     @property
     def headers(self) -> dict[str, str]:
-        key = _key(PROVIDERS[self.provider].key) if self.key_variable else self.key
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        if key and self.provider == "anthropic":
-            # Its model list is not part of its OpenAI-compatible API.
-            headers |= {"x-api-key": key, "anthropic-version": "2023-06-01"}
-        return headers
+        key = api_key(PROVIDERS[self.provider].key) if self.key_variable else self.key
+        own = {"authorization": f"Bearer {key}"} if key else {}
+        if self.provider == "anthropic" or self.wire_format == "messages":
+            own |= {"anthropic-version": ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
+        return own | self.extra_headers
+
+    @property
+    def secrets(self) -> list[str]:
+        """What must be masked. Masking any header's value would garble a project's name."""
+        named = [value for name, value in self.extra_headers.items() if SECRET_HEADER.search(name)]
+        return [self.key, *named, *(value.split()[-1] for value in named)]
 
     def check_key(self) -> None:
         """A provider's variable, unlike a stored key, was not checked on its way in."""
         if self.key_variable:
-            _key(PROVIDERS[self.provider].key)
+            api_key(PROVIDERS[self.provider].key)
 
     def settings(self) -> dict[str, object]:
-        """Everything but the key."""
+        """Everything but the credentials."""
         return {
             "id": self.id,
             "name": self.name,
@@ -83,15 +104,25 @@ class Profile:
             "baseUrl": self.base_url,
             "model": self.model,
             "protocol": self.protocol,
+            "wireFormat": self.wire_format,
             "contextWindow": self.context_window,
+            "maxOutput": self.max_output,
+            "reasoningEffort": self.reasoning_effort,
+            "timeout": self.timeout,
             "vision": self.vision,
             "compact": self.compact,
             "hideVendor": self.hide_vendor,
         }
 
+    def credentials(self) -> dict[str, str]:
+        """The fields that the page may write and never read."""
+        lines = (f"{name}: {value}" for name, value in self.extra_headers.items())
+        return {"key": self.key, "headers": "\n".join(lines)}
+
     def for_page(self) -> dict[str, object]:
         return self.settings() | {
             "hasKey": bool(self.key),
+            "headerNames": list(self.extra_headers),
             "keyVariable": self.key_variable,
             "fromEnvironment": self.id == ENVIRONMENT_ID,
         }
@@ -103,61 +134,40 @@ def environment_profile(environment: Mapping[str, str], key: str) -> Profile | N
     def variable(name: str) -> str:
         return environment.get(f"SIDECELL_{name}", "").strip()
 
+    def number(name: str) -> int | str | None:
+        return int(variable(name)) if variable(name).isdecimal() else variable(name) or None
+
     if not any(map(variable, ("BASE_URL", "MODEL", "PROVIDER"))):
         return None
     if not variable("MODEL"):
         raise InvalidProfile("SIDECELL_MODEL is not set.")
-    window, vision = variable("CONTEXT_WINDOW"), variable("VISION").lower()
+    vision = variable("VISION").lower()
     flags = {"true": True, "1": True, "false": False, "0": False, "": None}
     fields = {
         "provider": variable("PROVIDER"),
         "baseUrl": variable("BASE_URL"),
         "model": variable("MODEL"),
         "protocol": variable("PROTOCOL"),
-        "contextWindow": int(window) if window.isdecimal() else window or None,
+        "wireFormat": variable("WIRE_FORMAT"),
+        "contextWindow": number("CONTEXT_WINDOW"),
+        "maxOutput": number("MAX_OUTPUT"),
+        "reasoningEffort": variable("REASONING_EFFORT"),
+        "timeout": number("TIMEOUT"),
         "vision": flags.get(vision, vision),
         "key": key,
+        "headers": variable("HEADERS"),
     }
     return Profile.parse(ENVIRONMENT_ID, fields)
 
 
-def _text(fields: Mapping[str, object], name: str) -> str:
-    value = fields.get(name) or ""
-    if not isinstance(value, str):
-        raise InvalidProfile(f"'{name}' must be text.")
-    return value.strip()
-
-
-def _flag(fields: Mapping[str, object], name: str) -> bool | None:
-    value = fields.get(name)
-    if value is not None and not isinstance(value, bool):
-        raise InvalidProfile(f"'{name}' must be true or false, not {value!r}.")
-    return value
-
-
-def _window(value: object) -> int | None:
-    if value is not None and (not isinstance(value, int) or value < SMALLEST_WINDOW):
-        raise InvalidProfile(
-            f"The context window must be a whole number of tokens, at least {SMALLEST_WINDOW}, "
-            f"not {value!r}."
-        )
-    return value
-
-
-def _key(key: str) -> str:
-    if not (key.isascii() and key.isprintable()):
-        raise InvalidProfile("The API key holds a character that no key has. Copy it again.")
-    return key
-
-
 def _provider(name: str, base_url: str) -> str:
-    provider = provider_id(name, _base_url(base_url, GENERIC) if base_url else "")
+    provider = provider_id(name, _checked_url(base_url) if base_url else "")
     if not provider:
         raise InvalidProfile(f"The provider '{name}' is not one of: {', '.join(PROVIDERS)}.")
     return provider
 
 
-def _base_url(url: str, provider: str) -> str:
+def _checked_url(url: str) -> str:
     if not url:
         raise InvalidProfile("The endpoint's URL is missing.")
     try:
@@ -170,6 +180,14 @@ def _base_url(url: str, provider: str) -> str:
         raise InvalidProfile("The URL must be a web address that starts with http:// or https://.")
     if "@" in parts.netloc or "?" in url or "#" in url:
         raise InvalidProfile("The URL cannot hold a password or a query. Give the key separately.")
-    url = url.rstrip("/").removesuffix("/chat/completions")
-    needs_version = PROVIDERS[provider].self_hosted and not urlsplit(url).path
-    return f"{url}/v1" if needs_version else url
+    return url.rstrip("/")
+
+
+def _completed_url(url: str, provider: str, wire_format: str | None) -> str:
+    """The base of the API, whether the user gave a route below it, or only the host."""
+    if ROUTE_AT_END.search(urlsplit(url).path):
+        url = ROUTE_AT_END.sub("", url)
+    if wire_format == "messages" or (provider == "anthropic" and not wire_format):
+        # Anthropic's SDKs take a URL without it, so that is how gateways document theirs.
+        return url.removesuffix("/v1") + "/v1"
+    return url if urlsplit(url).path else url + PROVIDERS[provider].api_path

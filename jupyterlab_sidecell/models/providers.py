@@ -1,4 +1,7 @@
-"""The services that a profile can name, and where their keys and models are usually found."""
+"""The services that a profile can name, and where their keys and models are usually found.
+
+What each of them wants in a request is the page's half of this table: src/model/presets.ts.
+"""
 
 import os
 import re
@@ -19,6 +22,8 @@ class Provider:
     """Where the provider's own SDK looks for another address. The key then belongs to that one."""
     url_suffix: str = ""
     """What that SDK adds to the address."""
+    domains: tuple[str, ...] = ()
+    """Below which its customers have addresses of their own."""
     self_hosted: bool = False
     vision: bool | None = None
 
@@ -32,6 +37,17 @@ class Provider:
     @property
     def key(self) -> str:
         return os.environ.get(self.key_variable or "", "").strip()
+
+    @property
+    def api_path(self) -> str:
+        """What follows the host, where a user gives no more than that."""
+        return self.url_suffix or ("/v1" if self.self_hosted else "")
+
+    def is_at(self, url: str, own_url: str) -> bool:
+        """Whether a URL is at `own_url` or in one of the provider's domains."""
+        parts = urlsplit(url)
+        in_domain = parts.scheme == "https" and (parts.hostname or "").endswith(self.domains)
+        return in_domain or same_origin(own_url, url)
 
     def suggest(self, models: list[str]) -> str | None:
         if self.self_hosted or len(models) == 1:
@@ -47,11 +63,19 @@ PROVIDERS = {
         "OpenAI",
         "https://api.openai.com/v1",
         "OPENAI_API_KEY",
-        suggestion=r"^gpt-5(\.\d+)?$",
+        suggestion=r"^gpt-[5-9](\.\d+)?(-sol)?$",
         url_variable="OPENAI_BASE_URL",
         vision=True,
     ),
-    "azure": Provider("Azure OpenAI", "", "AZURE_OPENAI_API_KEY", vision=True),
+    "azure": Provider(
+        "Azure OpenAI",
+        "",
+        "AZURE_OPENAI_API_KEY",
+        url_variable="AZURE_OPENAI_ENDPOINT",
+        url_suffix="/openai/v1",
+        domains=(".openai.azure.com",),
+        vision=True,
+    ),
     "anthropic": Provider(
         "Anthropic",
         "https://api.anthropic.com/v1",
@@ -101,8 +125,8 @@ def provider_id(name: str, base_url: str) -> str | None:
     named = ids.get(_letters(name))
     if named != GENERIC:
         return named
-    hosted = (key for key, provider in PROVIDERS.items() if not provider.self_hosted)
-    return next((key for key in hosted if same_origin(PROVIDERS[key].usual_url, base_url)), GENERIC)
+    hosted = {key: provider for key, provider in PROVIDERS.items() if not provider.self_hosted}
+    return next((key for key, p in hosted.items() if p.is_at(base_url, p.usual_url)), GENERIC)
 
 
 def same_origin(first: str, second: str) -> bool:

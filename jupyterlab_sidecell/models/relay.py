@@ -1,26 +1,31 @@
-"""Forwards a page's model request to a profile's endpoint, adding the key."""
+"""Forwards a page's model request to a profile's endpoint, adding the key.
+
+The page gets an event stream at once, so that heartbeats can keep a proxy from dropping it while
+the model is silent. Its events are `{status, headers}` and then any number of `{text}`, which make
+up the endpoint's response, and `{fault, message}` if the way there fails.
+"""
 
 import asyncio
 import contextlib
+import json
 from collections.abc import AsyncIterator
 
 import httpx
 from jupyter_server.auth.decorator import authorized
-from tornado.iostream import StreamClosedError
 from tornado.web import authenticated
 
 from ..handler import RequestError
 from .client import describe, fault_kind, new_client
 from .handlers import ModelsHandler
 from .keys import KnownKeys
+from .profile import Profile
 
-MODEL_ROUTES = "chat/completions"
+MODEL_ROUTES = "chat/completions|responses|messages"
 """A pattern for all that may follow a profile's base URL."""
 
 LARGEST_REQUEST = 32 * 1024 * 1024
-SOURCE_HEADER = "X-Sidecell-Relay"
-PASSED_HEADERS = ("Retry-After", "Retry-After-Ms")
-EVENT_STREAM = "text/event-stream"
+HEARTBEAT_SECONDS = 2.0
+PASSED_HEADERS = ("content-type", "retry-after", "retry-after-ms")
 
 
 class RelayHandler(ModelsHandler):
@@ -32,11 +37,20 @@ class RelayHandler(ModelsHandler):
     async def post(self, profile_id: str, route: str) -> None:
         if len(self.request.body) > LARGEST_REQUEST:
             raise RequestError(413, "A request to a model may be 32 MB at most.")
-        self._forwarding = asyncio.create_task(self._forward(profile_id, route))
+        profile = await self.in_thread(self.store.get, profile_id)
+        keys = await self.in_thread(self.store.known_keys)
         if self._page_has_left:
-            self._forwarding.cancel()
-        with contextlib.suppress(asyncio.CancelledError, StreamClosedError):
-            await self._forwarding
+            return
+        self.set_header("Content-Type", "text/event-stream")
+        self.set_header("Cache-Control", "no-cache, no-transform")
+        self.set_header("X-Accel-Buffering", "no")
+        self._forwarding = forwarding = asyncio.create_task(self._forward(profile, route, keys))
+        while not forwarding.done():
+            self.write(":\n\n")
+            self.flush()
+            await asyncio.wait([forwarding], timeout=HEARTBEAT_SECONDS)
+        with contextlib.suppress(asyncio.CancelledError):
+            await forwarding
 
     def on_connection_close(self) -> None:
         # Leaving the upstream response closes its connection, which stops the model.
@@ -45,40 +59,32 @@ class RelayHandler(ModelsHandler):
             self._forwarding.cancel()
         super().on_connection_close()
 
-    async def _forward(self, profile_id: str, route: str) -> None:
-        profile = await self.in_thread(self.store.get, profile_id)
-        keys = await self.in_thread(self.store.known_keys)
+    async def _forward(self, profile: Profile, route: str, keys: KnownKeys) -> None:
         url = f"{profile.base_url}/{route}"
-        headers = profile.headers | {"Content-Type": "application/json"}
+        headers = profile.headers | {"content-type": "application/json"}
         try:
             async with (
                 await new_client() as client,
                 client.stream("POST", url, headers=headers, content=self.request.body) as response,
             ):
-                await self._pass_on(response, keys)
+                passed = {
+                    name: keys.redact(value)
+                    for name, value in response.headers.items()
+                    if name in PASSED_HEADERS
+                }
+                self._send(status=response.status_code, headers=passed)
+                async for lines in _whole_lines(response):
+                    self._send(text=keys.redact(lines.decode(errors="replace")))
         except httpx.HTTPError as error:
-            self.set_status(502)
-            self.set_header(SOURCE_HEADER, fault_kind(error))
-            self.reply({"message": keys.redact(describe(error))})
+            self._send(fault=fault_kind(error), message=keys.redact(describe(error)))
+        except RequestError as error:
+            # From an endpoint that the companion provides itself.
+            self._send(fault="refused", message=keys.redact(error.message))
 
-    async def _pass_on(self, response: httpx.Response, keys: KnownKeys) -> None:
-        # Whatever the endpoint calls its answer, it must never be served as a page of Jupyter's.
-        declared = response.headers.get("Content-Type", "")
-        whole = "json" in declared or "html" in declared
-        self.set_status(response.status_code)
-        self.set_header("Content-Type", "application/json" if whole else EVENT_STREAM)
-        self.set_header(SOURCE_HEADER, "endpoint")
-        self.set_header("Cache-Control", "no-cache, no-transform")
-        self.set_header("X-Accel-Buffering", "no")
-        for name in PASSED_HEADERS:
-            if name in response.headers:
-                self.set_header(name, response.headers[name])
-        await self.flush()
-        # The page sees a broken stream as a reply without an end, and tries again.
-        with contextlib.suppress(httpx.HTTPError):
-            async for lines in _whole_lines(response):
-                self.write(keys.redact(lines.decode(errors="replace")))
-                await self.flush()
+    def _send(self, **event: object) -> None:
+        self.write(f"data: {json.dumps(event)}\n\n")
+        # Tornado settles only the latest flush, so one that is awaited could wait for ever.
+        self.flush()
 
 
 async def _whole_lines(response: httpx.Response) -> AsyncIterator[bytes]:

@@ -5,12 +5,13 @@ import os
 import secrets
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..storage import private_folder, replace_privately
+from .fields import InvalidProfile
 from .keys import KnownKeys
-from .profile import ENVIRONMENT_ID, InvalidProfile, Profile, environment_profile
+from .profile import ENVIRONMENT_ID, Profile, environment_profile
 from .providers import PROVIDERS, same_origin
 
 VERSION = 1
@@ -37,12 +38,13 @@ class ProfileStore:
     def __init__(self) -> None:
         # Taken out of the environment, so that no kernel, terminal or command inherits it.
         self._environment_key = os.environ.pop("SIDECELL_API_KEY", "").strip()
+        variables = {**os.environ, "SIDECELL_HEADERS": os.environ.pop("SIDECELL_HEADERS", "")}
         self._lock = threading.Lock()
         self._drafts: list[Profile] = []
         self._fixed: dict[str, Profile] = {}
         self.environment_problems: list[str] = []
         try:
-            if profile := environment_profile(os.environ, self._environment_key):
+            if profile := environment_profile(variables, self._environment_key):
                 self._fixed[profile.id] = profile
         except InvalidProfile as error:
             self.environment_problems.append(f"The SIDECELL_* variables are not usable. {error}")
@@ -83,8 +85,8 @@ class ProfileStore:
             stored = self._read()
         except UnreadableProfiles:
             stored = _Stored()
-        profiles = [*stored.profiles.values(), *self._drafts]
-        return KnownKeys([self._environment_key, *(profile.key for profile in profiles)])
+        profiles = [*stored.profiles.values(), *self._fixed.values(), *self._drafts]
+        return KnownKeys([self._environment_key, *(key for p in profiles for key in p.secrets)])
 
     def save(self, fields: Mapping[str, object]) -> Profile:
         given_id = fields.get("id")
@@ -124,7 +126,7 @@ class ProfileStore:
     def _adjust(self, fixed: Profile, fields: Mapping[str, object]) -> Profile:
         """Changes the options of the environment's profile, until the server stops."""
         kept = {"provider": fixed.provider, "baseUrl": fixed.base_url, "model": fixed.model}
-        self._fixed[fixed.id] = Profile.parse(fixed.id, {**fields, **kept, "key": fixed.key})
+        self._fixed[fixed.id] = _revised(fixed, {**fields, **kept, "key": fixed.key}, fixed.id)
         return self._fixed[fixed.id]
 
     def _read(self) -> _Stored:
@@ -144,7 +146,7 @@ class ProfileStore:
             ) from error
 
     def _write(self, stored: _Stored) -> None:
-        profiles = [each.settings() | {"key": each.key} for each in stored.profiles.values()]
+        profiles = [each.settings() | each.credentials() for each in stored.profiles.values()]
         content = {"version": VERSION, "default": stored.default, "profiles": profiles}
         replace_privately(_path(), json.dumps(content, indent=2).encode())
 
@@ -162,13 +164,15 @@ def _among(stored: _Stored, profile_id: str) -> Profile:
 
 
 def _revised(before: Profile | None, fields: Mapping[str, object], profile_id: str) -> Profile:
-    """Without a `key` field the key is kept, but it moves to another endpoint only on request."""
-    profile = Profile.parse(profile_id, fields)
-    if not before or not before.key or "key" in fields:
-        return profile
-    if not same_origin(before.base_url, profile.base_url) and fields.get("moveKey") is not True:
+    """Credentials without a field are kept, but they move to another endpoint only on request."""
+    stored = before.credentials() if before else {}
+    kept = {name: value for name, value in stored.items() if value and name not in fields}
+    profile = Profile.parse(profile_id, {**fields, **kept})
+    moves = before and kept and not same_origin(before.base_url, profile.base_url)
+    if before and moves and fields.get("moveKey") is not True:
+        what = "key" if "key" in kept else "set of extra headers"
         raise InvalidProfile(
-            f"The stored key was given for {before.base_url}. Enter a key for the new address, "
-            "remove the key, or confirm that it may be sent there."
+            f"The stored {what} was given for {before.base_url}. Replace it for the new address, "
+            "remove it, or confirm that it may be sent there."
         )
-    return replace(profile, key=before.key)
+    return profile

@@ -13,6 +13,8 @@ import { relayTransport } from './relay';
 const storedProfile = profile.extend({
   /** Whether it has a key of its own. */
   hasKey: z.boolean(),
+  /** Of its extra headers, whose values stay on the server. */
+  headerNames: z.array(z.string()),
   /** The variable that its key comes from otherwise. */
   keyVariable: z.string().nullable(),
   /** Whether the `SIDECELL_*` variables define it, so that only its options can be changed. */
@@ -58,7 +60,9 @@ export type Draft = Omit<z.infer<typeof profile>, 'id'> & {
   id?: string;
   /** Absent to keep the stored key, and empty to remove it. */
   key?: string;
-  /** The user's word that the stored key may go to a changed endpoint. */
+  /** Lines of `Name: value`. Absent to keep the stored ones, and empty to remove them. */
+  headers?: string;
+  /** The user's word that the stored key and headers may go to a changed endpoint. */
   moveKey?: boolean;
 };
 

@@ -1,4 +1,5 @@
 import { ServerConnection } from '@jupyterlab/services';
+import { z } from 'zod';
 import { Transport } from '../model/endpoint';
 import { isObject } from '../model/json';
 import { ModelError } from '../model/model';
@@ -6,8 +7,16 @@ import { Unreachable } from '../model/retry';
 import { Translation } from '../workspace/translation';
 import { Companion } from './companion';
 
-/** Says whose response it is: `endpoint`, or the kind of fault that the relay met. Absent if it is Jupyter's own. */
-const SOURCE_HEADER = 'X-Sidecell-Relay';
+/** The endpoint's response comes in pieces, between heartbeats. models/relay.py sends them. */
+const relayed = z.union([
+  z.object({ status: z.number(), headers: z.record(z.string(), z.string()) }),
+  z.object({ text: z.string() }),
+  z.object({ fault: z.string(), message: z.string() })
+]);
+type Piece = Exclude<z.infer<typeof relayed>, { fault: string }>;
+
+const DATA = 'data: ';
+const WITHOUT_BODY = [204, 205, 304];
 
 /** The way to a stored profile's endpoint, through the companion. */
 export function relayTransport(
@@ -25,18 +34,61 @@ export function relayTransport(
       ).catch(() => {
         throw new ModelError('passing', noServer(trans));
       });
-      const source = response.headers.get(SOURCE_HEADER);
-      if (source === 'endpoint') {
-        return response;
+      if (!response.ok || !response.body) {
+        const body: unknown = await response.json().catch(() => null);
+        const message = isObject(body) ? body.message : undefined;
+        const detail = typeof message === 'string' ? message : '';
+        throw serverFault(response.status, detail, trans);
       }
-      const body: unknown = await response.json().catch(() => null);
-      const message = isObject(body) ? body.message : undefined;
-      const detail = typeof message === 'string' ? message : '';
-      throw source
-        ? routeFault(source, profile.baseUrl, detail, trans)
-        : serverFault(response.status, detail, trans);
+      return responseFrom(
+        piecesOf(response.body, profile.baseUrl, trans),
+        trans
+      );
     }
   };
+}
+
+async function responseFrom(
+  pieces: AsyncGenerator<Piece, void>,
+  trans: Translation
+): Promise<Response> {
+  const { value: head } = await pieces.next();
+  if (!head || !('status' in head)) {
+    throw new ModelError('passing', noServer(trans));
+  }
+  const encoder = new TextEncoder();
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { value: piece } = await pieces.next();
+      if (piece && 'text' in piece) {
+        controller.enqueue(encoder.encode(piece.text));
+      } else {
+        controller.close();
+      }
+    }
+  });
+  return new Response(WITHOUT_BODY.includes(head.status) ? null : body, head);
+}
+
+/** The request's own signal ends it early. */
+async function* piecesOf(
+  body: NonNullable<Response['body']>,
+  baseUrl: string,
+  trans: Translation
+): AsyncGenerator<Piece, void> {
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let held = '';
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const lines = (held + read.value).split('\n');
+    held = lines.pop() ?? '';
+    for (const line of lines.filter(each => each.startsWith(DATA))) {
+      const piece = relayed.parse(JSON.parse(line.slice(DATA.length)));
+      if ('fault' in piece) {
+        throw routeFault(piece.fault, baseUrl, piece.message, trans);
+      }
+      yield piece;
+    }
+  }
 }
 
 function routeFault(
@@ -46,6 +98,8 @@ function routeFault(
   trans: Translation
 ): ModelError {
   switch (kind) {
+    case 'refused':
+      return new ModelError('settings', detail);
     case 'tls':
       return new ModelError(
         'settings',

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { Translation } from '../workspace/translation';
-import { ChatModel } from './chat/model';
 import { Connection } from './connection';
 import { Endpoint, Transport } from './endpoint';
 import { withoutSecrets } from './masking';
+import { formatOf } from './presets';
 import { listedWindow } from './prices';
 import { Profile } from './profile';
 import { RetryingModel } from './retry';
+import { WireModel } from './wire-model';
+import { loadWire } from './wires';
 
 /** What an endpoint says about one of its models. Null: it does not say. */
 export const modelFacts = z.object({
@@ -18,6 +20,9 @@ export type ModelFacts = z.infer<typeof modelFacts>;
 
 /** If this is too much, the endpoint reports an overflow, and the task is condensed. */
 const ASSUMED_WINDOW = 128_000;
+
+/** In seconds. A self-hosted model has no limit, as a CPU can take longer over one prompt. */
+const HOSTED_TIMEOUT = 600;
 
 /** Settles what the profile leaves open: by the endpoint's word, or else by the price table's. */
 export async function endpointOf(
@@ -33,12 +38,23 @@ export async function endpointOf(
     ASSUMED_WINDOW;
   const vision = profile.vision ?? facts.vision ?? false;
   const { selfHosted } = facts;
-  return { profile, contextWindow, vision, selfHosted, transport, trans };
+  const timeout = profile.timeout ?? (selfHosted ? 0 : HOSTED_TIMEOUT);
+  const wire = await loadWire[formatOf(profile)]();
+  return {
+    profile,
+    contextWindow,
+    vision,
+    selfHosted,
+    timeout,
+    wire,
+    transport,
+    trans
+  };
 }
 
 export function connect(endpoint: Endpoint, { retry = true } = {}): Connection {
   const { profile, contextWindow, vision, trans } = endpoint;
-  const model = new ChatModel(endpoint);
+  const model = new WireModel(endpoint);
   const sender = retry ? new RetryingModel(model, trans) : model;
   return {
     profile,

@@ -1,13 +1,17 @@
 import { Translation } from '../workspace/translation';
 import { Profile } from './profile';
+import { Wire } from './wire';
 
-/** All that a wire format needs to reach one model. */
+/** All that it takes to reach one model. */
 export interface Endpoint {
   profile: Profile;
   contextWindow: number;
   vision: boolean;
   /** Whether the user or their organisation serves the model, so that list prices do not apply. */
   selfHosted: boolean;
+  /** Seconds that the model may be silent; 0 for no limit. */
+  timeout: number;
+  wire: Wire;
   transport: Transport;
   trans: Translation;
 }

@@ -21,14 +21,14 @@ export class EndpointError extends Error {
 }
 
 const OVERFLOW =
-  /context_length_exceeded|maximum context length|exceeds? the (available )?context|exceed the configured limit|prompt is too long|request_too_large|request too large|input token count.{0,40}exceeds|too large for model with|reduce the length of the messages|greater than the context length|exceed_context_size|context size has been exceeded/i;
+  /context_length_exceeded|maximum context length|exceeds? the (available )?context|exceed the configured limit|prompt is too long|request_too_large|request too large|input token count.{0,40}exceeds|too large for model with|reduce the length of the messages|greater than the context length|exceed_context_size|context size has been exceeded|exceed context limit/i;
 const SPENT =
   /insufficient_quota|credit_balance_exhausted|spend_limit|usage_limit_exceeded|billing_error|insufficient balance|credit balance is too low|API usage limits|PerDay/i;
 const NO_TOOLS =
   /(not|n't) support.{0,20}\b(tool|function)|\b(tools?|tool[ _](use|call\w*|choice)|function[ _]call\w*)\b.{0,30}(not (supported|allowed|permitted|enabled|available)|unsupported)|(unsupported|unknown|unrecognized|unexpected|extra_forbidden).{0,60}\btools\b(?![.[])|support tool use|enable-auto-tool-choice|--jinja|tools with reasoning_effort/i;
 const BAD_KEY = /api[ _-]?key|authentication_error/i;
 const BAD_MODEL =
-  /model_not_found|invalid.model|not a valid model|model.{0,80}(not found|not exist)/i;
+  /model_not_found|DeploymentNotFound|not_found_error.{0,20}model: |invalid.model|not a valid model|model.{0,80}(not found|not exist)/i;
 const LONGEST_DETAIL = 500;
 
 /** `toolsUntried`: the request offered tools, which this endpoint is not yet known to take. */
@@ -61,6 +61,14 @@ function diagnose(
       'overflow',
       trans.__(
         'The conversation is too long for this model. Start a new task, or choose a model with a larger context window.'
+      )
+    ];
+  }
+  if (status === 407) {
+    return [
+      'settings',
+      trans.__(
+        'The proxy wants a user name and password. Put them in HTTP_PROXY or HTTPS_PROXY for the Jupyter server.'
       )
     ];
   }
@@ -106,11 +114,18 @@ function guess(
 
 function isPassing(status: number | undefined, body: string): boolean {
   if (status === undefined) {
-    return !/invalid_request|content_filter|authentication/.test(body);
+    return !/invalid_(request|prompt|image)|content_filter|authentication/.test(
+      body
+    );
   }
   // Groq refuses a malformed call that the model generated; another try may give a good one.
   const generatedBadly = body.includes('tool_use_failed');
   return status >= 500 || status === 408 || status === 409 || generatedBadly;
+}
+
+/** Whether the endpoint has no such API at all. */
+export function lacksRoute({ status, body }: EndpointError): boolean {
+  return (status === 404 || status === 405) && !BAD_MODEL.test(body);
 }
 
 function keyRefused(trans: Translation): string {
@@ -121,7 +136,7 @@ function keyRefused(trans: Translation): string {
 
 export function wrongAddress(trans: Translation): string {
   return trans.__(
-    'No model answers at this address. Check the URL, which usually ends in /v1, and the name of the model.'
+    'No model answers at this address. Check the URL, which usually ends in /v1, the name of the model and the wire format.'
   );
 }
 

@@ -1,12 +1,17 @@
+import { z } from 'zod';
 import { Message, ToolCall } from '../task/message';
 import { Image } from '../workspace/output';
 import { isObject, parseJson } from './json';
+import { Profile, replayScope } from './profile';
 
 type Of<Role extends Message['role']> = Extract<Message, { role: Role }>;
 
 /** A message as every wire format needs it: each call has its result beside it. */
-export type Turn =
-  Of<'user'> | (Omit<Of<'assistant'>, 'calls'> & { calls: AnsweredCall[] });
+type Turn = Of<'user'> | ReplyTurn;
+
+export type ReplyTurn = Omit<Of<'assistant'>, 'calls'> & {
+  calls: AnsweredCall[];
+};
 
 export interface AnsweredCall extends ToolCall {
   result: { text: string; images: Image[] };
@@ -47,6 +52,17 @@ export function validTurns(messages: Message[], shortIds: boolean): Turn[] {
     }
   }
   return turns;
+}
+
+/** What a reply carries for this model, if it made the reply, and in this wire format. */
+export function ownReplay<Fields>(
+  { replay }: ReplyTurn,
+  profile: Profile,
+  schema: z.ZodType<Fields>
+): Fields | undefined {
+  return replay?.endpoint === replayScope(profile)
+    ? schema.safeParse(replay.fields).data
+    : undefined;
 }
 
 function idRepairer(valid: RegExp): (id: string) => string {

@@ -21,6 +21,8 @@ export type ModelEvent =
   | { type: 'call'; call: ToolCall }
   | { type: 'usage'; usage: Usage }
   | { type: 'replay'; replay: Replay }
+  /** Something that the user should know about how the request was sent. */
+  | { type: 'notice'; text: string }
   /** Everything so far is void, and the request is sent again at time `at`. */
   | { type: 'retry'; at: number; attempt: number; cause: string };
 

@@ -1,10 +1,10 @@
 /** Prices and window sizes from the table that ships with genai-prices. Nothing is fetched. */
 import type { PriceCalculation } from '@pydantic/genai-prices';
-import { Usage } from '../task/message';
 import { Profile } from './profile';
+import { Counts } from './wire';
 
 export async function costOf(
-  usage: Usage,
+  usage: Counts,
   profile: Profile
 ): Promise<number | undefined> {
   return (await lookUp(usage, profile))?.total_price;
@@ -17,7 +17,7 @@ export async function listedWindow(
 }
 
 async function lookUp(
-  { input, output, cached }: Usage,
+  { input, output, cached, cacheWritten }: Counts,
   { model, baseUrl }: Profile
 ): Promise<PriceCalculation | null> {
   try {
@@ -25,7 +25,12 @@ async function lookUp(
     // Behind a gateway, the model's name alone tells whose it is.
     const provider = findProvider({ providerApiUrl: baseUrl });
     return calcPrice(
-      { input_tokens: input, output_tokens: output, cache_read_tokens: cached },
+      {
+        input_tokens: input,
+        output_tokens: output,
+        cache_read_tokens: cached,
+        cache_write_tokens: cacheWritten
+      },
       model,
       { provider }
     );

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+const wireFormat = z.enum(['chat', 'responses', 'messages']);
+export type WireFormat = z.infer<typeof wireFormat>;
+
 /** A way to reach one model. The page never sees its key. */
 export const profile = z.object({
   id: z.string(),
@@ -13,7 +16,14 @@ export const profile = z.object({
   vision: z.boolean().nullable(),
   /** Whether to use the compact prompt. Null: in small windows. */
   compact: z.boolean().nullable(),
-  hideVendor: z.boolean()
+  hideVendor: z.boolean(),
+  /** Null: the provider's usual one. */
+  wireFormat: wireFormat.nullable(),
+  /** Null: the model's own default, as for `maxOutput`. */
+  reasoningEffort: z.enum(['none', 'low', 'medium', 'high']).nullable(),
+  maxOutput: z.number().nullable(),
+  /** Seconds that the model may be silent; 0 for no limit. Null: by where the model runs. */
+  timeout: z.number().nullable()
 });
 
 export type Profile = z.infer<typeof profile>;

@@ -8,20 +8,22 @@ export interface Limits {
 
 const TOKENS_PER_IMAGE = 800;
 
-const toolName = z.string().regex(/^[A-Za-z_][\w-]{0,63}$/);
-const callId = z.string().regex(/^[\w-]{1,40}$/);
-const text = z
+export const toolName = z.string().regex(/^[A-Za-z_][\w-]{0,63}$/);
+export const callId = z.string().regex(/^[\w-]{1,40}$/);
+export const text = z
   .string()
   .regex(/\S/, 'must not be empty')
   .refine(value => !/\p{Surrogate}/u.test(value), 'must be valid Unicode');
+
+export const imageUrl = z
+  .string()
+  .regex(/^data:image\/(png|jpeg|gif|webp);base64,[\w+/=]+$/);
 
 const part = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('text'), text }),
   z.strictObject({
     type: z.literal('image_url'),
-    image_url: z.strictObject({
-      url: z.string().regex(/^data:image\/(png|jpeg|gif|webp);base64,[\w+/=]+$/)
-    })
+    image_url: z.strictObject({ url: imageUrl })
   })
 ]);
 
@@ -75,23 +77,40 @@ const chatRequest = z.strictObject({
   model: z.string().min(1),
   messages: z.array(message).min(1),
   tools: z.array(tool).min(1).max(128).optional(),
+  reasoning_effort: z.enum(['none', 'low', 'medium', 'high']).optional(),
+  max_tokens: z.int().positive().optional(),
+  max_completion_tokens: z.int().positive().optional(),
   stream: z.literal(true),
   stream_options: z.strictObject({ include_usage: z.boolean() }).optional()
 });
 
-export type ChatRequest = z.infer<typeof chatRequest>;
-export type ChatMessage = ChatRequest['messages'][number];
+export type ChatPart = z.infer<typeof part>;
+
+/** Only in the other formats can a result have parts. */
+export type ChatMessage =
+  | z.infer<typeof message>
+  | { role: 'tool'; tool_call_id: string; content: ChatPart[] };
+
+export type ChatRequest = Omit<z.infer<typeof chatRequest>, 'messages'> & {
+  messages: ChatMessage[];
+};
 
 /** The reasons to refuse a request; none for a valid one. */
 export function checkRequest(body: unknown, limits: Limits): string[] {
   const { data: request, error } = chatRequest.safeParse(body);
   if (error) {
-    return error.issues.map(({ path, message }) => {
-      return `${path.join('.')}: ${message}`;
-    });
+    return issuesOf(error);
   }
+  return [...orderFaults(request.messages), ...contentFaults(request, limits)];
+}
+
+export function issuesOf({ issues }: z.ZodError): string[] {
+  return issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+}
+
+/** The faults that a request can have in any wire format. */
+export function contentFaults(request: ChatRequest, limits: Limits): string[] {
   const faults = [
-    ...orderFaults(request.messages),
     ...pairingFaults(request.messages),
     ...toolFaults(request.tools ?? [])
   ];
@@ -131,7 +150,7 @@ export function tokensOf(request: ChatRequest): number {
   );
 }
 
-function orderFaults(messages: ChatMessage[]): string[] {
+export function orderFaults(messages: { role: string }[]): string[] {
   const roles = messages.map(({ role }) => role);
   const turns = roles[0] === 'system' ? roles.slice(1) : roles;
   const faults: string[] = [];

@@ -1,22 +1,34 @@
 /** A scripted model on loopback, as strict about requests as the real providers together. */
 import { once } from 'node:events';
-import { createServer, IncomingMessage, ServerResponse } from 'node:http';
+import {
+  createServer,
+  IncomingHttpHeaders,
+  IncomingMessage,
+  ServerResponse
+} from 'node:http';
 import { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import {
-  ChatRequest,
-  checkRequest,
-  imagesOf,
-  Limits,
-  textOf,
-  tokensOf
-} from './check';
+import { ChatRequest, imagesOf, Limits, textOf, tokensOf } from './check';
+import { chat, Format } from './format';
+import { messages } from './messages';
 import { Reply, sendJson, sendReply } from './reply';
+import { responses } from './responses';
 
 export const MOCK_MODEL = 'scripted-model';
 
+const FORMATS: Record<string, Format> = {
+  'POST /v1/chat/completions': chat,
+  'POST /v1/responses': responses,
+  'POST /v1/messages': messages
+};
+
 export interface MockRequest {
+  /** The conversation in Chat Completions' terms, whichever format it came in. */
   body: ChatRequest;
+  /** The path, headers and body as they came. */
+  path: string;
+  headers: IncomingHttpHeaders;
+  sent: unknown;
   /** The text of all messages, and of the last one. */
   text: string;
   last: string;
@@ -96,14 +108,15 @@ export class MockModel {
     response: ServerResponse
   ): Promise<void> {
     const route = `${incoming.method} ${incoming.url}`;
-    const key = incoming.headers.authorization?.replace(/^Bearer /, '');
+    const format = FORMATS[route];
+    const key = keyOf(incoming);
     if (this.settings.key && key !== this.settings.key) {
       const message = `Incorrect API key provided: ${key ?? 'none'}`;
       sendJson(response, 401, { error: { message, code: 'invalid_api_key' } });
     } else if (route === 'GET /v1/models') {
       sendJson(response, 200, { object: 'list', data: [this.listing()] });
-    } else if (route === 'POST /v1/chat/completions') {
-      await this.complete(await json(incoming), key, response);
+    } else if (format) {
+      await this.complete(format, incoming, response);
     } else {
       sendJson(response, 404, { error: { message: `No route ${route}.` } });
     }
@@ -121,24 +134,27 @@ export class MockModel {
   }
 
   private async complete(
-    sent: unknown,
-    key: string | undefined,
+    format: Format,
+    incoming: IncomingMessage,
     response: ServerResponse
   ): Promise<void> {
-    const faults = checkRequest(sent, this.settings);
-    if (faults.length > 0) {
+    const sent = await json(incoming);
+    const { faults, body } = format.read(sent, this.settings);
+    if (!body || faults.length > 0) {
       this.refuse(response, faults);
       return;
     }
-    const body = sent as ChatRequest;
     const texts = body.messages.map(textOf);
     const request: MockRequest = {
       body,
+      path: incoming.url ?? '',
+      headers: incoming.headers,
+      sent,
       text: texts.join('\n'),
       last: texts.at(-1) ?? '',
       tools: body.tools?.map(tool => tool.function.name) ?? [],
       images: imagesOf(body),
-      key,
+      key: keyOf(incoming),
       closed: new Promise(resolve => response.once('close', resolve))
     };
     this.requests.push(request);
@@ -149,7 +165,9 @@ export class MockModel {
       return;
     }
     const reply = typeof step === 'function' ? await step(request) : step;
-    await sendReply(response, reply, tokensOf(body));
+    await sendReply(response, reply, () =>
+      format.stream(reply, tokensOf(body), sent)
+    );
   }
 
   private refuse(response: ServerResponse, faults: string[]): void {
@@ -158,4 +176,8 @@ export class MockModel {
       error: { type: 'invalid_request_error', message: faults.join(' ') }
     });
   }
+}
+
+function keyOf({ headers }: IncomingMessage): string | undefined {
+  return headers.authorization?.replace(/^Bearer /, '');
 }

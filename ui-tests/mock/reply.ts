@@ -14,7 +14,10 @@ export interface Reply {
   calls?: Call[];
   /** Awaited in mid-stream: after the text, and before the end of the last call. */
   hold?: Promise<unknown>;
+  /** In the wire format's own words. */
   finish?: string;
+  /** How many of the prompt's tokens are reported as cached. */
+  cached?: number;
   /** Breaks the connection where `hold` waits. */
   drop?: boolean;
   /** The stream's events as they are, in place of all the above. A string is sent unframed. */
@@ -24,6 +27,9 @@ export interface Reply {
   error?: string | object;
   headers?: Record<string, string>;
 }
+
+/** A reply's events: those before `hold`, and the rest. */
+export type Stream = [before: unknown[], after: unknown[]];
 
 const PIECE = /.{1,12}/gsu;
 
@@ -45,7 +51,7 @@ export function sendJson(
 export async function sendReply(
   response: ServerResponse,
   reply: Reply,
-  promptTokens: number
+  streamOf: () => Stream
 ): Promise<void> {
   if (reply.status) {
     const { error = 'A scripted error.' } = reply;
@@ -54,32 +60,57 @@ export async function sendReply(
     sendJson(response, reply.status, body, reply.headers);
     return;
   }
-  const send = (event: unknown): void => {
-    const framed = `data: ${JSON.stringify(event)}\n\n`;
-    response.write(typeof event === 'string' ? event : framed);
-  };
+  const [before, after] = reply.events ? [reply.events, []] : streamOf();
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  if (reply.events) {
-    reply.events.forEach(send);
-    response.end();
-    return;
-  }
-  const deltas = deltasOf(reply);
-  const held = reply.calls?.length ? deltas.splice(-1) : [];
-  deltas.forEach(delta => send(chunk(delta)));
+  before.forEach(event => response.write(framed(event)));
   await reply.hold;
   if (reply.drop) {
     response.socket?.end();
     return;
   }
-  held.forEach(delta => send(chunk(delta)));
-  send(chunk({}, reply.finish ?? (held.length ? 'tool_calls' : 'stop')));
+  after.forEach(event => response.write(framed(event)));
+  response.end();
+}
+
+export function framed(event: unknown): string {
+  if (typeof event === 'string') {
+    return event;
+  }
+  const { type } = event as { type?: string };
+  return `${type ? `event: ${type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
+}
+
+export function pieces(whole: string): string[] {
+  return whole.match(PIECE) ?? [];
+}
+
+/** A reply's calls, each with an id and its arguments as JSON. */
+export function callsOf({
+  calls = []
+}: Reply): { id: string; name: string; json: string }[] {
+  return calls.map(({ name, args = {}, id }) => ({
+    id: id ?? `call_${++callCount}`,
+    name,
+    json: typeof args === 'string' ? args : JSON.stringify(args)
+  }));
+}
+
+export function chatStream(reply: Reply, promptTokens: number): Stream {
+  const chunks = deltasOf(reply).map(delta => chunk(delta));
+  const held = reply.calls?.length ? chunks.splice(-1) : [];
   const usage = {
     prompt_tokens: promptTokens,
-    completion_tokens: deltas.length
+    completion_tokens: chunks.length,
+    prompt_tokens_details: { cached_tokens: reply.cached }
   };
-  send({ choices: [], usage });
-  response.end('data: [DONE]\n\n');
+  const finish = chunk(
+    {},
+    reply.finish ?? (held.length ? 'tool_calls' : 'stop')
+  );
+  return [
+    chunks,
+    [...held, finish, { choices: [], usage }, 'data: [DONE]\n\n']
+  ];
 }
 
 /** A stream event with one delta. */
@@ -87,22 +118,16 @@ export function chunk(delta: object, finish: string | null = null): object {
   return { choices: [{ index: 0, delta, finish_reason: finish }] };
 }
 
-function deltasOf({ reasoning = '', text = '', calls = [] }: Reply): object[] {
-  const pieces = (whole: string): string[] => whole.match(PIECE) ?? [];
+function deltasOf(reply: Reply): object[] {
+  const { reasoning = '', text = '' } = reply;
   return [
     { role: 'assistant', content: '' },
     ...pieces(reasoning).map(piece => ({ reasoning_content: piece })),
     ...pieces(text).map(piece => ({ content: piece })),
-    ...calls.flatMap(({ name, args = {}, id }, index) =>
+    ...callsOf(reply).flatMap(({ id, name, json }, index) =>
       [
-        {
-          id: id ?? `call_${++callCount}`,
-          type: 'function',
-          function: { name, arguments: '' }
-        },
-        ...pieces(typeof args === 'string' ? args : JSON.stringify(args)).map(
-          piece => ({ function: { arguments: piece } })
-        )
+        { id, type: 'function', function: { name, arguments: '' } },
+        ...pieces(json).map(piece => ({ function: { arguments: piece } }))
       ].map(part => ({ tool_calls: [{ index, ...part }] }))
     )
   ];

@@ -1,4 +1,5 @@
 import asyncio
+import functools
 import json
 import os
 
@@ -6,6 +7,7 @@ import pytest
 from tornado import httpserver, testing, web
 
 from jupyterlab_sidecell.models.providers import PROVIDERS
+from jupyterlab_sidecell.tests.relaying import relayed
 
 
 @pytest.fixture
@@ -28,14 +30,14 @@ def jp_server_config(jp_server_config, variables, monkeypatch):
 class Upstream:
     """An endpoint on loopback. `routes` maps a path to JSON, or to a coroutine of the handler."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.routes = {}
         self.requests = []
         self.closed = asyncio.Event()
-        self.socket, port = testing.bind_unused_port()
-        self.url = f"http://127.0.0.1:{port}/v1"
+        self.socket, self.port = testing.bind_unused_port()
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}/v1"
         application = web.Application([(".*", UpstreamHandler, {"upstream": self})])
-        self.server = httpserver.HTTPServer(application)
+        self.server = httpserver.HTTPServer(application, ssl_options=tls)
         self.server.add_sockets([self.socket])
 
     @property
@@ -67,8 +69,8 @@ class UpstreamHandler(web.RequestHandler):
 def new_upstream(jp_asyncio_loop):
     started = []
 
-    def start():
-        started.append(Upstream())
+    def start(tls=None):
+        started.append(Upstream(tls))
         return started[-1]
 
     yield start
@@ -90,8 +92,4 @@ def save(call):
 
 @pytest.fixture
 def relay(jp_fetch):
-    def relay(profile, route="chat/completions", body="{}", **options):
-        parts = ("sidecell", "models", "relay", profile["id"], *route.split("/"))
-        return jp_fetch(*parts, method="POST", body=body, raise_error=False, **options)
-
-    return relay
+    return functools.partial(relayed, jp_fetch)

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from jupyterlab_sidecell.models import known_keys
-from jupyterlab_sidecell.models.profile import InvalidProfile, Profile, environment_profile
+from jupyterlab_sidecell.models.fields import InvalidProfile
+from jupyterlab_sidecell.models.profile import Profile, environment_profile
 
 KEY = "test-canary-123"
 URL = "http://127.0.0.1:1/v1"
@@ -57,6 +58,42 @@ async def test_a_key_goes_to_another_endpoint_only_on_request(call, save, relay,
         assert status == 400 and "confirm" in refusal["message"]
     await relay(await save(**moved, moveKey=True))
     assert other.keys == [f"Bearer {KEY}"]
+
+
+async def test_extra_headers_are_sent_and_guarded_as_a_key_is(call, save, relay, new_upstream):
+    upstream, lines = new_upstream(), f"X-Team: data-science\n\nAuthorization: Token {KEY}"
+    profile = await save(baseUrl=upstream.url, key="overridden", headers=lines)
+    assert profile["headerNames"] == ["x-team", "authorization"]
+    assert KEY not in json.dumps(await listing(call))
+    _, masked = await call("POST", "models", "redact", body={"text": f"data-science {KEY}"})
+    assert masked["text"] == "data-science [redacted key]"
+
+    moved = profile | {"baseUrl": URL, "key": ""}
+    assert "confirm" in (await call("POST", "models", "drafts", body=moved))[1]["message"]
+    for change in ({"model": "other"}, {"headers": ""}):
+        await relay(await save(**profile | change))
+    assert upstream.keys == [f"Token {KEY}", "Bearer overridden"]
+    assert [each.headers.get("X-Team") for each in upstream.requests] == ["data-science", None]
+
+
+@pytest.mark.parametrize("variables", [READY | {"SIDECELL_HEADERS": f"api-key: {KEY}"}])
+async def test_the_variables_headers_are_not_inherited_and_outlast_a_change(call, save):
+    [fixed] = (await listing(call))["profiles"]
+    assert (await save(**fixed | {"timeout": 0}))["headerNames"] == ["api-key"]
+    assert "SIDECELL_HEADERS" not in os.environ
+
+
+@pytest.mark.parametrize(
+    ("url", "applies"),
+    [
+        ("https://mine.openai.azure.com", True),
+        ("http://mine.openai.azure.com", False),
+        ("https://mine.openai.azure.com.example.org", False),
+    ],
+)
+def test_azures_variable_applies_in_its_domain(url, applies, monkeypatch):
+    monkeypatch.setenv("AZURE_OPENAI_API_KEY", KEY)
+    assert bool(Profile.parse("a", {"provider": "azure", "baseUrl": url}).headers) == applies
 
 
 async def test_a_providers_variable_goes_only_to_its_address(
@@ -138,10 +175,14 @@ async def test_every_route_needs_authentication(jp_fetch, jp_serverapp):
 
 def test_the_optional_variables_are_read():
     optional = {"PROVIDER": "LM Studio", "PROTOCOL": "XML", "CONTEXT_WINDOW": "8192"}
+    optional |= {"WIRE_FORMAT": "Responses", "REASONING_EFFORT": "low"}
+    optional |= {"MAX_OUTPUT": "500", "TIMEOUT": "0"}
     variables = {f"SIDECELL_{name}": value for name, value in optional.items()}
     profile = environment_profile(READY | variables | {"SIDECELL_VISION": "False"}, "")
     assert (profile.provider, profile.protocol) == ("lmstudio", "xml")
     assert (profile.context_window, profile.vision) == (8192, False)
+    assert (profile.wire_format, profile.reasoning_effort) == ("responses", "low")
+    assert (profile.max_output, profile.timeout) == (500, 0)
 
 
 @pytest.mark.parametrize(
@@ -150,6 +191,14 @@ def test_the_optional_variables_are_read():
         ({"baseUrl": " http://host/v1/chat/completions/ "}, "openai-compatible", "http://host/v1"),
         ({"baseUrl": "http://host:1", "provider": "ollama"}, "ollama", "http://host:1/v1"),
         ({"baseUrl": "https://api.mistral.ai/v1"}, "mistral", "https://api.mistral.ai/v1"),
+        ({"baseUrl": "https://api.anthropic.com"}, "anthropic", "https://api.anthropic.com/v1"),
+        ({"baseUrl": "http://h/v1/messages", "provider": "anthropic"}, "anthropic", "http://h/v1"),
+        ({"baseUrl": "http://h/a", "wireFormat": "messages"}, "openai-compatible", "http://h/a/v1"),
+        (
+            {"baseUrl": "https://a.openai.azure.com/"},
+            "azure",
+            "https://a.openai.azure.com/openai/v1",
+        ),
         ({"provider": "groq"}, "groq", "https://api.groq.com/openai/v1"),
     ],
 )
@@ -172,6 +221,12 @@ def test_an_address_is_taken_as_people_write_it(given, provider, url):
         ({"protocol": "json"}, "'native' or 'xml'"),
         ({"contextWindow": "8k"}, "whole number"),
         ({"contextWindow": 8}, "at least"),
+        ({"wireFormat": "grpc"}, "'chat', 'responses' or 'messages'"),
+        ({"reasoningEffort": "lots"}, "'medium' or 'high'"),
+        ({"timeout": -1}, "seconds, at least 0"),
+        ({"maxOutput": 0.5}, "whole number"),
+        ({"headers": f"A: b\n{KEY}"}, "Line 2"),
+        ({"headers": "Host: elsewhere"}, "sets the header Host"),
         ({"vision": "yes"}, "true or false"),
         ({"model": 7}, "must be text"),
         ({"key": f"{KEY}\u200b"}, "Copy it again"),

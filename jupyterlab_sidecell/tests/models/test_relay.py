@@ -1,8 +1,9 @@
 import asyncio
-import json
 
 import pytest
 from tornado import testing
+
+from jupyterlab_sidecell.models import relay as relay_module
 
 KEY = "test-canary-123"
 CHAT = "/v1/chat/completions"
@@ -11,7 +12,7 @@ CHAT = "/v1/chat/completions"
 async def test_a_reply_streams_with_the_key_and_without_jupyters_credentials(
     save, relay, new_upstream
 ):
-    upstream, received, first_arrived = new_upstream(), [], asyncio.Event()
+    upstream, first_arrived = new_upstream(), asyncio.Event()
 
     async def stream(handler):
         handler.set_header("Content-Type", "text/event-stream")
@@ -21,20 +22,15 @@ async def test_a_reply_streams_with_the_key_and_without_jupyters_credentials(
         await first_arrived.wait()
         handler.write(f"{KEY[6:]}\n\n")
 
-    def receive(chunk):
-        received.append(chunk)
-        first_arrived.set()
-
     upstream.routes[CHAT] = stream
     response = await relay(
         await save(baseUrl=upstream.url, key=KEY),
         body='{"model": "m"}',
         headers={"Cookie": "session=1"},
-        streaming_callback=receive,
+        watch=lambda answer: answer.body and first_arrived.set(),
     )
-    assert b"".join(received).decode() == "data: 売上\n\ndata: [redacted key]\n\n"
-    assert response.headers["Content-Type"] == "text/event-stream"
-    assert "planted" not in response.headers.get("Set-Cookie", "")
+    assert response.body.decode() == "data: 売上\n\ndata: [redacted key]\n\n"
+    assert response.headers == {"content-type": "text/event-stream"}
     [request] = upstream.requests
     assert (request.body, upstream.keys) == (b'{"model": "m"}', [f"Bearer {KEY}"])
     assert "Cookie" not in request.headers
@@ -51,10 +47,46 @@ async def test_a_refusal_is_passed_on_without_the_key(save, relay, new_upstream,
     upstream.routes[CHAT] = refuse
     response = await relay(await save(baseUrl=upstream.url, key=KEY))
     assert (response.code, response.body) == (429, b"<p>Too many for [redacted key]")
-    assert response.headers["Retry-After"] == "7"
-    assert response.headers["X-Sidecell-Relay"] == "endpoint"
-    assert "html" not in response.headers["Content-Type"]
+    assert response.headers["retry-after"] == "7"
     assert KEY not in jp_logging_stream.getvalue()
+
+
+async def test_heartbeats_fill_the_silence_before_a_reply_and_within_it(
+    save, relay, new_upstream, monkeypatch
+):
+    monkeypatch.setattr(relay_module, "HEARTBEAT_SECONDS", 0.01)
+    upstream, beating = new_upstream(), {b"": asyncio.Event(), b"one\n": asyncio.Event()}
+
+    async def hesitate(handler):
+        for so_far, more in ((b"", "one\n"), (b"one\n", "two\n")):
+            await beating[so_far].wait()
+            handler.write(more)
+            await handler.flush()
+
+    def watch(answer):
+        if answer.raw.endswith(b":\n\n" * 3) and answer.body in beating:
+            beating[answer.body].set()
+
+    upstream.routes[CHAT] = hesitate
+    assert (await relay(await save(baseUrl=upstream.url), watch=watch)).body == b"one\ntwo\n"
+
+
+@pytest.mark.parametrize(
+    ("fields", "route", "own_headers"),
+    [
+        ({"provider": "openai"}, "responses", [None, None]),
+        ({"provider": "anthropic"}, "messages", [KEY, "2023-06-01"]),
+        ({"wireFormat": "messages"}, "messages", [KEY, "2023-06-01"]),
+    ],
+)
+async def test_each_format_has_its_route_and_headers(
+    fields, route, own_headers, save, relay, new_upstream
+):
+    upstream = new_upstream()
+    upstream.routes[f"/v1/{route}"] = {}
+    assert (await relay(await save(baseUrl=upstream.url, key=KEY, **fields), route)).code == 200
+    [request] = upstream.requests
+    assert [request.headers.get(name) for name in ("x-api-key", "anthropic-version")] == own_headers
 
 
 @pytest.mark.parametrize("sent", ["", "data: 1\n\n"])
@@ -80,7 +112,7 @@ async def test_the_endpoint_is_left_when_the_page_leaves(
     )
     await asked.wait()
     if sent:
-        await reader.readuntil(sent.encode())
+        await reader.readuntil(b"data: 1")
     page.close()
     assert await asyncio.wait_for(upstream.closed.wait(), 30)
 
@@ -105,8 +137,8 @@ async def test_nothing_but_a_profiles_model_route_is_reached(save, relay, new_up
 async def test_faults_on_the_way_are_told_apart(save, relay, new_upstream, monkeypatch):
     async def fault(url):
         response = await relay(await save(baseUrl=url))
-        assert response.code == 502 and json.loads(response.body)["message"]
-        return response.headers["X-Sidecell-Relay"]
+        assert response.message
+        return response.fault
 
     async def plain_http(_, writer):
         writer.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")

@@ -1,5 +1,6 @@
 import { ServerConnection } from '@jupyterlab/services';
-import { PROFILE } from '../../model/__tests__/support';
+import { chunk, framed } from '../../../ui-tests/mock/reply';
+import { ask, connectTo, PROFILE } from '../../model/__tests__/support';
 import { english } from '../../workspace/__tests__/translation';
 import { Companion } from '../companion';
 import { Profiles } from '../profiles';
@@ -14,7 +15,12 @@ const companionWith = respond =>
   );
 
 function profilesWith(ids, facts = () => ({})) {
-  const stored = { hasKey: false, keyVariable: null, fromEnvironment: false };
+  const stored = {
+    hasKey: false,
+    headerNames: [],
+    keyVariable: null,
+    fromEnvironment: false
+  };
   const listing = {
     profiles: ids.map(id => ({ ...PROFILE, ...stored, id })),
     defaultId: ids.at(-1) ?? null,
@@ -63,22 +69,64 @@ test('the window is asked for again until the server has loaded the model', asyn
   ]);
 });
 
+const HEARTBEAT = ':\n\n';
+
+/** Asks through a relay that sends these pieces between heartbeats, a byte at a time. */
+function askThrough(...pieces) {
+  const sent = Buffer.from(HEARTBEAT + pieces.map(framed).join(HEARTBEAT));
+  const body = ReadableStream.from([...sent].map(byte => Uint8Array.of(byte)));
+  const companion = companionWith(() => new Response(body));
+  return ask(connectTo(relayTransport(companion, PROFILE, english)));
+}
+
+test('the endpoint’s response is put together from the relay’s pieces', async () => {
+  const reply = await askThrough(
+    { status: 200, headers: {} },
+    { text: framed(chunk({ content: '売上' })) },
+    { text: framed(chunk({}, 'stop')) },
+    { text: '' }
+  );
+  expect(reply).toMatchObject({ error: undefined, text: '売上' });
+  const refusal = await askThrough(
+    { status: 429, headers: { 'retry-after': '7' } },
+    { text: 'Slow down' }
+  );
+  expect(refusal.error).toMatchObject({ kind: 'passing', retryAfterMs: 7000 });
+});
+
+test('a connection that drops in mid-reply is a passing fault', async () => {
+  const head = { status: 200, headers: {} };
+  const start = { text: framed(chunk({ content: 'Hi' })) };
+  const dropped = { fault: 'dropped', message: 'Reset' };
+  for (const pieces of [[], [head, start], [head, start, dropped]]) {
+    expect((await askThrough(...pieces)).error.kind).toBe('passing');
+  }
+});
+
 test.each([
-  [502, 'tls', 'settings', 'SSL_CERT_FILE'],
-  [502, 'proxy', 'settings', 'HTTPS_PROXY'],
-  [502, 'unreachable', 'passing', `Nothing answers at ${PROFILE.baseUrl}`],
-  [502, 'dropped', 'passing', 'Why'],
-  [400, '', 'settings', 'Why'],
-  [403, '', 'other', 'sign in again'],
-  [404, '', 'settings', 'no longer exists'],
-  [413, '', 'overflow', '32 MB'],
-  [504, '', 'passing', 'Jupyter server does not answer']
+  ['tls', 'settings', 'SSL_CERT_FILE'],
+  ['proxy', 'settings', 'HTTPS_PROXY'],
+  ['unreachable', 'passing', `Nothing answers at ${PROFILE.baseUrl}`],
+  ['dropped', 'passing', 'Why'],
+  ['refused', 'settings', 'Why']
+])('a fault on the way (%s) says what to do', async (fault, kind, advice) => {
+  expect((await askThrough({ fault, message: 'Why' })).error).toMatchObject({
+    kind,
+    message: expect.stringContaining(advice)
+  });
+});
+
+test.each([
+  [400, 'settings', 'Why'],
+  [403, 'other', 'sign in again'],
+  [404, 'settings', 'no longer exists'],
+  [413, 'overflow', '32 MB'],
+  [504, 'passing', 'Jupyter server does not answer']
 ])(
-  'a %i on the way (%s) is not taken for the endpoint’s',
-  async (status, source, kind, advice) => {
-    const headers = source ? { 'X-Sidecell-Relay': source } : {};
+  'a %i from Jupyter is not taken for the endpoint’s',
+  async (status, kind, advice) => {
     const companion = companionWith(() =>
-      Response.json({ message: 'Why' }, { status, headers })
+      Response.json({ message: 'Why' }, { status })
     );
     const { url, fetch } = relayTransport(companion, PROFILE, english);
     await expect(fetch(url, {})).rejects.toMatchObject({

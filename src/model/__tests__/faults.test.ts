@@ -53,6 +53,7 @@ describe('a refusal', () => {
       'settings',
       /quota/
     ],
+    [407, error('Sign in'), 'settings', /proxy wants/],
     [429, error('Slow down'), 'passing', /rate limit/],
     [529, error('Overloaded'), 'passing', /busy/],
     [400, error('Failed', { code: 'tool_use_failed' }), 'passing', /Failed/],

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { checkRequest } from '../../../ui-tests/mock/check';
+import { messages } from '../../../ui-tests/mock/messages';
+import { responses } from '../../../ui-tests/mock/responses';
 import { assistant, call, connectTo, requestOf, result, user } from './support';
 
 const IMAGE = { mimeType: 'image/png', base64: 'AAAA' };
@@ -64,6 +66,33 @@ test('any history makes a valid request, which extends the one before', () => {
     { seed: 1, numRuns: 300 }
   );
 });
+
+test.each([
+  ['responses', responses],
+  ['messages', messages]
+])(
+  'any history makes a valid request in %s, which extends the one before',
+  (wireFormat, format) => {
+    const conversation = body =>
+      JSON.stringify(body.input ?? body.messages, (key, value) =>
+        key === 'cache_control' ? undefined : value
+      ).slice(0, -1);
+    fc.assert(
+      fc.property(anyHistory, fc.boolean(), (history, vision) => {
+        const options = { profile: { wireFormat }, vision };
+        const first = [...history, user('Go on')];
+        const body = bodyOf(first, options);
+        expect(format.read(body, { ...LIMITS, vision }).faults).toEqual([]);
+        const next = bodyOf(
+          [...first, assistant('', [call('a')]), result('a')],
+          options
+        );
+        expect(conversation(next).startsWith(conversation(body))).toBe(true);
+      }),
+      { seed: 1, numRuns: 200 }
+    );
+  }
+);
 
 test('images follow all the results of a reply', () => {
   const body = bodyOf([

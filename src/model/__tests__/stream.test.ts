@@ -36,39 +36,6 @@ describe('over HTTP', () => {
     mock.reset();
   });
 
-  test('streams reasoning, text, previews, usage and whole calls', async () => {
-    const args = { code: 'print("売上 📈")' };
-    mock.script({
-      reasoning: 'A print will do.',
-      text: 'Running it now.',
-      calls: [{ name: 'execute_cell', args }, { name: 'execute_cell' }]
-    });
-    const reply = await ask(connectTo(mock));
-    expect(reply).toMatchObject({
-      error: undefined,
-      reasoning: 'A print will do.',
-      text: 'Running it now.',
-      usage: { input: expect.any(Number) },
-      calls: [{ arguments: JSON.stringify(args) }, { arguments: '{}' }]
-    });
-    expect(reply.previews[1]).toEqual({
-      ...reply.calls[0],
-      arguments: '{"code":"pri'
-    });
-    expect(mock.requests[0].key).toBeUndefined();
-  });
-
-  test('stopping in mid-call closes the connection and gives no call', async () => {
-    mock.script({ calls: [{ name: 'execute_cell' }], hold: NEVER });
-    const stop = new AbortController();
-    const reply = await gather(
-      connectTo(mock, { retry: true }).model.stream(requestOf(), stop.signal),
-      () => setImmediate(() => stop.abort('stopped'))
-    );
-    expect(reply).toMatchObject({ error: 'stopped', calls: [], retries: [] });
-    await mock.requests[0].closed;
-  });
-
   test('a server that never answers can be stopped', async () => {
     const stop = new AbortController();
     mock.script(() => (stop.abort('stopped'), NEVER));
@@ -76,12 +43,6 @@ describe('over HTTP', () => {
     const reply = await gather(model.stream(requestOf(), stop.signal));
     expect(reply.error).toBe('stopped');
     await mock.requests[0].closed;
-  });
-
-  test('a broken connection is a passing fault and gives no call', async () => {
-    mock.script({ calls: [{ name: 'execute_cell' }], drop: true });
-    const reply = await ask(connectTo(mock));
-    expect(reply).toMatchObject({ error: { kind: 'passing' }, calls: [] });
   });
 
   test('comments, CRLF and chunks without choices or delta are skipped', async () => {

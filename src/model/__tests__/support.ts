@@ -1,5 +1,10 @@
+import { chunk, framed } from '../../../ui-tests/mock/reply';
 import { english } from '../../workspace/__tests__/translation';
+import { chat } from '../chat';
 import { connect } from '../connect';
+import { messages } from '../messages';
+import { formatOf } from '../presets';
+import { responses } from '../responses';
 
 export const PROFILE = {
   id: 'p',
@@ -11,7 +16,11 @@ export const PROFILE = {
   contextWindow: null,
   vision: null,
   compact: null,
-  hideVendor: false
+  hideVendor: false,
+  wireFormat: null,
+  reasoningEffort: null,
+  maxOutput: null,
+  timeout: null
 };
 
 const RUN = {
@@ -54,9 +63,12 @@ export function connectTo(
   { url = PROFILE.baseUrl, fetch = globalThis.fetch },
   { profile = {}, retry = false, ...endpoint } = {}
 ) {
+  const whole = { ...PROFILE, baseUrl: url, ...profile };
   return connect(
     {
-      profile: { ...PROFILE, baseUrl: url, ...profile },
+      profile: whole,
+      wire: { chat, responses, messages }[formatOf(whole)],
+      timeout: 0,
       contextWindow: 128_000,
       vision: true,
       selfHosted: true,
@@ -68,6 +80,23 @@ export function connectTo(
   );
 }
 
+/** The shortest stream that says "Hi". */
+export const helloIn = format =>
+  ({
+    chat: [chunk({ content: 'Hi' }), chunk({}, 'stop')],
+    responses: [
+      { type: 'response.output_text.delta', delta: 'Hi' },
+      { type: 'response.completed' }
+    ],
+    messages: [
+      {
+        type: 'content_block_delta',
+        delta: { type: 'text_delta', text: 'Hi' }
+      },
+      { type: 'message_delta', delta: { stop_reason: 'end_turn' } }
+    ]
+  })[format];
+
 /** An endpoint that answers with `respond(body)`: a response, or the events of a stream. */
 export function answering(respond) {
   const bodies = [];
@@ -76,10 +105,9 @@ export function answering(respond) {
     const answer = respond(bodies.at(-1));
     return answer instanceof Response
       ? answer
-      : new Response(
-          answer.map(event => `data: ${JSON.stringify(event)}\n\n`).join(''),
-          { headers: { 'content-type': 'text/event-stream' } }
-        );
+      : new Response(answer.map(framed).join(''), {
+          headers: { 'content-type': 'text/event-stream' }
+        });
   };
   return { fetch, bodies };
 }
@@ -107,6 +135,7 @@ export async function gather(stream, onEvent?) {
     reasoning: joined('reasoning'),
     calls: of('call').map(event => event.call),
     previews: of('partial-call').map(event => event.call),
+    notices: of('notice').map(event => event.text),
     retries: of('retry'),
     usage: of('usage')[0]?.usage,
     replay: of('replay')[0]?.replay

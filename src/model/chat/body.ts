@@ -2,11 +2,15 @@
 import type OpenAI from 'openai';
 import { z } from 'zod';
 import { Image } from '../../workspace/output';
-import { Turn, validTurns } from '../history';
-import { ModelRequest } from '../model';
-import { Profile, replayScope } from '../profile';
+import { ownReplay, ReplyTurn, validTurns } from '../history';
+import { ModelRequest, ToolSpec } from '../model';
+import { capFor, effortFor } from '../options';
 import { Quirks } from '../quirks';
+import { dataUrl, nonEmpty, wellFormed } from '../text';
+import { Target } from '../wire';
+import { plainSchema } from './plain-schema';
 
+export type ChatBody = OpenAI.ChatCompletionCreateParamsStreaming;
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
 type Part = OpenAI.ChatCompletionContentPart;
 
@@ -22,29 +26,34 @@ const UNSIGNED = {
   google: { thought_signature: 'skip_thought_signature_validator' }
 };
 
-export function chatBody(
-  request: ModelRequest,
-  profile: Profile,
-  quirks: Quirks
-): OpenAI.ChatCompletionCreateParamsStreaming {
+export function chatBody(request: ModelRequest, target: Target): ChatBody {
+  const { profile, quirks } = target;
   const { system, tools } = request;
   const messages: ChatMessage[] = system.trim()
     ? [{ role: 'system', content: wellFormed(system) }]
     : [];
   for (const turn of validTurns(request.messages, !!quirks.needsShortIds)) {
     if (turn.role === 'user') {
-      addUser(messages, partsOf(turn.text, turn.images, quirks), quirks);
+      addUser(messages, partsOf(turn.text, turn.images), quirks);
     } else {
-      addReply(messages, turn, replayScope(profile), quirks);
+      addReply(messages, turn, target);
     }
   }
+  const cap = capFor(target);
+  const capField = quirks.needsCompletionCap
+    ? 'max_completion_tokens'
+    : 'max_tokens';
+  const marksCache = quirks.needsCacheMark && /claude/i.test(profile.model);
   return {
     model: profile.model,
     messages,
+    ...effortFields(target),
     ...(tools.length > 0 && {
-      tools: tools.map(tool => ({ type: 'function', function: { ...tool } })),
+      tools: tools.map(tool => toolOf(tool, quirks)),
       ...(quirks.needsReasoningOff && { reasoning_effort: 'none' })
     }),
+    ...(cap && { [capField]: cap }),
+    ...(marksCache && { cache_control: { type: 'ephemeral' } }),
     stream: true,
     ...(!quirks.refusesUsageOption && {
       stream_options: { include_usage: true }
@@ -52,20 +61,38 @@ export function chatBody(
   };
 }
 
+function effortFields(target: Target): object {
+  const effort = effortFor(target);
+  const { needsNestedEffort, needsThinkingSwitch } = target.quirks;
+  if (!effort) {
+    return {};
+  }
+  if (effort === 'none' && needsThinkingSwitch) {
+    return { thinking: { type: 'disabled' } };
+  }
+  return needsNestedEffort
+    ? { reasoning: { effort } }
+    : { reasoning_effort: effort };
+}
+
+function toolOf(tool: ToolSpec, quirks: Quirks): OpenAI.ChatCompletionTool {
+  const parameters = quirks.needsPlainSchemas
+    ? plainSchema(tool.parameters)
+    : tool.parameters;
+  return { type: 'function', function: { ...tool, parameters } };
+}
+
 function addReply(
   messages: ChatMessage[],
-  { text, calls, replay }: Extract<Turn, { role: 'assistant' }>,
-  scope: string,
-  quirks: Quirks
+  turn: ReplyTurn,
+  { profile, quirks }: Target
 ): void {
+  const { text, calls } = turn;
   const last = messages.at(-1)?.role;
   if (last !== 'user' && last !== 'tool') {
     messages.push({ role: 'user', content: 'Go on.' });
   }
-  const own =
-    replay?.endpoint === scope
-      ? chatReplay.safeParse(replay.fields).data
-      : undefined;
+  const own = ownReplay(turn, profile, chatReplay);
   const toolCalls = calls.map(({ id, name, arguments: json }, index) => {
     const standIn = quirks.needsSignatures && index === 0 ? UNSIGNED : null;
     const extra = own?.calls[index] ?? standIn;
@@ -89,7 +116,7 @@ function addReply(
   for (const { name, result } of calls) {
     if (result.images.length > 0) {
       const caption = `Images from ${name}:`;
-      addUser(messages, partsOf(caption, result.images, quirks), quirks);
+      addUser(messages, partsOf(caption, result.images), quirks);
     }
   }
 }
@@ -123,25 +150,12 @@ function addUser(messages: ChatMessage[], added: Part[], quirks: Quirks): void {
   messages.push({ role: 'user', content });
 }
 
-function partsOf(text: string, images: Image[], quirks: Quirks): Part[] {
+function partsOf(text: string, images: Image[]): Part[] {
   return [
     { type: 'text', text: nonEmpty(text) },
-    ...images.map(({ mimeType, base64 }): Part =>
-      quirks.refusesImages
-        ? { type: 'text', text: '[An image that you cannot see.]' }
-        : {
-            type: 'image_url',
-            image_url: { url: `data:${mimeType};base64,${base64}` }
-          }
-    )
+    ...images.map((image): Part => ({
+      type: 'image_url',
+      image_url: { url: dataUrl(image) }
+    }))
   ];
-}
-
-function nonEmpty(text: string): string {
-  return text.trim() ? wellFormed(text) : '(empty)';
-}
-
-/** Half of a surrogate pair is not valid UTF-8. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, '\ufffd');
 }

@@ -1,8 +1,6 @@
 /** A stream's events as servers really send them: any field may be absent or null. */
 import { z } from 'zod';
-
-const text = z.string().nullish().catch(undefined);
-const count = z.number().nullish().catch(undefined);
+import { count, text } from '../lenient';
 
 const callDelta = z.object({
   index: count,
@@ -38,7 +36,9 @@ const usage = z
   .object({
     prompt_tokens: count,
     completion_tokens: count,
-    prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+    prompt_tokens_details: z
+      .object({ cached_tokens: count, cache_write_tokens: count })
+      .nullish(),
     prompt_cache_hit_tokens: count,
     cost: count
   })
@@ -60,7 +60,6 @@ export const chunk = z.object({
     )
     .nullish(),
   usage,
-  error,
   x_groq: z.object({ usage, error }).nullish()
 });
 export type Chunk = z.infer<typeof chunk>;

@@ -1,6 +1,8 @@
-import { ToolCall, Usage } from '../../task/message';
+import { ToolCall } from '../../task/message';
+import { EndpointError } from '../faults';
 import { ModelEvent } from '../model';
 import { ThinkTags } from '../think-tags';
+import { Counts, Ending, WireReply } from '../wire';
 import { ChatReplay } from './body';
 import { CallAssembler } from './calls';
 import { Chunk, Delta } from './chunk';
@@ -14,10 +16,19 @@ const REASONING_FIELDS = [
 /** The fields of a reasoning detail that arrive in fragments. */
 const GROWING = ['text', 'summary', 'data'];
 
-/** One Chat Completions reply, as its chunks arrive. */
-export class ChatReply {
-  finishReason: string | undefined;
-  usage: Usage | undefined;
+const ENDINGS: Record<string, Ending> = {
+  error: 'broken',
+  abort: 'broken',
+  insufficient_system_resource: 'broken',
+  length: 'cut',
+  model_length: 'cut',
+  max_tokens: 'cut',
+  content_filter: 'filtered'
+};
+
+export class ChatReply implements WireReply<Chunk> {
+  ending: Ending | undefined;
+  usage: Counts | undefined;
   private readonly tags = new ThinkTags();
   private readonly assembler: CallAssembler;
   private readonly reasoning: Record<string, string> = {};
@@ -29,6 +40,11 @@ export class ChatReply {
   }
 
   *push(chunk: Chunk): Generator<ModelEvent> {
+    const choice = chunk.choices?.[0];
+    const error = chunk.x_groq?.error ?? choice?.error;
+    if (error) {
+      throw EndpointError.inStream(error);
+    }
     const usage = chunk.usage ?? chunk.x_groq?.usage;
     if (usage?.prompt_tokens) {
       this.usage = {
@@ -38,11 +54,14 @@ export class ChatReply {
           usage.prompt_tokens_details?.cached_tokens ??
           usage.prompt_cache_hit_tokens ??
           undefined,
+        cacheWritten:
+          usage.prompt_tokens_details?.cache_write_tokens ?? undefined,
         cost: usage.cost ?? undefined
       };
     }
-    const choice = chunk.choices?.[0];
-    this.finishReason = choice?.finish_reason || this.finishReason;
+    if (choice?.finish_reason) {
+      this.ending = ENDINGS[choice.finish_reason] ?? 'whole';
+    }
     const delta = choice?.delta ?? choice?.message;
     if (delta) {
       yield* this.readReasoning(delta);

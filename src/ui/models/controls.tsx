@@ -56,6 +56,29 @@ export function TextField({
   );
 }
 
+/** Left empty, its value is null. The companion checks the range. */
+export function NumberField({
+  value,
+  onChange,
+  ...rest
+}: Labelled & {
+  placeholder: string;
+  value: number | null;
+  onChange: (value: number | null) => void;
+}): ReactElement {
+  return (
+    <TextField
+      {...rest}
+      type="number"
+      step="any"
+      value={value ?? ''}
+      onChange={({ target }) =>
+        onChange(target.value ? target.valueAsNumber : null)
+      }
+    />
+  );
+}
+
 interface Choice<T> {
   value: T;
   choices: [value: NoInfer<T>, label: string][];

@@ -9,7 +9,11 @@ export const BLANK: Draft = {
   contextWindow: null,
   vision: null,
   compact: null,
-  hideVendor: false
+  hideVendor: false,
+  wireFormat: null,
+  reasoningEffort: null,
+  maxOutput: null,
+  timeout: null
 };
 
 /** A name that is just the model's is left blank, so that it follows the model. */
@@ -30,12 +34,19 @@ export function providerName(profiles: Profiles, id: string): string {
   return profiles.providers.find(provider => provider.id === id)?.name ?? id;
 }
 
-/** Whether the draft would take its stored key to another endpoint. */
+export function keepsKey(draft: Draft, stored?: StoredProfile): boolean {
+  return !!stored?.hasKey && draft.key === undefined;
+}
+
+export function keepsHeaders(draft: Draft, stored?: StoredProfile): boolean {
+  return !!stored?.headerNames.length && draft.headers === undefined;
+}
+
+/** Whether the draft would take its stored key or headers to another endpoint. */
 export function movesKey(draft: Draft, stored?: StoredProfile): boolean {
   return (
-    !!stored?.hasKey &&
-    draft.key === undefined &&
-    originOf(draft.baseUrl) !== originOf(stored.baseUrl)
+    (keepsKey(draft, stored) || keepsHeaders(draft, stored)) &&
+    originOf(draft.baseUrl) !== originOf(stored?.baseUrl ?? '')
   );
 }
 

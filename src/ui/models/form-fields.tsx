@@ -11,7 +11,13 @@ import {
   SelectField,
   TextField
 } from './controls';
-import { hostOf, keyVariableOf, movesKey } from './draft';
+import {
+  hostOf,
+  keepsHeaders,
+  keepsKey,
+  keyVariableOf,
+  movesKey
+} from './draft';
 import { Work } from './use-work';
 
 interface Props {
@@ -37,7 +43,9 @@ export function EndpointFields(props: EndpointProps): ReactElement {
             provider,
             baseUrl: usual,
             model: '',
+            wireFormat: null,
             key: undefined,
+            headers: undefined,
             moveKey: false
           }
         : { provider }
@@ -71,11 +79,12 @@ function KeyField(props: EndpointProps): ReactElement {
   const { profiles, draft, stored, change, settle } = props;
   const trans = useTrans();
   const variable = keyVariableOf(draft, profiles);
-  const keepsKey = stored?.hasKey && draft.key === undefined;
+  const keeps = keepsKey(draft, stored);
+  const host = hostOf(draft.baseUrl);
   const otherwise = variable
     ? trans.__('From %1', variable)
     : trans.__('If the endpoint needs one');
-  const removal = keepsKey && (
+  const removal = keeps && (
     <LinkButton type="button" onClick={() => change({ key: '' })}>
       {trans.__('Remove the stored key')}
     </LinkButton>
@@ -91,7 +100,7 @@ function KeyField(props: EndpointProps): ReactElement {
         type="password"
         // Anything else lets a browser fill in the user's Jupyter password.
         autoComplete="new-password"
-        placeholder={keepsKey ? trans.__('Stored; type to replace') : otherwise}
+        placeholder={keeps ? trans.__('Stored; type to replace') : otherwise}
         value={draft.key ?? ''}
         onChange={({ target }) =>
           change({ key: target.value.trim() || undefined })
@@ -101,7 +110,11 @@ function KeyField(props: EndpointProps): ReactElement {
       />
       {movesKey(draft, stored) && (
         <Checkbox
-          label={trans.__('Send the stored key to %1', hostOf(draft.baseUrl))}
+          label={
+            keepsHeaders(draft, stored)
+              ? trans.__('Send the stored key and headers to %1', host)
+              : trans.__('Send the stored key to %1', host)
+          }
           checked={!!draft.moveKey}
           onChange={({ target }) => change({ moveKey: target.checked })}
         />
@@ -152,67 +165,5 @@ export function ModelField({
         </div>
       )}
     </Field>
-  );
-}
-
-export function MoreOptions({
-  draft,
-  change,
-  open
-}: Props & { open?: boolean }): ReactElement {
-  const trans = useTrans();
-  const automatic: [boolean | null, string][] = [
-    [null, trans.__('Automatic')],
-    [true, trans.__('Yes')],
-    [false, trans.__('No')]
-  ];
-  return (
-    <details className="jp-sidecell-models-more" open={open}>
-      <summary>{trans.__('More options')}</summary>
-      <TextField
-        label={trans.__('Name')}
-        placeholder={draft.model}
-        value={draft.name}
-        onChange={({ target }) => change({ name: target.value })}
-      />
-      <SelectField
-        label={trans.__('Tool calls')}
-        hint={trans.__('XML works with models that have no function calling.')}
-        value={draft.protocol}
-        choices={[
-          ['native', trans.__('Native')],
-          ['xml', trans.__('XML')]
-        ]}
-        onChange={protocol => change({ protocol })}
-      />
-      <TextField
-        label={trans.__('Context window, in tokens')}
-        type="number"
-        step="any"
-        placeholder={trans.__('Automatic')}
-        value={draft.contextWindow ?? ''}
-        onChange={({ target }) =>
-          change({ contextWindow: target.value ? target.valueAsNumber : null })
-        }
-      />
-      <SelectField
-        label={trans.__('Send plots as images')}
-        value={draft.vision}
-        choices={automatic}
-        onChange={vision => change({ vision })}
-      />
-      <SelectField
-        label={trans.__('Compact prompt')}
-        hint={trans.__('Fewer tools and rules, for small models and windows.')}
-        value={draft.compact}
-        choices={automatic}
-        onChange={compact => change({ compact })}
-      />
-      <Checkbox
-        label={trans.__('Ask the model not to name its vendor')}
-        checked={draft.hideVendor}
-        onChange={({ target }) => change({ hideVendor: target.checked })}
-      />
-    </details>
   );
 }

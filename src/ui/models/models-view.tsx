@@ -6,6 +6,7 @@ import React, {
   useState
 } from 'react';
 import { Draft, Profiles } from '../../jupyter/profiles';
+import { EmbeddedCard } from '../embedded/embedded-card';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
 import { Action, Notice } from './controls';
@@ -130,6 +131,7 @@ function NewProfile(props: {
         )}
       </p>
       <FoundList {...props} onUndecided={setInitial} />
+      <EmbeddedCard {...props} />
       <h3>{trans.__('Enter the details')}</h3>
       <ProfileForm key={initial.baseUrl} initial={initial} {...props} />
     </>

@@ -4,7 +4,8 @@ import { messageOf } from '../../workspace/errors';
 import { isSubmitKey } from '../keys';
 import { useTrans } from '../translation';
 import { Action, Notice } from './controls';
-import { EndpointFields, ModelField, MoreOptions } from './form-fields';
+import { EndpointFields, ModelField } from './form-fields';
+import { MoreOptions } from './more-options';
 import { Trial, TrialOutcome, tryDraft } from './trial';
 import { useDraft } from './use-draft';
 import { useWork } from './use-work';
@@ -57,7 +58,7 @@ export function ProfileForm(props: Props): ReactElement {
           <ModelField {...state} change={change} />
         </>
       )}
-      <MoreOptions draft={draft} change={change} open={fixed} />
+      <MoreOptions {...state} change={change} />
       <div className="jp-sidecell-models-actions">
         <Action primary type="submit">
           {trans.__('Save')}

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { Draft, Profiles, StoredProfile } from '../../jupyter/profiles';
-import { keyVariableOf, movesKey } from './draft';
+import { keepsKey, keyVariableOf, movesKey } from './draft';
 import { useWork, Work } from './use-work';
 
 interface DraftState {
@@ -8,7 +8,7 @@ interface DraftState {
   stored: StoredProfile | undefined;
   listing: Work<string[]>;
   change: (fields: Partial<Draft>) => void;
-  /** To be called when the user leaves the URL or the key: a half-typed address is never contacted. */
+  /** To be called when the user leaves the URL, the key or the headers: a half-typed address is never contacted. */
   settle: () => void;
 }
 
@@ -42,7 +42,9 @@ export function useDraft(profiles: Profiles, initial: Draft): DraftState {
     }
   };
   const settle = (): void => {
-    const same = draft.baseUrl === settled.baseUrl && draft.key === settled.key;
+    const same = (['baseUrl', 'key', 'headers'] as const).every(
+      field => draft[field] === settled[field]
+    );
     if (!same || listing.error) {
       setSettled({ ...draft });
     }
@@ -56,8 +58,8 @@ function canList(
   profiles: Profiles
 ): boolean {
   const { baseUrl, key, moveKey } = draft;
-  const keepsKey = !!stored?.hasKey && key === undefined;
-  const hasKey = keepsKey || !!key || !!keyVariableOf(draft, profiles);
+  const hasKey =
+    keepsKey(draft, stored) || !!key || !!keyVariableOf(draft, profiles);
   const needsKey = profiles.providers.some(
     provider => provider.baseUrl === baseUrl && baseUrl.startsWith('https:')
   );

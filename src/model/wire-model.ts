@@ -1,0 +1,176 @@
+import { Usage } from '../task/message';
+import { untilAborted } from '../workspace/abort';
+import { holdsCallMarkup } from './call-markup';
+import { Endpoint } from './endpoint';
+import { EndpointError, noNativeTools, sortFault } from './faults';
+import { bodyIn, firstForm, Form, remedyFor } from './form';
+import { Model, ModelError, ModelEvent, ModelRequest } from './model';
+import { costOf } from './prices';
+import { replayScope } from './profile';
+import { send } from './send';
+import { Counts, WireReply } from './wire';
+
+/** The share of the window from which a cut reply is put down to a full window. */
+const FULL = 0.95;
+
+/** A model behind any of the wire formats. */
+export class WireModel implements Model {
+  /** Only a form that has worked is kept. */
+  private form: Form;
+  private takesTools = false;
+
+  constructor(private readonly endpoint: Endpoint) {
+    this.form = firstForm(endpoint);
+  }
+
+  body(request: ModelRequest): unknown {
+    return bodyIn(this.form, request, this.endpoint);
+  }
+
+  stream(
+    request: ModelRequest,
+    signal: AbortSignal
+  ): AsyncIterable<ModelEvent> {
+    return this.streamIn(this.form, request, signal);
+  }
+
+  private async *streamIn(
+    form: Form,
+    request: ModelRequest,
+    signal: AbortSignal
+  ): AsyncGenerator<ModelEvent> {
+    const { endpoint } = this;
+    const { trans } = endpoint;
+    try {
+      for await (const event of this.attempt(form, request, signal)) {
+        signal.throwIfAborted();
+        yield event;
+      }
+      signal.throwIfAborted();
+      this.form = form;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof EndpointError)) {
+        throw error;
+      }
+      const untried = request.tools.length > 0 && !this.takesTools;
+      const fault = sortFault(error, untried, trans);
+      const remedy =
+        fault.kind !== 'overflow' &&
+        (await remedyFor(error, form, request, endpoint));
+      if (!remedy) {
+        throw fault;
+      }
+      const cause = trans.__('The endpoint wants the request in another form.');
+      yield { type: 'retry', at: Date.now(), attempt: 1, cause };
+      yield* this.streamIn(remedy.form, request, signal);
+      if (remedy.notice) {
+        yield { type: 'notice', text: remedy.notice };
+      }
+    }
+  }
+
+  private async *attempt(
+    form: Form,
+    request: ModelRequest,
+    signal: AbortSignal
+  ): AsyncGenerator<ModelEvent> {
+    const { profile, trans } = this.endpoint;
+    const body = bodyIn(form, request, this.endpoint);
+    const reply = form.wire.reply(callIds(request), body);
+    let text = '';
+    const events = send(form.wire, body, this.endpoint, signal);
+    for await (const event of read(reply, events)) {
+      text += event.type === 'text' ? event.text : '';
+      yield event;
+    }
+    if (reply.usage) {
+      const usage = await untilAborted(this.priced(reply.usage), signal);
+      yield { type: 'usage', usage };
+    }
+    requireWhole(reply, this.endpoint);
+    this.takesTools ||= request.tools.length > 0;
+    const { calls, replay: fields } = reply.finish();
+    const expectsCalls = request.tools.length > 0 && calls.length === 0;
+    if (expectsCalls && holdsCallMarkup(text, request.tools)) {
+      const cause = trans.__('A tool call arrived as plain text.');
+      const message = `${cause} ${noNativeTools(trans)}`;
+      throw new ModelError('no-native-tools', message);
+    }
+    if (fields) {
+      const endpoint = replayScope(profile);
+      yield { type: 'replay', replay: { endpoint, fields } };
+    }
+    yield* calls.map((call): ModelEvent => ({ type: 'call', call }));
+  }
+
+  private async priced(counts: Counts): Promise<Usage> {
+    const { profile, selfHosted } = this.endpoint;
+    const { input, output, cached } = counts;
+    const cost =
+      counts.cost ?? (selfHosted ? undefined : await costOf(counts, profile));
+    return { input, output, cached, cost };
+  }
+}
+
+async function* read(
+  reply: WireReply,
+  events: AsyncIterable<unknown>
+): AsyncGenerator<ModelEvent> {
+  try {
+    for await (const event of events) {
+      yield* reply.push(event);
+    }
+  } catch (error) {
+    // A connection that breaks after the finish has lost only the usage.
+    if (!reply.ending || error instanceof EndpointError) {
+      throw error;
+    }
+  }
+  yield* reply.flush?.() ?? [];
+}
+
+function requireWhole(
+  { ending = 'broken', usage }: WireReply,
+  { trans, contextWindow }: Endpoint
+): void {
+  const filled = usage && usage.input + usage.output >= contextWindow * FULL;
+  switch (ending === 'cut' && filled ? 'full' : ending) {
+    case 'whole':
+      return;
+    case 'broken':
+      throw new ModelError(
+        'passing',
+        trans.__('The reply broke off before its end.')
+      );
+    case 'full':
+      throw new ModelError(
+        'overflow',
+        trans.__(
+          'The reply was cut off because the context window is full. Start a new task, or give the model a larger window.'
+        )
+      );
+    case 'cut':
+      throw new ModelError(
+        'other',
+        trans.__(
+          'The reply was cut off at the output limit, so nothing in it was run. Ask for smaller steps, or raise the limit in the model settings.'
+        )
+      );
+    case 'filtered':
+      throw new ModelError(
+        'other',
+        trans.__(
+          "The provider's content filter stopped the reply. Reword the request, or choose another model."
+        )
+      );
+  }
+}
+
+function callIds({ messages }: ModelRequest): Set<string> {
+  return new Set(
+    messages.flatMap(message =>
+      message.role === 'assistant' ? message.calls.map(({ id }) => id) : []
+    )
+  );
+}
