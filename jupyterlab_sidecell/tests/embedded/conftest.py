@@ -11,6 +11,7 @@ from tornado import httpserver, testing, web
 from jupyterlab_sidecell.embedded import hub, library, release, resources
 from jupyterlab_sidecell.embedded.endpoint import ORIGIN
 from jupyterlab_sidecell.models.client import OWN_ENDPOINTS
+from jupyterlab_sidecell.tests.relaying import relayed
 
 
 @pytest.fixture
@@ -156,8 +157,6 @@ def ask(call, jp_fetch):
     async def ask(body=None, **options):
         fields = {"provider": "llama.cpp", "baseUrl": f"{ORIGIN}/v1", "model": "m"}
         _, profile = await call("POST", "models", "profiles", body=fields)
-        route = ("sidecell", "models", "relay", profile["id"], "chat", "completions")
-        sent = json.dumps(body or {})
-        return await jp_fetch(*route, method="POST", body=sent, raise_error=False, **options)
+        return await relayed(jp_fetch, profile, body=json.dumps(body or {}), **options)
 
     return ask

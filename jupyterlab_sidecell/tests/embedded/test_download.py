@@ -113,7 +113,7 @@ async def test_the_download_can_be_removed(set_up, call, host, ask):
     await set_up()
     _, status = await call("DELETE", "embedded", "download")
     assert (status["onDisk"], status["missing"]) == (0, len(host.model))
-    assert b"There is no model file" in (await ask()).body
+    assert "There is no model file" in (await ask()).message
 
 
 def tar_of(files, links=()):

@@ -56,7 +56,7 @@ async def test_the_key_stays_between_the_companion_and_its_server(
     assert stored() == ["choice.json"]
     replies = [await ask(), await ask({"word": "crash"})]
     seen = [status, await call("GET", "models", "profiles"), run["argv"], run["env"], caplog.text]
-    assert run["key"] not in str([seen, [(each.body, dict(each.headers)) for each in replies]])
+    assert run["key"] not in str([seen, replies])
     assert run["address"][0] == "127.0.0.1"
     assert not {"LLAMA_ARG_TOOLS", "OPENAI_API_KEY"} & set(run["env"])
 
@@ -75,7 +75,7 @@ async def test_it_is_not_idle_while_it_answers(set_up, model, ask, until, call):
     await set_up(file=str(model.path))
     begun = asyncio.Event()
     endless = asyncio.create_task(
-        ask({"word": "endless"}, streaming_callback=lambda _: begun.set())
+        ask({"word": "endless"}, watch=lambda sofar: sofar.body and begun.set())
     )
     await begun.wait()
     runs = len(model.runs)
@@ -102,9 +102,8 @@ async def test_a_crash_is_told_with_its_cause_and_then_it_starts_again(set_up, m
     if word == "break":
         assert b"[DONE]" not in reply.body
         reply = await ask()
-    message = json.loads(reply.body)["message"]
-    assert reply.code == 409
-    assert message.endswith("GGML_ASSERT failed (key [redacted key])\nIt ended with code 3.")
+    assert reply.fault == "refused"
+    assert reply.message.endswith("GGML_ASSERT failed (key [redacted key])\nIt ended with code 3.")
     assert b"[DONE]" in (await ask()).body
 
 
@@ -142,7 +141,7 @@ async def test_loading_can_be_cancelled_even_if_the_server_resists(call, until, 
 
 
 async def test_a_request_before_the_set_up_says_what_to_do(ask):
-    assert b"Add it in the model settings" in (await ask()).body
+    assert "Add it in the model settings" in (await ask()).message
 
 
 @pytest.mark.parametrize("options", [{"server_command": ["no-such-llama-server"]}])
@@ -155,7 +154,7 @@ async def test_a_wrong_command_is_named_and_not_replaced_by_a_download(set_up, h
 async def test_an_administrator_can_switch_it_off(call, ask):
     assert await call("GET", "embedded") == (200, None)
     assert (await call("POST", "embedded", body={}))[0] == 409
-    assert b"switched off" in (await ask()).body
+    assert "switched off" in (await ask()).message
 
 
 OWNER = """
