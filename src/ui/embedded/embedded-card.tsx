@@ -30,17 +30,16 @@ export function EmbeddedCard(props: Props): ReactElement | null {
     >
       <div className="jp-sidecell-models-summary">
         <strong>{title}</strong>
-        <span className="jp-sidecell-models-hint">
-          {missing && !step
-            ? trans.__('%1 · %2 to download', name, sizeOf(missing))
-            : name}
-        </span>
+        <span className="jp-sidecell-models-hint">{name}</span>
       </div>
       <MainAction setup={setup} status={status} />
       {step ? (
         <Progress step={step} />
       ) : (
         <p className="jp-sidecell-models-hint">
+          {missing > 0 && (
+            <strong>{trans.__('%1 to download.', sizeOf(missing))} </strong>
+          )}
           {trans.__(
             'Needs no key. It runs where Jupyter does, and nothing leaves that machine. It is slower and less capable than a hosted model.'
           )}
@@ -48,8 +47,7 @@ export function EmbeddedCard(props: Props): ReactElement | null {
       )}
       <OtherChoices
         onDisk={onDisk}
-        hidden={!!step}
-        onFile={path => setup.begin(path)}
+        onFile={path => !step && setup.begin(path)}
         onRemove={remove}
       />
       {obstacle && !step && obstacle !== error && (

@@ -7,15 +7,13 @@ import { sizeOf } from './size';
 interface Props {
   /** The bytes that removing the download would free. */
   onDisk: number;
-  /** The form stays open, but cannot be seen, so that a mistyped path can be corrected. */
-  hidden: boolean;
   onFile: (path: string) => void;
   onRemove: () => void;
 }
 
 /** What can be done besides taking the default model. */
 export function OtherChoices(props: Props): ReactElement {
-  const { onDisk, hidden, onFile, onRemove } = props;
+  const { onDisk, onFile, onRemove } = props;
   const trans = useTrans();
   const [open, setOpen] = useState<'file' | 'remove'>();
   const link = (part: typeof open, label: string): ReactElement => (
@@ -32,7 +30,7 @@ export function OtherChoices(props: Props): ReactElement {
     onRemove();
   };
   return (
-    <div hidden={hidden}>
+    <div>
       <div className="jp-sidecell-embedded-links jp-sidecell-models-hint">
         {link('file', trans.__('Use my own model file'))}
         {onDisk > 0 && link('remove', trans.__('Remove the download'))}

@@ -9,7 +9,7 @@ export function Progress({ step }: { step: SetupStep }): ReactElement {
   const label = {
     preparing: trans.__('Preparing…'),
     program: trans.__('Downloading llama.cpp…'),
-    model: trans.__('Downloading the model…'),
+    model: trans.__('Downloading…'),
     checking: trans.__('Checking the download…'),
     starting: trans.__('Loading the model…')
   }[name];
