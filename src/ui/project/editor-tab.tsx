@@ -1,3 +1,4 @@
+import { EditorView } from '@codemirror/view';
 import { MainAreaWidget } from '@jupyterlab/apputils';
 import {
   CodeEditor,
@@ -52,6 +53,9 @@ export class EditorTab extends MainAreaWidget<Panel> {
       model,
       factory: options => factoryService.newDocumentEditor(options),
       editorOptions: {
+        extensions: [
+          EditorView.contentAttributes.of({ 'aria-label': draft.title })
+        ],
         config: { lineNumbers: true, lineWrap: true, indentUnit: '2', readOnly }
       }
     });
