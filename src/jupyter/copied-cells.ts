@@ -6,17 +6,18 @@ export const CELLS_MIME = 'application/vnd.jupyter.cells';
 
 /**
  * JupyterLab keeps copied cells apart from the system's clipboard, so a paste does not bring them.
- * This knows of them for as long as nothing else can have been copied since.
+ * This knows of them until they are pasted, or something else may have been copied.
  */
 export class CopiedCells {
   /** The notebook that they were copied from. */
-  path: string | undefined;
+  private path: string | undefined;
 
   constructor(commands: CommandRegistry, tracker: INotebookTracker) {
     commands.commandExecuted.connect((_, { id }) => {
-      if (id === 'notebook:copy-cell' || id === 'notebook:cut-cell') {
-        const { context } = tracker.currentWidget ?? {};
-        this.path = id === 'notebook:copy-cell' ? context?.path : undefined;
+      if (id === 'notebook:copy-cell') {
+        this.path = tracker.currentWidget?.context.path;
+      } else if (/^notebook:(cut|paste)/.test(id)) {
+        this.path = undefined;
       }
     });
     for (const type of ['copy', 'cut', 'blur']) {
@@ -24,8 +25,11 @@ export class CopiedCells {
     }
   }
 
-  /** In nbformat. With JupyterLab's setting for the system clipboard they are there instead. */
-  get cells(): unknown {
-    return Clipboard.getInstance().getData(CELLS_MIME) as unknown;
+  /** `cells` are in nbformat. With JupyterLab's setting for the system clipboard they are there instead. */
+  take(): { path: string; cells: unknown } | undefined {
+    const { path } = this;
+    this.path = undefined;
+    const cells: unknown = Clipboard.getInstance().getData(CELLS_MIME);
+    return path === undefined ? undefined : { path, cells };
   }
 }

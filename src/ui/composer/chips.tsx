@@ -1,5 +1,5 @@
 import { closeIcon } from '@jupyterlab/ui-components';
-import React, { useEffect, useMemo, useState } from 'react';
+import React, { useEffect, useMemo, useRef, useState } from 'react';
 import { textAllowance } from '../../agent/attachments';
 import { PER_IMAGE } from '../../agent/context/usage';
 import { Chip, MessageDraft } from '../../agent/drafts/message-draft';
@@ -26,14 +26,22 @@ export function DraftChips({ draft }: { draft: MessageDraft }): JSX.Element {
   const limits = useLimits();
   const costs = useMemo(() => costsOf(chips, limits), [chips, limits]);
   const warning = imageWarning(chips, limits, trans);
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    list.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
+  }, [chips.length]);
   return (
     <>
-      <ul className="jp-sidecell-chips" aria-label={trans.__('Attachments')}>
+      <ul
+        ref={list}
+        className="jp-sidecell-chips"
+        aria-label={trans.__('Attachments')}
+      >
         {chips.map(
           ({ id, attachments: [first] }, index) =>
             first && (
               <li key={id} className="jp-sidecell-chip">
-                <Name {...first} />
+                <Name {...first} />{' '}
                 <span className="jp-sidecell-tag">
                   {trans.__('%1 tokens', shortCount(costs[index] ?? 0))}
                 </span>

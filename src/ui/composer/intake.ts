@@ -29,16 +29,16 @@ export class Intake {
     const { copiedCells, drafts } = this.services;
     const { clipboardData: data } = event;
     const text = data.getData('text/plain');
+    const copied = copiedCells.take();
     const ids =
-      copiedCells.path === undefined
-        ? undefined
-        : (cellIds.safeParse(parseJson(text)).data ??
-          cellIds.safeParse(copiedCells.cells).data);
+      copied &&
+      (cellIds.safeParse(parseJson(text)).data ??
+        cellIds.safeParse(copied.cells).data);
     // A spreadsheet puts a picture of its cells beside their text.
     const isRichText = text !== '' && data.types.includes('text/html');
     if (ids) {
       event.preventDefault();
-      void drafts.attachCells(this.notebook, ids, copiedCells.path);
+      void drafts.attachCells(this.notebook, ids, copied.path);
     } else if (data.files.length > 0 && !isRichText) {
       event.preventDefault();
       void this.attachFiles([...data.files]);
