@@ -46,6 +46,12 @@ def resident_mib(kernel: PythonKernel) -> float:
     return float(psutil.Process(kernel.manager.provisioner.pid).memory_info().rss) / (1 << 20)
 
 
+def processor_ms(kernel: PythonKernel) -> float:
+    """Unlike elapsed time, this hardly depends on what else the machine is doing."""
+    times = psutil.Process(kernel.manager.provisioner.pid).cpu_times()
+    return float(times.user + times.system) * 1000
+
+
 def take_step(kernel: PythonKernel, step: str, code: str) -> tuple[float, float]:
     """The time that recording adds, and the memory added while the snapshot is held."""
     resident = resident_mib(kernel)
@@ -72,10 +78,13 @@ def measure(kernel: PythonKernel) -> bool:
     print("pandas", kernel.run("print(pd.__version__)"))
     print("| Step | Recording | Added memory | Plan and undo |\n|---|---|---|---|")
     first, _ = take_step(kernel, "first", UNTOUCHED)
+    used = processor_ms(kernel)
     times, sizes = zip(*(take_step(kernel, str(n), UNTOUCHED) for n in range(20)), strict=True)
+    used = (processor_ms(kernel) - used) / len(times)
     extra = statistics.median(times)
     print(f"| The first step, which installs the helpers | {first:.0f} ms | | |")
     print(f"| `{UNTOUCHED}` (median of 20) | {extra:.0f} ms | {max(sizes):.1f} MiB | |")
+    print(f"| The same, in the kernel's processor time (mean) | {used:.0f} ms | | |")
     met = extra < 50 and max(sizes) < FRAME_MIB / 100
     for code in STEPS:
         # A cap of zero drops the earlier steps, whose copies would count against this one.
