@@ -37,16 +37,16 @@ class TaskStore:
         return [line.decode(errors="replace") for line in lines]
 
     def append(self, task: str, position: int, lines: list[str], summary: object) -> None:
-        content = "".join(f"{line}\n" for line in lines).encode()
+        content = _encoded(lines)
         with self._lock:
             log = private_folder("tasks", self._name, task) / LOG
             with open(log, "ab", buffering=0, opener=private_opener) as file:
                 size, count = self._length(task, log.stat().st_size)
                 if count != position:
-                    raise ConflictError
+                    content = self._rest_of(task, position, lines)
                 _write_after(file.fileno(), size, content)
             size += len(content)
-            self._lengths[task] = (size, count + len(lines))
+            self._lengths[task] = (size, position + len(lines))
             _keep_summary(log, size, summary)
 
     def remove(self, task: str) -> None:
@@ -65,6 +65,13 @@ class TaskStore:
     def get_blob(self, task: str, name: str) -> str:
         return (self._folder(task) / "blobs" / name).read_bytes().decode()
 
+    def _rest_of(self, task: str, position: int, lines: list[str]) -> bytes:
+        """A page whose last answer was lost sends those lines again, ahead of its new ones."""
+        repeated = self.read(task)[position:]
+        if not repeated or repeated != lines[: len(repeated)]:
+            raise ConflictError
+        return _encoded(lines[len(repeated) :])
+
     def _folder(self, task: str) -> Path:
         return private_folder("tasks", self._name) / task
 
@@ -80,6 +87,10 @@ class TaskStore:
             return known
         content = self._content(task)
         return content.rfind(b"\n") + 1, content.count(b"\n")
+
+
+def _encoded(lines: list[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _write_after(descriptor: int, size: int, content: bytes) -> None:

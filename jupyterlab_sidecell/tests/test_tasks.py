@@ -37,6 +37,13 @@ async def test_a_writer_that_is_behind_is_refused(call, append):
     assert await call("GET", "tasks", "a1") == (200, ["one"])
 
 
+async def test_lines_that_are_sent_again_are_stored_once(call, append):
+    await append(0, "one", "two")
+    assert (await append(1, "two", "three"))[0] == 200
+    assert (await append(3, "four"))[0] == 200
+    assert await call("GET", "tasks", "a1") == (200, ["one", "two", "three", "four"])
+
+
 async def test_a_torn_last_line_loses_only_that_line(call, append):
     await append(0, "one", summary={})
     with log_file().open("ab") as file:

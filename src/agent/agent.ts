@@ -128,24 +128,25 @@ export class Agent extends Observable {
       path === from || path.startsWith(`${from}/`)
         ? to + path.slice(from.length)
         : undefined;
-    const follow = (log: TaskLog): void => {
+    const follow = async (log: TaskLog): Promise<void> => {
       const notebook = moved(log.state.notebook);
       if (notebook) {
         log.add({ type: 'moved', notebook });
+        await log.saved();
       }
     };
     for (const [path, conversation] of [...this.current]) {
       this.current.delete(path);
       this.current.set(moved(path) ?? path, conversation);
     }
-    this.open.forEach(({ root }) =>
-      root.tree.forEach(task => follow(task.log))
+    await Promise.all(
+      this.conversations.flatMap(({ root }) =>
+        root.tree.map(task => follow(task.log))
+      )
     );
     for (const { id, notebook } of await this.history()) {
       if (moved(notebook) && !this.loaded.has(id)) {
-        const log = await this.logOf(id);
-        follow(log);
-        await log.saved();
+        await follow(await this.logOf(id));
       }
     }
   }
@@ -194,8 +195,10 @@ export class Agent extends Observable {
       this.loaded.get(id) ??
       Task.load(this.host, id).then(async task => {
         const conversation = this.hold(task);
-        await conversation.findLostChanges();
+        // A notebook that cannot be opened is reported when a turn needs it.
+        await this.host.open(task.workspace.path).catch(() => undefined);
         await conversation.recover();
+        await conversation.findLostChanges();
         return conversation;
       });
     this.loaded.set(id, loading);

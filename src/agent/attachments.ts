@@ -1,9 +1,9 @@
 import { Attachment, StoredAttachment } from '../task/attachment';
 import { StoredImage } from '../task/entry';
 import { untilAborted } from '../workspace/abort';
-import { countTokens, cutMiddle } from '../workspace/budget';
+import { countTokens } from '../workspace/budget';
 import { IMAGES_PER_RESULT } from '../workspace/output-text';
-import { resultBudget } from './calls/result';
+import { maskedText, resultBudget, storeImage } from './calls/result';
 import { Session } from './session';
 
 const SHARE_OF_WINDOW = 0.2;
@@ -42,10 +42,10 @@ export async function storeAttachments(
   const stored = attachments.map(async attachment => {
     const { kind, label, text = '' } = attachment;
     const image = pictured.includes(attachment)
-      ? await storeImage(attachment, session)
+      ? await imageOf(attachment, session)
       : undefined;
     const parts = [
-      text && (await masked(text, tokens, session)),
+      text && (await maskedText(text, tokens, session)),
       attachment.image && !image && '[The image is left out.]'
     ];
     return {
@@ -58,27 +58,9 @@ export async function storeAttachments(
   return untilAborted(Promise.all(stored), signal);
 }
 
-async function masked(
-  text: string,
-  tokens: number,
-  { host }: Session
-): Promise<string> {
-  // The wider first cut spares the server, and the second drops any key that the first has split.
-  return cutMiddle(await host.redact(cutMiddle(text, 4 * tokens)), tokens);
-}
-
-async function storeImage(
+async function imageOf(
   { image }: Attachment,
-  { log, workspace }: Session
+  session: Session
 ): Promise<StoredImage | undefined> {
-  if (!image || 'hash' in image) {
-    return image;
-  }
-  const fitted = await workspace.fitImage(image).catch(() => undefined);
-  return (
-    fitted && {
-      hash: await log.putBlob(fitted.base64),
-      mimeType: fitted.mimeType
-    }
-  );
+  return !image || 'hash' in image ? image : storeImage(image, session);
 }

@@ -127,7 +127,7 @@ export class Conversation extends Observable {
       openCalls[0]?.stage === 'asked' ||
       (openCalls[0]?.stage === 'waiting' && !openCalls[0].child)
     ) {
-      void this.resume();
+      await this.untilAsked(this.resume());
       return;
     }
     closeOpenCalls(active.log);
@@ -141,6 +141,20 @@ export class Conversation extends Observable {
       text,
       remedy: 'continue'
     });
+  }
+
+  /** A message that follows must find the question open, to be taken as its answer. */
+  private async untilAsked(end: Promise<TurnEnd>): Promise<void> {
+    const { activity } = this.root.active;
+    let stop = (): void => undefined;
+    const asked = new Promise<void>(resolve => {
+      stop = activity.subscribe(() => {
+        if (activity.question || activity.phase.name === 'preparing') {
+          resolve();
+        }
+      });
+    });
+    await Promise.race([asked, end]).finally(stop);
   }
 
   /** Compares the log with the notebook, if that is open. */
@@ -177,6 +191,8 @@ export class Conversation extends Observable {
         `Task ${root.id} started on ${root.workspace.path} in ${root.log.state.mode}.`
       );
     }
+    // From here on the model is told of the notebook as it is.
+    this.setLost([]);
     let end: TurnEnd;
     do {
       end = await root.run(turn);

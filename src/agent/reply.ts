@@ -2,6 +2,7 @@ import { ModelError, ModelEvent } from '../model/model';
 import { Fact } from '../task/entry';
 import { TaskLog } from '../task/log';
 import { Replay, ToolCall, Usage } from '../task/message';
+import { untilAborted } from '../workspace/abort';
 import { newId } from '../workspace/cell-ids';
 import { Draft } from './activity';
 import { Briefing } from './briefing';
@@ -96,7 +97,7 @@ async function receive(
   let unfinished: ToolCall[] = [];
   activity.enter({ name: 'requesting', draft: received });
   const events = connection.model.stream(
-    await requestFor(briefing, log),
+    await untilAborted(requestFor(briefing, log), signal),
     signal
   );
   for await (const event of protocol.decode(events, specs)) {

@@ -115,12 +115,12 @@ export class Task extends Observable {
         throw error;
       }
       await this.reload();
+      await this.catchUp();
     }
   }
 
   private async reload(): Promise<void> {
     await this.log.load();
-    this.children.length = 0;
     await this.loadChildren();
     this.activity.enter({ name: 'idle' });
   }
@@ -190,7 +190,9 @@ export class Task extends Observable {
   }
 
   private async delegate(turn: Turn, subtask?: Subtask): Promise<ToolResult> {
-    const child = subtask ? await this.startChild(subtask) : this.awaitedChild;
+    const child = subtask
+      ? await this.startChild(subtask, turn)
+      : this.awaitedChild;
     if (!child) {
       return {
         text: "The subtask's log is lost, so its outcome is unknown.",
@@ -210,7 +212,10 @@ export class Task extends Observable {
   }
 
   /** The child is stored before its parent names it, so a cut leaves no call that waits for nothing. */
-  private async startChild({ mode, message, todos }: Subtask): Promise<Task> {
+  private async startChild(
+    { mode, message, todos }: Subtask,
+    { signal }: Turn
+  ): Promise<Task> {
     const { host, workspace, id: parent } = this;
     const log = new TaskLog(newId(ID_LENGTH), host.store, host.trans);
     log.add({
@@ -224,22 +229,24 @@ export class Task extends Observable {
       log.add({ type: 'todos', todos });
     }
     log.add({ type: 'user', text: message });
-    await log.saved();
+    await untilAborted(log.saved(), signal);
     const child = this.adopt(log);
     const callId = this.log.state.openCalls[0]?.call.id ?? '';
     this.log.add({ type: 'delegated', callId, child: log.id });
-    await this.log.saved();
+    await untilAborted(this.log.saved(), signal);
     host.record(`Subtask ${log.id} of ${parent} started in ${mode}.`);
     return child;
   }
 
   private async loadChildren(): Promise<void> {
-    for (const entry of this.log.entries) {
+    const { store, trans } = this.host;
+    for (const entry of this.log.everything) {
       if (entry.type === 'delegated') {
-        const log = new TaskLog(entry.child, this.host.store, this.host.trans);
+        const known = this.children.find(({ id }) => id === entry.child);
+        const log = known?.log ?? new TaskLog(entry.child, store, trans);
         await log.load();
         if (log.begun) {
-          await this.adopt(log).loadChildren();
+          await (known ?? this.adopt(log)).loadChildren();
         }
       }
     }

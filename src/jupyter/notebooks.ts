@@ -60,7 +60,7 @@ export class Notebooks extends Observable {
     return this.front?.isDisposed ? undefined : this.front?.context.path;
   }
 
-  /** Reports each rename of a file or a folder, open or not. */
+  /** Reports each rename of a file or a folder, open or not. Deleting counts as one. */
   onRenamed(listener: RenameListener): void {
     this.renameListeners.push(listener);
   }
@@ -203,8 +203,11 @@ export class Notebooks extends Observable {
   }
 
   private onFileChanged(change: Contents.IChangedArgs): void {
-    const [from, to] = [change.oldValue?.path, change.newValue?.path];
-    if (change.type === 'rename' && from && to) {
+    const from = change.oldValue?.path;
+    // A new notebook that takes a deleted one's name must not inherit its tasks and approvals.
+    const to =
+      change.type === 'delete' ? `${from} (deleted)` : change.newValue?.path;
+    if ((change.type === 'rename' || change.type === 'delete') && from && to) {
       this.renameListeners.forEach(listener => listener(from, to));
     }
   }

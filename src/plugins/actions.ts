@@ -21,7 +21,8 @@ export async function ask(services: Services, args: unknown): Promise<Answer> {
   if (!parsed.success) {
     throw new Error(z.prettifyError(parsed.error));
   }
-  const { prompt, mode, path = notebookInUse(services) } = parsed.data;
+  const { prompt, mode, path: given = notebookInUse(services) } = parsed.data;
+  const path = services.app.serviceManager.contents.normalize(given);
   if (profiles.state === 'no-companion') {
     const text = trans.__("Sidecell's server extension is not loaded.");
     return { taskId: '', status: 'error', text };

@@ -98,7 +98,9 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
     addCommands({ app, frame, load, palette, trans });
     notebooks.onRenamed(
       (from, to) =>
-        void load().then(({ agent }) => agent.followRename(from, to))
+        void load()
+          .then(({ agent }) => agent.followRename(from, to))
+          .catch((error: unknown) => application.record(String(error)))
     );
     return { application, frame, load, loaded: loaded.promise };
   }

@@ -17,12 +17,17 @@ const LASTING = new Set([
   'reverted'
 ]);
 
+/** What the user chooses between turns. It stands even if another page has added to the log meanwhile. */
+const CHOICES = new Set(['mode', 'todos', 'titled', 'moved', 'rewound']);
+
 /** A task's append-only log. It is stored as it grows, from the first message on. */
 export class TaskLog extends Observable {
   private all: TaskEntry[] = [];
   private current: TaskEntry[] = [];
   private knownState: TaskState | undefined;
   private stored = 0;
+  /** Set while another page may be in mid-turn, which any write from here would end. */
+  private holding = false;
   private writing: Promise<void> = Promise.resolve();
   private readonly blobs = new Map<string, string>();
 
@@ -69,11 +74,16 @@ export class TaskLog extends Observable {
       lines.push(await wholeLine(line, hash => this.getBlob(hash)));
     }
     const entries = parseLog(lines, this.trans);
+    const choices = this.all
+      .slice(this.stored)
+      .filter(({ type }) => CHOICES.has(type));
     this.stored = entries.length;
     // What another page has deleted stays here, and is stored again if it goes on.
     if (entries.length > 0) {
       [this.all, this.current] = [[], []];
       entries.forEach(entry => this.take(entry));
+      this.holding = !this.state.turnEnd;
+      choices.forEach(entry => this.take({ ...entry, index: this.all.length }));
       this.notify();
     }
   }
@@ -86,7 +96,9 @@ export class TaskLog extends Observable {
   /** Adds a fact at once, and stores it in the background. `saved` reports a failure. */
   add(fact: Fact): void {
     this.take({ ...fact, time: Date.now(), index: this.all.length });
-    this.saved().catch(() => undefined);
+    if (!this.holding) {
+      this.saved().catch(() => undefined);
+    }
     this.notify();
   }
 
@@ -121,6 +133,7 @@ export class TaskLog extends Observable {
   }
 
   private enqueue(write: () => Promise<void>): Promise<void> {
+    this.holding = false;
     return (this.writing = this.writing.then(write, write));
   }
 

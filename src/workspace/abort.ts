@@ -32,10 +32,16 @@ export async function within<T>(
 }
 
 const LINGER_MS = 500;
+const lingerers = new WeakMap<AbortSignal, AbortSignal>();
 
 /** Aborts a moment after `signal`: time to wind up, but not to wait for a server that has gone quiet. */
 export function lingering(signal: AbortSignal): AbortSignal {
+  const known = lingerers.get(signal);
+  if (known) {
+    return known;
+  }
   const later = new AbortController();
+  lingerers.set(signal, later.signal);
   const start = (): unknown =>
     setTimeout(() => later.abort(signal.reason), LINGER_MS);
   if (signal.aborted) {

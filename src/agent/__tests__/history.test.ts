@@ -63,6 +63,17 @@ describe('after a reload', () => {
     expect(statuses()).toEqual(['ok']);
   });
 
+  it('the first message answers a question that is open', async () => {
+    const before = setUp();
+    before.model.script(call('ask_followup_question', { question: 'Which?' }));
+    void before.ask('Go');
+    await before.question();
+    const { ask, model } = await before.reload();
+    model.script('Done.');
+    await ask('This');
+    expect(model.last()).toBe('The user answered: This');
+  });
+
   it('changes that the saved notebook lacks can be made again', async () => {
     const cells = ['a', 'b', 'c', 'd'];
     const before = setUp({ cells });
@@ -127,6 +138,32 @@ describe('two tabs', () => {
     });
     expect(first.store.journal).toHaveLength(stored);
     await first.agent.shown.stop();
+  });
+
+  it('do not disturb each other by looking, even without locks', async () => {
+    const first = setUp();
+    let finish;
+    first.store.lock = async () => () => {};
+    first.model.script({
+      text: 'Working',
+      hold: new Promise(resolve => (finish = resolve))
+    });
+    const turn = first.ask('Go');
+    await first.until(task => task.activity.phase.draft?.text);
+    await first.agent.shown.root.log.saved();
+    (await setUp({ store: first.store }).open()).root.setMode('ask');
+    finish();
+    expect(await turn).toEqual({ status: 'done', text: 'Working' });
+  });
+
+  it('keep the mode that was picked in one that is behind', async () => {
+    const first = await finished();
+    const second = setUp({ store: first.store, workspace: first.workspace });
+    second.model.script('Second.');
+    await second.ask('From the second');
+    first.model.script(run('y = 2'), 'Sorry.');
+    await first.ask('From the first', 'explain');
+    expect(first.model.last()).toContain('The explain mode cannot');
   });
 
   it('take turns: one that is behind catches up before it acts', async () => {

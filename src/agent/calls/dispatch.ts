@@ -5,7 +5,9 @@ import { OpenCall } from '../../task/state';
 import { Control, Proposal, Tool } from '../../tools/tool';
 import { untilAborted } from '../../workspace/abort';
 import { applyChanges, checkChanges } from '../../workspace/apply';
+import { cutMiddle } from '../../workspace/budget';
 import { messageOf, Refusal } from '../../workspace/errors';
+import { firstLine } from '../../workspace/plain-text';
 import { Briefing } from '../briefing';
 import { Paused, Session } from '../session';
 import { Recorder } from '../undo/recorder';
@@ -14,11 +16,13 @@ import { approve } from './approval';
 import { argumentsOf } from './arguments';
 import { closeOpenCalls, NOT_RUN, skipOpenCalls } from './close';
 import { controlFor } from './control';
-import { CallEnd, endOf, marksOf, resultBudget, safeText } from './result';
+import { CallEnd, endOf, marksOf, maskedText, resultBudget } from './result';
 import { checkRights, toolNamed } from './rights';
 
 /** What the data changes may add to a result. They are cut apart from it, to leave its own cut intact. */
 const DATA_SHARE = 0.06;
+const LOST =
+  'The call has ended, but its result is lost. Check the notebook before you repeat it.';
 
 /** Gives each open call its result, in order. After one that does not succeed, the rest are skipped. */
 export async function answerOpenCalls(session: Session): Promise<void> {
@@ -36,18 +40,47 @@ export async function answerOpenCalls(session: Session): Promise<void> {
     const { alone, ...end } = await answer(open, briefing, session, recorder);
     const diff = await recorder.finish();
     const budget = resultBudget(briefing.connection.contextWindow);
-    const texts = await Promise.all([
-      safeText(end.text, budget, session),
-      diff && safeText(dataText(diff), Math.ceil(budget * DATA_SHARE), session)
-    ]);
-    const text = texts.filter(Boolean).join('\n');
-    log.add({ type: 'tool-ended', callId, ...end, text, diff });
+    log.add({
+      type: 'tool-ended',
+      callId,
+      ...(await fitted({ ...end, diff }, budget, session))
+    });
     host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
     if (end.status !== 'ok' && !alone) {
       skipOpenCalls(log, 'an earlier call did not succeed');
     } else if (end.completion !== undefined) {
       skipOpenCalls(log, 'you had presented the result');
     }
+  }
+}
+
+/** An end within the budget and without keys. What cannot be checked for them is withheld. */
+async function fitted(
+  end: CallEnd,
+  budget: number,
+  session: Session
+): Promise<CallEnd> {
+  try {
+    const texts = await Promise.all([
+      maskedText(end.text, budget, session),
+      end.diff &&
+        maskedText(dataText(end.diff), Math.ceil(budget * DATA_SHARE), session)
+    ]);
+    return { ...end, text: texts.filter(Boolean).join('\n') };
+  } catch {
+    if (end.status === 'stopped') {
+      return { ...end, text: firstLine(end.text, budget) };
+    }
+    // An answer or a subtask's result comes from the user or the model, and not from the machine.
+    return (end.said ?? session.log.state.openCalls[0]?.child)
+      ? { ...end, text: cutMiddle(end.text, budget) }
+      : {
+          ...end,
+          status: 'unknown',
+          text: LOST,
+          marks: undefined,
+          files: undefined
+        };
   }
 }
 
@@ -174,10 +207,10 @@ async function carryOut(
       written = { applied: true, marks: await marksOf(changes, workspace) };
     }
     const running = proposal.run(control);
-    // A subtask stops by itself, and has to log that first.
-    const delegates = log.state.openCalls[0]?.stage === 'waiting';
+    // What only waits stops by itself, and a subtask has to log that first.
+    const waits = log.state.openCalls[0]?.stage === 'waiting';
     const end = await endOf(
-      await (delegates ? running : untilAborted(running, signal)),
+      await (waits ? running : untilAborted(running, signal)),
       session
     );
     const marks = [...(written.marks ?? []), ...(end.marks ?? [])];

@@ -25,7 +25,9 @@ export async function endOf(
   session: Session
 ): Promise<CallEnd> {
   const stored = await Promise.all(
-    images.slice(0, IMAGES_PER_RESULT).map(image => storeImage(image, session))
+    images
+      .slice(0, IMAGES_PER_RESULT)
+      .map(image => storeImage(image, session).catch(() => undefined))
   );
   const kept = stored.filter(image => image !== undefined);
   const note =
@@ -41,31 +43,29 @@ export async function endOf(
   };
 }
 
-async function storeImage(
+/** Undefined for an image that does not decode. */
+export async function storeImage(
   image: Image,
-  { log, workspace }: Session
+  { log, signal, workspace }: Session
 ): Promise<StoredImage | undefined> {
-  try {
-    const { base64, mimeType } = await workspace.fitImage(image);
-    return { hash: await log.putBlob(base64), mimeType };
-  } catch {
-    return undefined;
-  }
+  const fitted = await workspace.fitImage(image).catch(() => undefined);
+  return (
+    fitted && {
+      hash: await untilAborted(log.putBlob(fitted.base64), signal),
+      mimeType: fitted.mimeType
+    }
+  );
 }
 
-/** A result's text within the budget and without keys. It is withheld if it cannot be checked for them. */
-export async function safeText(
+/** A text within a budget and without keys. */
+export async function maskedText(
   text: string,
   budget: number,
   { host, signal }: Session
 ): Promise<string> {
-  try {
-    // The wider first cut spares the server, and the second drops any key that the first has split.
-    const masked = host.redact(cutMiddle(text, 4 * budget));
-    return cutMiddle(await untilAborted(masked, lingering(signal)), budget);
-  } catch {
-    return 'The call has ended, but its result is lost. Check the notebook before you repeat it.';
-  }
+  // The wider first cut spares the server, and the second drops any key that the first has split.
+  const masked = host.redact(cutMiddle(text, 4 * budget));
+  return cutMiddle(await untilAborted(masked, lingering(signal)), budget);
 }
 
 /** The cells that changes have written, which the model therefore knows. */

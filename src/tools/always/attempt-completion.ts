@@ -22,6 +22,7 @@ export const attemptCompletion = defineTool({
           : trans.__('Result'),
       effect: depth > 0 ? 'delegate' : undefined,
       code: check?.code,
+      outside: check?.outside,
       detail: result,
       async run(control) {
         const checked = await check?.run(control);
