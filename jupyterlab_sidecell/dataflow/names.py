@@ -18,7 +18,7 @@ def names_in(source: str) -> dict[str, object] | None:
     """None for a cell that is invalid, too long or too deeply nested."""
     try:
         tree = parse_cell(source) if len(source) <= LONGEST_CELL else None
-        return tree and _describe(tree)
+        return _describe(tree) if tree else None
     except (RecursionError, ValueError, IndexError):
         return None
 

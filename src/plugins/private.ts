@@ -50,10 +50,10 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
 };
 
 function setPrivate(cell: ICellModel, hide: boolean): void {
-  const others = [cell.getMetadata('tags') ?? []]
+  const others: unknown[] = [cell.getMetadata('tags') ?? []]
     .flat()
     .filter(tag => tag !== PRIVATE_TAG);
-  const tags: unknown[] = hide ? [...others, PRIVATE_TAG] : others;
+  const tags = hide ? [...others, PRIVATE_TAG] : others;
   if (tags.length > 0) {
     cell.setMetadata('tags', tags);
   } else {

@@ -44,6 +44,8 @@ function follow(watch: KernelWatch, runs: Runs): void {
     } else if (request && KernelMessage.isExecuteInputMsg(message)) {
       const { code, execution_count: count } = message.content;
       request.run = runs.record(request.cellId, count ?? 0, code);
+    } else if (KernelMessage.isExecuteInputMsg(message)) {
+      runs.sentByOthers(message.content.execution_count ?? 0);
     } else if (request?.run && KernelMessage.isErrorMsg(message)) {
       request.run.failed = true;
     } else if (stateIn(message) === 'idle') {

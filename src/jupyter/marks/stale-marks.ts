@@ -37,9 +37,9 @@ export class StaleMarks {
         this.schedule();
       }
     });
-    context.model.cells.changed.connect(this.schedule, this);
-    content.activeCellChanged.connect(this.paint, this);
-    sessionContext.kernelChanged.connect(this.schedule, this);
+    context.model.cells.changed.connect(() => this.schedule(), this);
+    content.activeCellChanged.connect(() => this.paint(), this);
+    sessionContext.kernelChanged.connect(() => this.schedule(), this);
     this.schedule();
   }
 

@@ -143,6 +143,16 @@ describe('stale cells', () => {
     expect(await bench.stale()).toEqual([]);
   });
 
+  it('tell outputs that come back from before a reload from those of a collaborator', async () => {
+    const bench = new Bench('df = 1', 'x = 1', 'df ! 1').remove('c3');
+    bench.runs.nextKernel();
+    bench.insert(2, 'df').cell('c4').executionCount = 2;
+    expect(await bench.stale()).toEqual([]);
+    bench.runs.sentByOthers(7);
+    bench.cell('c1').executionCount = 7;
+    expect(await bench.stale()).toEqual(['c4 rerun df c1']);
+  });
+
   it('count runs in a new kernel as later than all before', async () => {
     const bench = chain();
     bench.runs.nextKernel();

@@ -32,12 +32,19 @@ const RUNS_KEPT = 50;
 export class Runs {
   private readonly byCell = new Map<string, Map<number, CellRun>>();
   private readonly undos: number[] = [];
+  /** The counts of the runs that others, such as a collaborator, have sent to this kernel. */
+  private readonly foreign = new Set<number>();
   private era = 0;
   private now = 0;
 
   /** Execution counts start again. */
   nextKernel(): void {
     this.era += ERA;
+    this.foreign.clear();
+  }
+
+  sentByOthers(count: number): void {
+    this.foreign.add(count);
   }
 
   /** The kernel's variables have been put back to some earlier state. */
@@ -45,8 +52,8 @@ export class Runs {
     this.undos.push(this.now);
   }
 
-  record(id: string, count: number, source: string): CellRun {
-    const run = { source, time: this.era + count };
+  record(id: string, count: number, source: string, era = this.era): CellRun {
+    const run = { source, time: era + count };
     const runs = this.byCell.get(id) ?? new Map<number, CellRun>();
     runs.delete(count);
     const kept = [...runs.set(count, run)].slice(-RUNS_KEPT);
@@ -57,9 +64,13 @@ export class Runs {
 
   /** A run that was not watched, such as one from the file, is taken to be of the present source. */
   of({ id, source, executionCount: count }: Counted): CellRun | undefined {
-    return count === null
-      ? this.all(id).at(-1)
-      : (this.byCell.get(id)?.get(count) ?? this.record(id, count, source));
+    if (count === null) {
+      return this.all(id).at(-1);
+    }
+    const era = this.foreign.has(count) ? this.era : 0;
+    return (
+      this.byCell.get(id)?.get(count) ?? this.record(id, count, source, era)
+    );
   }
 
   /** The runs of deleted cells, and the earlier runs of the others, given each present cell's last run. */

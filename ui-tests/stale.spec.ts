@@ -1,0 +1,99 @@
+import { EVERYTHING, expect, test } from './fixtures';
+import { call, DONE, results } from './harness/script';
+
+test.use({ settings: { autoApprove: EVERYTHING } });
+
+test('stale cells are marked as the user works, and run from the menu', async ({
+  page,
+  sidecell
+}) => {
+  await sidecell.openNotebook([
+    'import pandas as pd',
+    'df = pd.DataFrame({"price": [1, 2]})',
+    'df["price"] *= 2',
+    'print(df["price"].sum())',
+    'print("unrelated")'
+  ]);
+  const cells = page.locator('.jp-Notebook .jp-Cell');
+  const marks = page.locator('.jp-sidecell-mark-stale');
+  const tooltips = () =>
+    marks.evaluateAll(all => all.map(it => (it as HTMLElement).title));
+  await sidecell.runAll();
+  const notebook = await sidecell.notebook();
+  const statuses = await notebook.evaluateHandle(({ sessionContext }) => {
+    const seen: string[] = [];
+    sessionContext.statusChanged.connect((_, status) => seen.push(status));
+    return seen;
+  });
+
+  await cells.nth(2).locator('.cm-content').click();
+  await page.keyboard.press('End');
+  await page.keyboard.type('0');
+
+  await expect
+    .poll(tooltips)
+    .toEqual([
+      'Stale: edited since it ran.',
+      'Stale: df comes from cell [3] and is out of date.'
+    ]);
+  expect(await statuses.jsonValue()).not.toContain('busy');
+  await expect(sidecell.panel.locator('textarea')).toHaveCount(0);
+
+  await sidecell.save();
+  await sidecell.set({ staleMarks: false });
+  await expect(marks).toHaveCount(0);
+  await sidecell.set({ staleMarks: true });
+  await expect(marks).toHaveCount(2);
+  expect(await notebook.evaluate(it => it.context.model.dirty)).toBe(false);
+
+  await page.menu.clickMenuItem('Run>Run Stale Cells');
+  await expect(cells.nth(3).locator('.jp-OutputArea-output')).toHaveText('60');
+  await expect(marks).toHaveCount(0);
+  const counts = (await sidecell.cells()).map(cell => cell.execution_count);
+  expect(counts).toEqual([1, 6, 7, 8, 5]);
+
+  await notebook.evaluate(({ context }) =>
+    context.model.sharedModel.deleteCell(0)
+  );
+  await expect.poll(tooltips).toEqual(['No cell above defines pd.']);
+});
+
+test('a private cell is hidden by one click, through every tool', async ({
+  page,
+  model,
+  sidecell
+}) => {
+  await sidecell.openNotebook([
+    'import pandas as pd\nrate = 2\ndb_password = "hunter4710"',
+    'pay = pd.DataFrame({"c4711": [4712]})\ndef check():\n    raise ValueError(4713)\npay',
+    'print(rate * 21)'
+  ]);
+  await sidecell.runAll();
+  await sidecell.save();
+  const cell = page.locator('.jp-Notebook .jp-Cell').nth(1);
+  await cell.locator('.jp-InputPrompt').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Hide Cell from Sidecell' }).click();
+  await expect(cell.getByRole('img', { name: /^Private/ })).toBeVisible();
+  const calls = [
+    call('read_file', { path: 'notebook.ipynb' }),
+    call('search_files', { pattern: 'DataFrame|password' }),
+    call('read_notebook'),
+    call('inspect_variables', { names: ['pay', 'rate'] }),
+    call('read_dataframe', { path: 'pay' }),
+    call('run_notebook'),
+    call('execute_cell', { code: 'check()' }),
+    call('edit_cell', { cell_id: 'c0', find: 'rate = 2', replace: 'rate = 3' })
+  ];
+  model.script(...calls, DONE);
+
+  await sidecell.ask('Look around');
+
+  const sent = model.requests.at(-1)?.text;
+  expect(sent).toContain('pay: private');
+  expect(sent).not.toMatch(/\b(hunter|c)?471\d\b/);
+  expect(results(model, 2)[0]).toContain('ValueError: (private)');
+  expect(sent).toContain(
+    'Stale cells: c0 (edited since it ran); c2 (rate from c0)'
+  );
+  expect((await sidecell.sources())[0]).toContain('"hunter4710"');
+});
