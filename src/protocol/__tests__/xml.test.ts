@@ -126,6 +126,12 @@ describe('an argument', () => {
 });
 
 describe('an ambiguous or malformed call', () => {
+  test('with attributes and no end does not pass as prose', async () => {
+    const tag = '<insert_cell source="1">';
+    expect((await scan(`Running.\n${tag}`)).made).toEqual(['fault']);
+    expect((await scan(`Not \`${tag}\`.`)).made).toEqual([]);
+  });
+
   test.each([
     insert('s = "</source></insert_cell>"'),
     insert(`s = "</source></insert_cell>${DELETE}"`),

@@ -118,7 +118,7 @@ export class Scanner {
     if (kind === 'close' && this.calledNames.has(name)) {
       return true;
     }
-    const misused = kind === 'close' || (kind === 'empty' && attributes !== '');
+    const misused = kind === 'close' || attributes !== '';
     return (
       !this.quoting.quoted &&
       (name === FOREIGN_CALL || (misused && this.tools.has(name)))
