@@ -16,6 +16,7 @@ const relayed = z.union([
 type Piece = Exclude<z.infer<typeof relayed>, { fault: string }>;
 
 const DATA = 'data: ';
+const LONGEST_STRETCH_MS = 50;
 const WITHOUT_BODY = [204, 205, 304];
 
 /** The way to a stored profile's endpoint, through the companion. */
@@ -78,6 +79,7 @@ async function* piecesOf(
 ): AsyncGenerator<Piece, void> {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let held = '';
+  let rested = Date.now();
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     const lines = (held + read.value).split('\n');
     held = lines.pop() ?? '';
@@ -86,9 +88,26 @@ async function* piecesOf(
       if ('fault' in piece) {
         throw routeFault(piece.fault, baseUrl, piece.message, trans);
       }
+      // One at a time: the SDKs take quadratic time over a backlog that comes as one buffer.
       yield piece;
+      if (Date.now() - rested > LONGEST_STRETCH_MS) {
+        await nextTask();
+        rested = Date.now();
+      }
     }
   }
+}
+
+/** Lets the page paint and take input. A timer would be slowed down in a hidden tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise(resolve => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
 }
 
 function routeFault(
