@@ -183,6 +183,62 @@ test.describe('with a ready profile', () => {
     });
   });
 
+  test('a task changes wire format midway, and the meter counts it', async ({
+    model,
+    server,
+    sidecell
+  }) => {
+    const { panel } = sidecell;
+    const button = (name: string) =>
+      panel.getByRole('button', { name, exact: true });
+    const choose = async (format: string, more?: () => Promise<unknown>) => {
+      await button('Model settings').click();
+      await button('Edit').click();
+      await panel.getByLabel('Wire format').selectOption({ label: format });
+      await more?.();
+      await button('Save').click();
+      await button('Done').click();
+    };
+    const insert = (source: string) => ({
+      reasoning: 'A cell will do.',
+      calls: [{ name: 'insert_cell', args: { source } }]
+    });
+    const route = 'sidecell/models/profiles';
+    const [profile] = (await (await server.fetch(route)).json()).profiles;
+    await sidecell.openNotebook(['x = 1'], { kernel: false });
+    await sidecell.command('sidecell:open');
+    try {
+      await choose('Anthropic Messages', async () => {
+        await panel.getByLabel('Reasoning effort').selectOption('low');
+        await panel.getByLabel('Extra headers').fill('X-Team: data');
+      });
+      model.script(insert('y = 2'), async () => {
+        await expect(panel.getByText('Waiting for the model…')).toBeVisible();
+        return { text: 'Added.', cached: 1234 };
+      });
+      expect((await sidecell.ask('Add a cell')).text).toBe('Added.');
+      expect(model.requests[1]).toMatchObject({
+        path: '/v1/messages',
+        headers: { 'x-team': 'data' },
+        sent: { output_config: { effort: 'low' } }
+      });
+      expect(JSON.stringify(model.requests[1].sent)).toContain('"signature"');
+
+      await choose('OpenAI Responses');
+      model.script(insert('z = 3'), { text: 'Added too.' });
+      expect((await sidecell.ask('Another')).text).toBe('Added too.');
+      expect(model.requests[3].path).toBe('/v1/responses');
+    } finally {
+      const body = JSON.stringify({ ...profile, headers: '' });
+      await server.fetch(route, { method: 'POST', body });
+    }
+    expect(await sidecell.sources()).toEqual(['x = 1', 'y = 2', 'z = 3']);
+    await panel.getByTitle('Context and usage').click();
+    await expect(panel.locator('.jp-sidecell-tray')).toContainText(
+      /cached1,234.*costunknown/
+    );
+  });
+
   test('a missing server extension is explained, and asked for only on request', async ({
     page,
     sidecell
