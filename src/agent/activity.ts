@@ -22,7 +22,7 @@ export interface Retry {
 export type Phase =
   | { name: 'idle' | 'preparing' }
   | { name: 'condensing'; retry?: Retry }
-  | { name: 'requesting'; draft: Draft; retry?: Retry }
+  | { name: 'requesting'; draft: Draft; since: number; retry?: Retry }
   | ({ name: 'calling'; callId: string } & Progress);
 
 export type Decision =

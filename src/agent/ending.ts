@@ -1,7 +1,9 @@
 import { EntryOf, TaskEntry, TurnEnd } from '../task/entry';
+import { dollars } from '../task/dollars';
 import { TaskLog } from '../task/log';
 import { openTodos, todoText } from '../task/todos';
 import { Translation } from '../workspace/translation';
+import { Session } from './session';
 import { Settings } from './settings';
 
 const REPEATS = 3;
@@ -44,25 +46,43 @@ export function reminderDue(
 }
 
 /** How the turn ends, or undefined if the model is to be asked again. */
-export function endOfTurn(
-  log: TaskLog,
-  { maxSteps }: Settings,
-  trans: Translation
-): TurnEnd | undefined {
+export function endOfTurn(session: Session): TurnEnd | undefined {
+  const { host, log } = session;
+  const { trans } = host;
   const answer = log.state.completion ?? finalReply(log.entries)?.text;
   if (answer !== undefined) {
     return { status: 'done', text: answer };
   }
   const steps = stepsOfTurn(log.entries);
   const text =
-    steps.length >= maxSteps
+    steps.length >= host.settings().maxSteps
       ? trans._n(
           'Paused after %1 step.',
           'Paused after %1 steps.',
           steps.length
         )
       : stuck(steps, trans);
-  return text ? { status: 'stopped', text, remedy: 'continue' } : undefined;
+  return text
+    ? { status: 'stopped', text, remedy: 'continue' }
+    : overspent(session);
+}
+
+/** The limit counts a task with all its subtasks. Going on from a pause allows as much again. */
+function overspent(session: Session): TurnEnd | undefined {
+  const { host, rootLog } = session;
+  const limit = host.settings().spendingLimit;
+  const spent = session.usage().cost ?? 0;
+  const pauses = rootLog.entries.filter(entry => entry.type === 'turn-ended');
+  const accepted = pauses.findLast(pause => pause.spent)?.spent ?? 0;
+  if (limit === 0 || spent - accepted < limit) {
+    return undefined;
+  }
+  const text = host.trans.__(
+    'Paused at the spending limit: this task has cost about %1. Going on allows another %2.',
+    dollars(spent),
+    dollars(limit)
+  );
+  return { status: 'stopped', text, remedy: 'continue', spent };
 }
 
 function stuck(steps: readonly Step[], trans: Translation): string | undefined {

@@ -36,7 +36,7 @@ async function loop(session: Session): Promise<TurnEnd> {
     if (reminder) {
       log.add({ type: 'reminder', text: reminder });
     }
-    const end = endOfTurn(log, host.settings(), host.trans);
+    const end = endOfTurn(session);
     if (end) {
       return end;
     }

@@ -95,7 +95,8 @@ async function receive(
   const empty = (): Received => ({ text: '', reasoning: '', calls: [] });
   let received = empty();
   let unfinished: ToolCall[] = [];
-  activity.enter({ name: 'requesting', draft: received });
+  const since = Date.now();
+  activity.enter({ name: 'requesting', draft: received, since });
   const events = connection.model.stream(
     await untilAborted(requestFor(briefing, log), signal),
     signal
@@ -110,12 +111,15 @@ async function receive(
       );
     } else if (event.type === 'retry') {
       [received, unfinished] = [empty(), []];
+    } else if (event.type === 'notice') {
+      noticeOnce(log, event.text);
     } else {
       absorb(received, event);
     }
     activity.enter({
       name: 'requesting',
       draft: { ...received, calls: unfinished },
+      since,
       retry: event.type === 'retry' ? event : undefined
     });
   }

@@ -1,5 +1,6 @@
 import { TurnEnd } from '../task/entry';
 import { TaskLog } from '../task/log';
+import { Usage } from '../task/message';
 import { Subtask, ToolContext, ToolResult } from '../tools/tool';
 import { Workspace } from '../workspace/workspace';
 import { Activity } from './activity';
@@ -23,6 +24,8 @@ export interface Session {
   readonly unfinished: ToolContext['unfinished'];
   /** Aborted by Stop. */
   readonly signal: AbortSignal;
+  /** Of the top-level task and all its subtasks. */
+  usage(): Usage;
   /** Starts a subtask, or resumes that of the running call. Throws `Paused` if it is left unfinished. */
   delegate(subtask?: Subtask): Promise<ToolResult>;
 }

@@ -7,6 +7,7 @@ export const settings = z.object({
   cellTimeout: z.number(),
   commandTimeout: z.number(),
   maxSteps: z.number(),
+  spendingLimit: z.number(),
   undoMemory: z.number(),
   verifyAfterTurn: z.enum(['offer', 'automatic', 'never']),
   todoList: z.boolean(),

@@ -162,6 +162,7 @@ export class Task extends Observable {
       rootLog: (path[0] ?? this).log,
       depth: path.length - 1,
       briefer: this.briefer(),
+      usage: () => (path[0] ?? this).usage,
       delegate: subtask => this.delegate(turn, subtask)
     };
   }

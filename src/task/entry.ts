@@ -102,7 +102,9 @@ const turnEnd = z.object({
   text: z.string(),
   remedy: remedy.optional(),
   /** The text of a reply that was cut off. Only the user sees it. */
-  partial: z.string().optional()
+  partial: z.string().optional(),
+  /** What the task's tree had cost, if the spending limit paused it. */
+  spent: z.number().optional()
 });
 export type TurnEnd = z.infer<typeof turnEnd>;
 

@@ -17,7 +17,9 @@ export const usage = z.object({
   output: z.number(),
   cached: z.number().optional(),
   /** In US dollars, where the price is known. */
-  cost: z.number().optional()
+  cost: z.number().optional(),
+  /** In a total: whether the cost leaves out tokens that have no price. */
+  partlyPriced: z.boolean().optional()
 });
 export type Usage = z.infer<typeof usage>;
 

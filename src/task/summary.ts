@@ -73,5 +73,11 @@ export function totalUsage(parts: readonly (Usage | undefined)[]): Usage {
       }
     }
   }
-  return total;
+  const unpriced = parts.some(
+    part =>
+      part && (part.partlyPriced ?? (part.input > 0 && part.cost === undefined))
+  );
+  return unpriced && total.cost !== undefined
+    ? { ...total, partlyPriced: true }
+    : total;
 }

@@ -1,3 +1,4 @@
+import { dollars } from '../task/dollars';
 import { Usage } from '../task/message';
 
 const COMPACT = new Intl.NumberFormat(undefined, { notation: 'compact' });
@@ -7,13 +8,11 @@ export function shortCount(count: number): string {
   return COMPACT.format(count);
 }
 
-/** Such as "$0.004". Undefined where the model's price is not known. */
-export function costOf({ cost }: Usage): string | undefined {
-  return cost?.toLocaleString(undefined, {
-    style: 'currency',
-    currency: 'USD',
-    ...(cost > 0 && cost < 0.01 ? { maximumSignificantDigits: 1 } : {})
-  });
+/** Such as "$0.004", or "$0.004+" where a part has no price. Undefined where none has. */
+export function costOf({ cost, partlyPriced }: Usage): string | undefined {
+  return cost === undefined
+    ? undefined
+    : dollars(cost) + (partlyPriced ? '+' : '');
 }
 
 /** Such as "0:07" or "1:02:03". */

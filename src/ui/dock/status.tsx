@@ -27,6 +27,8 @@ export function Status(): JSX.Element {
       view?.querySelector<HTMLElement>('.jp-sidecell-question button')?.focus()
     );
   };
+  const since =
+    phase.name === 'requesting' && !phase.retry ? phase.since : row?.startedAt;
   const waits = Boolean(asks || awaitsInput);
   return (
     <div className={classes('jp-sidecell-status', { 'jp-mod-waiting': waits })}>
@@ -49,9 +51,7 @@ export function Status(): JSX.Element {
           <LinkButton onClick={showQuestion}>{trans.__('Show')}</LinkButton>
         )
       )}
-      {!waits && row?.startedAt && (
-        <span role="timer">{clock(Date.now() - row.startedAt)}</span>
-      )}
+      {!waits && since && <span role="timer">{clock(Date.now() - since)}</span>}
     </div>
   );
 }
@@ -89,9 +89,12 @@ function statusOf(
     case 'condensing':
       return trans.__('Condensing the conversation…');
     case 'requesting':
-      return phase.draft.text || phase.draft.calls.length > 0
-        ? trans.__('Writing…')
-        : trans.__('Thinking…');
+      if (phase.draft.text || phase.draft.calls.length > 0) {
+        return trans.__('Writing…');
+      }
+      return phase.draft.reasoning
+        ? trans.__('Thinking…')
+        : trans.__('Waiting for the model…');
     default:
       return trans.__('Working…');
   }

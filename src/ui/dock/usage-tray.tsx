@@ -1,6 +1,8 @@
 import React, { Fragment, useState } from 'react';
+import { dollars } from '../../task/dollars';
+import { Usage } from '../../task/message';
+import { Translation } from '../../workspace/translation';
 import { ActionButton } from '../controls/buttons';
-import { costOf } from '../format';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
 
@@ -22,7 +24,7 @@ export function UsageTray(context: {
     [trans.__('Tokens sent'), usage.input.toLocaleString()],
     [trans.__('Of those, cached'), usage.cached?.toLocaleString()],
     [trans.__('Tokens received'), usage.output.toLocaleString()],
-    [trans.__('Estimated cost'), costOf(usage)]
+    [trans.__('Estimated cost'), costText(usage, trans)]
   ].filter(([, value]) => value !== undefined);
   const condense = async (): Promise<void> => {
     const { length } = log;
@@ -58,4 +60,13 @@ export function UsageTray(context: {
       </div>
     </div>
   );
+}
+
+function costText({ cost, partlyPriced }: Usage, trans: Translation): string {
+  if (cost === undefined) {
+    return trans.__('unknown');
+  }
+  return partlyPriced
+    ? trans.__('unknown, at least %1', dollars(cost))
+    : dollars(cost);
 }
