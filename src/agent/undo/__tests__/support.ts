@@ -27,7 +27,7 @@ export const ranCell = (source, count) => ({
 });
 
 /** Stands in for `kernel/steps`, whose own tests use real data. Code like `a = 1` sets a variable. */
-export function recordSteps(kernel) {
+function recordSteps(kernel) {
   const steps = new Map();
   let before;
   const record = (step, old) => {
