@@ -9,6 +9,11 @@ export interface Changed extends Omit<Sketch, 'kind' | 'runs'> {
   cellId: string;
 }
 
+interface Place {
+  anchor: string | null;
+  gap: number;
+}
+
 /**
  * The net effect of some changes on one notebook, from the top down. A cell that is as it was is left out.
  * `path` is absent for the task's own notebook.
@@ -23,16 +28,20 @@ export function netChanges(
     .filter(it => it.notebook === path);
   const position = (id: string | null): number =>
     cells.findIndex(cell => cell.id === id);
-  /** The nearest cell that is still there, at or above where this one was. */
-  const standIn = (id: string | null, before: number): string | null => {
-    const at = own.findLastIndex(
-      (it, index) => index >= before && it.kind === 'delete' && it.cellId === id
-    );
-    const deletion = own[at];
+  /** The nearest cell that is still there, at or above this one, and how many deleted cells away that is. */
+  const standIn = (id: string | null, from = 0): Place => {
     if (id === null || position(id) >= 0) {
-      return id;
+      return { anchor: id, gap: 0 };
     }
-    return deletion?.kind === 'delete' ? standIn(deletion.place, at + 1) : null;
+    const at = own.findLastIndex(
+      it => it.kind === 'delete' && it.cellId === id
+    );
+    const deletion = at >= from ? own[at] : undefined;
+    const above = standIn(
+      deletion?.kind === 'delete' ? deletion.place : null,
+      at + 1
+    );
+    return { ...above, gap: above.gap + 1 };
   };
   return [...new Set(own.map(({ cellId }) => cellId))]
     .flatMap(cellId => {
@@ -40,13 +49,9 @@ export function netChanges(
         own.filter(it => it.cellId === cellId),
         cells[position(cellId)]
       );
-      return net ? [{ ...net, cellId, anchor: standIn(cellId, 0) }] : [];
+      return net ? [{ ...net, cellId, ...standIn(cellId) }] : [];
     })
-    .sort(
-      (a, b) =>
-        position(a.anchor) - position(b.anchor) ||
-        Number(a.kind === 'delete') - Number(b.kind === 'delete')
-    );
+    .sort((a, b) => position(a.anchor) - position(b.anchor) || a.gap - b.gap);
 }
 
 function netOf(
