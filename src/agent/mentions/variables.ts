@@ -8,7 +8,7 @@ import { MentionSource } from './mention';
 const PATIENCE = 5000;
 
 /** A variable's description. It does not wait for a busy kernel. */
-export async function variableAttachment(
+async function variableAttachment(
   kernel: Kernel,
   name: string,
   signal: AbortSignal

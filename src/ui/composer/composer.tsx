@@ -1,7 +1,8 @@
 import { moveUpIcon, stopIcon } from '@jupyterlab/ui-components';
 import React, { useEffect, useMemo, useRef } from 'react';
 import { Conversation } from '../../agent/conversation';
-import { effectOf } from '../../agent/drafts/slash';
+import { MessageDraft } from '../../agent/drafts/message-draft';
+import { effectOf, Slash } from '../../agent/drafts/slash';
 import { messageOf } from '../../workspace/errors';
 import { Translation } from '../../workspace/translation';
 import { IconButton } from '../controls/buttons';
@@ -16,13 +17,13 @@ import { useSlashes } from './use-options';
 
 export function Composer(): JSX.Element {
   const services = useServices();
-  const { app, drafts, navigation } = services;
   const { conversation } = useChat();
   const trans = useTrans();
   const { path } = conversation.root.workspace;
-  const draft = drafts.of(path);
+  const draft = services.drafts.of(path);
   useObservable(draft);
   const slashes = useSlashes();
+  const submit = useSubmit(draft, slashes);
   const node = useRef<HTMLDivElement>(null);
   const intake = useMemo(
     () => new Intake(services, path, trans),
@@ -32,29 +33,6 @@ export function Composer(): JSX.Element {
     const view = node.current?.closest('.jp-sidecell-view');
     return view ? intake.listen(view) : undefined;
   }, [intake]);
-
-  const send = async (): Promise<void> => {
-    const typed = draft.text.trim();
-    const { text = '', mode, switchTo, command } = effectOf(typed, slashes);
-    // What only switches something leaves the chips for the next message.
-    const switches = typed !== '' && text === '';
-    const message = switches ? draft.setText('') : await draft.take();
-    if (!switches && !message) {
-      return;
-    }
-    drafts.remember(typed);
-    if (switchTo) {
-      conversation.root.active.setMode(switchTo);
-    }
-    if (command) {
-      await app.commands.execute(command);
-    } else if (message) {
-      void conversation.send({ ...message, text, mode });
-      navigation.showLatest();
-    }
-  };
-  const submit = (): void =>
-    void send().catch((error: unknown) => draft.report(messageOf(error)));
 
   return (
     <div
@@ -96,6 +74,33 @@ export function Composer(): JSX.Element {
       </div>
     </div>
   );
+}
+
+function useSubmit(draft: MessageDraft, slashes: Slash[]): () => void {
+  const { app, drafts, navigation } = useServices();
+  const { conversation } = useChat();
+  const send = async (): Promise<void> => {
+    const typed = draft.text.trim();
+    const { text = '', mode, switchTo, command } = effectOf(typed, slashes);
+    // What only switches something leaves the chips for the next message.
+    const switches = typed !== '' && text === '';
+    const message = switches ? draft.setText('') : await draft.take();
+    if (!switches && !message) {
+      return;
+    }
+    drafts.remember(typed);
+    if (switchTo) {
+      conversation.root.active.setMode(switchTo);
+    }
+    if (command) {
+      await app.commands.execute(command);
+    } else if (message) {
+      void conversation.send({ ...message, text, mode });
+      navigation.showLatest();
+    }
+  };
+  return () =>
+    void send().catch((error: unknown) => draft.report(messageOf(error)));
 }
 
 function placeholderOf(
