@@ -42,7 +42,8 @@ export function returnMode(log: TaskLog): void {
 
 /** Whether a message must wait for the running turn to end, because one of them has a mode of its own. */
 export function needsOwnTurn(message: UserMessage, log: TaskLog): boolean {
-  const running = log.begun && !log.state.turnEnd;
+  const running =
+    !log.state.turnEnd && log.entries.some(({ type }) => type === 'user');
   return running && Boolean(message.mode ?? wanted(log)?.readOnly);
 }
 

@@ -110,6 +110,16 @@ describe('Explain', () => {
     expect(model.requests.map(mayEdit)).toEqual([false, false, true]);
   });
 
+  it("is still read-only when it is edited and resent as a task's first message", async () => {
+    const bench = setUp({ cells: ['a'] });
+    const { model, agent, entries } = bench;
+    model.script('It is a.', 'A.');
+    await act(bench, 'explain');
+    await agent.shown.rewind(entries('user')[0].index, 'In a word?');
+    expect(model.requests.map(mayEdit)).toEqual([false, false]);
+    expect(model.last()).toMatch(/In a word\?$/);
+  });
+
   it('takes a turn of its own among other messages, and answers no question', async () => {
     const bench = setUp({ cells: ['a'] });
     const { model } = bench;
