@@ -3,6 +3,7 @@ import {
   JupyterFrontEndPlugin
 } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
+import { Cell } from '@jupyterlab/cells';
 import { IFileBrowserFactory } from '@jupyterlab/filebrowser';
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { addFixButtons } from '../jupyter/inline/fix-buttons';
@@ -54,22 +55,39 @@ export const cellActions: JupyterFrontEndPlugin<void> = {
       () => new CellMenu({ commands, above, below, load: core.load })
     );
 
-    const fix = (cellId: string): void =>
-      void commands.execute('sidecell:fix-error', { cellId });
+    const fix = ({ model, node }: Cell): void => {
+      // The button makes way for the proposal, which is judged from its cell.
+      node.focus({ preventScroll: true });
+      void commands.execute('sidecell:fix-error', { cellId: model.id });
+    };
     const addFix = (panel: NotebookPanel): void =>
-      addFixButtons(panel, cellId => createFixButton(() => fix(cellId), trans));
+      addFixButtons(panel, cell => createFixButton(() => fix(cell), trans));
     tracker.forEach(addFix);
     tracker.widgetAdded.connect((_, panel) => addFix(panel));
   }
 };
 
+/** The cell that was right-clicked, unless it is selected. JupyterLab does not select it for a click in its editor. */
+function clickedAside(
+  app: JupyterFrontEnd,
+  tracker: INotebookTracker
+): string | undefined {
+  const node = app.contextMenuHitTest(it => it.classList.contains('jp-Cell'));
+  const notebook = tracker.currentWidget?.content;
+  const cell = notebook?.widgets.find(it => it.node === node);
+  return cell && !notebook?.isSelectedOrActive(cell)
+    ? cell.model.id
+    : undefined;
+}
+
 /** Puts the menu in a cell's context menu, and behind the button of its toolbar. */
 function addMenus(
-  { commands, contextMenu }: JupyterFrontEnd,
+  app: JupyterFrontEnd,
   { application: { record, trans } }: ICore,
   tracker: INotebookTracker,
   createMenu: () => CellMenu
 ): void {
+  const { commands, contextMenu } = app;
   // The built-in actions are still there if the user's own cannot be read.
   const refresh = async (menu: CellMenu): Promise<void> => {
     const panel = tracker.currentWidget;
@@ -84,6 +102,7 @@ function addMenus(
   });
   contextMenu.opened.connect(() => {
     if (contextMenu.menu.items.some(item => item.submenu === submenu)) {
+      submenu.aimAt(clickedAside(app, tracker));
       void refresh(submenu);
     }
   });

@@ -57,10 +57,11 @@ export class CellCommands {
 
   addBuiltIn(offer: Offer): void {
     const { applies, label, labelForSelection, prompt, writes } = offer;
-    const selects = (): boolean =>
-      Boolean(applies && subjectOf(this.targets(applies, {})).selection);
+    const selects = (args: Args): boolean =>
+      Boolean(applies && subjectOf(this.targets(applies, args)).selection);
     this.add(offer.command, {
-      label: () => (labelForSelection && selects() ? labelForSelection : label),
+      label: args =>
+        labelForSelection && selects(args) ? labelForSelection : label,
       applies: () => applies,
       writes,
       takes: [...(applies ? ['cellId'] : []), ...(prompt ? ['prompt'] : [])],

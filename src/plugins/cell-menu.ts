@@ -18,6 +18,7 @@ interface Options {
 /** The menu of a cell's actions, with the user's own from `.jupyter/commands/`. */
 export class CellMenu extends MenuSvg {
   private own: { name: string; label: string; cells: string }[] = [];
+  private target: { cellId?: string } = {};
 
   constructor(private readonly options: Options) {
     super(options);
@@ -41,12 +42,20 @@ export class CellMenu extends MenuSvg {
     }
   }
 
+  /** Makes the items act on one cell or, without it, on the selected ones. */
+  aimAt(cellId: string | undefined): void {
+    this.target = cellId === undefined ? {} : { cellId };
+    this.fill();
+  }
+
   private fill(): void {
     const { above, below } = this.options;
     this.clearItems();
-    above.forEach(command => this.addItem({ command }));
+    above.forEach(command => this.addItem({ command, args: this.target }));
     this.addItem({ type: 'separator' });
-    this.own.forEach(args => this.addItem({ command: OWN_ACTION, args }));
+    this.own.forEach(own =>
+      this.addItem({ command: OWN_ACTION, args: { ...own, ...this.target } })
+    );
     this.addItem({ type: 'separator' });
     below.forEach(command => this.addItem({ command }));
   }

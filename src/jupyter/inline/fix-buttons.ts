@@ -7,7 +7,7 @@ import { appliesTo, isFixable } from './targets';
 /** Keeps a button below the traceback of each cell that can be fixed. */
 export function addFixButtons(
   panel: NotebookPanel,
-  createButton: (cellId: string) => Widget
+  createButton: (cell: CodeCell) => Widget
 ): void {
   const watched = new WeakSet<CodeCell>();
   const watch = (cell: CodeCell): void => {
@@ -18,7 +18,7 @@ export function addFixButtons(
         removeFromCell(cell, button);
         button = undefined;
       } else if (fixable && !button) {
-        button = createButton(cell.model.id);
+        button = createButton(cell);
         void addToCell(cell, button, 'end');
       }
     };
