@@ -74,28 +74,9 @@ function Decidable(pending: Pending): JSX.Element {
   const now = layer.cell(item.anchor)?.model.sharedModel.source;
   const stale = kind !== 'insert' && now !== before;
   const open = !item.verdict;
-  const accept = (): void => layer.decide('accept', [pending]);
-  const again = trans.__(
-    'I have changed this cell. Propose that again, on my version.'
-  );
   const actions = (
     <>
-      {stale ? (
-        <ActionButton
-          primary
-          disabled={stage !== 'asking'}
-          onClick={() => source.refine(again)}
-        >
-          {trans.__('Propose again')}
-        </ActionButton>
-      ) : (
-        <ActionButton primary onClick={accept}>
-          {item.runs ? trans.__('Accept and run') : trans.__('Accept')}
-        </ActionButton>
-      )}
-      <ActionButton onClick={() => layer.decide('reject', [pending])}>
-        {trans.__('Reject')}
-      </ActionButton>
+      <Verdicts {...{ pending, stale }} />
       {kind !== 'delete' && !stale && (
         <ActionButton onClick={() => setAmends(amends + 1)}>
           {trans.__('Amend')}
@@ -142,10 +123,40 @@ function Decidable(pending: Pending): JSX.Element {
           amends={amends}
           verbs={open && !stale ? verbs : undefined}
           onChange={text => source.amend(item, text)}
-          onResolved={accept}
+          onResolved={() => layer.decide('accept', [pending])}
         />
       )}
     </Card>
+  );
+}
+
+function Verdicts(props: { pending: Pending; stale: boolean }): JSX.Element {
+  const { pending, stale } = props;
+  const { item, source } = pending;
+  const { layer } = useInline();
+  const trans = useTrans();
+  const again = trans.__(
+    'I have changed this cell. Propose that again, on my version.'
+  );
+  return (
+    <>
+      {stale ? (
+        <ActionButton
+          primary
+          disabled={item.stage !== 'asking'}
+          onClick={() => source.refine(again)}
+        >
+          {trans.__('Propose again')}
+        </ActionButton>
+      ) : (
+        <ActionButton primary onClick={() => layer.decide('accept', [pending])}>
+          {item.runs ? trans.__('Accept and run') : trans.__('Accept')}
+        </ActionButton>
+      )}
+      <ActionButton onClick={() => layer.decide('reject', [pending])}>
+        {trans.__('Reject')}
+      </ActionButton>
+    </>
   );
 }
 
