@@ -9,6 +9,7 @@ from jupyter_client.kernelspec import NoSuchKernel
 from jupyter_core.utils import ensure_async
 from jupyter_server.auth.decorator import authorized
 from jupyter_server.extension.application import ExtensionApp
+from jupyter_server.services.sessions.sessionmanager import KernelName, ModelName
 from tornado.web import HTTPError, authenticated
 
 from .handler import Handler, RequestError, Route
@@ -35,7 +36,7 @@ class KernelHandler(Handler):
         finally:
             # The page may have shut it down, or be doing so.
             with contextlib.suppress(KeyError, HTTPError):
-                await ensure_async(self.kernel_manager.shutdown_kernel(kernel_id))
+                await ensure_async(self.kernel_manager.shutdown_kernel(kernel_id))  # type: ignore[no-untyped-call]
 
     def on_connection_close(self) -> None:
         self._closed.set()
@@ -61,7 +62,11 @@ class KernelHandler(Handler):
             raise RequestError(400, f"{notebook} is not a path from the server root.")
         try:
             return await self.session_manager.start_kernel_for_session(
-                str(uuid.uuid4()), notebook, posixpath.basename(notebook), "notebook", kernel
+                str(uuid.uuid4()),
+                notebook,
+                ModelName(posixpath.basename(notebook)),
+                "notebook",
+                KernelName(kernel),
             )
         except NoSuchKernel as error:
             raise RequestError(400, f'The kernel "{kernel}" is not installed.') from error

@@ -1,5 +1,4 @@
 import pytest
-
 from kernel.errors import HelperError
 from kernel.results import keep_output, name_last_value
 

@@ -29,7 +29,12 @@ const cellRef = z.object({ notebook: z.string().optional(), id: z.string() });
 export type CellRef = z.infer<typeof cellRef>;
 
 /** Fingerprints of a cell's source and of its last run, as the model was told of them. */
-const cellMark = cellRef.extend({ source: z.string(), run: z.string() });
+const cellMark = cellRef.extend({
+  source: z.string(),
+  run: z.string(),
+  /** The user has edited the source, and the model was shown only a part of it. */
+  unread: z.boolean().optional()
+});
 export type CellMark = z.infer<typeof cellMark>;
 
 const storedImage = z.object({ hash: z.string(), mimeType: z.string() });

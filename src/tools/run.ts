@@ -67,7 +67,13 @@ export async function runCell(
   return {
     ...describeRun(`Cell ${id}`, run, end, context.budget, howToPage),
     // The user may have edited the cell while it ran.
-    shown: cell && [{ ...target.mark(cell), source }]
+    shown: cell && [
+      {
+        ...target.mark(cell),
+        source,
+        unread: context.seen.mark(target.ref(cellId))?.unread
+      }
+    ]
   };
 }
 

@@ -52,7 +52,13 @@ export class Target {
         `Cell ${id} is private, so you cannot read, edit or delete it. Ask the user to make the change.`
       );
     }
-    return this.unchangedCell(id);
+    const cell = this.unchangedCell(id);
+    if (this.context.seen.mark(this.ref(cell.id))?.unread) {
+      throw new Refusal(
+        `The user has edited cell ${id}, so nothing was done. Read it with read_notebook first, and keep their change.`
+      );
+    }
+    return cell;
   }
 
   /** The place that an `after` argument names. */

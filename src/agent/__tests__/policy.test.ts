@@ -79,7 +79,8 @@ describe("the user's own edit", () => {
   it.each([
     ['an edit', edit('rate = 0.2')],
     ['a deletion', call('delete_cells', { cell_ids: ['c1'] })],
-    ['a run', call('execute_cell', { cell_id: 'c1' })]
+    ['a run', call('execute_cell', { cell_id: 'c1' })],
+    ['a run of all', call('run_notebook')]
   ])('made while %s awaits approval wins', async (_, reply) => {
     const { ask, model, question, notebook, kernel } = cautious();
     model.script(reply, 'I see.');
@@ -103,6 +104,30 @@ describe("the user's own edit", () => {
     model.script(thinking, edit('rate = 0.25  # yours'), 'Done.');
     await ask('Go');
     expect(statuses()).toEqual(['error', 'ok']);
+  });
+
+  it('that an outline did not show must be read first', async () => {
+    const cells = Array.from({ length: 60 }, (_, i) =>
+      `x${i} = 1\n`.repeat(20)
+    );
+    const { ask, model, notebook, statuses } = setUp({ cells });
+    const replace = call('edit_cell', {
+      cell_id: 'c30',
+      find: 'x29 = 1\nrate',
+      replace: 'rate'
+    });
+    model.script(
+      'Hello.',
+      replace,
+      call('read_notebook', { cell_ids: ['c30'] }),
+      replace,
+      'Done.'
+    );
+    await ask('Hi');
+    notebook.cell('c30').source += 'rate = 0.25';
+    notebook.list.forEach(cell => (cell.executionCount = 1));
+    await ask('Change it');
+    expect(statuses()).toEqual(['error', 'ok', 'ok']);
   });
 
   it('made while the cell runs is not taken as known', async () => {

@@ -1,9 +1,10 @@
-import { Observation } from '../../task/entry';
+import { CellMark, Observation } from '../../task/entry';
 import { markOf, Seen } from '../../task/seen';
 import { countTokens } from '../../workspace/budget';
 import { Cell } from '../../workspace/cell';
 import { shortIds } from '../../workspace/cell-ids';
 import { cellExcerpt } from '../../workspace/cell-text';
+import { hideEncoded } from '../../workspace/plain-text';
 import { kernelLine, pictureOf, Sight, variableLines } from './picture';
 
 const MOST_CHANGED_CELLS = 12;
@@ -39,7 +40,7 @@ export function observationOf(
       return undefined;
     }
     if (countTokens(text) <= budget) {
-      const marks = changed.map(cell => markOf(cell));
+      const marks = marksAfter(text, changed, seen);
       const reordered = order.join() !== seen.order.join();
       return {
         ...common,
@@ -51,14 +52,28 @@ export function observationOf(
       };
     }
   }
+  const text = pictureOf(sight, budget);
   return {
     ...common,
     whole: true,
-    text: pictureOf(sight, budget),
-    marks: changed.map(cell => markOf(cell)),
+    text,
+    marks: marksAfter(text, changed, seen),
     order,
     variables: sight.variables ?? {}
   };
+}
+
+function marksAfter(
+  text: string,
+  changed: readonly Cell[],
+  seen: Seen
+): CellMark[] {
+  return changed.map(cell => {
+    const owed =
+      changeOf(cell, seen) === 'edited' || seen.mark({ id: cell.id })?.unread;
+    const unread = owed && !text.includes(`)\n${hideEncoded(cell.source)}`);
+    return { ...markOf(cell), unread: unread || undefined };
+  });
 }
 
 function changeOf(

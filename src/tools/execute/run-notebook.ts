@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { untilAborted } from '../../workspace/abort';
+import { staleCell } from '../../workspace/apply';
 import { Cell, realSource } from '../../workspace/cell';
 import { boundIn } from '../../workspace/dataflow/bound';
 import { Refusal } from '../../workspace/errors';
@@ -35,6 +36,10 @@ export const runNotebook = defineTool({
       args.scope === 'stale'
         ? await staleCells(target, args.restart, context)
         : cellsIn(args.scope, target, context);
+    const approved = cells.map(cell => ({
+      id: cell.id,
+      source: realSource(cell)
+    }));
     return {
       title: args.restart
         ? trans._n(
@@ -45,20 +50,12 @@ export const runNotebook = defineTool({
         : trans._n('Run %1 cell', 'Run %1 cells', cells.length),
       code: cells.map(cell => cell.source).join('\n\n'),
       async run(control) {
-        await control.willRun(
-          target.path,
-          cells.map(cell => ({ id: cell.id, source: realSource(cell) }))
-        );
+        await control.willRun(target.path, approved);
         if (args.restart) {
           await untilAborted(kernel.restart(), signal);
           await kernel.settled(signal);
         }
-        const result = await runInOrder(
-          cells.map(cell => cell.id),
-          target,
-          context,
-          control
-        );
+        const result = await runInOrder(approved, target, context, control);
         return args.restart
           ? { ...result, text: `The kernel was restarted. ${result.text}` }
           : result;
@@ -105,7 +102,7 @@ function cellsIn(
 
 /** Reports the cell at which it ends. The others' outputs are one read away. */
 async function runInOrder(
-  ids: readonly string[],
+  approved: readonly { id: string; source: string }[],
   target: Target,
   context: ToolContext,
   control: Control
@@ -113,11 +110,15 @@ async function runInOrder(
   const shown: CellMark[] = [];
   let last: ToolResult = { text: '' };
   let ran = 0;
-  for (const id of ids) {
+  for (const { id, source: code } of approved) {
     context.signal.throwIfAborted();
     const cell = target.notebook.cells().find(other => other.id === id);
     if (!cell) {
       continue;
+    }
+    if (realSource(cell) !== code) {
+      last = { text: staleCell(cell).message, failed: true };
+      break;
     }
     last = await runCell(target, id, context, control);
     // The model is not shown the sources, so what it knew of them stands.
@@ -132,6 +133,6 @@ async function runInOrder(
     }
     ran++;
   }
-  const head = `${ran} of ${ids.length} cells ran without error.${ran > 0 && !last.failed ? ' The last:' : ''}`;
+  const head = `${ran} of ${approved.length} cells ran without error.${ran > 0 && !last.failed ? ' The last:' : ''}`;
   return { ...last, text: `${head}\n${last.text}`.trim(), shown };
 }
