@@ -43,7 +43,7 @@ export class BlockAssembler {
 
   constructor(private readonly usedIds: Set<string>) {}
 
-  *addText(index: number, added: string): Generator<ModelEvent> {
+  *addText(index: number, added: string): Generator<ModelEvent, void> {
     if (!added) {
       return;
     }
@@ -68,7 +68,7 @@ export class BlockAssembler {
     this.slots.set(index, { kind: 'call', fields: {} });
   }
 
-  *addArguments(index: number, json: string): Generator<ModelEvent> {
+  *addArguments(index: number, json: string): Generator<ModelEvent, void> {
     const call = this.calls.get(index);
     if (call) {
       call.arguments += json;

@@ -63,11 +63,11 @@ export async function remedyFor(
   if (error.status === 401 || error.status === 429) {
     return undefined;
   }
+  const remedies = remediesShownBy(error.body, form, request, endpoint);
   // A company's gateway often has a provider's models, but only Chat Completions.
-  const remedies =
-    lacksRoute(error) && endpoint.profile.wireFormat === null
-      ? [{ form: { ...form, wire: await loadWire.chat() } }]
-      : remediesShownBy(error.body, form, request, endpoint);
+  if (lacksRoute(error) && endpoint.profile.wireFormat === null) {
+    remedies.push({ form: { ...form, wire: await loadWire.chat() } });
+  }
   const written = (each: Form): string =>
     JSON.stringify(bodyIn(each, request, endpoint));
   const sent = written(form);

@@ -97,6 +97,17 @@ test('OpenRouter is asked to cache for Claude only', () => {
   expect(cacheFor('qwen/qwen3')).toBeUndefined();
 });
 
+test('OpenRouter’s 404 for an image is not taken for a wrong address', async () => {
+  const endpoint = answering(body =>
+    Array.isArray(body.messages[1].content)
+      ? refusal('No endpoints found that support image input', 404)
+      : helloIn('chat')
+  );
+  const image = { mimeType: 'image/png', base64: 'AAAA' };
+  const reply = await ask(connectTo(endpoint), requestOf(user('Go', [image])));
+  expect(reply.text).toBe('Hi');
+});
+
 test('Groq gets no reasoning back', () => {
   const replay = {
     endpoint: `${PROFILE.baseUrl} ${PROFILE.model}`,

@@ -56,7 +56,7 @@ export class ResponsesReply implements WireReply<ResponsesEvent> {
     this.blocks = new BlockAssembler(usedIds);
   }
 
-  *push(event: ResponsesEvent): Generator<ModelEvent> {
+  *push(event: ResponsesEvent): Generator<ModelEvent, void, void> {
     const { type, item, response } = event;
     const index = event.output_index ?? 0;
     const delta = event.delta ?? '';
@@ -74,7 +74,7 @@ export class ResponsesReply implements WireReply<ResponsesEvent> {
       case 'reasoning_summary_part.done':
         return yield { type: 'reasoning', text: '\n\n' };
       case 'output_item.done':
-        return yield* item ? this.close(index, item) : [];
+        return item ? yield* this.close(index, item) : undefined;
       case 'completed':
         return this.end('whole', response);
       case 'incomplete':
@@ -103,7 +103,7 @@ export class ResponsesReply implements WireReply<ResponsesEvent> {
   }
 
   /** The finished item has the last word, as some servers send no fragments. */
-  private *close(index: number, item: Item): Generator<ModelEvent> {
+  private *close(index: number, item: Item): Generator<ModelEvent, void> {
     const { type, id, phase, summary, encrypted_content } = item;
     if (type === 'reasoning') {
       this.lostReasoning ||= !encrypted_content;
