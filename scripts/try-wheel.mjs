@@ -18,6 +18,7 @@ run(join(fresh, windows ? 'Scripts' : 'bin', 'pip'), [
   ...['install', '--quiet', '--no-compile', '--only-binary', ':all:'],
   ...[join(folder, wheel), 'jupyterlab<5', 'matplotlib', 'pandas']
 ]);
-run('playwright', ['test', '--config', 'ui-tests', '--grep', '@wheel'], {
+const only = ['--grep', '@wheel', '--output', '.cache/playwright-wheel'];
+run('playwright', ['test', '--config', 'ui-tests', ...only], {
   env: { SIDECELL_BROWSER: await findBrowser(), SIDECELL_TEST_VENV: fresh }
 });

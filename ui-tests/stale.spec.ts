@@ -71,7 +71,7 @@ test('a private cell is hidden by one click, through every tool', async ({
   await sidecell.runAll();
   await sidecell.save();
   const cell = page.locator('.jp-Notebook .jp-Cell').nth(1);
-  await cell.locator('.jp-InputPrompt').click({ button: 'right' });
+  await cell.locator('.cm-content').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Hide Cell from Sidecell' }).click();
   await expect(cell.getByRole('img', { name: /^Private/ })).toBeVisible();
   const calls = [

@@ -2,14 +2,12 @@
 
 import os
 import re
-import secrets
-import shutil
 import threading
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 from ..handler import RequestError
+from ..replacing import replace_file
 from ..text import Text
 from .reading import MB, WHOLE_FILE_LIMIT, is_notebook, read_text, with_unix_line_ends
 
@@ -31,7 +29,7 @@ def write(path: Path, before: str | None, after: str | None) -> dict[str, object
         if after is None:
             path.unlink(missing_ok=True)
         else:
-            _replace(path, _encode(path, found, after))
+            replace_file(path, _encode(path, found, after))
     return {"done": True}
 
 
@@ -72,31 +70,3 @@ def _with_line_ends_of(old: str, new: str) -> str:
         if ends[index - 1] + lines[index] + ends[index] == "\r\n":
             ends[index] = "\r\n"
     return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
-
-
-def _replace(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".sidecell-{secrets.token_hex(6)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                _copy_access(path, draft)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _copy_access(source: Path, draft: Path) -> None:
-    """As far as the user and the file system allow: some mounts have no owners or modes."""
-    if hasattr(os, "chown"):
-        status = source.stat()
-        for owner in (-1, status.st_uid):
-            with suppress(OSError):
-                os.chown(draft, owner, status.st_gid)
-    with suppress(OSError):
-        # Unlike `copymode`, this takes access lists along. But the time must be new.
-        shutil.copystat(source, draft)
-        draft.touch()

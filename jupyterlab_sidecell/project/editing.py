@@ -2,12 +2,11 @@
 
 import hashlib
 import os
-import shutil
-import uuid
 from dataclasses import replace
 from pathlib import Path
 
 from ..handler import RequestError
+from ..replacing import replace_file
 from ..text import NotTextError, Text, decode
 from .places import as_project_name, is_in_a_place
 from .reading import MAX_MODES_BYTES
@@ -44,15 +43,7 @@ class ProjectFile:
         except UnicodeEncodeError:
             # A legacy code page cannot hold every character.
             data = replace(form, encoding="utf-8").encode(text)
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            draft.write_bytes(data)
-            if before is not None:
-                shutil.copymode(self.path, draft)
-            draft.replace(self.path)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(self.path, data)
         return {"revision": _revision(data)}
 
     def delete(self, revision: object) -> None:

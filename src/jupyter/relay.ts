@@ -1,7 +1,7 @@
 import { ServerConnection } from '@jupyterlab/services';
 import { z } from 'zod';
 import { Transport } from '../model/endpoint';
-import { isObject } from '../model/json';
+import { isObject } from '../workspace/json';
 import { ModelError } from '../model/model';
 import { Unreachable } from '../model/retry';
 import { Translation } from '../workspace/translation';

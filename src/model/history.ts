@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Message, ToolCall } from '../task/message';
 import { Image } from '../workspace/output';
-import { isObject, parseJson } from './json';
+import { isObject, parseJson } from '../workspace/json';
 import { Profile, replayScope } from './profile';
 
 type Of<Role extends Message['role']> = Extract<Message, { role: Role }>;

@@ -1,7 +1,7 @@
 import { messageOf } from '../workspace/errors';
 import { Endpoint } from './endpoint';
 import { EndpointError, wrongAddress } from './faults';
-import { isObject, parseJson } from './json';
+import { isObject, parseJson } from '../workspace/json';
 import { ModelError } from './model';
 import { SdkOptions, Wire } from './wire';
 

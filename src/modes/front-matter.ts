@@ -1,5 +1,6 @@
+import { isObject } from '../workspace/json';
 import { Fault } from './source';
-import { isRecord, readYaml } from './yaml-text';
+import { readYaml } from './yaml-text';
 
 /** Dashes, then a `key:` after any comments. Other text between dashes is Markdown with rules. */
 const FRONT_MATTER =
@@ -26,7 +27,7 @@ export function splitFrontMatter(text: string): FrontMatter {
     ? readYaml(spaced.replace(NEEDS_QUOTES, quoted))
     : strict;
   return {
-    fields: isRecord(value) ? value : {},
+    fields: isObject(value) ? value : {},
     body: text.slice(whole.length).trim(),
     fault: faults.length ? strict.faults[0] : undefined
   };

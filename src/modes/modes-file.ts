@@ -1,9 +1,10 @@
 import { isNode } from 'yaml';
+import { isObject } from '../workspace/json';
 import { Translation } from '../workspace/translation';
 import { Mode } from './mode';
 import { FIELDS, modeSchema } from './mode-schema';
 import { Fault, isRoomodes, Source } from './source';
-import { isRecord, readYaml, Yaml } from './yaml-text';
+import { readYaml, Yaml } from './yaml-text';
 
 export interface ModesFile {
   modes: Mode[];
@@ -56,7 +57,7 @@ function soundEntries(text: string): Entry[] {
 }
 
 function unknownFields(entry: Entry, trans: Translation): Fault[] {
-  return Object.keys(isRecord(entry.value) ? entry.value : {})
+  return Object.keys(isObject(entry.value) ? entry.value : {})
     .filter(name => !FIELDS.includes(name))
     .map(name => ({
       line: entry.lineOf([name]),
@@ -73,7 +74,7 @@ function validate(
   const modes: Mode[] = [];
   const faults: Fault[] = [];
   for (const entry of entries) {
-    const slug = isRecord(entry.value) && entry.value.slug;
+    const slug = isObject(entry.value) && entry.value.slug;
     const skip = (path: Path, why: string): void => {
       const reason =
         slug && typeof slug === 'string'
@@ -112,7 +113,7 @@ export function parseModes(
     return { modes, faults: [...broken, ...faults], parsed: false };
   }
   const top = yaml.value ?? { customModes: null };
-  const list = isRecord(top) ? top.customModes : undefined;
+  const list = isObject(top) ? top.customModes : undefined;
   if (list !== null && !Array.isArray(list)) {
     const reason = trans.__('The file needs a list named "customModes".');
     const line = lineOf(yaml, ['customModes']);

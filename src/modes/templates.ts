@@ -1,7 +1,8 @@
 import { Document, isSeq, parseDocument, Scalar, YAMLMap } from 'yaml';
+import { isObject } from '../workspace/json';
 import { Translation } from '../workspace/translation';
 import { ModeFields } from './mode-schema';
-import { isRecord, readYaml } from './yaml-text';
+import { readYaml } from './yaml-text';
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false };
 
@@ -125,10 +126,10 @@ export function withMode(
   trans: Translation
 ): string {
   const { document, value } = readYaml(text);
-  const modes = isRecord(value) ? value.customModes : value;
+  const modes = isObject(value) ? value.customModes : value;
   const list: unknown[] = Array.isArray(modes) ? modes : [];
-  const taken = list.some(item => isRecord(item) && item.slug === mode.slug);
-  const sound = isRecord(value) ? Array.isArray(modes ?? []) : value === null;
+  const taken = list.some(item => isObject(item) && item.slug === mode.slug);
+  const sound = isObject(value) ? Array.isArray(modes ?? []) : value === null;
   if (taken || !sound) {
     return text;
   }

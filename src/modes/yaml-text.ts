@@ -38,7 +38,3 @@ export function readYaml(text: string, firstLine = 1): Yaml {
     return { document, value: undefined, faults: [fault], lineAt };
   }
 }
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}

@@ -12,6 +12,7 @@ import { createFixButton } from '../ui/inline/fix-button';
 import { CellCommands } from './cell-commands';
 import { offersOf } from './cell-action-list';
 import { CellMenu } from './cell-menu';
+import { clickedAside } from './clicked-cell';
 import { ICore } from './core-token';
 
 const ADD_TO_CHAT = 'sidecell:add-to-chat';
@@ -67,19 +68,6 @@ export const cellActions: JupyterFrontEndPlugin<void> = {
   }
 };
 
-/** The cell that was right-clicked, unless it is selected. JupyterLab does not select it for a click in its editor. */
-function clickedAside(
-  app: JupyterFrontEnd,
-  tracker: INotebookTracker
-): string | undefined {
-  const node = app.contextMenuHitTest(it => it.classList.contains('jp-Cell'));
-  const notebook = tracker.currentWidget?.content;
-  const cell = notebook?.widgets.find(it => it.node === node);
-  return cell && !notebook?.isSelectedOrActive(cell)
-    ? cell.model.id
-    : undefined;
-}
-
 /** Puts the menu in a cell's context menu, and behind the button of its toolbar. */
 function addMenus(
   app: JupyterFrontEnd,
@@ -102,7 +90,7 @@ function addMenus(
   });
   contextMenu.opened.connect(() => {
     if (contextMenu.menu.items.some(item => item.submenu === submenu)) {
-      submenu.aimAt(clickedAside(app, tracker));
+      submenu.aimAt(clickedAside(app, tracker)?.id);
       void refresh(submenu);
     }
   });

@@ -7,10 +7,12 @@ import { ICellModel } from '@jupyterlab/cells';
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { TranslationBundle } from '@jupyterlab/translation';
 import { lockIcon } from '@jupyterlab/ui-components';
+import { ReadonlyPartialJSONObject } from '@lumino/coreutils';
 import { isPrivateCell } from '../jupyter/live/live-cell';
 import { watchCells } from '../jupyter/live/watch-cells';
 import { setMark } from '../jupyter/marks/mark';
 import { PRIVATE_TAG } from '../workspace/privacy/tag';
+import { clickedAside } from './clicked-cell';
 import { ICore } from './core-token';
 
 const COMMAND = 'sidecell:toggle-private';
@@ -22,27 +24,37 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
   requires: [ICore, INotebookTracker],
   optional: [ICommandPalette],
   activate(
-    { commands, contextMenu }: JupyterFrontEnd,
+    app: JupyterFrontEnd,
     { application: { trans } }: ICore,
     tracker: INotebookTracker,
     palette: ICommandPalette | null
   ) {
-    const selected = (): ICellModel[] =>
-      tracker.currentWidget?.content.selectedCells.map(it => it.model) ?? [];
-    const allPrivate = (): boolean =>
-      selected().length > 0 && selected().every(isPrivateCell);
-    commands.addCommand(COMMAND, {
+    const cellsFor = ({ clicked }: ReadonlyPartialJSONObject): ICellModel[] => {
+      const aside = clicked ? clickedAside(app, tracker) : undefined;
+      const selected = tracker.currentWidget?.content.selectedCells ?? [];
+      return aside ? [aside] : selected.map(it => it.model);
+    };
+    const allPrivate = (cells: ICellModel[]): boolean =>
+      cells.length > 0 && cells.every(isPrivateCell);
+    app.commands.addCommand(COMMAND, {
       label: trans.__('Hide Cell from Sidecell'),
-      describedBy: { args: { type: 'object', properties: {} } },
-      isEnabled: () => selected().length > 0,
-      isToggled: allPrivate,
-      execute() {
-        const hide = !allPrivate();
-        selected().forEach(cell => setPrivate(cell, hide));
+      describedBy: {
+        args: { type: 'object', properties: { clicked: { type: 'boolean' } } }
+      },
+      isEnabled: args => cellsFor(args).length > 0,
+      isToggled: args => allPrivate(cellsFor(args)),
+      execute(args) {
+        const cells = cellsFor(args);
+        const hide = !allPrivate(cells);
+        cells.forEach(cell => setPrivate(cell, hide));
       }
     });
-    const selector = '.jp-Notebook .jp-Cell';
-    contextMenu.addItem({ command: COMMAND, selector, rank: 18 });
+    app.contextMenu.addItem({
+      command: COMMAND,
+      args: { clicked: true },
+      selector: '.jp-Notebook .jp-Cell',
+      rank: 18
+    });
     palette?.addItem({ command: COMMAND, category: 'Sidecell' });
     tracker.forEach(panel => keepMarks(panel, trans));
     tracker.widgetAdded.connect((_, panel) => keepMarks(panel, trans));

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../workspace/json';
 import { Translation } from '../workspace/translation';
 import { fact, LOG_VERSION, TaskEntry } from './entry';
 
@@ -33,12 +34,4 @@ export function parseLog(
     }
     return { ...body, time: head.time, index };
   });
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../../model/json';
+import { parseJson } from '../../workspace/json';
 
 const VERSION = 1;
 

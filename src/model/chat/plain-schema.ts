@@ -1,4 +1,4 @@
-import { isObject } from '../json';
+import { isObject } from '../../workspace/json';
 
 type Schema = Record<string, unknown>;
 

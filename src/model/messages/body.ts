@@ -5,7 +5,7 @@ import { fingerprint } from '../../workspace/fingerprint';
 import { Image } from '../../workspace/output';
 import { Block, blocksOf, layout } from '../blocks';
 import { AnsweredCall, ownReplay, validTurns } from '../history';
-import { parseJson } from '../json';
+import { parseJson } from '../../workspace/json';
 import { ModelRequest } from '../model';
 import { capFor } from '../options';
 import { nonEmpty, wellFormed } from '../text';

@@ -3,7 +3,7 @@ import type { Drag } from '@lumino/dragdrop';
 import { ClipboardEvent } from 'react';
 import { z } from 'zod';
 import { CELLS_MIME } from '../../jupyter/copied-cells';
-import { parseJson } from '../../model/json';
+import { parseJson } from '../../workspace/json';
 import { messageOf } from '../../workspace/errors';
 import { Translation } from '../../workspace/translation';
 import { PanelServices } from '../services';
