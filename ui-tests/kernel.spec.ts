@@ -173,7 +173,7 @@ test("the user's own cell is neither waited for to answer, nor interrupted", asy
   await sidecell.reload();
   model.script(call('inspect_variables'), DONE);
   await sidecell.ask('What does the first cell do?');
-  expect(model.requests[0].last).toMatch(/busy[^]*class Slow[^]*unavailable/);
+  expect(model.requests[0].last).toMatch(/busy[^]*unavailable[^]*class Slow/);
   expect(results(model, 1)[0]).toContain('busy');
 
   model.script(run('time.sleep(600)'));

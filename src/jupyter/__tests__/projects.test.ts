@@ -28,6 +28,7 @@ beforeEach(() => {
     return { version: 'v', files, userFolder: '/config', accepted: false };
   };
   projects = new Projects({
+    addedModes: () => [],
     companion: { json },
     docManager: {
       findWidget: () => undefined,

@@ -14,13 +14,8 @@ export function saveSoon(
   const debouncer = new Debouncer(async () => {
     // Of two saves at once, the second would take the first for someone else's change.
     postponed = saving;
-    if (
-      !saving &&
-      documents.autosave &&
-      context.canSave !== false &&
-      context.model.dirty
-    ) {
-      await context.save();
+    if (!saving && documents.autosave && context.canSave !== false) {
+      await save(context);
     }
   }, DELAY);
   // JupyterLab has already told the user of a failed save.
@@ -33,4 +28,18 @@ export function saveSoon(
   });
   context.disposed.connect(() => debouncer.dispose());
   return request;
+}
+
+/** JupyterLab marks a document clean when a save ends, even if it has changed since the save began. */
+async function save(context: DocumentRegistry.Context): Promise<void> {
+  const { model } = context;
+  let changed = false;
+  const note = (): void => void (changed = true);
+  model.contentChanged.connect(note);
+  try {
+    await context.save();
+  } finally {
+    model.contentChanged.disconnect(note);
+  }
+  model.dirty ||= changed;
 }
