@@ -6,8 +6,7 @@ export default defineConfig({
   reporter: 'list',
   reportSlowTests: null,
   forbidOnly: !!process.env.CI,
-  // A browser, a server and a kernel already keep two cores busy.
-  workers: 1,
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   use: {

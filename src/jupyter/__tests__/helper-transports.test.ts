@@ -7,7 +7,7 @@ function connectionWith(status, idle) {
   const requestExecute = request => {
     sent.push(request);
     const future = {
-      onReply: undefined,
+      onReply: jest.fn(),
       dispose: () => {},
       done: idle ? Promise.resolve(reply) : new Promise(() => {})
     };
