@@ -156,8 +156,9 @@ test.describe('without approvals', () => {
       await chat.say('Spin');
       await expect(chat.panel.getByRole('timer')).toHaveText(/^\d+:\d[1-9]$/);
       await chat.decide('taking a while', 'Interrupt');
-      await expect(chat.card('KeyboardInterrupt')).toContainText('Failed');
+      await expect(chat.card('Unfinished')).toBeVisible();
       await expect(chat.button('Keep waiting')).toBeVisible();
+      expect(model.requests[3].last).toContain('KeyboardInterrupt');
     });
 
     await test.step('Stop leaves what was queued to the user', async () => {
