@@ -68,7 +68,8 @@ test('a turn is undone and redone down to the variables, also after a reload', a
   const after = await sidecell.cells();
 
   await sidecell.autosaved();
-  await sidecell.autosaved('extra.ipynb');
+  // Its kernel may set metadata after the save, so it need not be clean.
+  await expect.poll(() => server.read('extra.ipynb')).toContain('1 + 1');
   await sidecell.reload();
   await sidecell.command('sidecell:undo');
   expect(await sidecell.cells()).toEqual(before);
