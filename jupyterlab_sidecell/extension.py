@@ -1,14 +1,35 @@
 """The server extension: it gathers each part's routes under `/sidecell/`."""
 
 from jupyter_server.extension.application import ExtensionApp
+from traitlets import TraitError
 
-from . import dataflow, embedded, files, models, outside, project, tasks, verify
+from . import admin, dataflow, embedded, files, models, outside, project, tasks, verify
+from .admin.audit_log import Redact
+from .handler import Route
+
+PARTS = (admin, models, embedded, tasks, project, files, outside, dataflow, verify)
 
 
 class SidecellExtension(ExtensionApp):
     name = "jupyterlab_sidecell"
 
     def initialize_handlers(self) -> None:
-        for part in (models, embedded, tasks, project, files, outside, dataflow, verify):
-            for pattern, handler, arguments in part.routes(self):
-                self.handlers.append((f"/sidecell/{pattern}", handler, arguments))
+        try:
+            routes = self._routes()
+        except TraitError as error:
+            message = f"Sidecell is off, because the server's configuration is faulty. {error}"
+            self.log.error("%s", message)
+            models.take_secret_variables()
+            routes = admin.refusing_routes(message)
+        for pattern, handler, arguments in routes:
+            self.handlers.append((f"/sidecell/{pattern}", handler, arguments))
+
+    def _routes(self) -> list[Route]:
+        assert self.serverapp
+        settings = self.serverapp.web_app.settings
+
+        async def redactor() -> Redact:
+            return (await models.known_keys(settings)).redact
+
+        admin.install(self.serverapp, redactor)
+        return [route for part in PARTS for route in part.routes(self)]

@@ -1,6 +1,7 @@
 """Model profiles, their keys, and the relay to their endpoints."""
 
 import asyncio
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,7 +19,7 @@ _ID = r"([\w-]+)"
 
 
 def routes(app: ExtensionApp) -> list[Route]:
-    store = ProfileStore()
+    store = ProfileStore({**take_secret_variables(), **os.environ})
     for problem in store.environment_problems:
         app.log.warning(problem)
     assert app.serverapp
@@ -36,6 +37,11 @@ def routes(app: ExtensionApp) -> list[Route]:
         ("models/found", handlers.FoundHandler, {"discovery": discovery}),
         (f"models/relay/{_ID}/({MODEL_ROUTES})", RelayHandler, shared),
     ]
+
+
+def take_secret_variables() -> dict[str, str]:
+    """Takes them out of the environment, so that no kernel, terminal or command inherits them."""
+    return {name: os.environ.pop(name, "") for name in ("SIDECELL_API_KEY", "SIDECELL_HEADERS")}
 
 
 async def known_keys(settings: Mapping[str, Any]) -> KnownKeys:

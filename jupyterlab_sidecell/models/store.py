@@ -1,7 +1,6 @@
 """The user's profiles: those in a private file, the environment's, and drafts being tried."""
 
 import json
-import os
 import secrets
 import threading
 from collections.abc import Mapping
@@ -35,10 +34,8 @@ class _Stored:
 class ProfileStore:
     """Its methods read the file each time, as other servers share it. Call them in a thread."""
 
-    def __init__(self) -> None:
-        # Taken out of the environment, so that no kernel, terminal or command inherits it.
-        self._environment_key = os.environ.pop("SIDECELL_API_KEY", "").strip()
-        variables = {**os.environ, "SIDECELL_HEADERS": os.environ.pop("SIDECELL_HEADERS", "")}
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        self._environment_key = variables["SIDECELL_API_KEY"].strip()
         self._lock = threading.Lock()
         self._drafts: list[Profile] = []
         self._fixed: dict[str, Profile] = {}

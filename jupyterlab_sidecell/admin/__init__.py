@@ -1,0 +1,65 @@
+"""The administrator's policy and audit log, for the other parts to ask and to write to."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.auth.decorator import authorized
+from jupyter_server.extension.application import ExtensionApp
+from jupyter_server.serverapp import ServerApp
+from tornado.web import authenticated
+
+from ..handler import Handler, RequestError, Route
+from .audit_log import AuditLog, Redact
+from .policy import SidecellPolicy
+
+_POLICY_SETTING = "sidecell_policy"
+_AUDIT_SETTING = "sidecell_audit"
+
+
+def install(server: ServerApp, redactor: Callable[[], Awaitable[Redact]]) -> None:
+    """Reads the configuration, and raises `TraitError` if it is faulty."""
+    policy = SidecellPolicy(parent=server)
+    log = AuditLog(Path(policy.audit_log), redactor) if policy.audit_log else None
+    server.web_app.settings |= {_POLICY_SETTING: policy, _AUDIT_SETTING: log}
+
+
+def policy_of(settings: Mapping[str, Any]) -> SidecellPolicy:
+    """Takes the `settings` of a handler, or of the server's web application."""
+    policy: SidecellPolicy = settings[_POLICY_SETTING]
+    return policy
+
+
+async def audit(handler: Handler, event: str, **facts: object) -> None:
+    """Logs what a handler is about to do, without keys, if there is an audit log."""
+    log: AuditLog | None = handler.settings[_AUDIT_SETTING]
+    if log:
+        await log.record(handler.current_user.username, event, facts)
+
+
+class PolicyHandler(Handler):
+    @authenticated
+    @authorized
+    async def get(self) -> None:
+        self.reply(policy_of(self.settings).for_page())
+
+
+class FaultHandler(Handler):
+    def initialize(self, message: str) -> None:
+        self._message = message
+
+    @authenticated
+    @authorized(action="read")  # type: ignore[untyped-decorator]
+    async def get(self) -> None:
+        raise RequestError(403, self._message)
+
+    post = put = delete = get
+
+
+def routes(_: ExtensionApp) -> list[Route]:
+    return [("policy", PolicyHandler, {})]
+
+
+def refusing_routes(message: str) -> list[Route]:
+    """In place of all others, since a faulty configuration may have been meant to lock any."""
+    return [(".*", FaultHandler, {"message": message})]

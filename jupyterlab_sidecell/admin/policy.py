@@ -1,0 +1,123 @@
+"""What an administrator allows."""
+
+from pathlib import Path
+from typing import Any, NoReturn
+
+from traitlets import Bool, Bunch, Dict, List, TraitError, Unicode, validate
+
+from ..handler import RequestError
+from .endpoints import EndpointPattern
+from .strict import StrictConfigurable, check_name
+from .tools import EFFECTS, GROUPS, TOOLS
+
+NAMES = {"disabled_tools": TOOLS, "disabled_groups": tuple(GROUPS), "always_ask": EFFECTS}
+
+
+class _Profiles(Dict):  # type: ignore[type-arg]
+    def error(self, *_: Any, **__: Any) -> NoReturn:
+        """The usual message would quote the value, with its keys."""
+        raise TraitError("SidecellPolicy.profiles must be a dict of profiles by their ids.")
+
+
+class SidecellPolicy(StrictConfigurable):
+    profiles = _Profiles(
+        help="Model profiles for everyone, by their ids. Users cannot change them."
+    ).tag(config=True)
+
+    lock_profiles = Bool(False, help="Whether users may use only those profiles.").tag(config=True)
+
+    allowed_endpoints = List(
+        Unicode(),
+        default_value=None,
+        allow_none=True,
+        help="Where users' profiles may point, as in 'https://*.example.org'. None for anywhere.",
+    ).tag(config=True)
+
+    disabled_tools = List(Unicode(), help="Tools to switch off.").tag(config=True)
+
+    disabled_groups = List(Unicode(), help="Groups to switch off, such as 'mcp'.").tag(config=True)
+
+    always_ask = List(Unicode(), help="Effects that users cannot approve in advance.").tag(
+        config=True
+    )
+
+    rules = Unicode(help="Instructions that the model gets in every task.").tag(config=True)
+
+    reason = Unicode(help="Shown beside whatever is locked: why, and whom to ask.").tag(config=True)
+
+    audit_log = Unicode(help="The absolute path of a file to log requests in.").tag(config=True)
+
+    audit_bodies = Bool(False, help="Whether to log all that is sent to models.").tag(config=True)
+
+    @validate(*NAMES)
+    def _check_names(self, proposal: Bunch) -> object:
+        option = proposal.trait.name
+        for name in proposal.value:
+            check_name(f"SidecellPolicy.{option}", name, NAMES[option])
+        return proposal.value
+
+    @validate("allowed_endpoints")
+    def _check_endpoints(self, proposal: Bunch) -> object:
+        for number, text in enumerate(proposal.value or [], 1):
+            try:
+                EndpointPattern.parse(text)
+            except ValueError as error:
+                message = f"SidecellPolicy.allowed_endpoints: entry {number} {error}."
+                raise TraitError(message) from error
+        return proposal.value
+
+    @validate("lock_profiles")
+    def _check_lock(self, proposal: Bunch) -> object:
+        if proposal.value and not self.profiles:
+            raise TraitError("SidecellPolicy.lock_profiles is set, but there are no profiles.")
+        return proposal.value
+
+    @validate("audit_log")
+    def _check_audit_log(self, proposal: Bunch) -> object:
+        if proposal.value and not Path(proposal.value).is_absolute():
+            raise TraitError("SidecellPolicy.audit_log must be an absolute path.")
+        return proposal.value
+
+    @validate("audit_bodies")
+    def _check_audit_bodies(self, proposal: Bunch) -> object:
+        if proposal.value and not self.audit_log:
+            raise TraitError("SidecellPolicy.audit_bodies is set, but there is no audit_log.")
+        return proposal.value
+
+    def allows_endpoint(self, base_url: str) -> bool:
+        """Whether a profile that the administrator has not provided may point there."""
+        if self.lock_profiles:
+            return False
+        return self.allowed_endpoints is None or any(
+            EndpointPattern.parse(text).matches(base_url) for text in self.allowed_endpoints
+        )
+
+    def allows_group(self, group: str) -> bool:
+        return group not in self.disabled_groups
+
+    def require_group(self, group: str) -> None:
+        if not self.allows_group(group):
+            raise self.refusal(f"Your administrator has switched off the {group} tools.")
+
+    def require_tool(self, *names: str) -> None:
+        """Refuses a route once all the tools that it serves are switched off."""
+        if set(names) <= self.tools_off():
+            raise self.refusal(f"Your administrator has switched off {', '.join(names)}.")
+
+    def tools_off(self) -> set[str]:
+        return {*self.disabled_tools, *(t for group in self.disabled_groups for t in GROUPS[group])}
+
+    def refusal(self, message: str) -> RequestError:
+        return RequestError(403, f"{message} {self.reason}".strip())
+
+    def for_page(self) -> dict[str, object]:
+        return {
+            "lockProfiles": self.lock_profiles,
+            "allowedEndpoints": self.allowed_endpoints,
+            "disabledTools": self.disabled_tools,
+            "disabledGroups": self.disabled_groups,
+            "alwaysAsk": self.always_ask,
+            "rules": self.rules,
+            "reason": self.reason,
+            "audit": ("bodies" if self.audit_bodies else "requests") if self.audit_log else None,
+        }

@@ -1,0 +1,24 @@
+"""Configuration in which a misspelt option is an error, since it may be a lock left open."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from traitlets import TraitError
+from traitlets.config import Configurable, LoggingConfigurable
+
+
+class StrictConfigurable(LoggingConfigurable):
+    """Raises `TraitError` for an option that it does not have."""
+
+    def __init__(self, parent: Configurable) -> None:
+        super().__init__(parent=parent)
+        section = type(self).__name__
+        for option in self.config.get(section, {}):
+            check_name(section, option, self.trait_names(config=True))
+
+
+def check_name(where: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        close = get_close_matches(name, known, n=1)
+        advice = f"Did you mean '{close[0]}'?" if close else f"Choose from {', '.join(known)}."
+        raise TraitError(f"{where}: '{name}' is not known. {advice}")
