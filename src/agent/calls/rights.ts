@@ -1,19 +1,9 @@
 import { Mode, rightTo } from '../../modes/mode';
+import { OTHER_NAMES } from '../../tools/other-names';
 import { Proposal, Tool } from '../../tools/tool';
 import { Change, isCellChange } from '../../workspace/change';
 import { Refusal } from '../../workspace/errors';
 import { Briefing } from '../briefing';
-
-/** Roo Code's modes name Roo's tools. */
-const OUR_NAMES = new Map([
-  ['write_to_file', 'write_file'],
-  ['apply_diff', 'edit_file'],
-  ['insert_content', 'edit_file'],
-  ['search_and_replace', 'edit_file'],
-  ['list_code_definition_names', 'read_file'],
-  ['codebase_search', 'search_files'],
-  ['browser_action', 'fetch_url']
-]);
 
 /** The offered tool of this name. Throws a `Refusal` that says why there is none. */
 export function toolNamed(
@@ -30,7 +20,7 @@ export function toolNamed(
   if (group && group !== 'always' && !rightTo(mode, group)) {
     throw outsideMode(`use ${name}`, briefing);
   }
-  const ours = OUR_NAMES.get(name);
+  const ours = OTHER_NAMES.get(name);
   const names = tools.map(tool => tool.name).join(', ');
   throw new Refusal(
     `There is no tool ${name} here${ours ? `; its counterpart is ${ours}` : ''}. The tools are: ${names}.`
