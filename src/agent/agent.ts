@@ -3,8 +3,10 @@ import { markdownOf } from '../task/markdown';
 import { TaskSummary, taskSummary, totalUsage } from '../task/summary';
 import { messageOf } from '../workspace/errors';
 import { Observable } from '../workspace/observable';
+import { afterRename, Rename } from '../workspace/rename';
 import { Conversation } from './conversation';
 import { Host } from './host';
+import { isOrphan } from './orphan';
 import { Task } from './task';
 
 /** All tasks: the current one of each notebook, the one on show, and those in the store. */
@@ -27,7 +29,12 @@ export class Agent extends Observable {
 
   /** A notebook's current conversation: its latest in the store, or else a new one. */
   conversationOf(notebook: string): Promise<Conversation> {
-    const known = this.current.get(notebook) ?? this.latest(notebook);
+    const known = (this.current.get(notebook) ?? this.latest(notebook)).then(
+      async last =>
+        !last.running && (await isOrphan(last.root))
+          ? this.fresh(notebook)
+          : last
+    );
     this.current.set(notebook, known);
     known.catch(() => this.current.delete(notebook));
     return known;
@@ -37,10 +44,11 @@ export class Agent extends Observable {
     return this.show(await this.conversationOf(notebook));
   }
 
-  /** Shows the conversation of the notebook in front, unless one with messages is on show. */
+  /** Shows the conversation of the notebook in front, unless one with messages is on show for another. */
   async follow(notebook: string): Promise<void> {
     this.followed = notebook;
     const bound = (): boolean =>
+      this.shown?.root.log.state.notebook !== notebook &&
       Boolean(this.shown?.root.log.begun || this.shown?.running);
     const conversation = bound()
       ? undefined
@@ -56,7 +64,7 @@ export class Agent extends Observable {
   }
 
   newTask(notebook: string): Conversation {
-    return this.makeCurrent(this.hold(Task.create(this.host, notebook)));
+    return this.makeCurrent(this.fresh(notebook));
   }
 
   /** The top-level tasks, latest first, each with the usage of its subtasks. */
@@ -123,21 +131,17 @@ export class Agent extends Observable {
   }
 
   /** Lets tasks follow a notebook, or a folder of notebooks, to a new path. */
-  async followRename(from: string, to: string): Promise<void> {
-    const moved = (path: string): string | undefined =>
-      path === from || path.startsWith(`${from}/`)
-        ? to + path.slice(from.length)
-        : undefined;
+  async followRename(rename: Rename): Promise<void> {
     const follow = async (log: TaskLog): Promise<void> => {
-      const notebook = moved(log.state.notebook);
-      if (notebook) {
+      const notebook = afterRename(log.state.notebook, rename);
+      if (notebook !== log.state.notebook) {
         log.add({ type: 'moved', notebook });
         await log.saved();
       }
     };
     for (const [path, conversation] of [...this.current]) {
       this.current.delete(path);
-      this.current.set(moved(path) ?? path, conversation);
+      this.current.set(afterRename(path, rename), conversation);
     }
     await Promise.all(
       this.conversations.flatMap(({ root }) =>
@@ -145,7 +149,7 @@ export class Agent extends Observable {
       )
     );
     for (const { id, notebook } of await this.history()) {
-      if (moved(notebook) && !this.loaded.has(id)) {
+      if (afterRename(notebook, rename) !== notebook && !this.loaded.has(id)) {
         await follow(await this.logOf(id));
       }
     }
@@ -175,19 +179,21 @@ export class Agent extends Observable {
     const latest = (await this.history()).find(
       task => task.notebook === notebook
     );
-    const fresh = (): Conversation =>
-      this.hold(Task.create(this.host, notebook));
     if (!latest) {
-      return fresh();
+      return this.fresh(notebook);
     }
     return this.load(latest.id).catch((error: unknown) =>
-      Object.assign(fresh(), {
+      Object.assign(this.fresh(notebook), {
         fault: this.host.trans.__(
           "This notebook's last task could not be opened. %1",
           messageOf(error)
         )
       })
     );
+  }
+
+  private fresh(notebook: string): Conversation {
+    return this.hold(Task.create(this.host, notebook));
   }
 
   private load(id: string): Promise<Conversation> {

@@ -9,6 +9,7 @@ import { Contents } from '@jupyterlab/services';
 import { UUID } from '@lumino/coreutils';
 import { Refusal } from '../workspace/errors';
 import { Observable } from '../workspace/observable';
+import { afterRename, Rename } from '../workspace/rename';
 import { Notebook, Workspace } from '../workspace/workspace';
 import { saveSoon } from './live/autosave';
 import { createEmpty, openBehind, touch } from './live/documents';
@@ -25,20 +26,14 @@ type Binding = Pick<
   Workspace,
   'path' | 'notebook' | 'createNotebook' | 'removeNotebook'
 >;
-type RenameListener = (from: string, to: string) => void;
-
-/** Where a path is after a file, or a folder above it, has been renamed. */
-function afterRename(path: string, from: string, to: string): string {
-  return path === from || path.startsWith(`${from}/`)
-    ? to + path.slice(from.length)
-    : path;
-}
 
 /** JupyterLab's notebooks, as tasks see them. Notifies when `current` changes. */
 export class Notebooks extends Observable {
+  /** Each rename of a file or a folder in this page, open or not. Deleting counts as one. */
+  readonly renames: Rename[] = [];
   private readonly live = new WeakMap<NotebookPanel, LiveNotebook>();
   private readonly opening = new Map<string, Promise<NotebookPanel>>();
-  private readonly renameListeners: RenameListener[] = [];
+  private readonly renameListeners: ((rename: Rename) => void)[] = [];
   private front: NotebookPanel | null = null;
 
   constructor(private readonly options: Options) {
@@ -60,26 +55,26 @@ export class Notebooks extends Observable {
     return this.front?.isDisposed ? undefined : this.front?.context.path;
   }
 
-  /** Reports each rename of a file or a folder, open or not. Deleting counts as one. */
-  onRenamed(listener: RenameListener): void {
+  onRenamed(listener: (rename: Rename) => void): void {
     this.renameListeners.push(listener);
   }
 
   /** The notebooks as seen from the one at `path`, wherever that is renamed to. */
   bind(path: string): Binding {
-    let own = path;
-    this.onRenamed((from, to) => (own = afterRename(own, from, to)));
+    const since = this.renames.length;
+    const own = (): string =>
+      this.renames.slice(since).reduce(afterRename, path);
     return {
       get path() {
-        return own;
+        return own();
       },
-      notebook: async (wanted = own) => {
-        if (wanted === own && !this.find(own)) {
-          throw closed(own);
+      notebook: async (wanted = own()) => {
+        if (wanted === own() && !this.find(wanted)) {
+          throw closed(wanted);
         }
         return this.adopt(await this.panel(wanted));
       },
-      createNotebook: wanted => this.create(wanted, this.find(own)),
+      createNotebook: wanted => this.create(wanted, this.find(own())),
       removeNotebook: wanted => this.remove(wanted)
     };
   }
@@ -208,7 +203,8 @@ export class Notebooks extends Observable {
     const to =
       change.type === 'delete' ? `${from} (deleted)` : change.newValue?.path;
     if ((change.type === 'rename' || change.type === 'delete') && from && to) {
-      this.renameListeners.forEach(listener => listener(from, to));
+      this.renames.push({ from, to });
+      this.renameListeners.forEach(listener => listener({ from, to }));
     }
   }
 }

@@ -21,6 +21,7 @@ import { Preferences } from '../jupyter/preferences';
 import { Profiles } from '../jupyter/profiles';
 import { Projects } from '../jupyter/projects';
 import { ServerTaskStore } from '../jupyter/task-store';
+import { Rename } from '../workspace/rename';
 import { Workspace } from '../workspace/workspace';
 import { Additions } from './additions';
 import type { Registry } from './registry';
@@ -101,6 +102,7 @@ export async function createServices(
   application.registry.subscribe(() => void projects.reload());
   await profiles.refresh();
   if (profiles.state !== 'no-companion') {
+    await followRenames(agent, application);
     followNotebooks(agent, application);
   }
   return {
@@ -127,6 +129,19 @@ function workspaceOf(
     outside: new ServerOutside(companion, pathNow, settings),
     fitImage
   });
+}
+
+/** The earlier ones come first, or a renamed notebook would be taken for one without a task. */
+async function followRenames(
+  agent: Agent,
+  { notebooks, record }: Application
+): Promise<void> {
+  const follow = (rename: Rename): Promise<void> =>
+    agent.followRename(rename).catch((error: unknown) => record(String(error)));
+  for (const rename of notebooks.renames) {
+    await follow(rename);
+  }
+  notebooks.onRenamed(rename => void follow(rename));
 }
 
 /** A task is bound by its first message. Until then the panel follows the notebook in front. */

@@ -96,12 +96,8 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
     app.shell.add(frame, 'right', { rank: 50 });
     restorer?.add(frame, frame.id);
     addCommands({ app, frame, load, palette, trans });
-    notebooks.onRenamed(
-      (from, to) =>
-        void load()
-          .then(({ agent }) => agent.followRename(from, to))
-          .catch((error: unknown) => application.record(String(error)))
-    );
+    // Stored tasks have to follow their notebooks, even if the panel is never opened.
+    notebooks.onRenamed(() => void load());
     return { application, frame, load, loaded: loaded.promise };
   }
 };

@@ -11,6 +11,8 @@ import { Verifier } from './verify/verifier';
 export interface Notebook {
   /** From the server root. Follows a rename. */
   readonly path: string;
+  /** When its file had last been written as it was opened, in ms since 1970. */
+  readonly fileTime?: number;
   readonly activeCellId: string | undefined;
   readonly kernel: Kernel;
   /** Runs the real cells, private ones included, in a clean kernel. */
@@ -22,6 +24,8 @@ export interface Notebook {
   shield(cellId: string, outputs: Output[]): Output[];
   /** Writes a change that has been checked, and returns anything else that the write did. */
   write(change: CellWrite): string | undefined;
+  /** To be told of each cell that an undo has written, so that it is not taken for stale. */
+  restored(cellId: string): void;
   runCell(id: string): Run;
 }
 

@@ -212,12 +212,33 @@ describe('the history', () => {
       workspace: new MemoryWorkspace([], { path: 'q3/a.ipynb' })
     });
     const { agent } = await before.reload();
-    await agent.followRename('q', 'x');
-    await agent.followRename('q3', 'q4');
+    await agent.followRename({ from: 'q', to: 'x' });
+    await agent.followRename({ from: 'q3', to: 'q4' });
     expect((await agent.showNotebook('q4/a.ipynb')).root.log.state.title).toBe(
       'Set x'
     );
   });
+
+  it.each([
+    ['a new file', [{ id: 'new', source: '' }], 1000, false],
+    ['other cells', [{ id: 'new', source: 'y = 2' }], 1000, false],
+    ['its cells with new ids', [{ id: 'new', source: 'x = 1' }], 1000, true],
+    ['a file that was never saved', [{ id: 'new', source: '' }], -1000, true]
+  ])(
+    'goes on, or not, where its path has %s',
+    async (_, cells, age, goesOn) => {
+      const before = await finished();
+      const { root } = before.agent.shown;
+      const { agent, notebook } = await before.reload();
+      notebook.list = new MemoryWorkspace(cells).own.list;
+      notebook.fileTime = root.log.summary.updated + age;
+      for (const page of [agent, before.agent]) {
+        await page.follow('a.ipynb');
+        expect(page.shown.root.id === root.id).toBe(goesOn);
+        expect(await page.history()).toHaveLength(1);
+      }
+    }
+  );
 
   it('resends an edited message, keeping all in the log and telling what is in the notebook', async () => {
     const { agent, model, entries, store } = await finished();

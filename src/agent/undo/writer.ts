@@ -101,6 +101,7 @@ export class Writer {
         counts[write.cellId] = write.cell.execution_count ?? null;
       }
     }
+    written.forEach(id => notebook.restored(id));
     this.cells += [...written].filter(id => !failed.has(id)).length;
     const { stored } = this;
     const cells = Object.keys(counts);

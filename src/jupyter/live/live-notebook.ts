@@ -8,6 +8,7 @@ import {
 import { Cell } from '../../workspace/cell';
 import { CellWrite } from '../../workspace/change';
 import type { Dataflow } from '../../workspace/dataflow/dataflow';
+import { Runs } from '../../workspace/dataflow/runs';
 import { Refusal } from '../../workspace/errors';
 import { Kernel, Run, RunOutcome } from '../../workspace/kernel';
 import { Output } from '../../workspace/output';
@@ -32,6 +33,8 @@ export function closed(path: string): Refusal {
 /** A notebook that is open in a tab. */
 export class LiveNotebook implements Notebook {
   readonly kernel: Kernel;
+  fileTime: number | undefined;
+  private readonly runs: Runs;
   private readonly ownKernel: LiveKernel;
   private readonly guard: Shield;
   private readonly attention: Attention;
@@ -43,9 +46,10 @@ export class LiveNotebook implements Notebook {
   ) {
     const { context, sessionContext } = panel;
     const kernel = (this.ownKernel = new LiveKernel(context));
+    this.runs = runsOf(context, kernel.watch);
     this.guard = new Shield({
       kernel,
-      runs: runsOf(context, kernel.watch),
+      runs: this.runs,
       parse: serverParser(sessionContext.sessionManager.serverSettings),
       cells: () =>
         Array.from(this.model.cells, cell => readCell(cell, kernel.passwords))
@@ -57,6 +61,9 @@ export class LiveNotebook implements Notebook {
       )
     );
     this.attention = new Attention(panel);
+    void context.ready.then(() => {
+      this.fileTime = Date.parse(context.contentsModel?.last_modified ?? '');
+    });
   }
 
   get path(): string {
@@ -98,6 +105,13 @@ export class LiveNotebook implements Notebook {
     this.attention.show(change.cellId);
     this.saveSoon();
     return this.keepIds();
+  }
+
+  restored(cellId: string): void {
+    const model = this.widget(cellId)?.model;
+    if (model) {
+      this.runs.restored(readCell(model, this.ownKernel.passwords));
+    }
   }
 
   runCell(id: string): Run {

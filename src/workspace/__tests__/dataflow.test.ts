@@ -143,6 +143,40 @@ describe('stale cells', () => {
     expect(await bench.stale()).toEqual([]);
   });
 
+  it('clear when an undo takes back an edit from before a reload', async () => {
+    const bench = chain().edit('c1', 'a = 2');
+    bench.runs = new Runs();
+    await bench.flow();
+    bench.runs.restored(bench.edit('c1', 'a = 1').cell('c1'));
+    expect(await bench.stale()).toEqual([]);
+  });
+
+  it("stay when an undo goes back to the user's own edit", async () => {
+    const bench = new Bench('a = 1');
+    bench.runs = new Runs();
+    await bench.flow();
+    await bench.edit('c1', 'a = 2').flow();
+    bench.edit('c1', 'a = 3');
+    bench.runs.restored(bench.edit('c1', 'a = 2').cell('c1'));
+    expect(await bench.stale()).toEqual(['c1 edited']);
+  });
+
+  it('clear when the undone run had the same count in a newer kernel', async () => {
+    const bench = chain();
+    bench.runs.nextKernel();
+    bench.runs.record('c1', 1, 'a = 2');
+    bench.runs.restored(bench.cell('c1'));
+    expect(await bench.stale()).toEqual([]);
+    bench.runs.restored(bench.edit('c1', 'a = 2').cell('c1'));
+    expect(await bench.stale()).toEqual(['c2 rerun a c1', 'c3 pending b c2']);
+  });
+
+  it('stay when an undo takes back an edit that the user has run since', async () => {
+    const bench = new Bench('a = 1').edit('c1', 'a = 2').run('c1');
+    bench.runs.restored(bench.edit('c1', 'a = 1').cell('c1'));
+    expect(await bench.stale()).toEqual(['c1 edited']);
+  });
+
   it('tell outputs that come back from before a reload from those of a collaborator', async () => {
     const bench = new Bench('df = 1', 'x = 1', 'df ! 1').remove('c3');
     bench.runs.nextKernel();

@@ -192,6 +192,8 @@ class MemoryNotebook {
     return undefined;
   }
 
+  restored() {}
+
   runCell(id) {
     const cell = this.cell(id);
     cell.running = true;

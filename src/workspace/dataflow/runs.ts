@@ -1,8 +1,11 @@
 /** What a cell's outputs came from. Of two runs, the later has the greater `time`. */
 export interface CellRun {
   source: string;
+  count: number;
   time: number;
   failed?: boolean;
+  /** Whether it was not watched and no edit has been seen since, so that an undo may reveal an earlier one. */
+  assumed?: boolean;
 }
 
 /** A run that no cell shows any more. */
@@ -30,7 +33,7 @@ const RUNS_KEPT = 50;
  * undo brings back thereby have their own run again.
  */
 export class Runs {
-  private readonly byCell = new Map<string, Map<number, CellRun>>();
+  private readonly byCell = new Map<string, CellRun[]>();
   private readonly undos: number[] = [];
   /** The counts of the runs that others, such as a collaborator, have sent to this kernel. */
   private readonly foreign = new Set<number>();
@@ -52,14 +55,21 @@ export class Runs {
     this.undos.push(this.now);
   }
 
-  record(id: string, count: number, source: string, era = this.era): CellRun {
-    const run = { source, time: era + count };
-    const runs = this.byCell.get(id) ?? new Map<number, CellRun>();
-    runs.delete(count);
-    const kept = [...runs.set(count, run)].slice(-RUNS_KEPT);
-    this.byCell.set(id, new Map(kept));
-    this.now = Math.max(this.now, run.time);
-    return run;
+  /** An undo has put back this cell's source or outputs, which belong together. */
+  restored({ id, source, executionCount: count }: Counted): void {
+    // Counts start again in each kernel, so the undone run may have had the same one.
+    const alike = this.all(id).filter(run => run.count === count);
+    const own =
+      alike.findLast(run => run.source === source) ??
+      alike.find(run => run.assumed);
+    if (own) {
+      const others = this.all(id).filter(run => run !== own);
+      this.byCell.set(id, [...others, { ...own, source, assumed: false }]);
+    }
+  }
+
+  record(id: string, count: number, source: string): CellRun {
+    return this.add(id, { source, count, time: this.era + count });
   }
 
   /** A run that was not watched, such as one from the file, is taken to be of the present source. */
@@ -67,10 +77,12 @@ export class Runs {
     if (count === null) {
       return this.all(id).at(-1);
     }
-    const era = this.foreign.has(count) ? this.era : 0;
-    return (
-      this.byCell.get(id)?.get(count) ?? this.record(id, count, source, era)
-    );
+    const time = (this.foreign.has(count) ? this.era : 0) + count;
+    const run =
+      this.all(id).findLast(it => it.count === count) ??
+      this.add(id, { source, count, time, assumed: true });
+    run.assumed &&= run.source === source;
+    return run;
   }
 
   /** The runs of deleted cells, and the earlier runs of the others, given each present cell's last run. */
@@ -87,8 +99,14 @@ export class Runs {
     });
   }
 
-  /** A cell's known runs, oldest first. */
-  all(id: string): CellRun[] {
-    return [...(this.byCell.get(id)?.values() ?? [])];
+  /** A cell's known runs. The one that it shows is the last with its count. */
+  all(id: string): readonly CellRun[] {
+    return this.byCell.get(id) ?? [];
+  }
+
+  private add(id: string, run: CellRun): CellRun {
+    this.byCell.set(id, [...this.all(id), run].slice(-RUNS_KEPT));
+    this.now = Math.max(this.now, run.time);
+    return run;
   }
 }

@@ -1,0 +1,12 @@
+/** Of a file or a folder, by its paths from the server root. */
+export interface Rename {
+  from: string;
+  to: string;
+}
+
+/** Where a path is after its file, or a folder above it, has been renamed. */
+export function afterRename(path: string, { from, to }: Rename): string {
+  return path === from || path.startsWith(`${from}/`)
+    ? to + path.slice(from.length)
+    : path;
+}
