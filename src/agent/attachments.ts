@@ -1,31 +1,22 @@
-import { Attachment, StoredAttachment } from '../task/attachment';
-import { StoredImage } from '../task/entry';
+import { Attachment, StoredAttachment, StoredImage } from '../task/attachment';
 import { untilAborted } from '../workspace/abort';
-import { countTokens } from '../workspace/budget';
+import { countTokens, fairShare } from '../workspace/budget';
 import { IMAGES_PER_RESULT } from '../workspace/output-text';
 import { maskedText, resultBudget, storeImage } from './calls/result';
 import { Session } from './session';
 
 const SHARE_OF_WINDOW = 0.2;
 
-/** The tokens that each attachment's text may take. What the short ones leave goes to the long ones. */
+/** The tokens that each attachment's text may take. */
 export function textAllowance(
   attachments: readonly Attachment[],
   contextWindow: number
 ): number {
-  const sizes = attachments
-    .map(({ text = '' }) => countTokens(text))
-    .sort((a, b) => a - b);
-  const most = resultBudget(contextWindow);
-  let left = contextWindow * SHARE_OF_WINDOW;
-  for (const [position, size] of sizes.entries()) {
-    const share = Math.floor(left / (sizes.length - position));
-    if (size > share) {
-      return Math.min(share, most);
-    }
-    left -= size;
-  }
-  return most;
+  const sizes = attachments.map(({ text = '' }) => countTokens(text));
+  return Math.min(
+    resultBudget(contextWindow),
+    fairShare(contextWindow * SHARE_OF_WINDOW, sizes)
+  );
 }
 
 /** Attachments as the log keeps them: without keys, within the budget, and with images beside the log. */

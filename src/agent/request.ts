@@ -1,5 +1,6 @@
 import { ModelRequest } from '../model/model';
-import { StoredImage, TaskEntry } from '../task/entry';
+import { StoredImage } from '../task/attachment';
+import { TaskEntry } from '../task/entry';
 import { historyOf, StoredMessage } from '../task/history';
 import { TaskLog } from '../task/log';
 import { Message } from '../task/message';

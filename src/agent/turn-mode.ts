@@ -36,7 +36,7 @@ export function borrowMode(log: TaskLog): void {
 export function returnMode(log: TaskLog): void {
   const mode = lender(log);
   if (mode) {
-    log.add({ type: 'mode', mode });
+    log.add({ type: 'mode', mode, returned: true });
   }
 }
 

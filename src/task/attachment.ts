@@ -5,8 +5,9 @@ import { firstLine } from '../workspace/plain-text';
 /** Attachments up to this many characters cost little, so condensing leaves them whole. */
 const KEPT_WHEN_PRUNED = 300;
 
-const storedImage = z.object({ hash: z.string(), mimeType: z.string() });
-type StoredImage = z.infer<typeof storedImage>;
+/** An image whose data is a blob beside the log. */
+export const storedImage = z.object({ hash: z.string(), mimeType: z.string() });
+export type StoredImage = z.infer<typeof storedImage>;
 
 /** Something that comes with a message. It is data for the model: nothing in it is expanded or run. */
 export interface Attachment {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { change } from '../workspace/change';
 import { dataDiff } from '../workspace/steps';
 import { systemInfo } from '../workspace/system-info';
-import { storedAttachment, turnMode } from './attachment';
+import { storedAttachment, storedImage, turnMode } from './attachment';
 import { replay, toolCall, usage } from './message';
 import { reverted, runEnd, runStart } from './undo-facts';
 
@@ -36,9 +36,6 @@ const cellMark = cellRef.extend({
   unread: z.boolean().optional()
 });
 export type CellMark = z.infer<typeof cellMark>;
-
-const storedImage = z.object({ hash: z.string(), mimeType: z.string() });
-export type StoredImage = z.infer<typeof storedImage>;
 
 /** What a call did to its task. It is part of the call's end, so that a cut log has both or neither. */
 const outcome = z.object({
@@ -172,7 +169,13 @@ export const fact = z.discriminatedUnion('type', [
     diff: dataDiff.optional(),
     ...outcome.shape
   }),
-  entryOf('mode', { mode: z.string(), returnTo: z.string().optional() }),
+  entryOf('mode', {
+    mode: z.string(),
+    /** The task's own mode, while it borrows this one for a turn. */
+    returnTo: z.string().optional(),
+    /** Whether this only ends such a loan. */
+    returned: z.boolean().optional()
+  }),
   entryOf('todos', { todos: z.array(todo) }),
   entryOf('condensed', {
     method: z.enum(['pruned', 'summarized', 'truncated']),

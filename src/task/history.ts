@@ -1,6 +1,6 @@
 import { firstLine } from '../workspace/plain-text';
-import { spelledOut } from './attachment';
-import { EntryOf, StoredImage, TaskEntry } from './entry';
+import { spelledOut, StoredImage } from './attachment';
+import { EntryOf, TaskEntry } from './entry';
 import { Message, ToolCall } from './message';
 import { todoText } from './todos';
 import { undoNews } from './undo-news';

@@ -45,7 +45,7 @@ function isShown(entry: TaskEntry, first: boolean): entry is ShownEntry {
     case 'reply':
       return Boolean(entry.text.trim() || entry.reasoning);
     case 'mode':
-      return !first;
+      return !first && !entry.returnTo && !entry.returned;
     case 'turn-ended':
       return entry.status !== 'done';
     default:

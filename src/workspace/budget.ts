@@ -77,3 +77,16 @@ export function cutMiddle(
   const count = text.length - start.length - end.length;
   return start.trimEnd() + mark(start.length, count) + end;
 }
+
+/** The most that each of some texts may take, once the short ones have left their spare room to the long. */
+export function fairShare(room: number, sizes: readonly number[]): number {
+  let left = room;
+  for (const [at, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (sizes.length - at));
+    if (size > share) {
+      return share;
+    }
+    left -= size;
+  }
+  return room;
+}

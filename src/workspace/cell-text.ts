@@ -6,8 +6,8 @@ import { maskSecrets } from './privacy/secrets';
 
 const OUTLINE_WIDTH = 60;
 
-/** Secrets are masked before any cut, since a part of one is not recognised. */
-function shown(source: string): string {
+/** A source as the model may see it. Secrets are masked before any cut, since a part of one is not recognised. */
+export function shownSource(source: string): string {
   return maskSecrets(hideEncoded(source));
 }
 
@@ -35,7 +35,7 @@ export function outlineLine(cell: Cell, id: string): string {
 /** All that comes before a cell's outputs in its full text. */
 export function cellHead(cell: Cell, id: string, source = cell.source): string {
   const locked = cell.editable ? '' : ', read-only';
-  return `--- cell ${id} (${stateOf(cell)}${locked})\n${shown(source)}`;
+  return `--- cell ${id} (${stateOf(cell)}${locked})\n${shownSource(source)}`;
 }
 
 export const OUTPUT_RULE = '\n--- output\n';
@@ -46,7 +46,7 @@ export function cellExcerpt(
   id: string,
   tokens: { source: number; outputs: number }
 ): string {
-  const source = cutMiddle(shown(cell.source), tokens.source);
+  const source = cutMiddle(shownSource(cell.source), tokens.source);
   const { text } = describeOutputs(cell.outputs());
   const outputs = text && OUTPUT_RULE + cutMiddle(text, tokens.outputs);
   return cellHead(cell, id, source) + outputs;

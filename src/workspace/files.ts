@@ -87,6 +87,11 @@ export function withUnixLineEnds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
+/** A text as `Files` gives it back once it has been written. */
+export function asRead(text: string): string {
+  return withUnixLineEnds(text).replace(/^\ufeff/, '');
+}
+
 /** The refusal of a write that was built on other text than the file holds `now`. */
 export function staleFile(path: string, now: string | null): Refusal {
   return new Refusal(

@@ -1,4 +1,5 @@
 import { builtIn, projectWith } from '../../modes/__tests__/projects';
+import { rowsOf } from '../../task/rows';
 import { raised } from '../../workspace/__tests__/memory';
 import { english } from '../../workspace/__tests__/translation';
 import { builtInActions } from '../actions/actions';
@@ -156,5 +157,16 @@ it('an action that edits leaves a read-only task in its own mode', async () => {
   expect([bench.notebook.sources(), modeOf(bench)]).toEqual([
     ['# Why\na'],
     'ask'
+  ]);
+});
+
+it('a borrowed mode leaves no row in the chat, as a switch does', async () => {
+  const bench = setUp({ cells: ['a'] });
+  bench.model.script('It is a.', 'Yes.');
+  await act(bench, 'explain');
+  await bench.ask('Sure?', 'ask');
+  const rows = rowsOf(bench.agent.shown.root.log.entries);
+  expect(rows.filter(row => row.type === 'mode')).toMatchObject([
+    { mode: 'ask' }
   ]);
 });

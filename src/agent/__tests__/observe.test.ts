@@ -190,3 +190,14 @@ it('gives a clear error once the notebook is closed', async () => {
   expect(statuses()).toEqual(['error']);
   expect(model.last()).toContain('The user has closed the notebook.');
 });
+
+it('need not read an edited cell again for the secret in it', async () => {
+  const { ask, model, notebook, statuses } = setUp({ cells: ['x = 1'] });
+  model.script('Hello.');
+  await ask('Hi');
+  notebook.list[0].source = 'x = 2\npassword = "hunter2-xyz"';
+  const edit = { cell_id: 'c1', find: 'x = 2', replace: 'x = 3' };
+  model.script(call('edit_cell', edit), 'Done.');
+  await ask('Make it 3');
+  expect(statuses()).toEqual(['ok']);
+});

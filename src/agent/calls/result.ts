@@ -1,4 +1,5 @@
-import { CellMark, Fact, StoredImage } from '../../task/entry';
+import { StoredImage } from '../../task/attachment';
+import { CellMark, Fact } from '../../task/entry';
 import { markOf } from '../../task/seen';
 import { ToolResult } from '../../tools/tool';
 import { lingering, untilAborted } from '../../workspace/abort';

@@ -1,8 +1,7 @@
 import { fitting } from '../../workspace/budget';
 import { Cell } from '../../workspace/cell';
+import { shownSource } from '../../workspace/cell-text';
 import { Names } from '../../workspace/columns';
-import { hideEncoded } from '../../workspace/plain-text';
-import { maskSecrets } from '../../workspace/privacy/secrets';
 
 /** Shares of the budget. */
 const SHARE = { names: 0.3, above: 0.3, before: 0.25, after: 0.05, below: 0.1 };
@@ -26,8 +25,8 @@ export function questionFor(
   const index = cells.indexOf(cell);
   const above = sourcesOf(cells.slice(Math.max(0, index - NEIGHBOURS), index));
   const below = sourcesOf(cells.slice(index + 1, index + 1 + NEIGHBOURS));
-  const before = shown(cell.source.slice(0, offset));
-  const after = shown(cell.source.slice(offset));
+  const before = shownSource(cell.source.slice(0, offset));
+  const after = shownSource(cell.source.slice(offset));
   const cut = (text: string, part: keyof typeof SHARE): string =>
     fitting(
       text,
@@ -48,17 +47,12 @@ export function questionFor(
   ].join('\n');
 }
 
-/** Secrets are masked before any cut, since a part of one is not recognised. */
-function shown(source: string): string {
-  return maskSecrets(hideEncoded(source));
-}
-
 function sourcesOf(cells: readonly Cell[]): string {
   return cells
     .filter(cell => !cell.private && cell.source.trim())
     .map(
       ({ type, source }) =>
-        `# %%${type === 'code' ? '' : ` [${type}]`}\n${shown(source)}`
+        `# %%${type === 'code' ? '' : ` [${type}]`}\n${shownSource(source)}`
     )
     .join('\n');
 }

@@ -3,8 +3,7 @@ import { markOf, Seen } from '../../task/seen';
 import { countTokens } from '../../workspace/budget';
 import { Cell } from '../../workspace/cell';
 import { shortIds } from '../../workspace/cell-ids';
-import { cellExcerpt } from '../../workspace/cell-text';
-import { hideEncoded } from '../../workspace/plain-text';
+import { cellExcerpt, shownSource } from '../../workspace/cell-text';
 import { kernelLine, pictureOf, Sight, variableLines } from './picture';
 
 const MOST_CHANGED_CELLS = 12;
@@ -71,7 +70,7 @@ function marksAfter(
   return changed.map(cell => {
     const owed =
       changeOf(cell, seen) === 'edited' || seen.mark({ id: cell.id })?.unread;
-    const unread = owed && !text.includes(`)\n${hideEncoded(cell.source)}`);
+    const unread = owed && !text.includes(`)\n${shownSource(cell.source)}`);
     return { ...markOf(cell), unread: unread || undefined };
   });
 }

@@ -1,7 +1,7 @@
 import { StepChange } from '../../task/undo-facts';
 import { isCellChange } from '../../workspace/change';
 import { Refusal } from '../../workspace/errors';
-import { withUnixLineEnds } from '../../workspace/files';
+import { asRead } from '../../workspace/files';
 import { Workspace } from '../../workspace/workspace';
 import { Conflicts } from './conflict';
 import { Draft, isBlank } from './draft';
@@ -125,10 +125,6 @@ async function readFile(
 ): Promise<FileDraft> {
   const text = (await files.read(path).catch(absent)) ?? null;
   return { path, before: text, after: text };
-}
-
-function asRead(text: string): string {
-  return withUnixLineEnds(text).replace(/^\ufeff/, '');
 }
 
 function absent(error: unknown): undefined {

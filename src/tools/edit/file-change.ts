@@ -1,9 +1,9 @@
 import { Refusal } from '../../workspace/errors';
 import {
+  asRead,
   isNotebook,
   ResolvedPath,
-  staleFile,
-  withUnixLineEnds
+  staleFile
 } from '../../workspace/files';
 import { fingerprint } from '../../workspace/fingerprint';
 import { nameOf } from '../file-paths';
@@ -66,7 +66,7 @@ export function proposeFileChange(
       text: `${before === null ? 'Created' : 'Changed'} ${nameOf(file)}${report}`,
       files: known
         ? {
-            [path]: fingerprint(withUnixLineEnds(after).replace(/^\ufeff/, ''))
+            [path]: fingerprint(asRead(after))
           }
         : undefined
     })

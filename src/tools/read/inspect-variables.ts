@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { countTokens, cutMiddle, fitting } from '../../workspace/budget';
+import {
+  countTokens,
+  cutMiddle,
+  fairShare,
+  fitting
+} from '../../workspace/budget';
 import { Kernel } from '../../workspace/kernel';
 import {
   describeVariables,
@@ -93,7 +98,10 @@ async function describe(
     signal
   );
   const texts = descriptions.map(({ text }) => text);
-  const share = shareOf(budget - NOTE_TOKENS, texts.map(countTokens));
+  const share = fairShare(
+    budget - NOTE_TOKENS - 2 * texts.length,
+    texts.map(countTokens)
+  );
   const advice =
     texts.length > 1 ? (): string => 'inspect it alone' : undefined;
   const parts = texts.map(text => cutMiddle(text, share, advice));
@@ -106,18 +114,4 @@ async function describe(
     text: parts.join('\n\n'),
     failed: !descriptions.some(({ found }) => found)
   };
-}
-
-/** The most that each text may take, once the short ones have left their spare room to the long. */
-function shareOf(room: number, sizes: number[]): number {
-  const ascending = [...sizes].sort((a, b) => a - b);
-  let left = room - 2 * sizes.length;
-  for (const [at, size] of ascending.entries()) {
-    const share = Math.floor(left / (sizes.length - at));
-    if (size > share) {
-      return share;
-    }
-    left -= size;
-  }
-  return room;
 }

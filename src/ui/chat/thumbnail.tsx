@@ -1,6 +1,6 @@
 import { Dialog, showDialog } from '@jupyterlab/apputils';
 import React, { useEffect, useState } from 'react';
-import { StoredImage } from '../../task/entry';
+import { StoredImage } from '../../task/attachment';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
 
