@@ -17,16 +17,3 @@ def private_folder(*names: str) -> Path:
 
 def private_opener(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
-
-
-def replace_privately(path: Path, content: bytes) -> None:
-    """Writes a file whole or not at all."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    try:
-        with open(draft, "wb", opener=private_opener) as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

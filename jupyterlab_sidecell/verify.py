@@ -7,12 +7,12 @@ import uuid
 
 from jupyter_client.kernelspec import NoSuchKernel
 from jupyter_core.utils import ensure_async
-from jupyter_server.auth.decorator import authorized
 from jupyter_server.extension.application import ExtensionApp
 from jupyter_server.services.sessions.sessionmanager import KernelName, ModelName
 from tornado.web import HTTPError, authenticated
 
-from .handler import Handler, RequestError, Route
+from .handler import Handler, RequestError, Route, authorized_to
+from .paths import parts_of
 
 HEARTBEAT_SECONDS = 1.0
 
@@ -24,14 +24,13 @@ class KernelHandler(Handler):
         self._closed = asyncio.Event()
 
     @authenticated
-    @authorized(action="execute")  # type: ignore[untyped-decorator]
-    @authorized(action="write", resource="kernels")  # type: ignore[untyped-decorator]
+    @authorized_to("execute")
+    @authorized_to("write", "kernels")
     async def post(self) -> None:
         kernel_id = await self._start(self.text_field("notebook"), self.text_field("kernel"))
         try:
             self.set_header("X-Sidecell-Kernel", kernel_id)
-            self.set_header("Cache-Control", "no-cache, no-transform")
-            self.set_header("X-Accel-Buffering", "no")
+            self.start_stream("text/plain")
             await self._hold(kernel_id)
         finally:
             # The page may have shut it down, or be doing so.
@@ -40,6 +39,7 @@ class KernelHandler(Handler):
 
     def on_connection_close(self) -> None:
         self._closed.set()
+        super().on_connection_close()
 
     async def _hold(self, kernel_id: str) -> None:
         """Returns when the page has gone, or the kernel has."""
@@ -58,8 +58,7 @@ class KernelHandler(Handler):
 
     async def _start(self, notebook: str, kernel: str) -> str:
         """With the folder and environment of a session's kernel, but no session to adopt."""
-        if ".." in notebook.replace("\\", "/").split("/"):
-            raise RequestError(400, f"{notebook} is not a path from the server root.")
+        notebook = "/".join(parts_of(notebook))
         try:
             return await self.session_manager.start_kernel_for_session(
                 str(uuid.uuid4()),

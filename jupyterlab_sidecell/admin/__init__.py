@@ -9,8 +9,9 @@ from jupyter_server.extension.application import ExtensionApp
 from jupyter_server.serverapp import ServerApp
 from tornado.web import authenticated
 
-from ..handler import Handler, RequestError, Route
+from ..handler import Handler, Route, authorized_to
 from .audit_log import AuditLog, Redact
+from .locked import Locked
 from .policy import SidecellPolicy
 
 _POLICY_SETTING = "sidecell_policy"
@@ -49,9 +50,9 @@ class FaultHandler(Handler):
         self._message = message
 
     @authenticated
-    @authorized(action="read")  # type: ignore[untyped-decorator]
+    @authorized_to("read")
     async def get(self) -> None:
-        raise RequestError(403, self._message)
+        raise Locked(self._message)
 
     post = put = delete = get
 

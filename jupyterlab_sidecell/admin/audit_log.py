@@ -9,8 +9,8 @@ from pathlib import Path
 
 from traitlets import TraitError
 
-from ..handler import RequestError
 from ..storage import private_opener
+from .locked import Locked
 
 VERSION = 1
 
@@ -40,10 +40,9 @@ class AuditLog:
         try:
             await asyncio.to_thread(write)
         except OSError as error:
-            raise RequestError(
-                403,
+            raise Locked(
                 f"The audit log cannot be written ({error.strerror}), so the request was refused. "
-                "Tell your administrator.",
+                "Tell your administrator."
             ) from error
 
     def _append(self, line: bytes) -> None:

@@ -40,7 +40,10 @@ class EndpointPattern:
 
     def matches(self, base_url: str) -> bool:
         # Parsed by the library that will connect, so that the two cannot disagree.
-        url = httpx.URL(base_url)
+        try:
+            url = httpx.URL(base_url)
+        except httpx.InvalidURL:
+            return False
         return (
             url.scheme == self.scheme
             and (url.host.endswith(f".{self.host}") if self.subdomains else url.host == self.host)

@@ -5,15 +5,15 @@ from typing import Any, NoReturn
 
 from traitlets import Bool, Bunch, Dict, List, TraitError, Unicode, validate
 
-from ..handler import RequestError
 from .endpoints import EndpointPattern
+from .locked import Locked
 from .strict import StrictConfigurable, check_name
 from .tools import EFFECTS, GROUPS, TOOLS
 
 NAMES = {"disabled_tools": TOOLS, "disabled_groups": tuple(GROUPS), "always_ask": EFFECTS}
 
 
-class _Profiles(Dict):  # type: ignore[type-arg]
+class _Profiles(Dict):
     def error(self, *_: Any, **__: Any) -> NoReturn:
         """The usual message would quote the value, with its keys."""
         raise TraitError("SidecellPolicy.profiles must be a dict of profiles by their ids.")
@@ -92,6 +92,12 @@ class SidecellPolicy(StrictConfigurable):
             EndpointPattern.parse(text).matches(base_url) for text in self.allowed_endpoints
         )
 
+    def require_endpoint(self, base_url: str) -> None:
+        if self.lock_profiles:
+            raise self.refusal("Your administrator allows only the models that they provide.")
+        if not self.allows_endpoint(base_url):
+            raise self.refusal(f"Your administrator does not allow models at {base_url}.")
+
     def allows_group(self, group: str) -> bool:
         return group not in self.disabled_groups
 
@@ -107,8 +113,8 @@ class SidecellPolicy(StrictConfigurable):
     def tools_off(self) -> set[str]:
         return {*self.disabled_tools, *(t for group in self.disabled_groups for t in GROUPS[group])}
 
-    def refusal(self, message: str) -> RequestError:
-        return RequestError(403, f"{message} {self.reason}".strip())
+    def refusal(self, message: str) -> Locked:
+        return Locked(f"{message} {self.reason}".strip())
 
     def for_page(self) -> dict[str, object]:
         return {

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
+from typing import Any
 
 from traitlets import TraitError
-from traitlets.config import Configurable, LoggingConfigurable
+from traitlets.config import LoggingConfigurable
 
 
 class StrictConfigurable(LoggingConfigurable):
     """Raises `TraitError` for an option that it does not have."""
 
-    def __init__(self, parent: Configurable) -> None:
-        super().__init__(parent=parent)
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
         section = type(self).__name__
         for option in self.config.get(section, {}):
             check_name(section, option, self.trait_names(config=True))

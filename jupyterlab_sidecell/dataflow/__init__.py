@@ -5,17 +5,16 @@ The server parses them, because any request to a kernel shows it as busy and wai
 
 import asyncio
 
-from jupyter_server.auth.decorator import authorized
 from jupyter_server.extension.application import ExtensionApp
 from tornado.web import authenticated
 
-from ..handler import Handler, RequestError, Route
+from ..handler import Handler, RequestError, Route, authorized_to
 from .names import names_in
 
 
 class DataflowHandler(Handler):
     @authenticated
-    @authorized
+    @authorized_to("read")
     async def post(self) -> None:
         sources = self.json_object().get("sources")
         if not isinstance(sources, list) or not all(isinstance(one, str) for one in sources):

@@ -1,12 +1,12 @@
 """What an administrator can set."""
 
 from traitlets import Bool, Float, Int, List, Unicode
-from traitlets.config import Configurable
 
+from ..admin.strict import StrictConfigurable
 from .errors import EmbeddedError
 
 
-class EmbeddedModel(Configurable):
+class EmbeddedModel(StrictConfigurable):
     enabled = Bool(True, help="Whether users may download and run a model.").tag(config=True)
 
     server_command = List(

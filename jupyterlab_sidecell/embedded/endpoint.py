@@ -16,6 +16,7 @@ from .errors import EmbeddedError
 from .server import Instance, LlamaServer
 
 ORIGIN = "http://embedded.localhost"
+BASE_URL = f"{ORIGIN}/v1"
 
 
 class Endpoint(httpx.AsyncBaseTransport):

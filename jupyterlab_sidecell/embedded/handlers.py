@@ -3,7 +3,9 @@
 from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
-from ..handler import Handler
+from ..admin import policy_of
+from ..handler import Handler, authorized_to
+from .endpoint import BASE_URL
 from .installer import Installer
 
 
@@ -12,7 +14,10 @@ class EmbeddedHandler(Handler):
         self.installer = installer
 
     async def reply_with_status(self) -> None:
-        self.reply(await self.installer.status() if self.installer.config.enabled else None)
+        offered = self.installer.config.enabled and policy_of(self.settings).allows_endpoint(
+            BASE_URL
+        )
+        self.reply(await self.installer.status() if offered else None)
 
 
 class InstallerHandler(EmbeddedHandler):
@@ -22,8 +27,9 @@ class InstallerHandler(EmbeddedHandler):
         await self.reply_with_status()
 
     @authenticated
-    @authorized
+    @authorized_to("execute")
     async def post(self) -> None:
+        policy_of(self.settings).require_endpoint(BASE_URL)
         self.installer.config.check_enabled()
         self.installer.begin(self.text_field("file") if "file" in self.json_object() else None)
         await self.reply_with_status()

@@ -5,7 +5,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..storage import private_folder, replace_privately
+from ..replacing import replace_privately
+from ..storage import private_folder
 from .config import EmbeddedModel
 from .download import parts_of
 from .errors import EmbeddedError

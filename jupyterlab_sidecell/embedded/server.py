@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 
 from ..models.client import new_client
-from ..storage import replace_privately
+from ..replacing import replace_privately
 from . import library
 from .config import EmbeddedModel
 from .errors import EmbeddedError

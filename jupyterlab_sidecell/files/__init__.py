@@ -3,12 +3,14 @@
 import asyncio
 import os
 from pathlib import Path
+from typing import ClassVar
 
 from jupyter_server.auth.decorator import authorized
 from jupyter_server.extension.application import ExtensionApp
 from tornado.web import authenticated
 
-from ..handler import Handler, RequestError, Route
+from ..admin import audit, policy_of
+from ..handler import MB, Handler, RequestError, Route, authorized_to
 from .guard import Guard
 from .reading import read_excerpt, read_image, read_text, with_unix_line_ends
 from .searching import search
@@ -19,16 +21,28 @@ from .writing import write
 class FileHandler(Handler):
     """Serves one action, off the event loop and behind the guard."""
 
+    tools: ClassVar[tuple[str, ...]] = ()
+    """Those that it serves, unless any tool may need it."""
+
     @authenticated
-    @authorized
+    @authorized_to("read")
+    @authorized_to("read", "contents")
     async def post(self) -> None:
+        self.check_policy()
+        await self.respond()
+
+    def check_policy(self) -> None:
+        if self.tools:
+            policy_of(self.settings).require_tool(*self.tools)
+
+    async def respond(self) -> None:
         given = self.text_field("path")
         root = self.contents_manager.root_dir
         try:
             self.reply(await asyncio.to_thread(lambda: self.serve(Guard(root), given)))
         except OSError as error:
             raise RequestError(400, f"{given}: {error.strerror or error}.") from error
-        except UnicodeError as error:
+        except ValueError as error:
             raise RequestError(400, f"{given!r} is not a valid file name.") from error
 
     def serve(self, guard: Guard, given: str) -> object:
@@ -65,11 +79,15 @@ class SameHandler(FileHandler):
 
 
 class TextHandler(FileHandler):
+    tools = ("read_file", "edit_file", "write_file")
+
     def serve(self, guard: Guard, given: str) -> object:
         return with_unix_line_ends(read_text(guard.admit(given)).text)
 
 
 class LinesHandler(FileHandler):
+    tools = ("read_file",)
+
     def serve(self, guard: Guard, given: str) -> object:
         first = self.json_object().get("first")
         if not isinstance(first, int):
@@ -78,16 +96,24 @@ class LinesHandler(FileHandler):
 
 
 class ImageHandler(FileHandler):
+    tools = ("display_image",)
+
     def serve(self, guard: Guard, given: str) -> object:
         return read_image(guard.admit(given))
 
 
 class ListHandler(FileHandler):
+    tools = ("list_files",)
+
     def serve(self, guard: Guard, given: str) -> object:
         return list_folder(guard, guard.admit(given))
 
 
 class SearchHandler(FileHandler):
+    tools = ("search_files",)
+    # The page sends the text of its unsaved documents along.
+    largest_body = 64 * MB
+
     def serve(self, guard: Guard, given: str) -> object:
         unsaved = self.json_object().get("unsaved", {})
         if not isinstance(unsaved, dict) or not all(isinstance(t, str) for t in unsaved.values()):
@@ -96,6 +122,18 @@ class SearchHandler(FileHandler):
 
 
 class WriteHandler(FileHandler):
+    tools = ("edit_file", "write_file")
+    # Two whole files, in which JSON may take six bytes for one.
+    largest_body = 32 * MB
+
+    @authenticated
+    @authorized
+    @authorized_to("write", "contents")
+    async def post(self) -> None:
+        self.check_policy()
+        await audit(self, "write", path=self.text_field("path"))
+        await self.respond()
+
     def serve(self, guard: Guard, given: str) -> object:
         path = guard.admit(given)
         if guard.name_of(path) != given:

@@ -7,10 +7,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..handler import RequestError
+from ..handler import MB, RequestError
 from ..text import BOM, NotTextError, Text, decode
 
-MB = 1024 * 1024
 WHOLE_FILE_LIMIT = 2 * MB
 NOTEBOOK_LIMIT = 64 * MB
 IMAGE_LIMIT = 20 * MB

@@ -6,10 +6,10 @@ import threading
 from collections import Counter
 from pathlib import Path
 
-from ..handler import RequestError
+from ..handler import MB, RequestError
 from ..replacing import replace_file
 from ..text import Text
-from .reading import MB, WHOLE_FILE_LIMIT, is_notebook, read_text, with_unix_line_ends
+from .reading import WHOLE_FILE_LIMIT, is_notebook, read_text, with_unix_line_ends
 
 # Two tasks must not both pass the check before either has written.
 _writing = threading.Lock()

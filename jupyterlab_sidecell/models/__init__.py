@@ -7,23 +7,26 @@ from typing import Any
 
 from jupyter_server.extension.application import ExtensionApp
 
+from ..admin import policy_of
 from ..handler import Route
 from . import handlers
 from .discovery import ModelDiscovery
 from .keys import KnownKeys
+from .profile import ID_PATTERN
 from .relay import MODEL_ROUTES, RelayHandler
 from .store import ProfileStore
 
 _STORE_SETTING = "sidecell_profiles"
-_ID = r"([\w-]+)"
+_ID = f"({ID_PATTERN})"
 
 
 def routes(app: ExtensionApp) -> list[Route]:
-    store = ProfileStore({**take_secret_variables(), **os.environ})
+    assert app.serverapp
+    settings = app.serverapp.web_app.settings
+    store = ProfileStore({**take_secret_variables(), **os.environ}, policy_of(settings))
     for problem in store.environment_problems:
         app.log.warning(problem)
-    assert app.serverapp
-    app.serverapp.web_app.settings[_STORE_SETTING] = store
+    settings[_STORE_SETTING] = store
     shared: dict[str, object] = {"store": store}
     discovery = ModelDiscovery(parent=app.serverapp)
     return [

@@ -29,6 +29,10 @@ async def new_client() -> httpx.AsyncClient:
     return await asyncio.to_thread(_client)
 
 
+def trusted_certificates() -> ssl.SSLContext:
+    return _ssl_context(*(os.environ.get(name, "") for name in BUNDLE_VARIABLES))
+
+
 def fault_kind(error: Exception) -> str:
     """`tls`, `proxy`, `unreachable`, or `dropped` for a connection that was made and broke."""
     cause: BaseException | None = error
@@ -56,7 +60,7 @@ def _goes_by_proxy(url: httpx.URL) -> bool:
 
 
 def _client() -> httpx.AsyncClient:
-    context = _ssl_context(*(os.environ.get(name, "") for name in BUNDLE_VARIABLES))
+    context = trusted_certificates()
     try:
         return httpx.AsyncClient(
             verify=context,

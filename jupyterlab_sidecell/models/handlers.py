@@ -7,7 +7,8 @@ from typing import ParamSpec, TypeVar
 from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
-from ..handler import Handler, RequestError
+from ..admin import policy_of
+from ..handler import Handler, RequestError, authorized_to
 from .catalogue import ListingError, list_models, model_facts
 from .discovery import ModelDiscovery
 from .fields import InvalidProfile
@@ -105,7 +106,7 @@ class FactsHandler(ModelsHandler):
 
 class RedactHandler(ModelsHandler):
     @authenticated
-    @authorized
+    @authorized_to("read")
     async def post(self) -> None:
         keys = await self.in_thread(self.store.known_keys)
         self.reply({"text": await self.in_thread(keys.redact, self.text_field("text"))})
@@ -118,4 +119,4 @@ class FoundHandler(Handler):
     @authenticated
     @authorized
     async def get(self) -> None:
-        self.reply(await self.discovery.find())
+        self.reply(await self.discovery.find(policy_of(self.settings).allows_endpoint))

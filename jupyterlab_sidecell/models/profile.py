@@ -11,6 +11,7 @@ from .fields import Fields, InvalidProfile, api_key, choice, flag, headers, text
 from .providers import GENERIC, PROVIDERS, provider_id
 
 ENVIRONMENT_ID = "environment"
+ID_PATTERN = r"[\w-]+"
 MOST_TOKENS = 1_000_000_000
 DAY = 24 * 60 * 60
 WIRE_FORMATS = ("chat", "responses", "messages")
@@ -40,6 +41,8 @@ class Profile:
     hide_vendor: bool
     key: str = field(repr=False)
     extra_headers: dict[str, str] = field(repr=False)
+    provided: bool = False
+    """Whether it is the administrator's."""
 
     @classmethod
     def parse(cls, profile_id: str, fields: Fields) -> "Profile":
@@ -125,6 +128,7 @@ class Profile:
             "headerNames": list(self.extra_headers),
             "keyVariable": self.key_variable,
             "fromEnvironment": self.id == ENVIRONMENT_ID,
+            "provided": self.provided,
         }
 
 

@@ -11,10 +11,10 @@ import json
 from collections.abc import AsyncIterator
 
 import httpx
-from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
-from ..handler import RequestError
+from ..admin import audit, policy_of
+from ..handler import MB, RequestError, authorized_to
 from .client import describe, fault_kind, new_client
 from .handlers import ModelsHandler
 from .keys import KnownKeys
@@ -23,27 +23,24 @@ from .profile import Profile
 MODEL_ROUTES = "chat/completions|responses|messages"
 """A pattern for all that may follow a profile's base URL."""
 
-LARGEST_REQUEST = 32 * 1024 * 1024
 HEARTBEAT_SECONDS = 2.0
 PASSED_HEADERS = ("content-type", "retry-after", "retry-after-ms")
 
 
 class RelayHandler(ModelsHandler):
+    largest_body = 32 * MB
     _forwarding: asyncio.Task[None] | None = None
     _page_has_left = False
 
     @authenticated
-    @authorized
+    @authorized_to("execute")
     async def post(self, profile_id: str, route: str) -> None:
-        if len(self.request.body) > LARGEST_REQUEST:
-            raise RequestError(413, "A request to a model may be 32 MB at most.")
         profile = await self.in_thread(self.store.get, profile_id)
+        await self._admit(profile, route)
         keys = await self.in_thread(self.store.known_keys)
         if self._page_has_left:
             return
-        self.set_header("Content-Type", "text/event-stream")
-        self.set_header("Cache-Control", "no-cache, no-transform")
-        self.set_header("X-Accel-Buffering", "no")
+        self.start_stream("text/event-stream")
         self._forwarding = forwarding = asyncio.create_task(self._forward(profile, route, keys))
         while not forwarding.done():
             self.write(":\n\n")
@@ -59,13 +56,28 @@ class RelayHandler(ModelsHandler):
             self._forwarding.cancel()
         super().on_connection_close()
 
+    async def _admit(self, profile: Profile, route: str) -> None:
+        policy, request = policy_of(self.settings), self.json_object()
+        model = request.get("model")
+        if profile.provided and model != profile.model:
+            raise policy.refusal(f"Your administrator provides this profile for {profile.model}.")
+        await audit(
+            self,
+            "model",
+            profile=profile.id,
+            url=f"{profile.base_url}/{route}",
+            model=model if isinstance(model, str) else None,
+            bytes=len(self.body),
+            **({"body": request} if policy.audit_bodies else {}),
+        )
+
     async def _forward(self, profile: Profile, route: str, keys: KnownKeys) -> None:
         url = f"{profile.base_url}/{route}"
         headers = profile.headers | {"content-type": "application/json"}
         try:
             async with (
                 await new_client() as client,
-                client.stream("POST", url, headers=headers, content=self.request.body) as response,
+                client.stream("POST", url, headers=headers, content=bytes(self.body)) as response,
             ):
                 passed = {
                     name: keys.redact(value)

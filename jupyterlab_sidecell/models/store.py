@@ -1,4 +1,4 @@
-"""The user's profiles: those in a private file, the environment's, and drafts being tried."""
+"""All profiles: the administrator's, the environment's, those in a private file, and drafts."""
 
 import json
 import secrets
@@ -7,10 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..storage import private_folder, replace_privately
+from ..admin.policy import SidecellPolicy
+from ..replacing import replace_privately
+from ..storage import private_folder
 from .fields import InvalidProfile
 from .keys import KnownKeys
 from .profile import ENVIRONMENT_ID, Profile, environment_profile
+from .provided import provided_profiles
 from .providers import PROVIDERS, same_origin
 
 VERSION = 1
@@ -32,9 +35,14 @@ class _Stored:
 
 
 class ProfileStore:
-    """Its methods read the file each time, as other servers share it. Call them in a thread."""
+    """Its methods read the file each time, as other servers share it. Call them in a thread.
 
-    def __init__(self, variables: Mapping[str, str]) -> None:
+    No profile leaves it for use, and none enters it, against the administrator's policy.
+    """
+
+    def __init__(self, variables: Mapping[str, str], policy: SidecellPolicy) -> None:
+        self._policy = policy
+        self._provided = provided_profiles(policy.profiles)
         self._environment_key = variables["SIDECELL_API_KEY"].strip()
         self._lock = threading.Lock()
         self._drafts: list[Profile] = []
@@ -53,11 +61,13 @@ class ProfileStore:
         except UnreadableProfiles as error:
             stored = _Stored()
             problems.append(str(error))
-        profiles = self._fixed | stored.profiles
+        every = [*self._provided.values(), *self._fixed.values(), *stored.profiles.values()]
+        profiles = {profile.id: profile for profile in every if self._is_allowed(profile)}
         # Whoever starts the server with the variables set means them to be used.
         preferred = [*self._fixed, stored.default, *profiles]
         return {
             "profiles": [profile.for_page() for profile in profiles.values()],
+            "blocked": [profile.for_page() for profile in every if not self._is_allowed(profile)],
             "defaultId": next((key for key in preferred if key in profiles), None),
             "providers": [
                 {
@@ -72,8 +82,7 @@ class ProfileStore:
         }
 
     def get(self, profile_id: str) -> Profile:
-        held = self._fixed | {draft.id: draft for draft in self._drafts}
-        profile = held.get(profile_id) or _among(self._read(), profile_id)
+        profile = self._checked(self._find(profile_id))
         profile.check_key()
         return profile
 
@@ -82,33 +91,36 @@ class ProfileStore:
             stored = self._read()
         except UnreadableProfiles:
             stored = _Stored()
-        profiles = [*stored.profiles.values(), *self._fixed.values(), *self._drafts]
+        profiles = [*stored.profiles.values(), *self._held()]
         return KnownKeys([self._environment_key, *(key for p in profiles for key in p.secrets)])
 
     def save(self, fields: Mapping[str, object]) -> Profile:
         given_id = fields.get("id")
+        self._refuse_if_provided(given_id)
         if fixed := self._fixed.get(str(given_id)):
-            return self._adjust(fixed, fields)
+            return self._adjust(self._checked(fixed), fields)
         with self._lock:
             stored = self._read()
             before = _among(stored, str(given_id)) if given_id else None
             profile = _revised(before, fields, before.id if before else secrets.token_hex(6))
             if not profile.model:
                 raise InvalidProfile("Choose a model.")
-            stored.profiles[profile.id] = profile
+            stored.profiles[profile.id] = self._checked(profile)
             self._write(stored)
         return profile
 
     def hold(self, fields: Mapping[str, object]) -> Profile:
         """Keeps a draft in memory, under the same rules as a saved profile."""
         given_id = fields.get("id")
-        before = self.get(str(given_id)) if given_id else None
-        draft = _revised(before, fields, f"draft-{secrets.token_hex(6)}")
+        self._refuse_if_provided(given_id)
+        before = self._find(str(given_id)) if given_id else None
+        draft = self._checked(_revised(before, fields, f"draft-{secrets.token_hex(6)}"))
         with self._lock:
             self._drafts = [*self._drafts, draft][-DRAFTS_KEPT:]
         return draft
 
     def delete(self, profile_id: str) -> None:
+        self._refuse_if_provided(profile_id)
         with self._lock:
             stored = self._read()
             del stored.profiles[_among(stored, profile_id).id]
@@ -117,8 +129,29 @@ class ProfileStore:
     def set_default(self, profile_id: str) -> None:
         with self._lock:
             stored = self._read()
-            stored.default = _among(stored, profile_id).id
+            profile = self._provided.get(profile_id) or _among(stored, profile_id)
+            stored.default = self._checked(profile).id
             self._write(stored)
+
+    def _held(self) -> list[Profile]:
+        return [*self._provided.values(), *self._fixed.values(), *self._drafts]
+
+    def _find(self, profile_id: str) -> Profile:
+        held = next((profile for profile in self._held() if profile.id == profile_id), None)
+        return held or _among(self._read(), profile_id)
+
+    def _is_allowed(self, profile: Profile) -> bool:
+        return profile.provided or self._policy.allows_endpoint(profile.base_url)
+
+    def _checked(self, profile: Profile) -> Profile:
+        if not profile.provided:
+            self._policy.require_endpoint(profile.base_url)
+        return profile
+
+    def _refuse_if_provided(self, profile_id: object) -> None:
+        """Not even as a draft, which could take its key to another endpoint."""
+        if str(profile_id) in self._provided:
+            raise self._policy.refusal("Only your administrator can change this profile.")
 
     def _adjust(self, fixed: Profile, fields: Mapping[str, object]) -> Profile:
         """Changes the options of the environment's profile, until the server stops."""

@@ -5,7 +5,8 @@ import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from traitlets import Bunch, List, TraitError, Unicode, validate
-from traitlets.config import Configurable
+
+from ..admin.strict import StrictConfigurable
 
 Address = IPv4Address | IPv6Address
 
@@ -14,7 +15,7 @@ NAT64 = ip_network("64:ff9b::/96")
 SPECIAL = [ip_network(block) for block in ("192.0.0.0/24", "fec0::/10", "168.63.129.16/32")]
 
 
-class SidecellWeb(Configurable):
+class SidecellWeb(StrictConfigurable):
     """The administrator's settings for `fetch_url`."""
 
     allowed_networks = List(

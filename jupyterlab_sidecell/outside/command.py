@@ -2,17 +2,17 @@
 
 import asyncio
 import json
-import os
 import time
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpec
-from jupyter_server.auth.decorator import authorized
 from jupyter_server.gateway.gateway_client import GatewayClient
 from tornado.web import authenticated
 
-from ..handler import Handler, RequestError
+from ..admin import audit, policy_of
+from ..handler import Handler, RequestError, authorized_to
 from ..models import known_keys
+from ..paths import parts_of
 from .environment import KernelFacts, prepare
 from .process import Command
 
@@ -26,19 +26,20 @@ class CommandHandler(Handler):
     _closed = False
 
     @authenticated
-    @authorized(action="execute")  # type: ignore[untyped-decorator]
+    @authorized_to("execute")
+    @authorized_to("execute", "terminals")
     async def post(self) -> None:
+        policy_of(self.settings).require_tool("execute_command")
         text, notebook = self.text_field("command"), self.text_field("notebook")
         timeout = self.json_object().get("timeout")
         if not isinstance(timeout, int | float) or timeout < 0:
             raise RequestError(400, "The request needs 'timeout', in seconds.")
+        await audit(self, "command", notebook=notebook, command=text)
         kernel = await self._kernel_of(notebook)
         keyless = (await known_keys(self.settings)).environment()
         variables, warning = await asyncio.to_thread(prepare, text, kernel, keyless)
         command = await asyncio.to_thread(self._start, text, notebook, variables)
-        self.set_header("Cache-Control", "no-cache, no-transform")
-        self.set_header("X-Accel-Buffering", "no")
-        self.set_header("Content-Type", "application/x-ndjson")
+        self.start_stream("application/x-ndjson")
         try:
             exit_code = await self._follow(command, timeout)
         finally:
@@ -49,11 +50,11 @@ class CommandHandler(Handler):
 
     def on_connection_close(self) -> None:
         self._closed = True
+        super().on_connection_close()
 
     def _start(self, text: str, notebook: str, variables: dict[str, str]) -> Command:
-        root = Path(self.contents_manager.root_dir)
-        folder = Path(os.path.normpath(root / notebook)).parent
-        if not folder.is_relative_to(root) or not folder.is_dir():
+        folder = Path(self.contents_manager.root_dir, *parts_of(notebook)[:-1])
+        if not folder.is_dir():
             raise RequestError(400, f"The folder of {notebook} is not on the Jupyter server.")
         try:
             return Command(text, folder, variables)

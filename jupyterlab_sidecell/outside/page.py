@@ -7,10 +7,11 @@ import zlib
 from contextlib import aclosing, suppress
 
 import httpx
-from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
-from ..handler import Handler, RequestError
+from ..admin import audit, policy_of
+from ..handler import Handler, RequestError, authorized_to
+from ..models.client import trusted_certificates
 from ..text import NotTextError, decode
 from . import addresses
 from .addresses import SidecellWeb
@@ -35,9 +36,11 @@ class PageHandler(Handler):
         self._web = web
 
     @authenticated
-    @authorized
+    @authorized_to("execute")
     async def post(self) -> None:
+        policy_of(self.settings).require_tool("fetch_url")
         url = self.text_field("url")
+        await audit(self, "fetch", url=url)
         self._fetching = asyncio.create_task(fetch(url, self._web))
         try:
             self.reply(await asyncio.wait_for(self._fetching, FETCH_SECONDS))
@@ -52,6 +55,7 @@ class PageHandler(Handler):
     def on_connection_close(self) -> None:
         if self._fetching:
             self._fetching.cancel()
+        super().on_connection_close()
 
 
 async def fetch(given: str, web: SidecellWeb) -> dict[str, object]:
@@ -85,8 +89,9 @@ def _proxy_for(url: httpx.URL) -> str | None:
 
 def _client(proxy: str | None) -> httpx.AsyncClient:
     """With a transport of its own, httpx does not choose a proxy again by the pinned address."""
+    context = trusted_certificates()
     try:
-        transport = httpx.AsyncHTTPTransport(proxy=httpx.Proxy(proxy) if proxy else None)
+        transport = httpx.AsyncHTTPTransport(context, proxy=httpx.Proxy(proxy) if proxy else None)
     except (ImportError, ValueError) as error:
         # The cause may quote the proxy's password.
         raise httpx.ProxyError("the server's proxy settings cannot be used") from error

@@ -11,11 +11,12 @@ from jupyter_server.auth.decorator import authorized
 from jupyter_server.extension.application import ExtensionApp
 from tornado.web import authenticated
 
-from ..handler import Handler, RequestError, Route
+from ..handler import Handler, RequestError, Route, authorized_to
+from ..paths import parts_of
 from .acceptance import is_accepted, set_accepted
 from .editing import ProjectFile
 from .reading import read_project
-from .roots import Roots, Scope, parts_of
+from .roots import Roots, Scope
 
 T = TypeVar("T")
 
@@ -27,11 +28,14 @@ class ProjectHandler(Handler):
             return await asyncio.to_thread(lambda: work(Roots.of(root)))
         except OSError as error:
             raise RequestError(500, f"{error.strerror}: {error.filename}") from error
+        except UnicodeError as error:
+            raise RequestError(400, "The request holds text that is not valid Unicode.") from error
 
 
 class LoadHandler(ProjectHandler):
     @authenticated
-    @authorized
+    @authorized_to("read")
+    @authorized_to("read", "contents")
     async def post(self) -> None:
         """Everything for one notebook. The files are left out if the page has this `version`."""
         folders = parts_of(self.text_field("notebook"))[:-1]
@@ -54,11 +58,13 @@ class LoadHandler(ProjectHandler):
 class FileHandler(ProjectHandler):
     @authenticated
     @authorized
+    @authorized_to("read", "contents")
     async def get(self, scope: Scope, path: str) -> None:
         self.reply(await self.on_disk(lambda roots: ProjectFile(roots, scope, path).open()))
 
     @authenticated
     @authorized
+    @authorized_to("write", "contents")
     async def put(self, scope: Scope, path: str) -> None:
         text, revision = self.text_field("text"), self.json_object().get("revision")
         self.reply(
@@ -67,6 +73,7 @@ class FileHandler(ProjectHandler):
 
     @authenticated
     @authorized
+    @authorized_to("write", "contents")
     async def delete(self, scope: Scope, path: str) -> None:
         revision = self.get_query_argument("revision")
         await self.on_disk(lambda roots: ProjectFile(roots, scope, path).delete(revision))

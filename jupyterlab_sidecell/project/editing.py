@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..handler import RequestError
+from ..paths import parts_of
 from ..replacing import replace_file
 from ..text import NotTextError, Text, decode
 from .places import as_project_name, is_in_a_place
 from .reading import MAX_MODES_BYTES
-from .roots import Roots, Scope, parts_of
+from .roots import Roots, Scope
 
 
 class ProjectFile:
@@ -22,7 +23,9 @@ class ProjectFile:
             raise RequestError(403, f"{path} is not a rule, mode, skill or command file.")
         self.link = roots.base(scope) / self.name
         self.path = Path(os.path.realpath(self.link))
-        if roots.objection(self.path):
+        # Deleting acts on the link itself, so that must not lie elsewhere either.
+        entry = Path(os.path.realpath(self.link.parent), self.link.name)
+        if roots.objection(self.path) or roots.objection(entry):
             raise RequestError(403, f"{path} is a link to a place that Sidecell does not read.")
         if scope == "project" and any(map(roots.is_user_folder, self.link.parents)):
             raise RequestError(
@@ -43,6 +46,8 @@ class ProjectFile:
         except UnicodeEncodeError:
             # A legacy code page cannot hold every character.
             data = replace(form, encoding="utf-8").encode(text)
+        if len(data) > MAX_MODES_BYTES:
+            raise RequestError(413, f"{self.name} would be too large to edit here.")
         replace_file(self.path, data)
         return {"revision": _revision(data)}
 

@@ -159,6 +159,8 @@ class Reader:
             return self._skip(item, "broken-link")
         if objection := self.roots.objection(real):
             return self._skip(item, objection)
+        if item.scope == "project" and self.roots.is_user_setting(real):
+            return self._skip(item, "private")
         key = (item.kind, item.mode, real)
         if key in self._seen:
             return self._skip(item, "duplicate", self._seen[key])

@@ -2,18 +2,18 @@
 
 import os
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Literal
 
 from jupyter_core.paths import jupyter_config_dir, jupyter_data_dir, jupyter_runtime_dir
 from pathspec import GitIgnoreSpec
 
 from ..files.ignore import SECRETS
-from ..handler import RequestError
 from .places import OWN_FOLDER
 
 Scope = Literal["user", "project"]
 
+SETTINGS_SUFFIXES = (".json", ".jupyterlab-settings", ".jupyterlab-workspace")
 SECRET = GitIgnoreSpec.from_lines(SECRETS.lower().splitlines())
 
 
@@ -39,6 +39,10 @@ class Roots:
         """With the home folder as the server root, its `.jupyter` is not a project's."""
         return path.name == OWN_FOLDER and Path(os.path.realpath(path)) == self.user
 
+    def is_user_setting(self, real: Path) -> bool:
+        """Beside the user's rules lie MCP servers and extensions' settings, which hold keys."""
+        return real.is_relative_to(self.user) and real.suffix.lower() in SETTINGS_SUFFIXES
+
     def objection(self, real: Path) -> Literal["outside", "private"] | None:
         """Why a resolved path may not be read. A cloned project's link can point anywhere."""
         holders = [root for root in (self.project, self.user) if real.is_relative_to(root)]
@@ -52,15 +56,3 @@ class Roots:
         server_config = real.is_relative_to(self.user) and real.name.startswith("jupyter_")
         secret = any(SECRET.match_file(real.relative_to(r).as_posix().lower()) for r in holders)
         return "private" if hidden or server_config or secret else None
-
-
-def parts_of(path: str) -> list[str]:
-    """The parts of a path from the page, which must not leave the folder that it starts in."""
-    parts = [part for part in path.split("/") if part not in ("", ".")]
-    if "\0" in path or any(_escapes(part) for part in parts):
-        raise RequestError(400, f"The path '{path}' leaves its folder.")
-    return parts
-
-
-def _escapes(part: str) -> bool:
-    return ".." in PureWindowsPath(part).parts or bool(Path(part).anchor)

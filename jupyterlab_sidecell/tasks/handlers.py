@@ -7,13 +7,16 @@ from typing import TypeVar
 from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
-from ..handler import Handler, RequestError
+from ..handler import MB, Handler, RequestError
 from .store import ConflictError, TaskStore
 
 T = TypeVar("T")
 
 
 class StoreHandler(Handler):
+    # Undo keeps all the outputs that a step replaces.
+    largest_body = 256 * MB
+
     def initialize(self, store: TaskStore) -> None:
         self.store = store
 
@@ -24,6 +27,8 @@ class StoreHandler(Handler):
             raise RequestError(409, "The task's log has changed.") from error
         except FileNotFoundError as error:
             raise RequestError(404, "The task has no such value.") from error
+        except UnicodeError as error:
+            raise RequestError(400, "The request holds text that is not valid Unicode.") from error
         except OSError as error:
             raise RequestError(507, error.strerror or str(error)) from error
 

@@ -7,7 +7,8 @@ import shutil
 import threading
 from pathlib import Path
 
-from ..storage import private_folder, private_opener, replace_privately
+from ..replacing import replace_privately
+from ..storage import private_folder, private_opener
 
 LOG = "log.jsonl"
 SUMMARY = "summary.json"
@@ -56,14 +57,14 @@ class TaskStore:
                 shutil.rmtree(self._folder(task))
 
     def put_blob(self, task: str, text: str) -> str:
-        content = text.encode()
+        content = text.encode(errors="surrogatepass")
         name = hashlib.sha256(content).hexdigest()
         with self._lock:
             replace_privately(private_folder("tasks", self._name, task, "blobs") / name, content)
         return name
 
     def get_blob(self, task: str, name: str) -> str:
-        return (self._folder(task) / "blobs" / name).read_bytes().decode()
+        return (self._folder(task) / "blobs" / name).read_bytes().decode(errors="surrogatepass")
 
     def _rest_of(self, task: str, position: int, lines: list[str]) -> bytes:
         """A page whose last answer was lost sends those lines again, ahead of its new ones."""

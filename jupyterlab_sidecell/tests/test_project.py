@@ -110,7 +110,7 @@ def test_files_are_read_as_they_were_saved(roots, encoding):
 @posix
 def test_links_are_not_followed_outside_or_to_secrets(roots, tmp_path):
     write(tmp_path, {"elsewhere/a.md": "x"})
-    write(roots.user, {"shared.md": "x", "jupyter_server_config.json": "{}"})
+    write(roots.user, {"shared.md": "x", "jupyter_server_config.json": "{}", "mcp.json": "{}"})
     write(roots.project, {".env": "x", ".aws/credentials": "x", "data-dir/keys.json": "x"})
     rules = roots.project / ".jupyter/rules"
     links = {
@@ -119,6 +119,7 @@ def test_links_are_not_followed_outside_or_to_secrets(roots, tmp_path):
         "aws": (roots.project / ".aws", None),
         "keys.md": (roots.project / "data-dir/keys.json", "private"),
         "server.md": (roots.user / "jupyter_server_config.json", "private"),
+        "mcp.md": (roots.user / "mcp.json", "private"),
         "gone.md": (Path("nowhere"), "broken-link"),
         "self.md": (Path("self.md"), "broken-link"),
         "loop": (rules, "duplicate"),

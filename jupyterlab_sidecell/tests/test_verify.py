@@ -65,7 +65,7 @@ async def test_a_kernel_that_dies_is_not_restarted_and_is_gone_when_the_response
     ("body", "message"),
     [
         ({"notebook": "a.ipynb", "kernel": "cobol"}, 'The kernel "cobol" is not installed.'),
-        ({"notebook": "../a.ipynb", "kernel": "python3"}, "not a path from the server root"),
+        ({"notebook": "../a.ipynb", "kernel": "python3"}, "leaves its folder"),
         ({"notebook": "a.ipynb"}, "needs the text field 'kernel'"),
     ],
 )

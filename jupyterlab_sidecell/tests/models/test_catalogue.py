@@ -90,10 +90,10 @@ async def test_discovery_finds_keys_and_the_servers_that_answer(new_upstream, mo
     monkeypatch.setenv("GROQ_API_KEY", "test-canary-123")
     servers = {running.url: "lmstudio", empty.url: "ollama", unrelated.url: "llama.cpp"}
 
-    assert await ModelDiscovery(servers=servers, enabled=False).find() == []
+    assert await ModelDiscovery(servers=servers, enabled=False).find(lambda url: True) == []
     assert running.requests == []
 
-    found = await ModelDiscovery(servers=servers).find()
+    found = await ModelDiscovery(servers=servers).find(lambda url: True)
     assert [(each["provider"], each["keyVariable"], each["models"]) for each in found] == [
         ("groq", "GROQ_API_KEY", []),
         ("lmstudio", None, ["other", "m"]),
