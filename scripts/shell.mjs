@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { delimiter, join, resolve } from 'node:path';
 
 export const root = resolve(import.meta.dirname, '..');
@@ -11,17 +11,26 @@ const PATH = [
   process.env.PATH
 ].join(delimiter);
 
-/** Runs a command with the project's own tools first on the path. */
-export function attempt(command, args, options = {}) {
+function call(how, command, args, options = {}) {
   // On Windows, npm and its tools are .cmd files, which only a shell starts.
   const quoted = windows ? args.map(arg => `"${arg}"`) : args;
-  return spawnSync(command, quoted, {
+  return how(command, quoted, {
     cwd: root,
     shell: windows,
     stdio: 'inherit',
     ...options,
     env: { ...process.env, PATH, ...options.env }
   });
+}
+
+/** Runs a command with the project's own tools first on the path. */
+export function attempt(command, args, options) {
+  return call(spawnSync, command, args, options);
+}
+
+/** Starts such a command, and does not wait for it. */
+export function launch(command, args, options) {
+  return call(spawn, command, args, options);
 }
 
 /** Runs a command, and ends this process if it fails. */

@@ -1,19 +1,6 @@
+import { labArguments } from './lab.mjs';
 import { setUp } from './setup.mjs';
 import { run } from './shell.mjs';
 
 setUp('start');
-
-const given = process.argv.slice(2);
-const names = pattern => given.some(arg => pattern.test(arg));
-// Jupyter refuses an option that it gets twice, so the caller's replace ours.
-const examples = names(/^--(notebook-dir|ServerApp\.root_dir)\b/)
-  ? []
-  : ['--ServerApp.root_dir=examples'];
-const firstPage =
-  examples.length === 0 || names(/\.default_url\b/)
-    ? []
-    : ['--LabApp.default_url=/lab/tree/sales.ipynb'];
-const asRoot =
-  process.getuid?.() === 0 && !names(/allow[-_]root/) ? ['--allow-root'] : [];
-
-run('jupyter', ['lab', ...examples, ...firstPage, ...asRoot, ...given]);
+run('jupyter', labArguments(process.argv.slice(2)));
