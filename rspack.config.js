@@ -1,4 +1,10 @@
-// Kernel helpers travel to the kernel as text. The builder already treats Markdown so.
 module.exports = {
-  module: { rules: [{ test: /\.(py|R)$/, type: 'asset/source' }] }
+  module: {
+    rules: [
+      // Kernel helpers travel to the kernel as text. The builder already treats Markdown so.
+      { test: /\.(py|R)$/, type: 'asset/source' },
+      // Start-up uses zod/mini. With a copy of zod's core to itself, it loads only the parts that it uses.
+      { test: /node_modules[\\/]zod[\\/]mini[\\/]/, layer: 'start-up' }
+    ]
+  }
 };

@@ -1,6 +1,6 @@
 import { URLExt } from '@jupyterlab/coreutils';
 import { ServerConnection } from '@jupyterlab/services';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 
 const failure = z.object({ message: z.string() });
 
@@ -51,7 +51,7 @@ export class Companion {
   }
 
   async json<T>(
-    schema: z.ZodType<T>,
+    schema: { parse(value: unknown): T },
     route: string,
     options?: RequestOptions
   ): Promise<T> {

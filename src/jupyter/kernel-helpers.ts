@@ -1,6 +1,7 @@
 import type { Kernel } from '@jupyterlab/services';
 import { hasHelpers, HelperLanguage } from '../workspace/variables';
 import { askHelper, unsupported } from './helper-protocol';
+import { HELPERS } from './helper-sources';
 import { askPython, askR } from './helper-transports';
 
 const TRANSPORTS: Record<HelperLanguage, typeof askPython> = {
@@ -18,7 +19,6 @@ export async function callHelper(
   if (!hasHelpers(language)) {
     throw unsupported();
   }
-  const { HELPERS } = await import('./helper-sources');
   return askHelper(
     (loader, request) => TRANSPORTS[language](connection, loader, request),
     HELPERS[language],

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cellType } from '../workspace/cell';
+import { CELL_TYPES } from '../workspace/cell';
 import { firstLine } from '../workspace/plain-text';
 import { Translation } from '../workspace/translation';
 import { Command } from './command';
@@ -23,7 +23,7 @@ const commandFields = z.object({
     line,
     z.array(z.string()).transform(words => `[${words.join(', ')}]`)
   ]),
-  cells: z.enum([...cellType.options, 'any']).nullish()
+  cells: z.enum([...CELL_TYPES, 'any']).nullish()
 });
 
 /** Reads the command at `path`, which goes by its file's name. */

@@ -1,4 +1,5 @@
 import { Panel } from '@lumino/widgets';
+import '../../style/panel.css';
 import { verifyAfterTurns } from '../jupyter/verify/after-turn';
 import { createPanel } from './panel';
 import { Application, createServices, Services } from './services';

@@ -14,7 +14,6 @@ import {
 } from '@jupyterlab/notebook';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import type { StaleMarks } from '../jupyter/marks/stale-marks';
-import { boundIn } from '../workspace/dataflow/bound';
 import { ICore } from './core-token';
 import type { Application } from './services';
 
@@ -92,6 +91,7 @@ async function runStale(
 ): Promise<void> {
   const { content, sessionContext } = panel;
   const notebook = notebooks.of(panel);
+  const { boundIn } = await import('../workspace/dataflow/bound');
   const isBound = await boundIn(notebook.kernel, new AbortController().signal);
   const ids = new Set((await notebook.dataflow()).toRefresh(isBound));
   if (ids.size === 0) {

@@ -3,6 +3,7 @@ import { PathExt } from '@jupyterlab/coreutils';
 import { NotebookPanel } from '@jupyterlab/notebook';
 import { Widget } from '@lumino/widgets';
 import { z } from 'zod';
+import '../../style/panel.css';
 import { panelAt, verifierOf } from '../jupyter/verify/verifiers';
 import { logoIcon } from '../ui/icons';
 import { reporting } from '../ui/project/dialogs';

@@ -1,8 +1,10 @@
-import { z } from 'zod';
 import { Output, textOf } from './output';
 
-export const cellType = z.enum(['code', 'markdown', 'raw']);
-export type CellType = z.infer<typeof cellType>;
+export const CELL_TYPES = ['code', 'markdown', 'raw'] as const;
+export type CellType = (typeof CELL_TYPES)[number];
+
+/** The metadata that JupyterLab sets when it runs a cell. */
+export const RUN_METADATA = ['trusted', 'execution', 'collapsed'];
 
 /** A cell as it is now. Look it up again after any wait. */
 export interface Cell {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { cellType } from './cell';
+import { CELL_TYPES } from './cell';
+
+const cellType = z.enum(CELL_TYPES);
 
 const onCell = {
   /** Absent for the task's own notebook, so that a change outlives a rename. */
@@ -52,9 +54,6 @@ export const wholeCell = z.looseObject({
   execution_count: z.number().nullish()
 });
 export type WholeCell = z.infer<typeof wholeCell>;
-
-/** The metadata that JupyterLab sets when it runs a cell. */
-export const RUN_METADATA = ['trusted', 'execution', 'collapsed'];
 
 /** What only undo writes: a cell as a whole, or all that running it replaces. */
 type Restoration = { cellId: string; cell: WholeCell } & (

@@ -22,6 +22,9 @@ export interface Run {
 /** The kernel is absent, busy or too slow, or has no such helper for its language. */
 export class KernelUnavailable extends Refusal {}
 
+/** The one helper that changes the user's variables. */
+export const UNDO_HELPER = 'steps.undo';
+
 export interface Kernel {
   /** The display name, such as "Python 3 (ipykernel)". */
   readonly name: string;

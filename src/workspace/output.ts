@@ -1,14 +1,17 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 
 const multiline = z.union([
   z.string(),
-  z.array(z.string()).transform(lines => lines.join(''))
+  z.pipe(
+    z.array(z.string()),
+    z.transform(lines => lines.join(''))
+  )
 ]);
 
 const output = z.discriminatedUnion('output_type', [
   z.object({
     output_type: z.literal('stream'),
-    name: z.string().catch('stdout'),
+    name: z.catch(z.string(), 'stdout'),
     text: multiline
   }),
   z.object({
@@ -17,9 +20,9 @@ const output = z.discriminatedUnion('output_type', [
   }),
   z.object({
     output_type: z.literal('error'),
-    ename: z.string().catch('Error'),
-    evalue: z.string().catch(''),
-    traceback: z.array(z.string()).catch([])
+    ename: z.catch(z.string(), 'Error'),
+    evalue: z.catch(z.string(), ''),
+    traceback: z.catch(z.array(z.string()), [])
   })
 ]);
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Kernel } from './kernel';
+import { Kernel, UNDO_HELPER } from './kernel';
 
 /** Kinds of effect that a step's code seems to have beyond its variables. */
 export const outsideEffect = z.enum([
@@ -112,9 +112,6 @@ const reversal = z.object({
   unknown: z.array(z.string())
 });
 export type Reversal = z.infer<typeof reversal>;
-
-/** The one helper that changes the user's variables. */
-export const UNDO_HELPER = 'steps.undo';
 
 export function recordsSteps(kernel: Kernel): boolean {
   return kernel.language === 'python';

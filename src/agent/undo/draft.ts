@@ -1,8 +1,8 @@
 import { RunRecord } from '../../task/undo-facts';
+import { RUN_METADATA } from '../../workspace/cell';
 import {
   CellChange,
   reordered,
-  RUN_METADATA,
   WholeCell,
   wholeCell
 } from '../../workspace/change';

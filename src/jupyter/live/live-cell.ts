@@ -1,5 +1,5 @@
 import { ICellModel, isCodeCellModel } from '@jupyterlab/cells';
-import { Cell, cellType } from '../../workspace/cell';
+import { Cell, CELL_TYPES } from '../../workspace/cell';
 import { parseOutputs } from '../../workspace/output';
 import { isPrivate } from '../../workspace/privacy/tag';
 import { Passwords } from './passwords';
@@ -10,7 +10,7 @@ export function readCell(model: ICellModel, passwords: Passwords): Cell {
   const code = isCodeCellModel(model) ? model : undefined;
   return {
     id: sharedModel.id,
-    type: cellType.parse(model.type),
+    type: CELL_TYPES.find(type => type === model.type) ?? 'raw',
     source: sharedModel.source,
     executionCount: code?.executionCount ?? null,
     private: isPrivateCell(model),

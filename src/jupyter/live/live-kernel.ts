@@ -6,10 +6,9 @@ import {
   Kernel,
   KernelStatus,
   KernelUnavailable,
-  Run
+  Run,
+  UNDO_HELPER
 } from '../../workspace/kernel';
-import { UNDO_HELPER } from '../../workspace/steps';
-import { callHelper } from '../kernel-helpers';
 import { matchingKernel } from './kernel-choice';
 import { KernelWatch } from './kernel-watch';
 import { Job, LiveRun } from './live-run';
@@ -87,6 +86,7 @@ export class LiveKernel implements Kernel {
     args: Record<string, unknown>,
     signal: AbortSignal
   ): Promise<unknown> {
+    const { callHelper } = await import('../kernel-helpers');
     await untilAborted(within(this.started(), START_LIMIT), signal);
     const connection = this.connect({ evenIfBusy: false });
     const { watch } = this;

@@ -1,7 +1,7 @@
 import { KernelMessage } from '@jupyterlab/services';
 import { PromiseDelegate } from '@lumino/coreutils';
 import { Signal } from '@lumino/signaling';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { within } from '../../workspace/abort';
 import { Run, RunOutcome } from '../../workspace/kernel';
 import { Output } from '../../workspace/output';
@@ -16,7 +16,7 @@ const SHUTDOWN_DELAY = 1000;
 /** How long to wait for the idle status of a dropped request, which not every kernel sends. */
 const STATUS_DELAY = 300;
 
-const reply = z.object({ status: z.string(), ename: z.string().optional() });
+const reply = z.object({ status: z.string(), ename: z.optional(z.string()) });
 
 export interface Job {
   /** Resolves when the kernel is ready for code, or has failed to start. */

@@ -1,5 +1,5 @@
 import { ServerConnection } from '@jupyterlab/services';
-import { names, Parser } from '../../workspace/dataflow/names';
+import { parsedSources, Parser } from '../../workspace/dataflow/names';
 import { Companion, CompanionError } from '../companion';
 
 /** Has the companion parse cells. A server without it is asked only once. */
@@ -13,7 +13,7 @@ export function serverParser(
       throw absent;
     }
     try {
-      return await companion.json(names.nullable().array(), 'dataflow', {
+      return await companion.json(parsedSources, 'dataflow', {
         method: 'POST',
         body: { sources }
       });

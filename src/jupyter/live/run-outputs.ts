@@ -1,7 +1,7 @@
 import { IOutput } from '@jupyterlab/nbformat';
 import { OutputAreaModel } from '@jupyterlab/outputarea';
 import { KernelMessage } from '@jupyterlab/services';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { Output, parseOutputs } from '../../workspace/output';
 import { MASK } from './passwords';
 
@@ -14,8 +14,8 @@ const widgetUpdate = z.object({
   comm_id: z.string(),
   data: z.object({
     state: z.object({
-      msg_id: z.string().optional(),
-      outputs: z.array(z.looseObject({ output_type: z.string() })).optional()
+      msg_id: z.optional(z.string()),
+      outputs: z.optional(z.array(z.looseObject({ output_type: z.string() })))
     })
   })
 });

@@ -6,7 +6,8 @@ import {
 } from '@jupyterlab/cells';
 import { ICell, ICodeCell } from '@jupyterlab/nbformat';
 import { Notebook } from '@jupyterlab/notebook';
-import { CellWrite, RUN_METADATA } from '../../workspace/change';
+import { RUN_METADATA } from '../../workspace/cell';
+import type { CellWrite } from '../../workspace/change';
 import { Refusal } from '../../workspace/errors';
 
 type Undoable = Pick<YBaseCell<never>, 'undoManager'>;

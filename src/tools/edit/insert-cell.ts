@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cellType } from '../../workspace/cell';
+import { CELL_TYPES } from '../../workspace/cell';
 import { insertion } from '../new-cell';
 import { notebookArgument, Target } from '../target';
 import { defineTool } from '../tool';
@@ -12,7 +12,7 @@ export const insertCell = defineTool({
   group: 'edit',
   schema: z.object({
     source: z.string(),
-    cell_type: cellType.default('code'),
+    cell_type: z.enum(CELL_TYPES).default('code'),
     after: z.string().optional(),
     notebook: notebookArgument
   }),

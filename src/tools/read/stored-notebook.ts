@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Cell, cellType } from '../../workspace/cell';
+import { Cell, CELL_TYPES } from '../../workspace/cell';
 import { shortIds } from '../../workspace/cell-ids';
 import { cellExcerpt } from '../../workspace/cell-text';
 import { messageOf, Refusal } from '../../workspace/errors';
@@ -11,7 +11,7 @@ const TOKENS = { source: Infinity, outputs: 200 };
 
 const storedCell = z.object({
   id: z.string().catch(''),
-  cell_type: cellType.catch('raw'),
+  cell_type: z.enum(CELL_TYPES).catch('raw'),
   source: z.unknown(),
   metadata: z.record(z.string(), z.unknown()).catch({}),
   execution_count: z.number().nullable().catch(null),

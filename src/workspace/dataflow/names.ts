@@ -1,9 +1,9 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 
 const list = z.array(z.string());
 
 /** What a cell's source does with the notebook's names. */
-export const names = z.object({
+const names = z.object({
   /** The same for sources that differ only in comments and layout. */
   digest: z.string(),
   defines: list,
@@ -26,7 +26,10 @@ export const names = z.object({
 export type Names = z.infer<typeof names>;
 
 /** Null for a source that cannot be parsed. */
-export type Parser = (sources: string[]) => Promise<(Names | null)[]>;
+export const parsedSources = z.array(z.nullable(names));
+export type Parser = (
+  sources: string[]
+) => Promise<z.infer<typeof parsedSources>>;
 
 /** The names in one notebook's sources. Only a source that is new is sent to the parser. */
 export class NameCache {

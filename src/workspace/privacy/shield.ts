@@ -3,9 +3,8 @@ import { Cell } from '../cell';
 import type { Dataflow } from '../dataflow/dataflow';
 import { NameCache, Parser } from '../dataflow/names';
 import { Runs } from '../dataflow/runs';
-import { Kernel, Run } from '../kernel';
+import { Kernel, Run, UNDO_HELPER } from '../kernel';
 import { Output } from '../output';
-import { UNDO_HELPER } from '../steps';
 import { conceal, PrivateCode } from './conceal';
 import { PrivateNames } from './private-names';
 
