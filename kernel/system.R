@@ -1,6 +1,7 @@
 # Facts about the kernel's machine and library.
 
-describe_system <- function() {
+# `notebook` is the absolute path of the notebook's file on the server.
+describe_system <- function(notebook = NULL) {
   wanted <- c("dplyr", "tidyr", "readr", "readxl", "data.table", "arrow", "ggplot2", "lme4")
   # Reads each DESCRIPTION file, without loading the package.
   installed <- basename(find.package(wanted, quiet = TRUE))
@@ -14,5 +15,15 @@ describe_system <- function() {
     homeFolder = path.expand("~")
   )
   known <- Filter(function(fact) isTRUE(nzchar(fact)), facts)
-  c(known, list(packages = as_object(versions, installed)))
+  place <- if (!is.null(notebook)) place_of(notebook)
+  c(known, place, list(packages = as_object(versions, installed)))
+}
+
+# Goes by the file, since two machines often have folders of the same name.
+place_of <- function(notebook) {
+  if (!file.exists(notebook)) {
+    list(remote = TRUE)
+  } else if (normalizePath(dirname(notebook)) != normalizePath(".")) {
+    list(notebookFolder = dirname(notebook))
+  }
 }

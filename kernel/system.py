@@ -27,7 +27,8 @@ _PACKAGES = (
 )
 
 
-def describe() -> dict[str, Any]:
+def describe(notebook: str | None = None) -> dict[str, Any]:
+    """`notebook` is the absolute path of the notebook's file on the server."""
     system = platform.system()
     facts: dict[str, Any] = {
         "languageVersion": platform.python_version(),
@@ -39,7 +40,18 @@ def describe() -> dict[str, Any]:
     for key, folder in (("workingFolder", Path.cwd), ("homeFolder", Path.home)):
         with contextlib.suppress(OSError, RuntimeError, KeyError):
             facts[key] = str(folder())
+    if notebook:
+        facts |= _place(Path(notebook))
     return {key: fact for key, fact in facts.items() if fact is not None}
+
+
+def _place(notebook: Path) -> dict[str, Any]:
+    """Goes by the file, since two machines often have folders of the same name."""
+    with contextlib.suppress(OSError):
+        if notebook.is_file():
+            beside = notebook.parent.samefile(os.curdir)
+            return {} if beside else {"notebookFolder": str(notebook.parent)}
+    return {"remote": True}
 
 
 def _versions() -> dict[str, str]:

@@ -137,6 +137,22 @@ def test_what_was_typed_into_getpass_is_never_shown(kernel):
     assert "731942" not in str(kernel.call("variables.describe", names=list(summaries)))
 
 
+def test_tells_whether_the_kernel_sees_the_notebook_and_works_beside_it(kernel, tmp_path):
+    def place(notebook):
+        facts = kernel.call("system.describe", notebook=str(notebook))
+        return facts.get("remote"), facts.get("notebookFolder")
+
+    notebook = tmp_path / "a.ipynb"
+    assert place(notebook) == (True, None)
+    notebook.touch()
+    assert place(notebook) == (None, str(tmp_path))
+    before = kernel.call("system.describe")["workingFolder"]
+    kernel.run(f"import os; os.chdir({str(tmp_path)!r})")
+    beside = place(notebook)
+    kernel.run(f"os.chdir({before!r})")
+    assert beside == (None, None)
+
+
 def test_describes_the_system_without_importing_packages(kernel):
     facts = kernel.call("system.describe")
     printed = kernel.run("import os, sys; print(os.getcwd(), 'scipy' in sys.modules)")

@@ -125,6 +125,14 @@ def test_takes_names_and_never_expressions(r_kernel):
     assert "Nearest names: sales." in typo
 
 
+def test_tells_whether_the_kernel_sees_the_notebook(r_kernel, tmp_path):
+    notebook = tmp_path / "a.ipynb"
+    assert r_kernel.call("system.describe", notebook=str(notebook))["remote"] is True
+    notebook.touch()
+    facts = r_kernel.call("system.describe", notebook=str(notebook))
+    assert (facts.get("remote"), facts["notebookFolder"]) == (None, str(tmp_path))
+
+
 def test_describes_the_system_and_knows_its_own_limits(r_kernel):
     facts = r_kernel.call("system.describe")
     assert facts["workingFolder"] == r_kernel.run("cat(getwd())")

@@ -1,5 +1,6 @@
 import { Refusal } from '../workspace/errors';
 import { ResolvedPath } from '../workspace/files';
+import { hasRemoteKernel } from '../workspace/system-info';
 import { ToolContext } from './tool';
 
 /** Both as the model should write the path, and as it was resolved. */
@@ -18,7 +19,7 @@ export function pathBelow(folder: ResolvedPath, path: string): string {
 
 export async function existingPath(
   given: string,
-  { workspace }: ToolContext
+  { workspace, signal }: ToolContext
 ): Promise<ResolvedPath> {
   const found = await workspace.files.resolve(given);
   if (found.kind !== 'missing') {
@@ -29,6 +30,11 @@ export async function existingPath(
   const meant = await workspace.files
     .resolve(toRoot + given.replace(/^[\\/]+/, ''))
     .catch(() => found);
+  if (meant.kind === 'missing' && (await hasRemoteKernel(workspace, signal))) {
+    throw new Refusal(
+      `${nameOf(found)} is not on the Jupyter server. The kernel is on another machine, whose files only code in a cell can reach.`
+    );
+  }
   const advice =
     meant.kind === 'missing'
       ? 'Use list_files to see what is there.'

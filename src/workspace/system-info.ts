@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { untilAborted } from './abort';
 import { Kernel } from './kernel';
+import { Workspace } from './workspace';
 
 /** Stored in task logs. All but the kernel and language are absent if the kernel could not be asked. */
 export const systemInfo = z.object({
@@ -10,6 +12,10 @@ export const systemInfo = z.object({
   shell: z.string().optional(),
   workingFolder: z.string().optional(),
   homeFolder: z.string().optional(),
+  /** Given only if the kernel sees that folder but works in another. */
+  notebookFolder: z.string().optional(),
+  /** Whether the kernel cannot see the notebook's file, and so has another disk than the file tools. */
+  remote: z.boolean().optional(),
   /** Versions of the main data packages that are installed. */
   packages: z.record(z.string(), z.string()).optional()
 });
@@ -17,15 +23,39 @@ export const systemInfo = z.object({
 export type SystemInfo = z.infer<typeof systemInfo>;
 
 export async function readSystemInfo(
+  workspace: Workspace,
   kernel: Kernel,
   signal: AbortSignal
 ): Promise<SystemInfo> {
   const known = { kernel: kernel.name, language: kernel.language };
   try {
-    const facts = await kernel.call('system.describe', {}, signal);
+    const notebook = await untilAborted(notebookFile(workspace), signal);
+    const facts = await kernel.call('system.describe', { notebook }, signal);
     return { ...systemInfo.partial().parse(facts), ...known };
   } catch {
     signal.throwIfAborted();
     return known;
   }
+}
+
+/** Whether the task's kernel is known not to see the server's files. It is not waited for. */
+export async function hasRemoteKernel(
+  workspace: Workspace,
+  signal: AbortSignal
+): Promise<boolean> {
+  const kernel = (await workspace.notebook().catch(() => undefined))?.kernel;
+  return (
+    kernel?.status === 'idle' &&
+    (await readSystemInfo(workspace, kernel, signal)).remote === true
+  );
+}
+
+/** The notebook's absolute path on the server, unless it is not kept on that disk. */
+async function notebookFile({
+  files,
+  path
+}: Workspace): Promise<string | undefined> {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  const file = await files.resolve(`./${name}`).catch(() => undefined);
+  return file?.kind === 'file' ? file.absolute : undefined;
 }

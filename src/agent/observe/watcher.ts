@@ -39,7 +39,7 @@ export class Watcher {
     ) {
       return known ?? { kernel: '', language: '' };
     }
-    return readSystemInfo(kernel, signal);
+    return readSystemInfo(this.workspace, kernel, signal);
   }
 
   /** Logs what the model does not know yet. */

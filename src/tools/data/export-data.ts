@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../workspace/errors';
 import { ResolvedPath } from '../../workspace/files';
+import { hasRemoteKernel } from '../../workspace/system-info';
 import { inPython, proposeAnalysisCell } from '../analysis-cell';
 import { nameOf } from '../file-paths';
 import { notebookArgument } from '../target';
@@ -29,6 +30,11 @@ export const exportData = defineTool({
   available: inPython,
   async prepare({ data, path, format, notebook }, context) {
     const { files } = context.workspace;
+    if (await hasRemoteKernel(context.workspace, context.signal)) {
+      throw new Refusal(
+        "The kernel is on another machine, and cannot write to the Jupyter server's folders. To save the file on the kernel's machine, use execute_cell, and tell the user where it is."
+      );
+    }
     const file = await files.resolve(path);
     if (file.kind === 'folder') {
       throw new Refusal(`${nameOf(file)} is a folder. Add a file name.`);
