@@ -14,6 +14,7 @@ import { Notebook, Workspace } from '../workspace/workspace';
 import { saveSoon } from './live/autosave';
 import { createEmpty, openBehind, touch } from './live/documents';
 import { closed, LiveNotebook } from './live/live-notebook';
+import { hasTabs } from './shell';
 
 interface Options {
   shell: JupyterFrontEnd.IShell;
@@ -149,6 +150,7 @@ export class Notebooks extends Observable {
   }
 
   private async openInBackground(path: string): Promise<NotebookPanel> {
+    this.requireTabs(path);
     const { documents, shell, tracker } = this.options;
     const previous = tracker.currentWidget;
     const panel = await loaded(await openBehind(documents, path));
@@ -162,11 +164,21 @@ export class Notebooks extends Observable {
 
   /** The new notebook gets the kernel of the one that it is made from. */
   private async create(path: string, origin?: NotebookPanel): Promise<void> {
+    this.requireTabs(path);
     const { contents, kernelspecs } = this.options.documents.services;
     const { specs } = kernelspecs;
     const name = origin?.sessionContext.session?.kernel?.name ?? specs?.default;
     await createEmpty(contents, path, specs?.kernelspecs[name ?? '']);
     await this.open(path);
+  }
+
+  /** Jupyter Notebook would open the other notebook in a new page, out of this one's reach. */
+  private requireTabs(path: string): void {
+    if (!hasTabs(this.options.shell)) {
+      throw new Refusal(
+        `Jupyter Notebook shows one notebook in a page, so Sidecell cannot work in ${path} from this one. That takes the notebook's own page, or JupyterLab.`
+      );
+    }
   }
 
   private async remove(path: string): Promise<void> {

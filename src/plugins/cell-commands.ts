@@ -11,6 +11,7 @@ import {
   subjectOf,
   targetsIn
 } from '../jupyter/inline/targets';
+import { hasTabs } from '../jupyter/shell';
 import { logoIcon } from '../ui/icons';
 import { askAtCell } from '../ui/inline/prompt-box';
 import { messageOf } from '../workspace/errors';
@@ -126,7 +127,8 @@ export class CellCommands {
       label: trans.__('Analyse with Sidecell'),
       icon: logoIcon.bindprops({ stylesheet: 'menuItem' }),
       describedBy: describing(['path']),
-      isVisible: args => fileOf(args) !== undefined,
+      // The task needs the new notebook in this page.
+      isVisible: args => hasTabs(app.shell) && fileOf(args) !== undefined,
       execute: args => {
         const file = fileOf(args);
         return file

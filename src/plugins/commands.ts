@@ -1,6 +1,7 @@
 import { JupyterFrontEnd } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
 import { TranslationBundle } from '@jupyterlab/translation';
+import { hasTabs } from '../jupyter/shell';
 import { Frame } from './frame';
 import type { Services } from './services';
 
@@ -71,6 +72,7 @@ export function addCommands({
         ? trans.__('Move Sidecell to the Sidebar')
         : trans.__('Move Sidecell to the Main Area'),
     describedBy: NO_ARGUMENTS,
+    isVisible: () => hasTabs(shell),
     execute: () => frame.move()
   });
   for (const command of [

@@ -1,7 +1,8 @@
-import { JupyterFrontEnd, LabShell } from '@jupyterlab/application';
+import { JupyterFrontEnd } from '@jupyterlab/application';
 import { LabIcon } from '@jupyterlab/ui-components';
 import { Message, MessageLoop } from '@lumino/messaging';
 import { DockPanel, Panel } from '@lumino/widgets';
+import { hasTabs } from '../jupyter/shell';
 
 /** The panel's tab, in a sidebar or the main area. It is empty until it is first shown, so that start-up stays light. */
 export class Frame extends Panel {
@@ -26,7 +27,7 @@ export class Frame extends Panel {
     const { shell } = this;
     if (this.isInMainArea) {
       this.moveTo(this.side);
-    } else {
+    } else if (hasTabs(shell)) {
       this.side = [...shell.widgets('left')].includes(this) ? 'left' : 'right';
       const ref = shell.currentWidget?.id;
       this.moveTo('main');
@@ -82,10 +83,8 @@ export class Frame extends Panel {
 
   private moveTo(area: 'main' | 'left' | 'right'): void {
     // JupyterLab's `add` gives way to an area that the user once chose.
-    if (this.shell instanceof LabShell) {
+    if (hasTabs(this.shell)) {
       this.shell.move(this, area);
-    } else {
-      this.shell.add(this, area);
     }
   }
 }

@@ -4,6 +4,7 @@ import { NotebookPanel } from '@jupyterlab/notebook';
 import { Widget } from '@lumino/widgets';
 import { z } from 'zod';
 import '../../style/panel.css';
+import { addTab } from '../jupyter/shell';
 import { panelAt, verifierOf } from '../jupyter/verify/verifiers';
 import { logoIcon } from '../ui/icons';
 import { reporting } from '../ui/project/dialogs';
@@ -77,7 +78,7 @@ export function showReport(
   if (!report || report.isDisposed) {
     report = reportOf(application, panel);
     reports.set(panel, report);
-    shell.add(report, 'main', { mode: 'split-right', ref: panel.id });
+    addTab(shell, report, { mode: 'split-right', ref: panel.id });
   }
   shell.activateById(report.id);
 }

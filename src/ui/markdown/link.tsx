@@ -1,6 +1,7 @@
 import { Notification } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
 import React, { ReactNode } from 'react';
+import { showDocument } from '../../jupyter/shell';
 import { shortIds } from '../../workspace/cell-ids';
 import { LinkButton } from '../controls/buttons';
 import { reporting } from '../project/dialogs';
@@ -35,7 +36,7 @@ export function Link(props: {
     reporting(trans.__('Cannot open %1', href), async () => {
       const folder = PathExt.dirname(task.workspace.path);
       const path = PathExt.join(folder, decodeURI(href));
-      await app.commands.execute('docmanager:open', { path });
+      await showDocument(app, path);
     });
   return FILE.test(href) ? (
     <LinkButton title={href} onClick={() => void open()}>
