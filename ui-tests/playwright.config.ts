@@ -1,7 +1,8 @@
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
-  testMatch: '*.spec.ts',
+  // The tests in hosting/ have a configuration of their own.
+  testMatch: '**/ui-tests/*.spec.ts',
   outputDir: '../.cache/playwright',
   reporter: 'list',
   reportSlowTests: null,

@@ -162,7 +162,7 @@ test.describe('without a model', () => {
     await button.click();
     await expect(button).toHaveText('Verifying 1/3');
     expect(await kernelCount(server)).toBe(1);
-    await page.goto('about:blank').catch(() => undefined);
+    await page.close();
     await expect.poll(() => kernelCount(server)).toBe(0);
   });
 

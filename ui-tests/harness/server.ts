@@ -78,14 +78,8 @@ export class JupyterServer {
 
   /** Ends every kernel and terminal, and removes every file, setting and task. */
   async reset(): Promise<void> {
-    for (const kind of ['sessions', 'kernels', 'terminals']) {
-      const running = await (await this.fetch(`api/${kind}`)).json();
-      await Promise.all(
-        running.map(({ id, name }: Record<string, string>) =>
-          this.fetch(`api/${kind}/${id ?? name}`, { method: 'DELETE' })
-        )
-      );
-    }
+    const { status } = await this.fetch('test/running', { method: 'DELETE' });
+    expect(status, this.log).toBe(204);
     for (const folder of [this.root, this.configDir, this.dataDir]) {
       for (const name of fs.readdirSync(folder)) {
         fs.rmSync(join(folder, name), { recursive: true, force: true });

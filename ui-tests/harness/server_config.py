@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 
 import jupyterlab.galata
@@ -29,3 +30,6 @@ c.ModelDiscovery.enabled = False
 
 for section, values in json.loads(os.environ["TEST_CONFIG"]).items():
     c[section].update(values)
+
+sys.path.append(str(Path(__file__).parent))
+c.ServerApp.jpserver_extensions["server_reset"] = True
