@@ -2,16 +2,21 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { attempt } from './shell.mjs';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+// The headless shell takes a third less processor time than the whole browser.
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome'
+];
 const USUAL_PLACES = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe'
 ];
 
 function installedBrowser() {
-  const onPath = process.env.PATH.split(delimiter).flatMap(folder =>
-    NAMES.map(name => join(folder, name))
-  );
+  const folders = process.env.PATH.split(delimiter);
+  const onPath = NAMES.flatMap(name => folders.map(it => join(it, name)));
   return [...onPath, ...USUAL_PLACES].find(existsSync);
 }
 
@@ -20,7 +25,7 @@ function installFromApt() {
   return (
     process.getuid?.() === 0 &&
     apt('update') &&
-    apt('install', '-y', 'chromium')
+    apt('install', '-y', 'chromium-headless-shell')
   );
 }
 

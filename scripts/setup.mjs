@@ -24,7 +24,7 @@ function filesUnder(path) {
     return [path];
   }
   return readdirSync(path)
-    .filter(name => !/^(__\w+__|tests)$/.test(name))
+    .filter(name => !/^(__\w+__|tests|\..+)$/.test(name))
     .flatMap(name => filesUnder(join(path, name)));
 }
 
@@ -55,12 +55,14 @@ function findPython() {
 }
 
 function pipInstall(...args) {
-  run('python', ['-m', 'pip', 'install', '--quiet', ...args]);
+  run('python', ['-m', 'pip', 'install', '--quiet', ...args], {
+    // An editable install would build the extension once more.
+    env: { SKIP_JUPYTER_BUILDER: '1' }
+  });
 }
 
-/** Installs and builds what is out of date, with a dependency group of pyproject.toml. */
-export function setUp(group) {
-  step('node_modules/.stamp', ['package-lock.json'], () => run('npm', ['ci']));
+/** Makes the virtual environment, with a dependency group of pyproject.toml. */
+export function setUpPython(group) {
   step(`.venv/.stamp-${group}`, ['pyproject.toml'], () => {
     if (!existsSync(venv)) {
       run(findPython(), ['-m', 'venv', venv]);
@@ -68,6 +70,16 @@ export function setUp(group) {
     pipInstall('pip>=25.1');
     pipInstall('--group', group);
   });
+}
+
+export function setUpNode() {
+  step('node_modules/.stamp', ['package-lock.json'], () => run('npm', ['ci']));
+}
+
+/** Installs and builds what is out of date. */
+export function setUp(group) {
+  setUpNode();
+  setUpPython(group);
   step('jupyterlab_sidecell/labextension/.stamp', BUILD_INPUTS, () =>
     run('node', ['scripts/build.mjs'])
   );
