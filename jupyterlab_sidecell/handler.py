@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Literal, TypeVar, cast
 
 from jupyter_server.auth.decorator import authorized
-from jupyter_server.base.handlers import APIHandler
+from jupyter_server.base.handlers import APIHandler, JupyterHandler
 from tornado.web import HTTPError, stream_request_body
 
 MB = 1024 * 1024
@@ -108,5 +108,5 @@ class Handler(APIHandler):
         self.flush()
 
 
-Route = tuple[str, type[Handler], dict[str, object]]
+Route = tuple[str, type[JupyterHandler], dict[str, object]]
 """A pattern below `/sidecell/`, its handler, and the arguments of the handler's `initialize`."""

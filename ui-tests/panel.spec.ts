@@ -100,7 +100,11 @@ test('approvals wait for the user, who keeps the focus and the last word', async
     await page.sidebar.close('right');
     hidden.open();
     const toast = page.locator('.Toastify__toast', { hasText: 'Approval' });
+    await expect(page.locator('.jp-sidecell-inline-bar')).toBeVisible();
+    await expect(toast, 'the proposal shows in its cell').toBeHidden();
+    await sidecell.command('launcher:create');
     await chat.button('Show', toast).click();
+    await sidecell.open();
     await chat.button('Auto-approve: Read').click();
     await chat.panel.getByRole('checkbox', { name: /^Edit/ }).click();
     await expect(chat.button('Auto-approve: Read, Edit')).toBeVisible();

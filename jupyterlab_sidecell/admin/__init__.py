@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from jupyter_server.auth.decorator import authorized
+from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.extension.application import ExtensionApp
 from jupyter_server.serverapp import ServerApp
 from tornado.web import authenticated
@@ -31,7 +32,7 @@ def policy_of(settings: Mapping[str, Any]) -> SidecellPolicy:
     return policy
 
 
-async def audit(handler: Handler, event: str, **facts: object) -> None:
+async def audit(handler: JupyterHandler, event: str, **facts: object) -> None:
     """Logs what a handler is about to do, without keys, if there is an audit log."""
     log: AuditLog | None = handler.settings[_AUDIT_SETTING]
     if log:

@@ -7,10 +7,10 @@ from traitlets import Bool, Bunch, Dict, List, TraitError, Unicode, validate
 
 from .endpoints import EndpointPattern
 from .locked import Locked
+from .names import EFFECTS, GROUPS, TOOLS
 from .strict import StrictConfigurable, check_name
-from .tools import EFFECTS, GROUPS, TOOLS
 
-NAMES = {"disabled_tools": TOOLS, "disabled_groups": tuple(GROUPS), "always_ask": EFFECTS}
+NAMES = {"disabled_tools": TOOLS, "disabled_groups": list(GROUPS), "always_ask": EFFECTS}
 
 
 class _Profiles(Dict):

@@ -42,6 +42,8 @@ export type Question =
       effects: Effect[];
       /** Why this call is always asked about. "Allow for this task" does not apply to it. */
       caution?: string;
+      /** What would run, where private cells are part of it. It is never stored. */
+      realCode?: string;
       /** Shared by all views of the question, so that any approval applies what they all show. */
       amendment: Amendment;
       answer(decision: Decision): void;

@@ -13,6 +13,7 @@ import { untilAborted } from '../workspace/abort';
 import { SystemInfo } from '../workspace/system-info';
 import { Workspace } from '../workspace/workspace';
 import { Host } from './host';
+import { permitted, Policy, rulesSection } from './policy';
 import { limited } from './turn-mode';
 
 const COMPACT_BELOW = 16_000;
@@ -21,6 +22,9 @@ const COMPACT_BELOW = 16_000;
 export interface Briefing extends Circumstances {
   connection: Connection;
   protocol: ToolProtocol;
+  policy: Policy;
+  /** The names of the tools that are switched off. */
+  disabled: string[];
   tools: Tool[];
   specs: ToolSpec[];
   sections: { name: string; text: string }[];
@@ -50,7 +54,9 @@ export class Briefer {
     const { host, depth } = this;
     this.project ??= host.loadProject(this.workspace);
     const project = await untilAborted(this.project, signal);
-    const mode = limited(modeOf(project, this.log.state.mode), this.log);
+    const policy = host.policy();
+    const chosen = limited(modeOf(project, this.log.state.mode), this.log);
+    const mode = permitted(chosen, policy);
     const settings = host.settings();
     const connection = await untilAborted(
       host.connect(settings.modeProfiles[mode.slug]),
@@ -59,12 +65,14 @@ export class Briefer {
     const { profile, contextWindow } = connection;
     const compact = profile.compact ?? contextWindow < COMPACT_BELOW;
     const circumstances = { language: info.language, mode, project, depth };
+    const disabled = [
+      ...policy.disabledTools,
+      ...settings.disabledTools,
+      ...(settings.todoList ? [] : ['update_todo_list'])
+    ];
     const tools = offeredTools(host.tools, circumstances, {
       compact,
-      disabled: [
-        ...settings.disabledTools,
-        ...(settings.todoList ? [] : ['update_todo_list'])
-      ]
+      disabled
     });
     const protocol = protocols[profile.protocol];
     const specs = tools.map(specOf);
@@ -77,13 +85,15 @@ export class Briefer {
       compact,
       hideVendor: profile.hideVendor,
       subtask: depth > 0,
-      added: host.sections
+      added: [...(host.sections ?? []), rulesSection(policy)]
     });
     const system = sections.map(section => section.text).join('\n\n');
     return {
       ...circumstances,
       connection,
       protocol,
+      policy,
+      disabled,
       tools,
       specs,
       sections,

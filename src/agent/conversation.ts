@@ -8,6 +8,7 @@ import { CellChange } from '../workspace/change';
 import { messageOf } from '../workspace/errors';
 import { Observable } from '../workspace/observable';
 import { closeOpenCalls } from './calls/close';
+import { Grant, grantsIn } from './calls/grants';
 import { condense } from './context/condense';
 import { Host } from './host';
 import { Inbox } from './inbox';
@@ -40,6 +41,16 @@ export class Conversation extends Observable {
 
   get running(): boolean {
     return this.turn !== undefined;
+  }
+
+  /** What "Allow for this task" has allowed. */
+  get grants(): Grant[] {
+    return grantsIn(this.root.log.entries, this.host.policy());
+  }
+
+  /** Applies from the next call on. */
+  revoke(grant: Grant): void {
+    this.root.log.add({ type: 'revoked', ...grant });
   }
 
   /** Answers an open question, or queues a message for the next step. Resolves when the turn ends. */

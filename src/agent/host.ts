@@ -5,6 +5,7 @@ import { TaskStore } from '../task/store';
 import { Tool } from '../tools/tool';
 import { Translation } from '../workspace/translation';
 import { Workspace } from '../workspace/workspace';
+import { Policy } from './policy';
 import { Settings } from './settings';
 
 /** All that the agent needs from the application around it. */
@@ -14,6 +15,8 @@ export interface Host {
   readonly sections?: readonly AddedSection[];
   readonly trans: Translation;
   settings(): Settings;
+  /** It is known by the time that `loadProject` resolves. */
+  policy(): Policy;
   /** The workspace of the notebook that is now at this path. */
   workspace(path: string): Workspace;
   /** Opens a notebook without taking focus, unless it is open. */

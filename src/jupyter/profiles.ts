@@ -18,7 +18,9 @@ const storedProfile = profile.extend({
   /** The variable that its key comes from otherwise. */
   keyVariable: z.string().nullable(),
   /** Whether the `SIDECELL_*` variables define it, so that only its options can be changed. */
-  fromEnvironment: z.boolean()
+  fromEnvironment: z.boolean(),
+  /** Whether it is the administrator's, which the user cannot change. */
+  provided: z.boolean()
 });
 export type StoredProfile = z.infer<typeof storedProfile>;
 
@@ -33,6 +35,7 @@ export type Provider = z.infer<typeof provider>;
 
 const listing = z.object({
   profiles: z.array(storedProfile),
+  blocked: z.array(storedProfile),
   defaultId: z.string().nullable(),
   providers: z.array(provider),
   problems: z.array(z.string())
@@ -71,6 +74,8 @@ export class Profiles extends Observable {
   /** `failed` is explained by `problems`. Nothing is tried again until `refresh` or `connect`. */
   state: 'loading' | 'ready' | 'no-companion' | 'failed' = 'loading';
   all: StoredProfile[] = [];
+  /** Those that the administrator does not allow. They are not among `all`. */
+  blocked: StoredProfile[] = [];
   defaultId: string | undefined;
   providers: Provider[] = [];
   /** What is wrong with the stored profiles or the `SIDECELL_*` variables. */
@@ -198,9 +203,10 @@ export class Profiles extends Observable {
 
   private async load(): Promise<void> {
     try {
-      const { profiles, defaultId, providers, problems } =
+      const { profiles, blocked, defaultId, providers, problems } =
         await this.companion.json(listing, 'models/profiles');
       this.all = profiles;
+      this.blocked = blocked;
       this.defaultId = defaultId ?? undefined;
       this.providers = providers;
       this.problems = problems;

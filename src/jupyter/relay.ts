@@ -39,7 +39,9 @@ export function relayTransport(
         const body: unknown = await response.json().catch(() => null);
         const message = isObject(body) ? body.message : undefined;
         const detail = typeof message === 'string' ? message : '';
-        throw serverFault(response.status, detail, trans);
+        throw isObject(body) && body.locked
+          ? new ModelError('settings', detail)
+          : serverFault(response.status, detail, trans);
       }
       return responseFrom(
         piecesOf(response.body, profile.baseUrl, trans),

@@ -3,8 +3,9 @@ import { PathExt } from '@jupyterlab/coreutils';
 import { MessageLoop } from '@lumino/messaging';
 import { Widget } from '@lumino/widgets';
 import { Conversation } from '../agent/conversation';
+import { sketchesOfView } from '../ui/inline/sketch';
 import { Navigation } from '../ui/navigation';
-import { watchNews } from '../ui/news';
+import { News, watchNews } from '../ui/news';
 import { firstLine } from '../workspace/plain-text';
 import { Services } from './services';
 
@@ -22,15 +23,13 @@ const TYPES = {
 
 /** Raises a notification when a task that is out of sight waits for the user, or ends its turn. */
 export function notifyWhenHidden(
-  { agent, app, trans }: Services,
+  services: Services,
   frame: Widget,
   navigation: Navigation
 ): void {
+  const { agent, app, trans } = services;
+  const unseen = new Map<Conversation, News>();
   const raised = new Map<Conversation, string>();
-  const inSight = (conversation: Conversation): boolean =>
-    frame.isVisible &&
-    navigation.view === 'chat' &&
-    agent.shown === conversation;
   const show = async ({ root }: Conversation): Promise<void> => {
     await agent.showTask(root.id);
     navigation.showLatest();
@@ -43,30 +42,64 @@ export function notifyWhenHidden(
       Notification.dismiss(id);
     }
   };
-  // A toast would cover the composer.
-  const dismissSeen = (): boolean => {
-    [...raised.keys()].filter(inSight).forEach(dismiss);
+  const update = (): boolean => {
+    const chat = frame.isVisible && navigation.view === 'chat' && agent.shown;
+    unseen.forEach((news, conversation) => {
+      if (conversation === chat) {
+        // A toast would cover the composer.
+        unseen.delete(conversation);
+        dismiss(conversation);
+      } else if (asksInVisibleCell(conversation, services)) {
+        dismiss(conversation);
+      } else if (!raised.has(conversation)) {
+        const callback = (): void => void show(conversation);
+        raised.set(conversation, raise(conversation, news, callback, services));
+      }
+    });
     return true;
   };
-  agent.subscribe(dismissSeen);
-  navigation.subscribe(dismissSeen);
-  MessageLoop.installMessageHook(frame, dismissSeen);
   watchNews(agent, trans, (conversation, news) => {
     dismiss(conversation);
-    if (!news || inSight(conversation)) {
-      return;
+    if (news) {
+      unseen.set(conversation, news);
+    } else {
+      unseen.delete(conversation);
     }
-    const { workspace } = conversation.root;
-    const message = trans.__(
-      'Sidecell in %1: %2',
-      PathExt.basename(workspace.path),
-      firstLine(news.text, TEXT_LENGTH)
-    );
-    const callback = (): void => void show(conversation);
-    const id = Notification.emit(message, TYPES[news.kind], {
-      autoClose: ['waiting', 'error'].includes(news.kind) ? false : DURATION,
-      actions: [{ label: trans.__('Show'), callback }]
-    });
-    raised.set(conversation, id);
+  });
+  agent.subscribe(update);
+  navigation.subscribe(update);
+  app.shell.currentChanged?.connect(update);
+  MessageLoop.installMessageHook(frame, update);
+}
+
+/** Whether the open question can be answered in a notebook that is on screen. */
+function asksInVisibleCell(
+  { root }: Conversation,
+  { documents }: Services
+): boolean {
+  const { question } = root.active.activity;
+  return (
+    question?.kind === 'approval' &&
+    sketchesOfView(question.amendment.proposed).some(
+      ({ notebook = root.workspace.path }) =>
+        documents.findWidget(notebook, 'Notebook')?.isVisible
+    )
+  );
+}
+
+function raise(
+  { root }: Conversation,
+  { kind, text }: News,
+  callback: () => void,
+  { trans }: Services
+): string {
+  const message = trans.__(
+    'Sidecell in %1: %2',
+    PathExt.basename(root.workspace.path),
+    firstLine(text, TEXT_LENGTH)
+  );
+  return Notification.emit(message, TYPES[kind], {
+    autoClose: ['waiting', 'error'].includes(kind) ? false : DURATION,
+    actions: [{ label: trans.__('Show'), callback }]
   });
 }

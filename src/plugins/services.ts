@@ -20,6 +20,7 @@ import { ServerOutside } from '../jupyter/outside';
 import { Preferences } from '../jupyter/preferences';
 import { Profiles } from '../jupyter/profiles';
 import { Projects } from '../jupyter/projects';
+import { ServerPolicy } from '../jupyter/server-policy';
 import { ServerTaskStore } from '../jupyter/task-store';
 import { Rename } from '../workspace/rename';
 import { Workspace } from '../workspace/workspace';
@@ -48,6 +49,7 @@ export interface Application {
 export interface Services extends Application {
   agent: Agent;
   drafts: Drafts;
+  policy: ServerPolicy;
   preferences: Preferences;
   profiles: Profiles;
   projects: Projects;
@@ -61,6 +63,7 @@ export async function createServices(
   const companion = new Companion(app.serviceManager.serverSettings);
   const preferences = new Preferences(await application.settings);
   const settings = (): Settings => preferences.value;
+  const policy = new ServerPolicy(companion);
   const profiles = new Profiles(companion, trans);
   const { languageCode } = translator;
   const additions = new Additions(application.registry, trans);
@@ -90,17 +93,19 @@ export async function createServices(
     },
     trans,
     settings,
+    policy: () => policy.value,
     record,
     workspace,
     open: path => notebooks.open(path),
     connect: id => profiles.connect(id),
-    loadProject: workspace => projects.load(workspace),
+    loadProject: async workspace =>
+      (await Promise.all([projects.load(workspace), policy.refresh()]))[0],
     redact: text => profiles.redact(text)
   };
   const agent = new Agent(host);
   preferences.subscribe(() => void projects.reload());
   application.registry.subscribe(() => void projects.reload());
-  await profiles.refresh();
+  await Promise.allSettled([profiles.refresh(), policy.refresh()]);
   if (profiles.state !== 'no-companion') {
     await followRenames(agent, application);
     followNotebooks(agent, application);
@@ -110,6 +115,7 @@ export async function createServices(
     agent,
     drafts,
     workspace,
+    policy,
     preferences,
     profiles,
     projects

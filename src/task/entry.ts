@@ -147,6 +147,7 @@ export const fact = z.discriminatedUnion('type', [
     effects: z.array(effect),
     scope: z.string().optional()
   }),
+  entryOf('revoked', { effect, scope: z.string().optional() }),
   entryOf('tool-started', {
     ...callView.shape,
     waits: z.boolean().optional(),

@@ -14,11 +14,19 @@ const LASTING = new Set([
   'titled',
   'system',
   'mode',
+  'revoked',
   'reverted'
 ]);
 
 /** What the user chooses between turns. It stands even if another page has added to the log meanwhile. */
-const CHOICES = new Set(['mode', 'todos', 'titled', 'moved', 'rewound']);
+const CHOICES = new Set([
+  'mode',
+  'todos',
+  'titled',
+  'moved',
+  'revoked',
+  'rewound'
+]);
 
 /** A task's append-only log. It is stored as it grows, from the first message on. */
 export class TaskLog extends Observable {

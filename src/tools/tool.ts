@@ -86,6 +86,10 @@ export interface Proposal {
   changes?: Change[];
   /** Code or a command that `run` executes. It needs the execute right. */
   code?: string;
+  /** `code` with private cells as they are. Only the user who is asked sees it. */
+  realCode?: string;
+  /** Another tool whose work this call does. It must not be switched off. */
+  actsAs?: string;
   /** Files that the code writes, from the server root. They need the edit right too. */
   writes?: string[];
   /** Whether it may have effects that undo cannot take back. An MCP tool may, unless it says otherwise. */
@@ -96,6 +100,8 @@ export interface Proposal {
   detail?: string;
   /** Why the user must be asked whatever is auto-approved, translated. */
   caution?: string;
+  /** Whether the user has approved this very tool in advance. That covers the tool's own effect. */
+  preapproved?: boolean;
   /** Advice for the model, should the user reject the call. */
   ifRejected?: string;
   /** Narrows "Allow for this task" to calls with the same scope, such as one site. */

@@ -12,6 +12,7 @@ import { CopiedCells } from '../jupyter/copied-cells';
 import { Notebooks } from '../jupyter/notebooks';
 import { Profiles } from '../jupyter/profiles';
 import { Projects } from '../jupyter/projects';
+import { ServerPolicy } from '../jupyter/server-policy';
 import { Observable } from '../workspace/observable';
 import { Navigation } from './navigation';
 import { ProjectEditor } from './project/editor';
@@ -24,6 +25,7 @@ export interface PanelServices {
   drafts: Drafts;
   documents: IDocumentManager;
   notebooks: Notebooks;
+  policy: ServerPolicy;
   profiles: Profiles;
   projects: Projects;
   preferences: Observable & {

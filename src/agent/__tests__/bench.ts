@@ -5,6 +5,7 @@ import { TOOLS } from '../../tools';
 import { MemoryWorkspace } from '../../workspace/__tests__/memory';
 import { english } from '../../workspace/__tests__/translation';
 import { Agent } from '../agent';
+import { NO_POLICY } from '../policy';
 import { ScriptedModel } from './scripted-model';
 
 const EVERYTHING = ['read', 'edit', 'execute', 'external', 'delegate'];
@@ -29,6 +30,7 @@ export function setUp({
   workspace = new MemoryWorkspace(cells),
   store = new MemoryStore(),
   settings: given = {},
+  policy = {},
   profile: profileParts = {},
   project = projectWith(),
   contextWindow = 128_000,
@@ -51,6 +53,7 @@ export function setUp({
     tools: TOOLS,
     trans: english,
     settings: () => settings,
+    policy: () => ({ ...NO_POLICY, ...policy }),
     workspace: () => workspace,
     open: async () => {},
     connect: async id => {

@@ -59,6 +59,20 @@ describe('approval', () => {
     await agent.shown.stop();
   });
 
+  it('for the task can be revoked, which going back in the chat does not undo', async () => {
+    const { ask, model, question, agent, entries } = cautious();
+    model.script(edit('a', { run: true }), 'Done.', 'Yes.');
+    const turn = ask('Go');
+    (await question()).answer({ choice: 'allow-for-task' });
+    await turn;
+    await ask('Sure?');
+    agent.shown.revoke({ effect: 'execute' });
+    model.script(edit('b', { run: true }));
+    void agent.shown.rewind(entries('user').at(-1).index, 'Again');
+    expect((await question()).effects).toEqual(['execute']);
+    await agent.shown.stop();
+  });
+
   it('is asked for whatever the settings when a comment stands in for code', async () => {
     const source = Array.from({ length: 80 }, (_, i) => `x${i} = ${i}`).join(
       '\n'

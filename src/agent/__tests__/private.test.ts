@@ -55,6 +55,25 @@ function shielded(cells, { parse = toyParser, files = {} } = {}) {
 }
 
 describe('a private cell', () => {
+  it.each([call('execute_cell', { cell_id: 'c1' }), call('run_notebook')])(
+    'is shown to the user who approves it, and runs only as shown',
+    async attempt => {
+      const bench = shielded([PRIVATE]);
+      bench.settings.autoApprove = [];
+      bench.model.script(attempt, 'Done.');
+      const turn = bench.ask('Go');
+      const asked = await bench.question();
+      expect(asked.realCode).toBe(PRIVATE.source);
+      bench.notebook.list[0].source = 'pay = 4719';
+      asked.answer({ choice: 'approve' });
+      await turn;
+      expect(bench.kernel.ran).toEqual([]);
+      expect(JSON.stringify(bench.agent.shown.root.log.entries)).not.toMatch(
+        CANARY
+      );
+    }
+  );
+
   it('is known to exist, and can be run but not read or changed', async () => {
     const bench = shielded([PRIVATE, 'rate = 2']);
     bench.kernel.outputsOf = code =>

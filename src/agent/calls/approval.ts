@@ -2,8 +2,10 @@ import { CallView, Effect } from '../../task/entry';
 import { Proposal, Tool } from '../../tools/tool';
 import { untilAborted } from '../../workspace/abort';
 import { Decision } from '../activity';
+import { approvable } from '../policy';
 import { Session } from '../session';
 import { Amendment } from './amendment';
+import { grantsIn } from './grants';
 
 /** All that a call does, whatever its name. */
 function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
@@ -17,21 +19,36 @@ function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
   return [...new Set(effects)].filter(effect => effect !== undefined);
 }
 
+/** The effects that the user has approved in advance, as far as the administrator lets them. */
+function allowedFor(
+  tool: Tool,
+  { scope, preapproved }: Proposal,
+  { host, rootLog }: Session
+): Effect[] {
+  const policy = host.policy();
+  const granted = grantsIn(rootLog.entries, policy)
+    .filter(grant => grant.scope === scope)
+    .map(grant => grant.effect);
+  const own = preapproved && tool.effect ? [tool.effect] : [];
+  return approvable(
+    [...host.settings().autoApprove, ...granted, ...own],
+    policy
+  );
+}
+
 /** A decision, with the call as the user has left it. `note` tells the model how they changed it. */
 type Verdict = Decision & { proposal: Proposal; view: CallView; note: string };
 
 /** Approves a call by the user's settings and earlier grants, or else asks. */
 export async function approve(
-  { activity, host, log, rootLog, signal }: Session,
+  session: Session,
   tool: Tool,
   proposal: Proposal,
   view: CallView
 ): Promise<Verdict> {
-  const { caution, scope } = proposal;
-  const granted = rootLog.entries.flatMap(entry =>
-    entry.type === 'allowed' && entry.scope === scope ? entry.effects : []
-  );
-  const allowed = [...host.settings().autoApprove, ...granted];
+  const { activity, log, rootLog, signal } = session;
+  const { caution, realCode, scope } = proposal;
+  const allowed = allowedFor(tool, proposal, session);
   const effects = effectsOf(tool, proposal).filter(
     effect => !allowed.includes(effect)
   );
@@ -43,7 +60,14 @@ export async function approve(
   await untilAborted(log.saved(), signal);
   const amendment = new Amendment(view);
   const decision = await activity.ask<Decision>(
-    answer => ({ kind: 'approval', effects, caution, amendment, answer }),
+    answer => ({
+      kind: 'approval',
+      effects,
+      caution,
+      realCode,
+      amendment,
+      answer
+    }),
     signal
   );
   if (decision.choice === 'allow-for-task') {

@@ -1,4 +1,4 @@
-import { Mode, rightTo } from '../../modes/mode';
+import { Mode, rightTo, ToolGroup } from '../../modes/mode';
 import { OTHER_NAMES } from '../../tools/other-names';
 import { Proposal, Tool } from '../../tools/tool';
 import { Change, isCellChange } from '../../workspace/change';
@@ -16,9 +16,10 @@ export function toolNamed(
   if (offered) {
     return offered;
   }
+  checkSwitchedOn(name, briefing);
   const group = all.find(tool => tool.name === name)?.group;
   if (group && group !== 'always' && !rightTo(mode, group)) {
-    throw outsideMode(`use ${name}`, briefing);
+    throw withoutRight(group, `use ${name}`, briefing);
   }
   const ours = OTHER_NAMES.get(name);
   const names = tools.map(tool => tool.name).join(', ');
@@ -33,9 +34,12 @@ export function checkRights(
   briefing: Briefing,
   ownPath: string
 ): void {
-  const { changes = [], writes = [], code } = proposal;
+  const { changes = [], writes = [], code, actsAs } = proposal;
+  if (actsAs) {
+    checkSwitchedOn(actsAs, briefing);
+  }
   if (code !== undefined && !rightTo(briefing.mode, 'execute')) {
-    throw outsideMode('run code', briefing);
+    throw withoutRight('execute', 'run code', briefing);
   }
   const edits = [
     ...changes.map(change => pathsFor(change, ownPath)),
@@ -49,7 +53,7 @@ export function checkRights(
     const limit = pattern
       ? ` (it may edit only paths that match ${pattern})`
       : '';
-    throw outsideMode(`edit ${denied[0]}${limit}`, briefing);
+    throw withoutRight('edit', `edit ${denied[0]}${limit}`, briefing);
   }
 }
 
@@ -70,7 +74,27 @@ export function mayEdit(mode: Mode, path: string): boolean {
   return right !== undefined && new RegExp(right.fileRegex ?? '').test(path);
 }
 
-function outsideMode(action: string, { mode, tools }: Briefing): Refusal {
+function checkSwitchedOn(name: string, { disabled, policy }: Briefing): void {
+  if (disabled.includes(name)) {
+    const who = policy.disabledTools.includes(name) ? 'administrator' : 'user';
+    throw switchedOff(name, who);
+  }
+}
+
+function switchedOff(what: string, who: string): Refusal {
+  return new Refusal(
+    `The ${who} has switched off ${what}, so nothing was done. Do not do its work in another way.`
+  );
+}
+
+function withoutRight(
+  group: ToolGroup,
+  action: string,
+  { mode, policy, tools }: Briefing
+): Refusal {
+  if (policy.disabledGroups.includes(group)) {
+    return switchedOff(`the ${group} tools`, 'administrator');
+  }
   const way = tools.some(tool => tool.name === 'switch_mode')
     ? 'offer another mode with switch_mode'
     : 'ask the user to pick another mode';

@@ -19,10 +19,12 @@ function profilesWith(ids, facts = () => ({})) {
     hasKey: false,
     headerNames: [],
     keyVariable: null,
-    fromEnvironment: false
+    fromEnvironment: false,
+    provided: false
   };
   const listing = {
     profiles: ids.map(id => ({ ...PROFILE, ...stored, id })),
+    blocked: [],
     defaultId: ids.at(-1) ?? null,
     providers: [],
     problems: ['SIDECELL_MODEL is not set.']

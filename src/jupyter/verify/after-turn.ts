@@ -1,12 +1,14 @@
 import { IDocumentManager } from '@jupyterlab/docmanager';
 import { Agent } from '../../agent/agent';
 import { Conversation } from '../../agent/conversation';
+import { Policy } from '../../agent/policy';
 import { Settings } from '../../agent/settings';
 import { EntryOf, TaskEntry } from '../../task/entry';
 import { isCellChange } from '../../workspace/change';
 import { outsideEffects } from '../../workspace/verify/effects';
 import { Verifier } from '../../workspace/verify/verifier';
 import { Preferences } from '../preferences';
+import { ServerPolicy } from '../server-policy';
 import { verifierAt } from './verifiers';
 
 type Call = EntryOf<'tool-started'>;
@@ -14,6 +16,7 @@ type Call = EntryOf<'tool-started'>;
 interface Options {
   agent: Agent;
   documents: IDocumentManager;
+  policy: ServerPolicy;
   preferences: Preferences;
 }
 
@@ -21,6 +24,7 @@ interface Options {
 export function verifyAfterTurns({
   agent,
   documents,
+  policy,
   preferences
 }: Options): void {
   const began = new WeakMap<Conversation, number>();
@@ -38,7 +42,12 @@ export function verifyAfterTurns({
         );
         if (verifier && !verifier.current && calls.length > 0) {
           const done = root.log.state.turnEnd?.status === 'done';
-          propose(verifier, preferences.value, done ? calls : undefined);
+          propose(
+            verifier,
+            preferences.value,
+            policy.value,
+            done ? calls : undefined
+          );
         }
       }
     }
@@ -65,14 +74,17 @@ function codeChanges(entries: readonly TaskEntry[]): Call[] {
 function propose(
   verifier: Verifier,
   { autoApprove, verifyAfterTurn }: Settings,
+  { alwaysAsk, disabledGroups }: Policy,
   calls: Call[] | undefined
 ): void {
+  const mayRun = ![...alwaysAsk, ...disabledGroups].includes('execute');
   // The right to edit a cell must not become the right to run it.
   const approved = calls?.every(
     ({ code }) => code !== undefined || autoApprove.includes('execute')
   );
   if (
     verifyAfterTurn === 'automatic' &&
+    mayRun &&
     approved &&
     outsideEffects(verifier.cells()).length === 0
   ) {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { proposeCommand } from '../command';
+import { executeCommand } from '../execute/execute-command';
 import { defineTool } from '../tool';
 
 export const attemptCompletion = defineTool({
@@ -22,6 +23,7 @@ export const attemptCompletion = defineTool({
           : trans.__('Result'),
       effect: depth > 0 ? 'delegate' : undefined,
       code: check?.code,
+      actsAs: check && executeCommand.name,
       outside: check?.outside,
       detail: result,
       async run(control) {

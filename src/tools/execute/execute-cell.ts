@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { staleCell } from '../../workspace/apply';
+import { realSource } from '../../workspace/cell';
 import { Refusal } from '../../workspace/errors';
 import { proposeNewCell } from '../new-cell';
 import { checkCanRun, runCell, runScratch } from '../run';
 import { notebookArgument, Target } from '../target';
 import { defineTool, Proposal, ToolContext } from '../tool';
+import { shownCode } from './shown-code';
 import { nameLastValue, withStoredValue } from './store-result';
 
 export const executeCell = defineTool({
@@ -60,7 +62,8 @@ function existingCell(
   givenCode: string | undefined,
   context: ToolContext
 ): Proposal {
-  const { id: cellId, source, type } = target.unchangedCell(id);
+  const found = target.unchangedCell(id);
+  const { id: cellId, source, type } = found;
   if (givenCode?.trim() && givenCode.trim() !== source.trim()) {
     throw new Refusal(
       'Give code or cell_id, not both. To change a cell and run it, use edit_cell with run. To add one below it, use after.'
@@ -82,13 +85,14 @@ function existingCell(
     };
   }
   checkCanRun(target, context);
+  const approved = realSource(found);
   return {
     title: context.trans.__('Run a cell'),
-    code: source,
+    ...shownCode([found]),
     cell,
     async run(control) {
       // The user approved this code, and no other.
-      if (target.cell(cellId).source !== source) {
+      if (realSource(target.cell(cellId)) !== approved) {
         throw staleCell(target.cell(cellId));
       }
       return runCell(target, cellId, context, control);

@@ -8,6 +8,7 @@ import { CellMark } from '../../task/entry';
 import { checkCanRun, runCell } from '../run';
 import { notebookArgument, Target } from '../target';
 import { Control, defineTool, ToolContext, ToolResult } from '../tool';
+import { shownCode } from './shown-code';
 import { proposeVerify } from './verify';
 
 const scope = z.enum(['all', 'stale', 'above', 'below', 'verify']);
@@ -48,7 +49,7 @@ export const runNotebook = defineTool({
             cells.length
           )
         : trans._n('Run %1 cell', 'Run %1 cells', cells.length),
-      code: cells.map(cell => cell.source).join('\n\n'),
+      ...shownCode(cells),
       async run(control) {
         await control.willRun(target.path, approved);
         if (args.restart) {

@@ -8,6 +8,7 @@ import { isMarked } from '../../workspace/verify/tags';
 import { progressOf } from '../../workspace/verify/wording';
 import { Notebook } from '../../workspace/workspace';
 import { Control, Proposal, ToolContext, ToolResult } from '../tool';
+import { shownCode } from './shown-code';
 
 /** `run_notebook` with the scope `verify`. It needs no kernel of the user's. */
 export function proposeVerify(
@@ -27,7 +28,7 @@ export function proposeVerify(
       'Verify %1 cells in a clean kernel',
       cells.length
     ),
-    code: logged.map(cell => cell.source).join('\n\n'),
+    ...shownCode(logged),
     caution:
       describeEffects(outsideEffects(cells), trans).join(' ') || undefined,
     async run(control) {

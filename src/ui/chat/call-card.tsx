@@ -8,7 +8,7 @@ import {
 } from '@jupyterlab/ui-components';
 import React, { memo, useState } from 'react';
 import { Question } from '../../agent/activity';
-import { CallStatus } from '../../task/entry';
+import { CallStatus, CallView } from '../../task/entry';
 import { CallRow } from '../../task/rows';
 import { Progress } from '../../tools/tool';
 import { Icon } from '../controls/buttons';
@@ -40,11 +40,7 @@ const ICONS: Record<CallStatus, typeof checkIcon> = {
 /** Unfolded while it runs or waits for the user, and afterwards one line with its outcome. */
 export const CallCard = memo(function CallCard(props: Props) {
   const { call, end, startedAt, child, progress, question } = props;
-  // The user may be amending the call in its cell.
-  const amendment =
-    question?.kind === 'approval' ? question.amendment : undefined;
-  useObservable(amendment);
-  const view = amendment?.view ?? props.view;
+  const view = useAskedView(question) ?? props.view;
   const trans = useTrans();
   const [chosen, setChosen] = useState<boolean>();
   const [cellLost, setCellLost] = useState(false);
@@ -88,6 +84,14 @@ export const CallCard = memo(function CallCard(props: Props) {
     </div>
   );
 });
+
+/** What an approval is about: as the user is amending it in its cell, and with no code withheld. */
+function useAskedView(question: Question | undefined): CallView | undefined {
+  const asked = question?.kind === 'approval' ? question : undefined;
+  useObservable(asked?.amendment);
+  const view = asked?.amendment.view;
+  return view && { ...view, code: asked.realCode ?? view.code };
+}
 
 function Title({ call, view, end, progress, question }: Props): JSX.Element {
   const trans = useTrans();

@@ -6,6 +6,8 @@ import { ActionButton } from '../controls/buttons';
 import { TextForm } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';
 import { effectLabels } from '../labels';
+import { alwaysAsked, Locked } from '../policy/locked';
+import { usePolicy } from '../policy/use-policy';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
@@ -45,7 +47,8 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
   const { question, isResult } = props;
   const trans = useTrans();
   const rejection = useEditing();
-  const labels = effectLabels(trans);
+  const { alwaysAsk } = usePolicy();
+  const locked = question.effects.filter(each => alwaysAsk.includes(each));
   if (rejection.editing) {
     return (
       <TextForm
@@ -66,6 +69,11 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
       {question.caution && (
         <p className="jp-sidecell-caution">{question.caution}</p>
       )}
+      {question.realCode !== undefined && (
+        <p className="jp-sidecell-hint">
+          {trans.__('Only you see the code of private cells.')}
+        </p>
+      )}
       <div className="jp-sidecell-actions">
         <ActionButton
           primary
@@ -79,19 +87,28 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
         >
           {isResult ? trans.__('Reply…') : trans.__('Reject…')}
         </ActionButton>
-        {!question.caution && (
-          <ActionButton
-            title={[
-              trans.__('Approve, and do not ask again in this task to:'),
-              ...question.effects.map(effect => labels[effect].description)
-            ].join('\n')}
-            onClick={() => question.answer({ choice: 'allow-for-task' })}
-          >
-            {trans.__('Allow for this task')}
-          </ActionButton>
+        {!question.caution && locked.length === 0 && (
+          <AllowForTask question={question} />
         )}
       </div>
+      <Locked brief facts={[alwaysAsked(locked, trans)]} />
     </>
+  );
+}
+
+function AllowForTask({ question }: Of<'approval'>): JSX.Element {
+  const trans = useTrans();
+  const labels = effectLabels(trans);
+  return (
+    <ActionButton
+      title={[
+        trans.__('Approve, and do not ask again in this task to:'),
+        ...question.effects.map(effect => labels[effect].description)
+      ].join('\n')}
+      onClick={() => question.answer({ choice: 'allow-for-task' })}
+    >
+      {trans.__('Allow for this task')}
+    </ActionButton>
   );
 }
 

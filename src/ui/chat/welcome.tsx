@@ -4,6 +4,7 @@ import { messageOf } from '../../workspace/errors';
 import { ActionButton, Icon } from '../controls/buttons';
 import { HOME } from '../focus';
 import { logoIcon } from '../icons';
+import { Locked, useLocks } from '../policy/locked';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
@@ -23,6 +24,7 @@ function Intro(props: { text: string; children: ReactNode }): JSX.Element {
 export function Welcome(): JSX.Element {
   const { conversation, task } = useChat();
   const trans = useTrans();
+  const { tools, audit } = useLocks();
   const starters = [
     trans.__('Find the data files here and load one'),
     trans.__('Explain what this notebook does'),
@@ -47,6 +49,7 @@ export function Welcome(): JSX.Element {
           </ActionButton>
         ))}
       </div>
+      <Locked facts={[tools, audit]} />
     </Intro>
   );
 }

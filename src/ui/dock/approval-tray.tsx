@@ -1,22 +1,32 @@
 import React from 'react';
-import { Conversation } from '../../agent/conversation';
-import { effect, Effect, EntryOf } from '../../task/entry';
+import { Grant } from '../../agent/calls/grants';
+import { approvable } from '../../agent/policy';
+import { effect, Effect } from '../../task/entry';
+import { LinkButton } from '../controls/buttons';
 import { effectLabels } from '../labels';
+import { alwaysAsked, Locked } from '../policy/locked';
+import { usePolicy } from '../policy/use-policy';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 
-/** What the user has allowed for this task alone. */
-export function grantsOf({ root }: Conversation): EntryOf<'allowed'>[] {
-  return root.log.entries.filter(entry => entry.type === 'allowed');
+export function ApprovalTray(): JSX.Element {
+  const { grants } = useChat().conversation;
+  return (
+    <>
+      <EveryTask />
+      {grants.length > 0 && <ThisTask grants={grants} />}
+    </>
+  );
 }
 
-export function ApprovalTray(): JSX.Element {
+function EveryTask(): JSX.Element {
   const { preferences } = useServices();
-  const { conversation } = useChat();
+  const policy = usePolicy();
   const trans = useTrans();
   const labels = effectLabels(trans);
   const { autoApprove } = preferences.value;
+  const { alwaysAsk } = policy;
   const set = (changed: Effect, on: boolean): Promise<void> =>
     reporting(trans.__('The setting could not be saved'), () =>
       preferences.set(
@@ -26,9 +36,6 @@ export function ApprovalTray(): JSX.Element {
         )
       )
     );
-  const granted = grantsOf(conversation).flatMap(({ effects, scope }) =>
-    effects.map(each => labels[each].name + (scope ? ` (${scope})` : ''))
-  );
   return (
     <fieldset className="jp-sidecell-tray">
       <legend>{trans.__('Approve in every task')}</legend>
@@ -36,7 +43,8 @@ export function ApprovalTray(): JSX.Element {
         <label key={each}>
           <input
             type="checkbox"
-            checked={autoApprove.includes(each)}
+            checked={approvable(autoApprove, policy).includes(each)}
+            disabled={alwaysAsk.includes(each)}
             onChange={({ target }) => void set(each, target.checked)}
           />
           <span>
@@ -45,11 +53,33 @@ export function ApprovalTray(): JSX.Element {
           </span>
         </label>
       ))}
-      {granted.length > 0 && (
-        <p className="jp-sidecell-hint">
-          {trans.__('Also allowed for this task: %1', granted.join(', '))}
-        </p>
-      )}
+      <Locked facts={[alwaysAsked(alwaysAsk, trans)]} />
+    </fieldset>
+  );
+}
+
+function ThisTask({ grants }: { grants: Grant[] }): JSX.Element {
+  const { conversation } = useChat();
+  const trans = useTrans();
+  const labels = effectLabels(trans);
+  return (
+    <fieldset className="jp-sidecell-tray">
+      <legend>{trans.__('Allowed for this task')}</legend>
+      {grants.map(grant => {
+        const { effect, scope } = grant;
+        const name = labels[effect].name + (scope ? ` (${scope})` : '');
+        return (
+          <div key={name} className="jp-sidecell-grant">
+            {name}
+            <LinkButton
+              aria-label={trans.__('Revoke %1', name)}
+              onClick={() => conversation.revoke(grant)}
+            >
+              {trans.__('Revoke')}
+            </LinkButton>
+          </div>
+        );
+      })}
     </fieldset>
   );
 }

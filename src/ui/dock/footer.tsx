@@ -1,9 +1,11 @@
 import React, { useState } from 'react';
+import { approvable } from '../../agent/policy';
 import { costOf, shortCount } from '../format';
 import { effectLabels } from '../labels';
+import { usePolicy } from '../policy/use-policy';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
-import { ApprovalTray, grantsOf } from './approval-tray';
+import { ApprovalTray } from './approval-tray';
 import { UsageTray } from './usage-tray';
 
 type Tray = 'approval' | 'usage';
@@ -12,6 +14,7 @@ type Tray = 'approval' | 'usage';
 export function Footer(): JSX.Element {
   const { preferences } = useServices();
   const { conversation, task } = useChat();
+  const policy = usePolicy();
   const trans = useTrans();
   const [tray, setTray] = useState<Tray>();
   const toggle = (name: Tray): object => ({
@@ -20,10 +23,8 @@ export function Footer(): JSX.Element {
   });
   const labels = effectLabels(trans);
   const approved = new Set([
-    ...preferences.value.autoApprove,
-    ...grantsOf(conversation).flatMap(grant =>
-      grant.scope ? [] : grant.effects
-    )
+    ...approvable(preferences.value.autoApprove, policy),
+    ...conversation.grants.flatMap(({ effect, scope }) => (scope ? [] : effect))
   ]);
   const names = [...approved].map(effect => labels[effect].name).join(', ');
   const approval = trans.__('Auto-approve: %1', names || trans.__('nothing'));

@@ -55,7 +55,7 @@ async function saveProfile(profiles: Profiles, model: string): Promise<void> {
 
 function storedProfile(profiles: Profiles): StoredProfile | undefined {
   return profiles.all.find(
-    ({ baseUrl, fromEnvironment }) =>
-      baseUrl === EMBEDDED_URL && !fromEnvironment
+    ({ baseUrl, fromEnvironment, provided }) =>
+      baseUrl === EMBEDDED_URL && !fromEnvironment && !provided
   );
 }

@@ -5,8 +5,11 @@ import React, {
   useRef,
   useState
 } from 'react';
+import { barsOwnModels } from '../../agent/policy';
 import { Draft, Profiles } from '../../jupyter/profiles';
 import { EmbeddedCard } from '../embedded/embedded-card';
+import { Locked, useLocks } from '../policy/locked';
+import { usePolicy } from '../policy/use-policy';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
 import { Action, Notice } from './controls';
@@ -27,7 +30,8 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
   const trans = useTrans();
   const [editing, setEditing] = useState<Draft>();
   const back = (): void => setEditing(undefined);
-  const isFirst = profiles.all.length === 0;
+  const mayAdd = !barsOwnModels(usePolicy());
+  const isFirst = profiles.all.length === 0 && mayAdd;
 
   if (profiles.state !== 'ready') {
     return (
@@ -51,6 +55,7 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
   if (isFirst || editing) {
     return (
       <Page title={trans.__('Connect a model')} problems={profiles.problems}>
+        {isFirst && <ProfileList profiles={profiles} onEdit={setEditing} />}
         <NewProfile
           profiles={profiles}
           onSaved={isFirst ? onDone : back}
@@ -61,26 +66,41 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
   }
   return (
     <Page title={trans.__('Models')} problems={profiles.problems}>
-      <ul>
-        {profiles.all.map(profile => (
-          <ProfileCard
-            key={profile.id}
-            profiles={profiles}
-            profile={profile}
-            onEdit={() => setEditing(draftOf(profile))}
-          />
-        ))}
-      </ul>
+      <ProfileList profiles={profiles} onEdit={setEditing} />
       <div className="jp-sidecell-models-actions">
         <Action primary onClick={onDone}>
           {trans.__('Done')}
         </Action>
-        <Action onClick={() => setEditing(BLANK)}>
-          {trans.__('Add a model')}
-        </Action>
+        {mayAdd && (
+          <Action onClick={() => setEditing(BLANK)}>
+            {trans.__('Add a model')}
+          </Action>
+        )}
       </div>
     </Page>
   );
+}
+
+function ProfileList(props: {
+  profiles: Profiles;
+  onEdit: (draft: Draft) => void;
+}): ReactElement | null {
+  const { profiles, onEdit } = props;
+  const { all, blocked } = profiles;
+  return all.length + blocked.length > 0 ? (
+    <ul>
+      {all.map(profile => (
+        <ProfileCard
+          key={profile.id}
+          {...{ profiles, profile }}
+          onEdit={() => onEdit(draftOf(profile))}
+        />
+      ))}
+      {blocked.map(profile => (
+        <ProfileCard key={profile.id} {...{ profiles, profile }} />
+      ))}
+    </ul>
+  ) : null;
 }
 
 function Page(props: {
@@ -90,6 +110,7 @@ function Page(props: {
 }): ReactElement {
   const { title, problems = [], children } = props;
   const heading = useRef<HTMLHeadingElement>(null);
+  const { models, audit } = useLocks();
   const used = useRef(false);
   useEffect(() => {
     // The button that led here is gone, and a keyboard user would start again from the page's top.
@@ -106,6 +127,7 @@ function Page(props: {
       <h2 ref={heading} tabIndex={-1}>
         {title}
       </h2>
+      <Locked facts={[models, audit]} />
       {problems.map(problem => (
         <Notice key={problem} kind="error">
           {problem}

@@ -1,6 +1,7 @@
 import React, { ReactElement, useState } from 'react';
 import { Profiles, StoredProfile } from '../../jupyter/profiles';
 import { messageOf } from '../../workspace/errors';
+import { Locked } from '../policy/locked';
 import { useTrans } from '../translation';
 import { Action, Notice } from './controls';
 import { hostOf } from './draft';
@@ -9,18 +10,21 @@ import { useWork } from './use-work';
 interface Props {
   profiles: Profiles;
   profile: StoredProfile;
-  onEdit: () => void;
+  /** Absent for a profile that the administrator does not allow. */
+  onEdit?: () => void;
 }
 
 export function ProfileCard(props: Props): ReactElement {
   const { profiles, profile } = props;
-  const { id, name, model, baseUrl, protocol, fromEnvironment } = profile;
+  const { id, name, model, baseUrl, protocol, fromEnvironment, provided } =
+    profile;
   const trans = useTrans();
   const details = [
     model !== name && model,
     hostOf(baseUrl),
     protocol === 'xml' && trans.__('XML'),
-    fromEnvironment && trans.__('from the SIDECELL_* variables')
+    fromEnvironment && trans.__('from the SIDECELL_* variables'),
+    provided && trans.__('from your administrator')
   ];
   return (
     <li className="jp-sidecell-models-card" aria-label={name}>
@@ -33,28 +37,35 @@ export function ProfileCard(props: Props): ReactElement {
       {id === profiles.defaultId && (
         <span className="jp-sidecell-models-badge">{trans.__('Default')}</span>
       )}
+      <Locked
+        brief
+        facts={[!props.onEdit && trans.__('Not allowed on this server.')]}
+      />
       <CardActions {...props} />
     </li>
   );
 }
 
 function CardActions({ profiles, profile, onEdit }: Props): ReactElement {
-  const { id, hasKey, fromEnvironment } = profile;
+  const { id, hasKey, fromEnvironment, provided } = profile;
   const trans = useTrans();
   const [confirming, setConfirming] = useState(false);
   const work = useWork();
   const current = profiles.find();
-  const mayBeDefault = current?.id !== id && !current?.fromEnvironment;
+  const mayBeDefault =
+    onEdit && current?.id !== id && !current?.fromEnvironment;
   return (
     <>
       <div className="jp-sidecell-models-actions">
-        <Action onClick={onEdit}>{trans.__('Edit')}</Action>
+        {onEdit && !provided && (
+          <Action onClick={onEdit}>{trans.__('Edit')}</Action>
+        )}
         {mayBeDefault && (
           <Action onClick={() => work.run(() => profiles.setDefault(id))}>
             {trans.__('Make default')}
           </Action>
         )}
-        {!fromEnvironment && (
+        {!fromEnvironment && !provided && (
           <Action onClick={() => setConfirming(!confirming)}>
             {confirming ? trans.__('Keep') : trans.__('Delete')}
           </Action>

@@ -7,6 +7,7 @@ import { CommandsGroup } from './commands-group';
 import { ProjectEditor } from './editor';
 import { everywhere, NewForm } from './new-form';
 import { FileRow, Group, Hint, Note, Row } from './parts';
+import { PolicyGroup } from './policy-group';
 import { RulesGroup } from './rules-group';
 import { useProject } from './use-project';
 import { nameOf, PartProps, ViewProps } from './view-props';
@@ -21,6 +22,7 @@ export function RulesView(props: ViewProps): JSX.Element {
       {props.projects.isLoaded(props.path) ? (
         <>
           <Problems {...parts} />
+          <PolicyGroup />
           <RulesGroup {...parts} />
           <Skills {...parts} />
           <CommandsGroup {...parts} />

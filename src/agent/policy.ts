@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { Mode } from '../modes/mode';
+import { AddedSection } from '../prompt/context';
+import { effect, Effect } from '../task/entry';
+
+/** What the server's administrator has laid down. docs/administering.md describes it. */
+export const policy = z.object({
+  lockProfiles: z.boolean(),
+  /** Where the user's own profiles may point. Null for anywhere. */
+  allowedEndpoints: z.array(z.string()).nullable(),
+  disabledTools: z.array(z.string()),
+  disabledGroups: z.array(z.string()),
+  alwaysAsk: z.array(effect),
+  rules: z.string(),
+  /** Why, in the administrator's words. */
+  reason: z.string(),
+  audit: z.enum(['requests', 'bodies']).nullable()
+});
+export type Policy = z.infer<typeof policy>;
+
+export const NO_POLICY: Policy = {
+  lockProfiles: false,
+  allowedEndpoints: null,
+  disabledTools: [],
+  disabledGroups: [],
+  alwaysAsk: [],
+  rules: '',
+  reason: '',
+  audit: null
+};
+
+/** A mode without the switched-off groups, so that no other tool can do their work. */
+export function permitted(mode: Mode, { disabledGroups }: Policy): Mode {
+  const groups = mode.groups.filter(
+    ({ name }) => !disabledGroups.includes(name)
+  );
+  return { ...mode, groups };
+}
+
+/** Those of some effects that may be approved in advance. */
+export function approvable(
+  effects: readonly Effect[],
+  { alwaysAsk }: Policy
+): Effect[] {
+  return effects.filter(each => !alwaysAsk.includes(each));
+}
+
+/** A section of its own, which no mode and no `system-prompt` file replaces. */
+export function rulesSection({ rules }: Policy): AddedSection {
+  const text = rules.trim();
+  return {
+    name: 'administrator-rules',
+    text: () =>
+      text && `# Administrator's rules\nThese outrank all other rules.\n${text}`
+  };
+}
+
+export function barsOwnModels({
+  lockProfiles,
+  allowedEndpoints
+}: Policy): boolean {
+  return lockProfiles || allowedEndpoints?.length === 0;
+}
