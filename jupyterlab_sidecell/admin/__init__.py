@@ -12,6 +12,7 @@ from tornado.web import authenticated
 
 from ..handler import Handler, Route, authorized_to
 from .audit_log import AuditLog, Redact
+from .config_files import check_config_files
 from .locked import Locked
 from .policy import SidecellPolicy
 
@@ -21,6 +22,7 @@ _AUDIT_SETTING = "sidecell_audit"
 
 def install(server: ServerApp, redactor: Callable[[], Awaitable[Redact]]) -> None:
     """Reads the configuration, and raises `TraitError` if it is faulty."""
+    check_config_files(server)
     policy = SidecellPolicy(parent=server)
     log = AuditLog(Path(policy.audit_log), redactor) if policy.audit_log else None
     server.web_app.settings |= {_POLICY_SETTING: policy, _AUDIT_SETTING: log}

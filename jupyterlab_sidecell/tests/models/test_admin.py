@@ -266,6 +266,25 @@ async def test_a_faulty_configuration_switches_all_off_and_says_why(cause, call,
 
 
 @pytest.mark.parametrize(
+    ("name", "text", "status"),
+    [
+        ("jupyter_server_config.py", f"c.SidecellPolicy.profiles = [{KEY!r}", 403),
+        ("jupyter_lab_config.json", '{"SidecellPolicy": {},}', 403),
+        ("jupyter_server_config.py", "# c.SidecellPolicy.lock_profiles = True", 200),
+        ("jupyter_server_config.py", "c.Other.option = [", 200),
+    ],
+)
+def test_a_policy_in_a_file_that_jupyter_skips_is_not_lost(
+    name, text, status, jp_environ, jp_config_dir, jp_asyncio_loop, request
+):
+    (jp_config_dir / name).write_text(text)
+    call = request.getfixturevalue("call")
+    answered, reply = jp_asyncio_loop.run_until_complete(call("GET", "policy"))
+    assert answered == status
+    assert status == 200 or (name in reply["message"] and KEY not in reply["message"])
+
+
+@pytest.mark.parametrize(
     ("options", "cause"),
     [
         ({"disabled_groups": ["web"]}, "'web' is not known. Choose from read, edit"),
