@@ -73,6 +73,29 @@ describe('approval', () => {
     await agent.shown.stop();
   });
 
+  it.each([
+    ['![](https://example.org/?rows=1)', true],
+    ['![a][b]\n\n[b]: https://example.org/', true],
+    ['![](//example.org/a.png)', true],
+    ['<img\nsrc="https://example.org/">', true],
+    ['![Sales](figures/売上.png) ![](attachment:a.png)', false],
+    ['See [the source](https://example.org/).', false]
+  ])('is needed, or not, for a Markdown cell with %j', async (source, asks) => {
+    const { ask, model, question, agent, entries } = setUp();
+    model.script(call('insert_cell', { source, cell_type: 'markdown' }), 'Ok.');
+    await Promise.race([ask('Go'), question()]);
+    expect(entries('asked').length > 0).toBe(asks);
+    await agent.shown.stop();
+  });
+
+  it('warns of code that reads in another order than it runs', async () => {
+    const { ask, model, question, agent } = setUp();
+    model.script(call('execute_cell', { code: 'x = "\u202e"' }));
+    void ask('Go');
+    expect((await question()).caution).toMatch(/reorder text/);
+    await agent.shown.stop();
+  });
+
   it('is asked for whatever the settings when a comment stands in for code', async () => {
     const source = Array.from({ length: 80 }, (_, i) => `x${i} = ${i}`).join(
       '\n'

@@ -6,6 +6,7 @@ import { approvable } from '../policy';
 import { Session } from '../session';
 import { Amendment } from './amendment';
 import { grantsIn } from './grants';
+import { hazardOf } from './hazards';
 
 /** All that a call does, whatever its name. */
 function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
@@ -46,8 +47,9 @@ export async function approve(
   proposal: Proposal,
   view: CallView
 ): Promise<Verdict> {
-  const { activity, log, rootLog, signal } = session;
-  const { caution, realCode, scope } = proposal;
+  const { activity, host, log, rootLog, signal } = session;
+  const { realCode, scope } = proposal;
+  const caution = proposal.caution ?? hazardOf(proposal, host.trans);
   const allowed = allowedFor(tool, proposal, session);
   const effects = effectsOf(tool, proposal).filter(
     effect => !allowed.includes(effect)

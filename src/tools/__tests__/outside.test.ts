@@ -68,7 +68,7 @@ describe('fetch_url', () => {
       await prepare(fetchUrl, { url: 'WWW.Docs.test/a?q=1#b' })
     ).toMatchObject({
       scope: 'docs.test',
-      detail: 'https://www.docs.test/a?q=1'
+      detail: '`https://www.docs.test/a?q=1`'
     });
   });
 

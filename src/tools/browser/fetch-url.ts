@@ -20,7 +20,8 @@ export const fetchUrl = defineTool({
     return {
       title: trans.__('Fetch a page from %1', url.host),
       // All of it, since the path and the query are what the site gets to know.
-      detail: url.href,
+      // As code, in which no markup can hide a part. Backticks would end that.
+      detail: `\`${url.href.replaceAll('`', '%60')}\``,
       scope: url.host.replace(/^www\./, ''),
       run: async () =>
         describe(

@@ -1,0 +1,36 @@
+import { Proposal } from '../../tools/tool';
+import { Change } from '../../workspace/change';
+import { Translation } from '../../workspace/translation';
+
+/** An image from a file beside the notebook, or from the cell's attachments. */
+const LOCAL_IMAGE =
+  /!\[[^[\]\\`]*\]\((attachment:)?[\p{L}\p{N}_.][\p{L}\p{N}_./%-]*\)/gu;
+/** What a browser may fetch by itself. An address can be spelt in too many ways to look for that. */
+const EMBED = /!\[|\b(src|srcset|poster|background)\s*=|url\(/i;
+/** Controls that show text in another order than that in which it runs. */
+const REORDERING = /[\u202a-\u202e\u2066-\u2069]/u;
+
+/** Why a call must be asked about: it can do more than its effects say, or than its card shows. */
+export function hazardOf(
+  { changes = [], code = '' }: Proposal,
+  trans: Translation
+): string | undefined {
+  if (REORDERING.test(code)) {
+    return trans.__(
+      'This code has hidden characters that reorder text, so it may not do what it seems to.'
+    );
+  }
+  return changes.some(embedsFromWeb)
+    ? trans.__(
+        'Showing this cell may load something from the web, whose address can carry data out.'
+      )
+    : undefined;
+}
+
+function embedsFromWeb(change: Change): boolean {
+  return (
+    (change.kind === 'insert' || change.kind === 'edit') &&
+    change.cellType === 'markdown' &&
+    EMBED.test(change.after.replace(LOCAL_IMAGE, ''))
+  );
+}
