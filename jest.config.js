@@ -1,6 +1,6 @@
 module.exports = {
   cacheDirectory: '.cache/jest',
-  roots: ['<rootDir>/src'],
+  roots: ['<rootDir>/src', '<rootDir>/bench'],
   testMatch: ['**/__tests__/*.test.ts'],
   transform: {
     '\\.(ts|m?js)$': [

@@ -1,0 +1,140 @@
+import { z } from 'zod';
+import { Model, ModelError, ToolSpec } from '../../src/model/model';
+import { Message, ToolCall } from '../../src/task/message';
+import { untilAborted } from '../../src/workspace/abort';
+import { cutMiddle } from '../../src/workspace/budget';
+import { parseJson } from '../../src/workspace/json';
+import { parseOutputs } from '../../src/workspace/output';
+import { describeOutputs } from '../../src/workspace/output-text';
+import { profilesOf } from './profile';
+import { Attempt } from './results';
+import { OUT_OF_TIME, Outcome, Trial } from './trial';
+
+const SYSTEM =
+  'You are a data analyst. Use the run_python tool to work out the answer, and then reply with it.';
+const RESULT_TOKENS = 4000;
+
+const runArguments = z.object({ code: z.string() });
+
+const RUN_PYTHON: ToolSpec = {
+  name: 'run_python',
+  description:
+    'Run Python code in a Jupyter kernel, and return its output. Variables are kept between calls.',
+  parameters: {
+    type: 'object',
+    properties: { code: { type: 'string' } },
+    required: ['code']
+  }
+};
+
+type Counts = Omit<Attempt, 'status' | 'text'>;
+type Ending = Pick<Attempt, 'status' | 'text'>;
+type Reply = Extract<Message, { role: 'assistant' }>;
+
+/** The least that an agent can be: the same model and kernel, one tool, and no more prompt than this. */
+export class BareLoop {
+  private readonly messages: Message[] = [];
+  private readonly counts: Counts = {
+    requests: 0,
+    input: 0,
+    output: 0,
+    calls: 0,
+    malformed: 0
+  };
+
+  private constructor(
+    private readonly trial: Trial,
+    private readonly model: Model
+  ) {}
+
+  static async ask(trial: Trial): Promise<Outcome> {
+    const { model } = await profilesOf(trial.server).connect();
+    const loop = new BareLoop(trial, model);
+    const ending = await loop.run().catch(error => loop.endAfter(error));
+    return {
+      attempt: { ...ending, ...loop.counts },
+      transcript: loop.messages
+    };
+  }
+
+  private async run(): Promise<Ending> {
+    const { message, steps } = this.trial;
+    this.messages.push({ role: 'user', text: message, images: [] });
+    while (this.counts.requests < steps) {
+      const reply = await this.request();
+      this.messages.push(reply);
+      if (reply.calls.length === 0) {
+        return { status: 'done', text: reply.text };
+      }
+      for (const call of reply.calls) {
+        const { id: callId, name } = call;
+        const text = await this.answer(call);
+        this.messages.push({ role: 'tool', callId, name, text, images: [] });
+      }
+    }
+    return { status: 'stopped', text: `No answer after ${steps} steps.` };
+  }
+
+  private async request(): Promise<Reply> {
+    const { counts, messages } = this;
+    const empty = (): Reply => ({ role: 'assistant', text: '', calls: [] });
+    const request = { system: SYSTEM, messages, tools: [RUN_PYTHON] };
+    let reply = empty();
+    let usage = { input: 0, output: 0 };
+    counts.requests++;
+    for await (const event of this.model.stream(request, this.trial.signal)) {
+      if (event.type === 'text') {
+        reply.text += event.text;
+      } else if (event.type === 'call') {
+        reply.calls.push(event.call);
+      } else if (event.type === 'replay') {
+        reply.replay = event.replay;
+      } else if (event.type === 'usage') {
+        usage = event.usage;
+      } else if (event.type === 'retry') {
+        reply = empty();
+      }
+    }
+    counts.input += usage.input;
+    counts.output += usage.output;
+    return reply;
+  }
+
+  private async answer(call: ToolCall): Promise<string> {
+    const given = runArguments.safeParse(parseJson(call.arguments)).data;
+    this.counts.calls++;
+    if (call.name !== RUN_PYTHON.name || !given) {
+      this.counts.malformed++;
+      return 'Call run_python with one argument, code.';
+    }
+    return untilAborted(this.runInCell(given.code), this.trial.signal);
+  }
+
+  /** In a cell, so that there is a notebook to verify. */
+  private async runInCell(source: string): Promise<string> {
+    const { sidecell, notebook } = this.trial;
+    const panel = await sidecell.notebook(notebook);
+    await panel.evaluate(({ content, context }, source) => {
+      context.model.sharedModel.addCell({ cell_type: 'code', source });
+      content.activeCellIndex = content.widgets.length - 1;
+    }, source);
+    await sidecell.command('notebook:run-cell');
+    const { outputs = [] } = (await sidecell.cells(notebook)).at(-1) ?? {};
+    const { text } = describeOutputs(parseOutputs(outputs));
+    return cutMiddle(text, RESULT_TOKENS) || 'There was no output.';
+  }
+
+  private endAfter(error: unknown): Ending {
+    if (this.trial.signal.aborted) {
+      return { status: 'stopped', text: OUT_OF_TIME };
+    }
+    if (!(error instanceof ModelError) || error.kind === 'settings') {
+      throw error;
+    }
+    if (error.kind === 'no-native-tools') {
+      this.counts.calls++;
+      this.counts.malformed++;
+    }
+    return { status: 'error', text: error.message };
+  }
+}
