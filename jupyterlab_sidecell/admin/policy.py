@@ -13,6 +13,12 @@ from .strict import StrictConfigurable, check_name
 NAMES = {"disabled_tools": TOOLS, "disabled_groups": list(GROUPS), "always_ask": EFFECTS}
 
 
+class _Texts(List[str]):
+    def from_string(self, s: str) -> list[str] | None:
+        """`List` takes a single value on the command line for None, which would allow all."""
+        return self.from_string_list([s])
+
+
 class _Profiles(Dict):
     def error(self, *_: Any, **__: Any) -> NoReturn:
         """The usual message would quote the value, with its keys."""
@@ -26,18 +32,20 @@ class SidecellPolicy(StrictConfigurable):
 
     lock_profiles = Bool(False, help="Whether users may use only those profiles.").tag(config=True)
 
-    allowed_endpoints = List(
+    allowed_endpoints = _Texts(
         Unicode(),
         default_value=None,
         allow_none=True,
         help="Where users' profiles may point, as in 'https://*.example.org'. None for anywhere.",
     ).tag(config=True)
 
-    disabled_tools = List(Unicode(), help="Tools to switch off.").tag(config=True)
+    disabled_tools = _Texts(Unicode(), help="Tools to switch off.").tag(config=True)
 
-    disabled_groups = List(Unicode(), help="Groups to switch off, such as 'mcp'.").tag(config=True)
+    disabled_groups = _Texts(Unicode(), help="Groups to switch off, such as 'mcp'.").tag(
+        config=True
+    )
 
-    always_ask = List(Unicode(), help="Effects that users cannot approve in advance.").tag(
+    always_ask = _Texts(Unicode(), help="Effects that users cannot approve in advance.").tag(
         config=True
     )
 

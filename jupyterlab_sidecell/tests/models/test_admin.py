@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from traitlets import TraitError
+from traitlets.config import KVArgParseConfigLoader
 
 from jupyterlab_sidecell.admin import policy_of
 from jupyterlab_sidecell.admin.policy import SidecellPolicy
@@ -282,6 +283,18 @@ def test_a_policy_in_a_file_that_jupyter_skips_is_not_lost(
     answered, reply = jp_asyncio_loop.run_until_complete(call("GET", "policy"))
     assert answered == status
     assert status == 200 or (name in reply["message"] and KEY not in reply["message"])
+
+
+@pytest.mark.parametrize(
+    "values", [["https://a.test"], ["https://a.test", "https://b.test"], ["['https://a.test']"]]
+)
+@pytest.mark.filterwarnings("ignore:.*for containers is deprecated")
+def test_endpoints_can_be_limited_on_the_command_line(values):
+    arguments = [f"--SidecellPolicy.allowed_endpoints={value}" for value in values]
+    policy = SidecellPolicy(config=KVArgParseConfigLoader(arguments).load_config())
+    assert list(filter(policy.allows_endpoint, ["https://a.test", "https://c.test"])) == [
+        "https://a.test"
+    ]
 
 
 @pytest.mark.parametrize(
