@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import importlib.util
 import json
@@ -11,18 +12,25 @@ from typing import Any
 
 from .errors import HelperError
 from .kinds import is_from
+from .namespace import shell
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LARGEST_EXACT_INTEGER = 2**53 - 1
 
 
 def dispatch(helper: str, args: dict[str, Any]) -> str:
-    function = _find(helper)
-    try:
-        reply = {"status": "ok", "value": function(**args)} if function else {"status": "unknown"}
-    except HelperError as error:
-        reply = {"status": "refused", "message": str(error)}
+    # IPython offers `get_ipython` only while a cell runs. A library that a helper is the first to
+    # import, such as pandas, would otherwise set itself up for a terminal.
+    with getattr(shell(), "builtin_trap", contextlib.nullcontext()):
+        reply = _call(_find(helper), args)
     return json.dumps(_portable(reply), separators=(",", ":"))
+
+
+def _call(function: Any, args: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return {"status": "ok", "value": function(**args)} if function else {"status": "unknown"}
+    except HelperError as error:
+        return {"status": "refused", "message": str(error)}
 
 
 def _find(helper: str) -> Any:

@@ -15,6 +15,7 @@ def crash(): return {}["gone"]
 def interrupted(): raise KeyboardInterrupt
 def warn(): warnings.warn("careful")
 def add_filter(): warnings.filterwarnings("ignore", "from a library")
+def import_pandas(): import pandas
 def odd():
     return [float("nan"), -float("inf"), 2**53, 2**53 - 1, "a\\ud800b", numpy.int64(3),
             numpy.float32("nan"), numpy.array([True]), {1: (2,)}]
@@ -107,6 +108,12 @@ def test_keeps_the_warning_filters_that_a_library_adds(kernel):
     kernel.call("probe.add_filter")
     assert kernel.run("import warnings; warnings.warn('from a library')") == ""
     assert "mine" in kernel.run("warnings.warn('mine')")
+
+
+def test_a_library_that_a_helper_imports_first_knows_that_it_is_in_a_notebook(kernel):
+    assert kernel.run("import sys; print('pandas' in sys.modules)") == "False\n"
+    kernel.call("probe.import_pandas")
+    assert kernel.run("import pandas; print(pandas.options.display.max_columns)") == "20\n"
 
 
 def test_works_whatever_the_user_has_shadowed_or_configured(kernel):
