@@ -3,6 +3,7 @@ const LAYERS = [
   'plugins',
   'ui',
   'jupyter',
+  'mcp',
   'agent',
   'prompt',
   'protocol',

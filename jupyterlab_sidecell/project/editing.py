@@ -14,13 +14,11 @@ from .reading import MAX_MODES_BYTES
 from .roots import Roots, Scope
 
 
-class ProjectFile:
+class TextFile:
     """`revision` names the bytes that the page last saw, and is None for a file that is absent."""
 
     def __init__(self, roots: Roots, scope: Scope, path: str) -> None:
         self.name = "/".join(parts_of(path))
-        if not is_in_a_place(as_project_name(self.name) if scope == "user" else self.name):
-            raise RequestError(403, f"{path} is not a rule, mode, skill or command file.")
         self.link = roots.base(scope) / self.name
         self.path = Path(os.path.realpath(self.link))
         # Deleting acts on the link itself, so that must not lie elsewhere either.
@@ -81,6 +79,14 @@ class ProjectFile:
             return decode(data or b"")
         except NotTextError as error:
             raise RequestError(400, f"{self.name} is not a text file.") from error
+
+
+class ProjectFile(TextFile):
+    def __init__(self, roots: Roots, scope: Scope, path: str) -> None:
+        name = "/".join(parts_of(path))
+        if not is_in_a_place(as_project_name(name) if scope == "user" else name):
+            raise RequestError(403, f"{path} is not a rule, mode, skill or command file.")
+        super().__init__(roots, scope, path)
 
 
 def _revision(data: bytes | None) -> str | None:

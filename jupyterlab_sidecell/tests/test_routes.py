@@ -24,6 +24,7 @@ ACTIONS = {
         "POST files/same",
         "POST files/search",
         "POST files/text",
+        "POST mcp/servers",
         "POST models/redact",
         "POST project/load",
     ],
@@ -35,6 +36,7 @@ ACTIONS = {
         "POST tasks/a/blobs",
     ],
     "execute": [
+        "GET mcp/socket",
         "POST embedded",
         "POST models/relay/a/chat/completions",
         "POST outside/command",
@@ -121,7 +123,7 @@ async def test_no_route_grants_what_the_authorizer_denies_in_jupyter_itself(
         "POST verify/kernel": ("write", "kernels"),
     }
     for verb in verbs_of(jp_serverapp):
-        if verb.path.startswith(("files/", "project/files/", "project/load")):
+        if verb.path.startswith(("files/", "project/files/", "project/load", "mcp/files/")):
             reads = verb.method == "GET" or str(verb) in ACTIONS["read"]
             needs[str(verb)] = ("read" if reads else "write", "contents")
     for name, need in needs.items():

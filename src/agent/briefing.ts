@@ -1,6 +1,7 @@
 import { Connection } from '../model/connection';
 import { ToolSpec } from '../model/model';
-import { DEFAULT_MODE, Mode } from '../modes/mode';
+import { MCP_SKILL } from '../modes/built-in-skill';
+import { DEFAULT_MODE, Mode, rightTo } from '../modes/mode';
 import { Project } from '../modes/project';
 import { buildPrompt } from '../prompt/prompt';
 import { protocols } from '../protocol';
@@ -12,7 +13,7 @@ import { Circumstances, Tool } from '../tools/tool';
 import { untilAborted } from '../workspace/abort';
 import { SystemInfo } from '../workspace/system-info';
 import { Workspace } from '../workspace/workspace';
-import { Host } from './host';
+import { Host, ServerOffer, Terms } from './host';
 import { permitted, Policy, rulesSection } from './policy';
 import { limited } from './turn-mode';
 
@@ -34,6 +35,7 @@ export interface Briefing extends Circumstances {
 /** Makes a task's briefings. Project files are read once for each message, so the prompt holds still. */
 export class Briefer {
   private project: Promise<Project> | undefined;
+  private servers: Promise<(terms: Terms) => ServerOffer> | undefined;
 
   constructor(
     private readonly host: Host,
@@ -44,6 +46,7 @@ export class Briefer {
 
   refresh(): void {
     this.project = undefined;
+    this.servers = undefined;
   }
 
   /** The briefing for the mode that the task is in now. */
@@ -64,13 +67,23 @@ export class Briefer {
     );
     const { profile, contextWindow } = connection;
     const compact = profile.compact ?? contextWindow < COMPACT_BELOW;
-    const circumstances = { language: info.language, mode, project, depth };
     const disabled = [
       ...policy.disabledTools,
       ...settings.disabledTools,
       ...(settings.todoList ? [] : ['update_todo_list'])
     ];
-    const tools = offeredTools(host.tools, circumstances, {
+    const native = profile.protocol === 'native';
+    const mcp = await this.offer(
+      mode,
+      { native, contextWindow, disabled },
+      signal
+    );
+    const circumstances = {
+      ...{ language: info.language, mode, depth },
+      project: mcp ? { ...project, builtInSkills: [MCP_SKILL] } : project
+    };
+    const all = [...host.tools, ...(mcp?.tools ?? [])];
+    const tools = offeredTools(all, circumstances, {
       compact,
       disabled
     });
@@ -78,8 +91,9 @@ export class Briefer {
     const specs = tools.map(specOf);
     const sections = buildPrompt({
       mode,
-      project,
+      project: circumstances.project,
       tools: tools.map(tool => tool.name),
+      servers: mcp?.servers,
       catalogue: protocol.catalogue(specs),
       system: info,
       compact,
@@ -99,6 +113,24 @@ export class Briefer {
       sections,
       system
     };
+  }
+
+  /** Undefined without a server to use. None is started for a mode that may not use it. */
+  private async offer(
+    mode: Mode,
+    terms: Terms,
+    signal: AbortSignal
+  ): Promise<ServerOffer | undefined> {
+    if (!this.host.loadServers || !rightTo(mode, 'mcp')) {
+      return undefined;
+    }
+    this.servers ??= this.host.loadServers(this.workspace, this.log);
+    const offer = (await untilAborted(this.servers, signal))(terms);
+    // An extension's tool may have taken a name.
+    const tools = offer.tools.filter(
+      ({ name }) => !this.host.tools.some(tool => tool.name === name)
+    );
+    return tools.length > 0 ? { ...offer, tools } : undefined;
   }
 }
 

@@ -8,6 +8,21 @@ import { Workspace } from '../workspace/workspace';
 import { Policy } from './policy';
 import { Settings } from './settings';
 
+/** What decides how the tools of MCP servers are presented. */
+export interface Terms {
+  /** Whether the model makes native tool calls. */
+  native: boolean;
+  contextWindow: number;
+  /** The names of the tools that are switched off. */
+  disabled: readonly string[];
+}
+
+export interface ServerOffer {
+  tools: Tool[];
+  /** The servers, as the prompt lists them. */
+  servers: string;
+}
+
 /** All that the agent needs from the application around it. */
 export interface Host {
   readonly store: TaskStore;
@@ -24,6 +39,11 @@ export interface Host {
   /** Connects to a profile's model, or to the default one. */
   connect(profileId?: string): Promise<Connection>;
   loadProject(workspace: Workspace): Promise<Project>;
+  /** Connects to a notebook's MCP servers. For one `task`, their offer holds still. */
+  loadServers?(
+    workspace: Workspace,
+    task: object
+  ): Promise<(terms: Terms) => ServerOffer>;
   /** Masks the keys that the server knows. */
   redact(text: string): Promise<string>;
   /** Writes a line to the log console. */

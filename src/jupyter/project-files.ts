@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { found } from '../modes/found';
 import { NotebookFacts } from '../modes/notebook-facts';
-import { Source } from '../modes/source';
+import { isMcpFile, Source } from '../modes/source';
 import { Companion } from './companion';
 
 const TIMEOUT_MS = 15_000;
@@ -18,8 +18,11 @@ const listing = z.object({
 const opened = z.object({ text: z.string(), revision: z.string().nullable() });
 export type Opened = z.infer<typeof opened>;
 
-function routeOf({ scope, path }: Source): string {
-  return `project/files/${scope}/${path.split('/').map(encodeURIComponent).join('/')}`;
+/** An `mcp.json` has a route of its own, which keeps its secrets back. */
+function routeOf(source: Source): string {
+  const { scope, path } = source;
+  const part = isMcpFile(source) ? 'mcp' : 'project';
+  return `${part}/files/${scope}/${path.split('/').map(encodeURIComponent).join('/')}`;
 }
 
 /** The companion's routes for rules, modes and skills, which work although dot-folders are hidden. */

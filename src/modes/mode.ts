@@ -35,3 +35,7 @@ export const DEFAULT_MODE = 'code';
 export function rightTo(mode: Mode, group: ToolGroup): GroupRight | undefined {
   return mode.groups.find(right => right.name === group);
 }
+
+export function changesNothing(mode: Mode): boolean {
+  return !rightTo(mode, 'edit') && !rightTo(mode, 'execute');
+}

@@ -22,6 +22,10 @@ export interface Skill {
   mode?: string;
 }
 
+/** A skill as the model meets it. One of Sidecell's own has no folder. */
+export type Procedure = Pick<Skill, 'name' | 'description' | 'body'> &
+  Partial<Pick<Skill, 'folder'>>;
+
 /** A `system-prompt-{mode}` file, which replaces the standard sections. */
 export interface SystemPrompt {
   source: Source;
@@ -42,6 +46,8 @@ export interface Project {
   /** Always includes the default mode. */
   modes: Mode[];
   skills: Skill[];
+  /** Sidecell's own, where they are of use. */
+  builtInSkills?: Procedure[];
   commands: Command[];
   /** For all modes, and in the prompt's order within each kind. */
   rules: Rule[];
@@ -88,6 +94,15 @@ export function skillsOf({ skills }: Project, slug: string): Skill[] {
       skill.mode ||
       !usable.some(({ name, mode }) => mode && name === skill.name)
   );
+}
+
+/** The skills that the model may load in a mode. A file's hides a built-in one of its name. */
+export function loadableSkills(project: Project, slug: string): Procedure[] {
+  const own = skillsOf(project, slug);
+  const builtIn = project.builtInSkills?.filter(
+    skill => !own.some(({ name }) => name === skill.name)
+  );
+  return [...own, ...(builtIn ?? [])];
 }
 
 /** A project without any files. */

@@ -29,3 +29,9 @@ export function labelOf({ scope, path }: Source, line?: number): string {
 export function isRoomodes({ path }: Source): boolean {
   return path.endsWith('.roomodes');
 }
+
+export function isMcpFile({ scope, path }: Source): boolean {
+  return scope === 'user'
+    ? path === 'mcp.json'
+    : /(^|\/)\.(jupyter|roo)\/mcp\.json$/.test(path);
+}

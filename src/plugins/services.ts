@@ -15,6 +15,7 @@ import { CopiedCells } from '../jupyter/copied-cells';
 import { ServerFiles } from '../jupyter/files';
 import { fitImage } from '../jupyter/images';
 import { leaveWarning } from '../jupyter/live/leave-warning';
+import { Mcp } from '../jupyter/mcp';
 import { Notebooks } from '../jupyter/notebooks';
 import { ServerOutside } from '../jupyter/outside';
 import { Preferences } from '../jupyter/preferences';
@@ -49,6 +50,7 @@ export interface Application {
 export interface Services extends Application {
   agent: Agent;
   drafts: Drafts;
+  mcp: Mcp;
   policy: ServerPolicy;
   preferences: Preferences;
   profiles: Profiles;
@@ -65,6 +67,7 @@ export async function createServices(
   const settings = (): Settings => preferences.value;
   const policy = new ServerPolicy(companion);
   const profiles = new Profiles(companion, trans);
+  const mcp = new Mcp(companion, app.serviceManager.contents, trans);
   const { languageCode } = translator;
   const additions = new Additions(application.registry, trans);
   const projects = new Projects({
@@ -100,6 +103,7 @@ export async function createServices(
     connect: id => profiles.connect(id),
     loadProject: async workspace =>
       (await Promise.all([projects.load(workspace), policy.refresh()]))[0],
+    loadServers: (workspace, task) => mcp.toolbox.load(workspace, task),
     redact: text => profiles.redact(text)
   };
   const agent = new Agent(host);
@@ -115,6 +119,7 @@ export async function createServices(
     agent,
     drafts,
     workspace,
+    mcp,
     policy,
     preferences,
     profiles,

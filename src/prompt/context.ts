@@ -10,6 +10,8 @@ export interface PromptContext {
   tools: string[];
   /** The tools as text, under a protocol whose requests do not carry them. */
   catalogue: string;
+  /** The MCP servers that are in use, as text. */
+  servers?: string;
   system: SystemInfo;
   compact: boolean;
   hideVendor: boolean;

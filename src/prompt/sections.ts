@@ -1,5 +1,5 @@
-import { Mode, rightTo } from '../modes/mode';
-import { Rule, rulesOf, skillsOf } from '../modes/project';
+import { changesNothing, Mode, rightTo } from '../modes/mode';
+import { loadableSkills, Rule, rulesOf } from '../modes/project';
 import { labelOf } from '../modes/source';
 import { PromptContext } from './context';
 import capabilitiesProse from './prose/capabilities.md';
@@ -17,7 +17,7 @@ import { render, Values } from './template';
 /** Renders prose with the offered tools' names and the conditions that all sections share. */
 function fill(prose: string, context: PromptContext, own: Values = {}): string {
   const { mode, tools, compact } = context;
-  const changes = !!(rightTo(mode, 'edit') ?? rightTo(mode, 'execute'));
+  const changes = !changesNothing(mode);
   return render(prose, {
     ...Object.fromEntries(tools.map(name => [name, `\`${name}\``])),
     full: !compact,
@@ -59,10 +59,8 @@ export function guidelines(context: PromptContext): string {
 }
 
 export function mcpServers(context: PromptContext): string {
-  const connected = context.tools.some(name => /^(\w+_)?mcp_/.test(name));
-  return connected && rightTo(context.mode, 'mcp')
-    ? fill(mcpProse, context)
-    : '';
+  const { servers } = context;
+  return servers ? fill(mcpProse, context, { servers }) : '';
 }
 
 export function capabilities(context: PromptContext): string {
@@ -73,7 +71,7 @@ export function capabilities(context: PromptContext): string {
     cannotSwitch: !context.tools.includes('switch_mode'),
     editLimit: fileRegex && (description ? `${description} (${paths})` : paths),
     skills: list(
-      skillsOf(project, mode.slug).map(
+      loadableSkills(project, mode.slug).map(
         skill => `${skill.name}: ${skill.description}`
       )
     )

@@ -25,7 +25,7 @@ export function offeredTools(
   return tools.filter(
     tool =>
       (tool.group === 'always' || rightTo(circumstances.mode, tool.group)) &&
-      (!compact || few.includes(tool.name)) &&
+      (!compact || few.includes(tool.name) || tool.group === 'mcp') &&
       !disabled.includes(tool.name) &&
       (tool.available?.(circumstances) ?? true)
   );

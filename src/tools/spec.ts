@@ -15,12 +15,23 @@ const NOISE = [
   'propertyNames'
 ];
 
+const written = new WeakMap<z.ZodObject, ToolSpec['parameters']>();
+
 /** A tool as both protocols present it. */
-export function specOf({ name, description, schema }: Tool): ToolSpec {
-  const parameters = z.toJSONSchema(schema, {
-    io: 'input',
-    override: ({ jsonSchema }) => NOISE.forEach(key => delete jsonSchema[key])
-  });
+export function specOf(tool: Tool): ToolSpec {
+  const { name, description, parameters = parametersOf(tool.schema) } = tool;
+  return { name, description, parameters };
+}
+
+/** Kept, because each step needs every tool's several times. */
+function parametersOf(schema: z.ZodObject): ToolSpec['parameters'] {
+  const parameters = written.get(schema) ?? {
+    ...z.toJSONSchema(schema, {
+      io: 'input',
+      override: ({ jsonSchema }) => NOISE.forEach(key => delete jsonSchema[key])
+    })
+  };
   delete parameters.$schema;
-  return { name, description, parameters: { ...parameters } };
+  written.set(schema, parameters);
+  return parameters;
 }

@@ -113,6 +113,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
   schema: Schema;
+  /** A JSON Schema that stands in for `schema`, where an MCP server checks the arguments itself. */
+  parameters?: Record<string, unknown>;
   group: ToolGroup | 'always';
   /** What every call does. A proposal's changes and code add their own effects. */
   effect?: Effect;

@@ -10,6 +10,7 @@ import {
 } from '@jupyterlab/ui-components';
 import { CommandRegistry } from '@lumino/commands';
 import React, { MouseEvent } from 'react';
+import { showDocument } from '../jupyter/shell';
 import { Icon, IconButton } from './controls/buttons';
 import { HOME } from './focus';
 import { View } from './navigation';
@@ -28,6 +29,7 @@ export function Header({ view, notebook }: Props): JSX.Element {
   const trans = useTrans();
   const titles = {
     history: trans.__('History'),
+    mcp: trans.__('MCP servers'),
     rules: trans.__('Rules'),
     prompt: trans.__('Prompt')
   };
@@ -77,15 +79,15 @@ export function Header({ view, notebook }: Props): JSX.Element {
 }
 
 function NotebookName({ path }: { path?: string }): JSX.Element {
-  const { commands } = useServices().app;
+  const { app } = useServices();
   const trans = useTrans();
   if (!path) {
     return <h2>Sidecell</h2>;
   }
   const open = (): Promise<void> =>
-    reporting(trans.__('The notebook could not be opened'), async () => {
-      await commands.execute('docmanager:open', { path });
-    });
+    reporting(trans.__('The notebook could not be opened'), () =>
+      showDocument(app, path)
+    );
   return (
     <button
       className="jp-sidecell-notebook"
@@ -108,12 +110,18 @@ function More({ hasTask }: { hasTask: boolean }): JSX.Element {
       execute: () => navigation.show('rules')
     },
     {
+      label: trans.__('MCP Servers'),
+      isEnabled: () => hasTask,
+      execute: () => navigation.show('mcp')
+    },
+    {
       label: trans.__('Show Prompt'),
       isEnabled: () => hasTask,
       execute: () => navigation.show('prompt')
     },
     {
       label: () => app.commands.label('sidecell:move'),
+      isVisible: () => app.commands.isVisible('sidecell:move'),
       execute: () => app.commands.execute('sidecell:move')
     },
     {

@@ -2,7 +2,7 @@ import { Conversation } from '../agent/conversation';
 import { Task } from '../agent/task';
 import { Observable } from '../workspace/observable';
 
-export type View = 'chat' | 'history' | 'models' | 'rules' | 'prompt';
+export type View = 'chat' | 'history' | 'models' | 'mcp' | 'rules' | 'prompt';
 
 /** Where in the panel the user is. */
 export class Navigation extends Observable {

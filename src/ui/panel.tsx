@@ -9,6 +9,7 @@ import { Boundary } from './controls/boundary';
 import { focusHome, keepFocus } from './focus';
 import { Header } from './header';
 import { HistoryView } from './history/history-view';
+import { McpView } from './mcp/mcp-view';
 import { ModelsView } from './models/models-view';
 import { View } from './navigation';
 import { PromptView } from './project/prompt-view';
@@ -102,6 +103,9 @@ function pageOf(
     return path ? <Unopened path={path} /> : <NoNotebook />;
   }
   const { mode } = task.log.state;
+  if (view === 'mcp') {
+    return <McpView path={task.workspace.path} />;
+  }
   if (view === 'rules') {
     const { path } = task.workspace;
     return <RulesView {...{ projects, editor, path, mode }} />;

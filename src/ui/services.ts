@@ -9,6 +9,7 @@ import { Drafts } from '../agent/drafts/drafts';
 import { Settings } from '../agent/settings';
 import { Task } from '../agent/task';
 import { CopiedCells } from '../jupyter/copied-cells';
+import { Mcp } from '../jupyter/mcp';
 import { Notebooks } from '../jupyter/notebooks';
 import { Profiles } from '../jupyter/profiles';
 import { Projects } from '../jupyter/projects';
@@ -24,6 +25,7 @@ export interface PanelServices {
   copiedCells: CopiedCells;
   drafts: Drafts;
   documents: IDocumentManager;
+  mcp: Mcp;
   notebooks: Notebooks;
   policy: ServerPolicy;
   profiles: Profiles;

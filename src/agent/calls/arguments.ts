@@ -8,10 +8,13 @@ const object = z.record(z.string(), z.unknown());
 /** A call's arguments as its tool takes them. Throws a `Refusal` that says how to mend them. */
 export function argumentsOf(
   call: ToolCall,
-  { name, schema }: Tool
+  { name, schema, parameters }: Tool
 ): Record<string, unknown> {
   if (call.fault) {
     throw new Refusal(call.fault);
+  }
+  if (parameters) {
+    return decode(call.arguments, `Send them as ${name} describes them.`);
   }
   const fields: Record<string, z.ZodType | undefined> = schema.shape;
   const usage = `${name} takes: ${Object.entries(fields)

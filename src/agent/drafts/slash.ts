@@ -1,3 +1,4 @@
+import { MCP_SKILL } from '../../modes/built-in-skill';
 import { promptOf } from '../../modes/command';
 import { Project, skillsOf } from '../../modes/project';
 import { UserMessage } from '../../task/attachment';
@@ -60,6 +61,13 @@ export function slashesOf(
       detail: description,
       effect: typed => ({ text: `Use the skill "${name}". ${typed}`.trim() })
     })),
+    // Until there is a server the prompt does not list this skill, so the message has to carry it.
+    {
+      kind: 'skill',
+      label: MCP_SKILL.name,
+      detail: MCP_SKILL.description,
+      effect: typed => ({ text: `${MCP_SKILL.body}\n${typed}`.trim() })
+    } satisfies Slash,
     ...actions.map(({ name, description, command }): Slash => ({
       kind: 'action',
       label: name,

@@ -5,7 +5,7 @@ const source = path => ({ scope: 'project', path });
 const names = parts => sectionsWith(parts).map(section => section.name);
 
 it('has eleven sections in a fixed order', () => {
-  expect(names({ tools: ['switch_mode', 'mcp_db_query'] })).toEqual([
+  expect(names({ tools: ['switch_mode'], servers: '\n## db' })).toEqual([
     'role',
     'formatting',
     'tool-use',

@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { Skill, skillsOf } from '../../modes/project';
+import { loadableSkills, Procedure } from '../../modes/project';
 import { countTokens, fitting } from '../../workspace/budget';
 import { Refusal } from '../../workspace/errors';
 import { defineTool } from '../tool';
 
 /** Instructions are read in order, so a long skill is paged and never cut in the middle. */
-function page(skill: Skill, offset: number, budget: number): string {
-  const head = `Follow the skill "${skill.name}". Files that it names are in ${skill.folder}/\n\n`;
+function page(skill: Procedure, offset: number, budget: number): string {
+  const files = skill.folder && ` Files that it names are in ${skill.folder}/`;
+  const head = `Follow the skill "${skill.name}".${files ?? ''}\n\n`;
   const more = (next: number): string =>
     `\n[${skill.body.length - next} characters follow; call again with offset ${next}]`;
   const room = budget - countTokens(head + more(skill.body.length)) - 10;
@@ -21,9 +22,10 @@ export const useSkill = defineTool({
   schema: z.object({ name: z.string(), offset: z.int().min(0).optional() }),
   group: 'always',
   effect: 'read',
-  available: ({ project, mode }) => skillsOf(project, mode.slug).length > 0,
+  available: ({ project, mode }) =>
+    loadableSkills(project, mode.slug).length > 0,
   async prepare({ name, offset = 0 }, { project, mode, budget, trans }) {
-    const skills = skillsOf(project, mode.slug);
+    const skills = loadableSkills(project, mode.slug);
     const skill = skills.find(each => each.name === name);
     if (!skill) {
       const names = skills.map(each => each.name).join(', ');

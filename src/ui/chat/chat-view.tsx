@@ -5,6 +5,7 @@ import { Footer } from '../dock/footer';
 import { Notices } from '../dock/notices';
 import { Queue } from '../dock/queue';
 import { Status } from '../dock/status';
+import { McpNotices } from '../mcp/notices';
 import { ProjectNotices } from '../project/notices';
 import { ChatContext, useServices } from '../services';
 import { UndoBar } from '../undo/buttons';
@@ -32,6 +33,7 @@ export function ChatView({ conversation, hidden }: Props): JSX.Element {
           path={task.workspace.path}
           onOpenRules={() => navigation.show('rules')}
         />
+        <McpNotices path={task.workspace.path} />
         <TaskPath />
         {preferences.value.todoList && todos.length > 0 && <Todos />}
         {task.log.begun ? <Transcript key={task.id} /> : <Welcome />}

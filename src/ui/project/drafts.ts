@@ -3,7 +3,14 @@ import { Projects } from '../../jupyter/projects';
 import { parseModes } from '../../modes/modes-file';
 import { parseRule } from '../../modes/rule-file';
 import { parseSkill } from '../../modes/skill-file';
-import { Fault, isRoomodes, labelOf, Source } from '../../modes/source';
+import {
+  Fault,
+  isMcpFile,
+  isRoomodes,
+  labelOf,
+  Source
+} from '../../modes/source';
+import { messageOf } from '../../workspace/errors';
 import { Translation } from '../../workspace/translation';
 
 /** Something that the editor can open: a project file, or the rules in a notebook. */
@@ -20,8 +27,21 @@ export interface Draft {
   check(text: string): Fault[];
 }
 
+function jsonFaults(text: string): Fault[] {
+  try {
+    JSON.parse(text);
+    return [];
+  } catch (error) {
+    const reason = messageOf(error);
+    return [{ line: Number(/line (\d+)/.exec(reason)?.[1] ?? 1), reason }];
+  }
+}
+
 function faultsIn(source: Source, text: string, trans: Translation): Fault[] {
   const { path } = source;
+  if (isMcpFile(source)) {
+    return jsonFaults(text);
+  }
   if (/(^|\/)(modes\.ya?ml|\.roomodes)$/.test(path)) {
     return parseModes(text, source, trans).faults;
   }

@@ -2,6 +2,7 @@ import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { IEditorServices } from '@jupyterlab/codeeditor';
 import { PathExt } from '@jupyterlab/coreutils';
 import { Projects } from '../../jupyter/projects';
+import { addTab } from '../../jupyter/shell';
 import { Mode } from '../../modes/mode';
 import type { ModeFields } from '../../modes/mode-schema';
 import { isRoomodes, labelOf, Source } from '../../modes/source';
@@ -19,6 +20,8 @@ interface Options {
 
 /** A folder's `.jupyter`, or the user's config folder. */
 export type Home = Source;
+
+const NO_SERVERS = '{\n  "mcpServers": {\n  }\n}\n';
 
 export const USER_HOME: Home = { scope: 'user', path: '' };
 
@@ -69,6 +72,10 @@ export class ProjectEditor {
     const { commandTemplate } = await import('../../modes/templates');
     const file = fileIn(home, 'commands', `${name}.md`);
     await this.start(file, commandTemplate(this.options.trans));
+  }
+
+  openServers(home: Home): Promise<void> {
+    return this.start(fileIn(home, 'mcp.json'), NO_SERVERS);
   }
 
   async newMode(home: Home, slug: string, name: string): Promise<void> {
@@ -124,7 +131,7 @@ export class ProjectEditor {
         tab = new EditorTab(draft, text, editorServices, trans);
         tab.disposed.connect(() => this.tabs.delete(label));
         this.tabs.set(label, tab);
-        shell.add(tab, 'main');
+        addTab(shell, tab);
       }
       shell.activateById(tab.id);
       then(tab);

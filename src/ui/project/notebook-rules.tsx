@@ -4,22 +4,13 @@ import { ActionButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { reporting } from './dialogs';
 import { Note, Row } from './parts';
+import { revealed } from './revealed';
 
 interface Props {
   projects: Projects;
   text: string;
   accepted: boolean;
   onOpen: () => Promise<void>;
-}
-
-/** A model reads these although they take up no room, so the user must be shown them. */
-const INVISIBLE = /[^\P{Cf}\u200c\u200d]|[\u{e0100}-\u{e01ef}]/gu;
-
-function revealed(text: string): string {
-  return text.replace(
-    INVISIBLE,
-    mark => `<U+${mark.codePointAt(0)?.toString(16).toUpperCase()}>`
-  );
 }
 
 /** The rules in a notebook's metadata. They are accepted only here, where they are shown whole. */

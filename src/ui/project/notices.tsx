@@ -47,18 +47,26 @@ function noticesOf(
 }
 
 /** What the user must know about a project for as long as it is true. */
-export function ProjectNotices(props: Props): JSX.Element | null {
+export function ProjectNotices(props: Props): JSX.Element {
   const trans = useTrans();
   const project = useProject(props.projects, props.path);
   const notices = noticesOf(project, props.mode, trans);
+  return <NoticeBar notices={notices} onReview={props.onOpenRules} />;
+}
+
+/** Lasting notices above the chat, each with a link to the view that deals with it. */
+export function NoticeBar(props: {
+  notices: string[];
+  onReview: () => void;
+}): JSX.Element | null {
+  const { notices, onReview } = props;
+  const trans = useTrans();
   return notices.length ? (
     <div className="jp-sidecell-project-notices" role="status">
       {notices.map(notice => (
         <p key={notice}>
           {notice}{' '}
-          <LinkButton onClick={props.onOpenRules}>
-            {trans.__('Review')}
-          </LinkButton>
+          <LinkButton onClick={onReview}>{trans.__('Review')}</LinkButton>
         </p>
       ))}
     </div>

@@ -1,0 +1,71 @@
+"""Which parts of a server's entry are secrets, and how the page is shown a file without them."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
+
+SECRET_NAME = re.compile(
+    r"key|token|secret|passw|passphrase|auth(?!or(?!iz))|credential|cookie|(^|_)(pat|pass)($|_)",
+    re.IGNORECASE,
+)
+# Masking the values of these would garble ordinary results.
+PLAIN_NAME = re.compile(r"(^|_)(USER|USERNAME|LOGNAME|HOST|HOSTNAME|REGION|PROFILE|LANG|TZ|DB)$")
+URL_PASSWORD = re.compile(r"://[^\s/:@\"]*:(?P<secret>[^\s/@\"]+)@")
+# These two find a value by its name, also in a file that is not valid JSON.
+JSON_FIELD = re.compile(r'"(?P<name>[\w.-]+)"\s*:\s*"(?P<secret>(?:[^"\\\n]|\\.)+)"')
+URL_OR_OPTION = re.compile(r"(?:[?&]|--)(?P<name>[\w.-]+)=(?P<secret>[^\s&\"\\]+)")
+TOKEN = re.compile(r"((?i:bearer|basic|token) )?\w[\w.+/=~-]{7,}")
+STAND_IN = re.compile(r"\$\{hidden:(\d+)\}")
+
+
+def is_secret(name: str, value: str) -> bool:
+    """Whether a variable or a header holds a secret, to judge by its name."""
+    return bool(SECRET_NAME.search(name)) and not is_path(value)
+
+
+def is_path(value: str) -> bool:
+    first = value.split(os.pathsep)[0]
+    return os.path.isabs(first) and os.path.exists(first)  # noqa: PTH110, PTH117
+
+
+def secrets_in(text: str) -> Iterator[str]:
+    """Passwords in URLs, and the values of query parameters and options with telling names."""
+    for start, end in _spans(text):
+        yield from (text[start:end], unquote(text[start:end]))
+
+
+def concealed(fields: Mapping[str, str]) -> dict[str, str]:
+    """Only what looks like a token, so that a project cannot hide a command or an address."""
+    return {
+        name: "(hidden)" if is_secret(name, value) and TOKEN.fullmatch(value) else value
+        for name, value in fields.items()
+    }
+
+
+class HiddenText:
+    """A file's text with `${hidden:N}` in place of each secret that is written in it."""
+
+    def __init__(self, original: str) -> None:
+        spans = _spans(original)
+        self._secrets = {str(n): original[start:end] for n, (start, end) in enumerate(spans, 1)}
+        self.text = original
+        for number, (start, end) in reversed(list(enumerate(spans, 1))):
+            self.text = f"{self.text[:start]}${{hidden:{number}}}{self.text[end:]}"
+
+    def restore(self, edited: str) -> str:
+        return STAND_IN.sub(lambda match: self._secrets.get(match[1], match[0]), edited)
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    """In order, and without overlaps."""
+    named = [*JSON_FIELD.finditer(text), *URL_OR_OPTION.finditer(text)]
+    matches = [
+        *URL_PASSWORD.finditer(text),
+        *(match for match in named if is_secret(match["name"], match["secret"])),
+    ]
+    spans: list[tuple[int, int]] = []
+    for match in sorted(matches, key=lambda match: match.start("secret")):
+        if "${" not in match["secret"] and (not spans or match.start("secret") >= spans[-1][1]):
+            spans.append(match.span("secret"))
+    return spans

@@ -1,0 +1,107 @@
+import { changesNothing } from '../modes/mode';
+import { Control, Proposal, ToolContext, ToolResult } from '../tools/tool';
+import { messageOf } from '../workspace/errors';
+import { isObject } from '../workspace/json';
+import { ruleOf } from './listing';
+import { namesOf, Reach } from './reach';
+import { callResult } from './results';
+import { Server } from './server';
+import { ServerTool } from './server-tool';
+
+const LONGEST_NEWS = 250;
+
+export interface Call {
+  server: string;
+  tool: string;
+  args: Record<string, unknown>;
+}
+
+/** What a server says of its own tools is not trusted, so any call may change something. */
+export function cautionIn({ mode, trans }: ToolContext): string | undefined {
+  return changesNothing(mode)
+    ? trans.__(
+        '%1 mode changes nothing, but an MCP server could. So you are always asked.',
+        mode.name
+      )
+    : undefined;
+}
+
+export function proposeCall(
+  reach: Reach,
+  call: Call,
+  context: ToolContext
+): Proposal {
+  const server = reach.server(call.server);
+  const { name, inputSchema } = reach.tool(server, call.tool);
+  const args = withoutPadding(call.args, inputSchema);
+  const json = JSON.stringify(args, null, 2);
+  return {
+    title: context.trans.__('Call %1 on %2', name, call.server),
+    detail: json === '{}' ? undefined : `\`\`\`json\n${json}\n\`\`\``,
+    caution: cautionIn(context),
+    preapproved: ruleOf(server.entry, name) === 'allow',
+    scope: `${call.server}: ${name}`,
+    run: control => {
+      // While the user was deciding, it may have been switched off or replaced.
+      if (reach.server(call.server) !== server) {
+        throw new Error('The server has changed, so nothing was called.');
+      }
+      const tool = reach.tool(server, name);
+      return carryOut({ reach, server, tool, args }, context, control);
+    }
+  };
+}
+
+async function carryOut(
+  call: { reach: Reach; server: Server; tool: ServerTool; args: Call['args'] },
+  { signal, budget }: ToolContext,
+  control: Control
+): Promise<ToolResult> {
+  const { reach, server, tool, args } = call;
+  const before = reach.toolsOf(server);
+  const session = await server.session();
+  const result = await session
+    .callTool(tool, args, signal, output => control.report({ output }))
+    .then(callResult, (error: unknown): ToolResult => {
+      signal.throwIfAborted();
+      return { text: messageOf(error), failed: true };
+    });
+  const text = reach.results.fit(result.text, budget);
+  return { ...result, text: text + news(before, reach.toolsOf(server)) };
+}
+
+/** The tool list holds still within a task, so a change is told with the call that made it. */
+function news(before: ServerTool[], after: ServerTool[]): string {
+  const only = (tools: ServerTool[], others: ServerTool[]): string =>
+    namesOf(
+      tools.filter(({ name }) => !others.some(it => it.name === name)),
+      LONGEST_NEWS
+    );
+  const added = only(after, before);
+  const removed = only(before, after);
+  return (
+    (added && `\n[New tools, which describe_mcp_tools explains: ${added}]`) +
+    (removed && `\n[Tools that are gone: ${removed}]`)
+  );
+}
+
+/** Models write null for an argument that they mean to leave out. It stays where a schema takes it. */
+function withoutPadding(
+  args: Call['args'],
+  { properties }: ServerTool['inputSchema']
+): Call['args'] {
+  const refusesNull = (name: string): boolean => {
+    const field = isObject(properties) && properties[name];
+    return (
+      isObject(field) &&
+      'type' in field &&
+      !field.nullable &&
+      ![field.type].flat().includes('null')
+    );
+  };
+  return Object.fromEntries(
+    Object.entries(args).filter(
+      ([name, value]) => value !== null || !refusesNull(name)
+    )
+  );
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { ServerEntry } from './listing';
+
+const id = z.number();
+
+/** What the companion sends: of a process its messages and log, of an HTTP server its responses. */
+export const incoming = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('message'), text: z.string() }),
+  z.object({ type: z.literal('log'), lines: z.array(z.string()) }),
+  z.object({
+    type: z.literal('response'),
+    id,
+    status: z.number(),
+    headers: z.record(z.string(), z.string())
+  }),
+  z.object({ type: z.literal('body'), id, text: z.string() }),
+  z.object({ type: z.literal('end'), id, fault: z.string().nullable() }),
+  z.object({ type: z.literal('closed'), reason: z.string() })
+]);
+export type Incoming = z.infer<typeof incoming>;
+
+export type Outgoing =
+  | { type: 'message'; message: unknown }
+  | {
+      type: 'request';
+      id: number;
+      method: string;
+      headers: Record<string, string>;
+      body?: string;
+    }
+  | { type: 'abort'; id: number };
+
+/** The way to one server. Closing it ends the server's process. */
+export interface Line {
+  send(frame: Outgoing): void;
+  close(): void;
+}
+
+/** Opens a line. If it breaks, `receive` gets a `closed` frame. */
+export type Dial = (
+  notebook: string,
+  server: ServerEntry,
+  receive: (frame: Incoming) => void
+) => Line;

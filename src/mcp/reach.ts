@@ -1,0 +1,64 @@
+import { Refusal } from '../workspace/errors';
+import { ruleOf } from './listing';
+import { LongResults } from './long-results';
+import { nativeName } from './names';
+import { Server } from './server';
+import { ServerTool } from './server-tool';
+import { oneLine } from './text';
+
+const LONGEST_LIST = 1500;
+
+/** The servers and tools that a task can reach at this moment, whatever its prompt was told. */
+export class Reach {
+  constructor(
+    readonly servers: () => Server[],
+    /** The names of the tools that settings switch off. */
+    private readonly disabled: readonly string[],
+    readonly results: LongResults
+  ) {}
+
+  /** Throws a `Refusal` that names the others. */
+  server(name: string | undefined): Server {
+    const all = this.servers();
+    const server = all.find(({ entry }) => entry.name === name);
+    if (!server) {
+      const names = all.map(({ entry }) => entry.name).join(', ') || 'none';
+      throw new Refusal(
+        `${name === undefined ? 'Give a server_name' : `The MCP server "${name}" is not in use`}. The servers are: ${names}.`
+      );
+    }
+    if (!server.offering) {
+      const cause = server.fault || 'It is still starting.';
+      throw new Refusal(`The MCP server "${name}" is not running. ${cause}`);
+    }
+    return server;
+  }
+
+  /** Those of some tools, by default the server's present ones, that are switched on. */
+  toolsOf({ entry, offering }: Server, tools = offering?.tools): ServerTool[] {
+    return (tools ?? []).filter(
+      ({ name }) =>
+        ruleOf(entry, name) !== 'off' &&
+        !this.disabled.includes(nativeName(entry.name, name))
+    );
+  }
+
+  /** Throws a `Refusal` that names the others. */
+  tool(server: Server, name: string): ServerTool {
+    const { entry } = server;
+    const tools = this.toolsOf(server);
+    const tool =
+      tools.find(each => each.name === name) ??
+      tools.find(each => nativeName(entry.name, each.name) === name);
+    if (!tool) {
+      throw new Refusal(
+        `The MCP server "${entry.name}" has no tool "${name}" in use. Its tools are: ${namesOf(tools, LONGEST_LIST) || 'none'}.`
+      );
+    }
+    return tool;
+  }
+}
+
+export function namesOf(tools: ServerTool[], length: number): string {
+  return oneLine(tools.map(tool => tool.name).join(', '), length);
+}

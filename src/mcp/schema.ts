@@ -1,0 +1,118 @@
+import { wellFormed } from '../model/text';
+import { isObject } from '../workspace/json';
+import { oneLine } from './text';
+
+type Schema = Record<string, unknown>;
+
+const TYPES = 'string number integer boolean object array null'.split(' ');
+const BOUNDS = ['minimum', 'maximum'];
+const ARGUMENT_NAME = /^[\w.-]{1,64}$/;
+const LONGEST_DESCRIPTION = 500;
+/** A schema that refers to itself ends here, in one that allows anything. */
+const DEEPEST = 8;
+const MOST_NODES = 500;
+
+/**
+ * A tool's arguments in the keywords that every provider takes, with references written out. It
+ * may allow more than the original, which the server enforces. Undefined if there is no such form.
+ */
+export function portableSchema(root: Schema): Schema | undefined {
+  let nodes = 0;
+  const rewrite = (given: unknown, depth: number): Schema => {
+    if (!isObject(given) || depth > DEEPEST || ++nodes > MOST_NODES) {
+      return {};
+    }
+    const inner = (schema: unknown): Schema => rewrite(schema, depth + 1);
+    const { $ref, allOf } = given;
+    const parts = [
+      ...(typeof $ref === 'string' ? [follow(root, $ref)] : []),
+      ...listOf(allOf)
+    ];
+    return [...parts.map(inner), keywordsOf(given, inner)].reduce(merge);
+  };
+  const { properties = {}, required, anyOf } = rewrite(root, 0);
+  const names = Object.keys(properties as Schema);
+  if (
+    anyOf ||
+    nodes > MOST_NODES ||
+    !names.every(it => ARGUMENT_NAME.test(it))
+  ) {
+    return undefined;
+  }
+  const needed = listOf(required).filter(it => names.some(name => name === it));
+  return {
+    type: 'object',
+    properties,
+    ...(needed.length > 0 && { required: needed })
+  };
+}
+
+function keywordsOf(given: Schema, inner: (schema: unknown) => Schema): Schema {
+  const { description, properties, additionalProperties: others } = given;
+  const types = TYPES.filter(type => [given.type].flat().includes(type));
+  const values = 'const' in given ? [given.const] : listOf(given.enum);
+  const options = listOf(given.anyOf ?? given.oneOf);
+  const required = listOf(given.required).filter(isPlainText);
+  const entries = Object.entries(isObject(properties) ? properties : {}).filter(
+    ([name]) => isPlainText(name)
+  );
+  const bounds = BOUNDS.filter(key => isModest(given[key]));
+  return {
+    ...(types.length > 0 && { type: types.length > 1 ? types : types[0] }),
+    ...(typeof description === 'string' && {
+      description: oneLine(description, LONGEST_DESCRIPTION)
+    }),
+    ...(values.length > 0 &&
+      values.every(isLiteral) && { enum: [...new Set(values)] }),
+    ...(isLiteral(given.default) && { default: given.default }),
+    ...Object.fromEntries(bounds.map(key => [key, given[key]])),
+    ...(options.length > 0 && { anyOf: options.map(inner) }),
+    ...(types.includes('array') && { items: inner(given.items) }),
+    ...((types.includes('object') || entries.length > 0) && {
+      properties: Object.fromEntries(
+        entries.map(([name, schema]) => [name, inner(schema)])
+      )
+    }),
+    ...(isObject(others) && { additionalProperties: inner(others) }),
+    ...(required.length > 0 && { required: [...new Set(required)] })
+  };
+}
+
+function merge(first: Schema, second: Schema): Schema {
+  const required = new Set([first, second].flatMap(it => listOf(it.required)));
+  return {
+    ...first,
+    ...second,
+    ...(isObject(first.properties) &&
+      isObject(second.properties) && {
+        properties: { ...first.properties, ...second.properties }
+      }),
+    ...(required.size > 0 && { required: [...required] })
+  };
+}
+
+/** Nothing is fetched: a reference to another document allows anything. */
+function follow(root: Schema, reference: string): unknown {
+  const [document, ...path] = reference.split('/');
+  return path.reduce<unknown>(
+    (node, key) => isObject(node) && node[key],
+    document === '#' && root
+  );
+}
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** Generators give every integer the bounds of its type, which only cost tokens. */
+function isModest(value: unknown): boolean {
+  return typeof value === 'number' && Math.abs(value) < 2 ** 31 - 1;
+}
+
+function isPlainText(value: unknown): boolean {
+  return typeof value === 'string' && wellFormed(value) === value;
+}
+
+function isLiteral(value: unknown): boolean {
+  return isPlainText(value) || ['number', 'boolean'].includes(typeof value);
+}

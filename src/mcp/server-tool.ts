@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+/** A tool as its server describes it. Only a name is needed, so that a sloppy one is still usable. */
+export const serverTool = z.object({
+  name: z.string().min(1),
+  description: z.string().catch(''),
+  inputSchema: z.record(z.string(), z.unknown()).catch({})
+});
+export type ServerTool = z.infer<typeof serverTool>;
+
+/** What a server has said of itself. It is replaced as a whole when the tools change. */
+export interface Offering {
+  /** The protocol's, such as 2026-07-28. */
+  revision: string;
+  instructions: string;
+  tools: ServerTool[];
+  hasResources: boolean;
+}

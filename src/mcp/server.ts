@@ -1,0 +1,106 @@
+import { within } from '../workspace/abort';
+import { messageOf } from '../workspace/errors';
+import { terminalText } from '../workspace/plain-text';
+import { Dial } from './frames';
+import { ServerEntry } from './listing';
+import { Offering } from './server-tool';
+import type { Session } from './session';
+
+const LOG_LINES = 200;
+const LOG_WIDTH = 1000;
+/** How long messages wait for a server to start. A slower one joins later. */
+const PATIENCE_MS = 15_000;
+
+export type State = 'stopped' | 'starting' | 'running' | 'failed';
+
+interface Run {
+  session: Promise<Session>;
+  end: AbortController;
+}
+
+/** A configured server over all its runs: its state, its log and what it last offered. */
+export class Server {
+  state: State = 'stopped';
+  /** Why it has failed. */
+  fault = '';
+  log: string[] = [];
+  offering: Offering | undefined;
+  /** Resolves once the start has ended either way, or has taken too long to wait for. */
+  settled: Promise<unknown> = Promise.resolve();
+  private run: Run | undefined;
+
+  constructor(
+    public entry: ServerEntry,
+    private readonly notebook: string,
+    private readonly dial: Dial,
+    private readonly changed: () => void
+  ) {}
+
+  /** A server that has worked before is started again if need be, as after a night's sleep. */
+  async session(): Promise<Session> {
+    if (this.state === 'failed' && this.offering) {
+      this.start();
+    }
+    if (!this.run) {
+      throw new Error(this.fault || 'The server is switched off.');
+    }
+    return this.run.session;
+  }
+
+  start(): void {
+    this.stop();
+    const end = new AbortController();
+    this.run = { session: this.open(end), end };
+    this.settled = within(this.run.session, PATIENCE_MS).catch(() => {});
+    this.enter('starting');
+  }
+
+  stop(): void {
+    this.run?.end.abort(new Error('The server was stopped.'));
+    this.run = undefined;
+    this.enter('stopped');
+  }
+
+  private async open(end: AbortController): Promise<Session> {
+    const { signal } = end;
+    const lost = (reason: string): void => {
+      if (!signal.aborted) {
+        end.abort(new Error(reason));
+        this.run = undefined;
+        this.enter('failed', reason);
+      }
+    };
+    try {
+      const { Session } = await import('./session');
+      const session = await Session.open({
+        entry: () => this.entry,
+        dial: receive => this.dial(this.notebook, this.entry, receive),
+        log: lines => this.note(lines),
+        offered: offering => {
+          this.offering = offering;
+          this.changed();
+        },
+        lost,
+        signal
+      });
+      signal.throwIfAborted();
+      this.enter('running');
+      return session;
+    } catch (error) {
+      lost(messageOf(error));
+      throw error;
+    }
+  }
+
+  private note(lines: string[]): void {
+    const plain = lines.map(line => terminalText(line.slice(0, LOG_WIDTH)));
+    this.log = [...this.log, ...plain].slice(-LOG_LINES);
+    this.changed();
+  }
+
+  private enter(state: State, fault = ''): void {
+    this.state = state;
+    this.fault = fault;
+    this.changed();
+  }
+}

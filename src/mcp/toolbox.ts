@@ -1,0 +1,49 @@
+import { ServerOffer, Terms } from '../agent/host';
+import { LongResults } from './long-results';
+import { offerOf, Snapshot } from './offer';
+import { Reach } from './reach';
+import { Server } from './server';
+import { Offering } from './server-tool';
+import { Servers } from './servers';
+
+/** Gives tasks the tools of their notebooks' servers. */
+export class Toolbox {
+  private readonly results = new LongResults();
+  /** What each task first saw of each server. It keeps to that, so that its prompt holds still. */
+  private readonly seen = new WeakMap<object, WeakMap<Server, Offering>>();
+
+  constructor(private readonly servers: Servers) {}
+
+  /** Starts the servers that are switched on, and gives them a while to answer. */
+  async load(
+    workspace: { path: string },
+    task: object
+  ): Promise<(terms: Terms) => ServerOffer> {
+    const { servers, results } = this;
+    await servers.refresh(workspace.path);
+    const started = servers.start(workspace.path);
+    await Promise.all(started.map(server => server.settled));
+    const snapshots = started
+      .filter(server => server.offering ?? server.state === 'starting')
+      .map(server => this.snapshot(server, task));
+    const enabled = (): Server[] => servers.enabled(workspace.path);
+    const offers = new Map<string, ServerOffer>();
+    return terms => {
+      const key = JSON.stringify(terms);
+      const offer =
+        offers.get(key) ??
+        offerOf(snapshots, new Reach(enabled, terms.disabled, results), terms);
+      offers.set(key, offer);
+      return offer;
+    };
+  }
+
+  private snapshot(server: Server, task: object): Snapshot {
+    const seen = this.seen.get(task) ?? new WeakMap<Server, Offering>();
+    const offering = seen.get(server) ?? server.offering;
+    if (offering) {
+      this.seen.set(task, seen.set(server, offering));
+    }
+    return { server, offering };
+  }
+}

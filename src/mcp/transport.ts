@@ -1,0 +1,62 @@
+import {
+  deserializeMessage,
+  StreamableHTTPClientTransport,
+  Transport
+} from '@modelcontextprotocol/client';
+import { Incoming, Line } from './frames';
+import { ServerEntry } from './listing';
+import { Tunnel } from './tunnel';
+
+/** The client wants an address, but only the companion knows the real one. */
+const NOWHERE = new URL('https://server.invalid/');
+const EXCERPT = 300;
+
+export interface Events {
+  log: (lines: string[]) => void;
+  /** The process has ended, or the way to the server is broken. */
+  lost: (reason: string) => void;
+}
+
+/** The official client's transport for a server, on a line to the companion. */
+export function transportFor(
+  { transport: kind }: ServerEntry,
+  dial: (receive: (frame: Incoming) => void) => Line,
+  events: Events
+): { transport: Transport; hangUp: () => void } {
+  const tunnel = new Tunnel(frame => line.send(frame));
+  const line = dial(frame => {
+    if (frame.type === 'message') {
+      deliver(frame.text, transport, events);
+    } else if (frame.type === 'log') {
+      events.log(frame.lines);
+    } else if (frame.type === 'closed') {
+      events.lost(frame.reason);
+    } else {
+      tunnel.receive(frame);
+    }
+  });
+  const transport: Transport =
+    kind === 'http'
+      ? new StreamableHTTPClientTransport(NOWHERE, { fetch: tunnel.fetch })
+      : {
+          start: async () => {},
+          send: async message => line.send({ type: 'message', message }),
+          close: async () => transport.onclose?.()
+        };
+  const hangUp = (): void => {
+    void transport.close();
+    line.close();
+  };
+  return { transport, hangUp };
+}
+
+function deliver(text: string, transport: Transport, { log }: Events): void {
+  let message;
+  try {
+    message = deserializeMessage(text);
+  } catch {
+    log([text.slice(0, EXCERPT).trimEnd()]);
+    return;
+  }
+  transport.onmessage?.(message);
+}
