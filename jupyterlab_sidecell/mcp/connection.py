@@ -10,9 +10,9 @@ from contextlib import suppress
 from typing import Any
 
 from jupyter_core.utils import ensure_async
+from jupyter_server.auth.decorator import ws_authenticated
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.base.websocket import WebSocketMixin
-from tornado.web import authenticated
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..admin import audit, policy_of
@@ -39,9 +39,9 @@ class ConnectionHandler(WebSocketMixin, WebSocketHandler, JupyterHandler):
     _channel: Channel | None = None
     _task: asyncio.Task[None] | None = None
 
-    @authenticated
+    @ws_authenticated
     @authorized_to("execute")
-    async def get(self) -> None:  # type: ignore[override]
+    async def get(self) -> None:
         policy_of(self.settings).require_group("mcp")
         self._notebook, self._name, self._revision = (
             self.get_query_argument(name, strip=False)

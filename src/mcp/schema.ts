@@ -22,29 +22,31 @@ export function portableSchema(root: Schema): Schema | undefined {
     if (!isObject(given) || depth > DEEPEST || ++nodes > MOST_NODES) {
       return {};
     }
-    const inner = (schema: unknown): Schema => rewrite(schema, depth + 1);
+    const part = (schema: unknown): Schema => rewrite(schema, depth + 1);
     const { $ref, allOf } = given;
     const parts = [
       ...(typeof $ref === 'string' ? [follow(root, $ref)] : []),
       ...listOf(allOf)
     ];
-    return [...parts.map(inner), keywordsOf(given, inner)].reduce(merge);
+    const own = keywordsOf(given, schema => settled(part(schema)));
+    return [...parts.map(part), own].reduce(merge);
   };
   const { properties = {}, required, anyOf } = rewrite(root, 0);
   const names = Object.keys(properties as Schema);
-  if (
-    anyOf ||
+  return anyOf ||
     nodes > MOST_NODES ||
     !names.every(it => ARGUMENT_NAME.test(it))
-  ) {
-    return undefined;
-  }
-  const needed = listOf(required).filter(it => names.some(name => name === it));
-  return {
-    type: 'object',
-    properties,
-    ...(needed.length > 0 && { required: needed })
-  };
+    ? undefined
+    : settled({ type: 'object', properties, required });
+}
+
+/** Some providers refuse a schema that requires what it does not describe. */
+function settled({ required, ...schema }: Schema): Schema {
+  const names = Object.keys(
+    isObject(schema.properties) ? schema.properties : {}
+  );
+  const needed = names.filter(name => listOf(required).includes(name));
+  return needed.length > 0 ? { ...schema, required: needed } : schema;
 }
 
 function keywordsOf(given: Schema, inner: (schema: unknown) => Schema): Schema {
@@ -52,7 +54,6 @@ function keywordsOf(given: Schema, inner: (schema: unknown) => Schema): Schema {
   const types = TYPES.filter(type => [given.type].flat().includes(type));
   const values = 'const' in given ? [given.const] : listOf(given.enum);
   const options = listOf(given.anyOf ?? given.oneOf);
-  const required = listOf(given.required).filter(isPlainText);
   const entries = Object.entries(isObject(properties) ? properties : {}).filter(
     ([name]) => isPlainText(name)
   );
@@ -74,12 +75,11 @@ function keywordsOf(given: Schema, inner: (schema: unknown) => Schema): Schema {
       )
     }),
     ...(isObject(others) && { additionalProperties: inner(others) }),
-    ...(required.length > 0 && { required: [...new Set(required)] })
+    required: given.required
   };
 }
 
 function merge(first: Schema, second: Schema): Schema {
-  const required = new Set([first, second].flatMap(it => listOf(it.required)));
   return {
     ...first,
     ...second,
@@ -87,7 +87,7 @@ function merge(first: Schema, second: Schema): Schema {
       isObject(second.properties) && {
         properties: { ...first.properties, ...second.properties }
       }),
-    ...(required.size > 0 && { required: [...required] })
+    required: [first, second].flatMap(it => listOf(it.required))
   };
 }
 

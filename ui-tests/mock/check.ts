@@ -213,7 +213,7 @@ const schemaNode = z.looseObject({
   oneOf: z.array(z.unknown()).default([])
 });
 
-function schemaFaults(value: unknown): string[] {
+export function schemaFaults(value: unknown): string[] {
   const { data: schema } = schemaNode.safeParse(value);
   if (!schema) {
     return ['is not a JSON Schema'];

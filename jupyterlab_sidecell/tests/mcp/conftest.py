@@ -84,7 +84,7 @@ class Page:
 
 
 @pytest.fixture
-async def page(jp_root_dir, call, jp_ws_fetch):
+def page(jp_root_dir, call, jp_ws_fetch):
     page = Page(jp_root_dir, call, jp_ws_fetch)
     yield page
     for socket in page.sockets:

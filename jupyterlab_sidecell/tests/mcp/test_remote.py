@@ -36,13 +36,14 @@ class Remote(web.RequestHandler):
 
 
 @pytest.fixture
-async def remote(page, monkeypatch):
+def remote(page, monkeypatch, jp_asyncio_loop):
     """Gives a function that sends a request to a route, and a queue of what the server has seen."""
     monkeypatch.setenv("REMOTE", TOKEN)
     events = asyncio.Queue()
     listener, port = testing.bind_unused_port()
     server = httpserver.HTTPServer(web.Application([("/(.*)", Remote, {"events": events})]))
-    server.add_socket(listener)
+
+    jp_asyncio_loop.call_soon(server.add_socket, listener)
 
     async def request(route, headers=None):
         url = f"http://127.0.0.1:{port}/{route}"
