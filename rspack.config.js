@@ -1,4 +1,6 @@
 module.exports = {
+  // Some libraries name sources that they do not ship. In `npm run watch` that would bury real errors.
+  ignoreWarnings: [/while loading the source map/],
   module: {
     rules: [
       // Kernel helpers travel to the kernel as text. The builder already treats Markdown so.
