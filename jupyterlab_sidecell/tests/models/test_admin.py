@@ -207,6 +207,19 @@ async def test_a_route_closes_with_the_last_tool_that_it_serves(closed, call, jp
     assert sorted(locked) == closed
 
 
+@pytest.mark.parametrize("policy", [{"disabled_groups": ["mcp"]}])
+async def test_every_route_of_mcp_closes_with_its_group(jp_serverapp, jp_fetch):
+    verbs = [verb for verb in verbs_of(jp_serverapp) if verb.path.startswith("mcp/")]
+    assert "GET mcp/socket" in map(str, verbs)
+    for verb in verbs:
+        body = "{}" if verb.method in ("POST", "PUT") else None
+        route = verb.path.split("/")
+        answer = await jp_fetch(
+            "sidecell", *route, method=verb.method, body=body, raise_error=False
+        )
+        assert answer.code == 403 and b"switched off the mcp tools" in answer.body, verb
+
+
 async def test_the_audit_log_says_who_asked_for_what_and_holds_no_key(
     call, relay, campus, audit_log, jp_fetch
 ):
