@@ -14,7 +14,6 @@ from ..summaries import summary
 from ..variables import process_id
 from .handles import ABSENT
 from .history import History, Step, snapshot_of
-from .reading import outside_effects
 from .record import changes_since
 from .report import MOST_LINES
 from .undo import Plan
@@ -25,7 +24,7 @@ _history = History()
 def begin(step: str, cells: list[str], memory: int) -> dict[str, Any]:
     """Call before the cells run. `memory` caps, in bytes, what is kept for undoing."""
     _history.begin(step, cells, memory)
-    return {"process": process_id(), "effects": outside_effects(cells)}
+    return {"process": process_id()}
 
 
 def end(step: str) -> dict[str, Any]:

@@ -18,19 +18,6 @@ _MAGIC_LINE = re.compile(r"^([ \t]*)((?:[\w, ]+=[ \t]*)?[%!](?![= ]).*|!.*)$", r
 _ANY_NAME = re.compile(r"(?<![.\w])(?:globals|locals|vars|exec|eval)\(|%(?:run|reset|store)")
 # pandas reads `@name` in the text of a query.
 _QUERY_NAME = re.compile(r"@([^\W\d]\w*)")
-_EFFECTS = {
-    "files": r"\.(?:to_(?:csv|json|html|latex|markdown|xml)\(\s*(?!\)|(?!path|buf)\w+\s*=)"
-    r"|to_(?:excel|parquet|feather|pickle|hdf|stata)\(|(?:write|sink)_\w+\(|dump\("
-    r"|save(?:fig|txt|z|z_compressed)?\(|(?:unlink|mkdir|makedirs|rmdir|rmtree|touch)\()"
-    r"|\bopen\(.*?['\"](?:[wax][bt+]*|r[bt]?\+b?)['\"]|\bos\.(?:remove|rename|replace)\("
-    r"|\bshutil\.(?:copy|move)|%%writefile",
-    "database": r"\.(?:to_sql|commit|write_database)\("
-    r"|(?i:\b(?:insert into|delete from|update \w+ set|(?:drop|create|alter) table)\b)",
-    "network": r"\b(?:requests|httpx|session)\.(?:post|put|patch|delete)\(|\b(?:smtplib|boto3)\b",
-    "shell": r"(?m:^[ \t]*(?:\w+[ \t]*=[ \t]*)?!(?!=))|%(?:pip|conda|bash|sh|script|system|sx)\b"
-    r"|\bsubprocess\.|\bos\.system\(",
-    "process": r"\bos\.chdir\(|\bos\.environ\[[^]]*\]\s*=(?!=)|%(?:cd|env)\b",
-}
 
 
 @dataclass
@@ -41,12 +28,6 @@ class Reading:
     """Those, and the names that it binds or deletes."""
     joins: dict[str, str] = field(default_factory=dict)
     """For each name that is assigned the result of a join, the join's left table."""
-
-
-def outside_effects(cells: list[str]) -> list[str]:
-    """The kinds of effect beyond variables that the code seems to have."""
-    code = re.sub(r"(?m)^\s*#.*", "", "\n".join(cells))
-    return [kind for kind, pattern in _EFFECTS.items() if re.search(pattern, code)]
 
 
 def read_code(cells: list[str], bindings: dict[str, Any]) -> Reading:

@@ -6,8 +6,7 @@ import warnings
 import weakref
 
 import pytest
-from kernel import steps
-from kernel.steps.reading import outside_effects, read_code
+from kernel.steps.reading import read_code
 
 MEGABYTE = 1 << 20
 
@@ -206,27 +205,6 @@ def test_no_code_of_the_users_is_called(session):
 def test_reads_which_values_code_uses(code, used):
     bindings = dict.fromkeys("abc")
     assert read_code([code], bindings).used & bindings.keys() == used
-
-
-@pytest.mark.parametrize(
-    ("code", "effects"),
-    [
-        ("df.to_csv('a.csv')", ["files"]),
-        ("with open(join(a, b), mode='w') as f: pass", ["files"]),
-        ("df.to_sql('t', db)", ["database"]),
-        ("requests.post(url)", ["network"]),
-        ("!rm a", ["shell"]),
-        ("%pip install x", ["shell"]),
-        ("os.chdir('..')", ["process"]),
-        ("open('a.txt').read(); df.to_csv(index=False); df.to_json()\n# fig.savefig('a')", []),
-    ],
-)
-def test_notices_effects_beyond_variables(code, effects):
-    assert outside_effects([code]) == effects
-
-
-def test_the_start_of_a_step_names_its_effects(session):
-    assert steps.begin("saving", ["df.to_csv('a.csv')"], session.memory)["effects"] == ["files"]
 
 
 def begin(kernel, step, *cells):

@@ -90,10 +90,7 @@ const stepEnd = dataDiff.extend({
   names: z.array(z.string())
 });
 
-const stepStart = z.object({
-  process: z.string(),
-  effects: z.array(outsideEffect)
-});
+const stepStart = z.object({ process: z.string() });
 
 const reversal = z.object({
   process: z.string(),

@@ -167,7 +167,7 @@ describe('the variables of a private cell', () => {
         })),
       'tables.describe': () => '4714',
       'results.keep_output': () => 'result_4715',
-      'steps.begin': () => ({ process: 'first', effects: [] }),
+      'steps.begin': () => ({ process: 'first' }),
       'steps.end': () => ({
         ...{ recorded: true, names: ['pay'], more: 0 },
         data: [

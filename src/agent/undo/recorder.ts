@@ -1,6 +1,7 @@
 import { untilAborted } from '../../workspace/abort';
 import { Cell } from '../../workspace/cell';
 import { newId } from '../../workspace/cell-ids';
+import { guessEffects } from '../../workspace/effects';
 import { messageOf } from '../../workspace/errors';
 import { Run } from '../../workspace/kernel';
 import { DataDiff, KernelSteps, recordsSteps } from '../../workspace/steps';
@@ -50,17 +51,18 @@ export class Recorder {
       putShelves(log, shelf.cells.length > 0 ? [shelf] : []),
       signal
     );
+    const sources = code.map(({ source }) => source);
     const start = await this.ask(notebook, signal, steps =>
-      steps.begin(
-        run,
-        code.map(({ source }) => source)
-      )
+      steps.begin(run, sources)
+    );
+    const effects = [...new Set(guessEffects(sources).flat())].filter(
+      kind => kind !== 'download'
     );
     this.recording = { run, path, notebook, code, snapshot: Boolean(start) };
     signal.throwIfAborted();
     log.add({
       type: 'run-started',
-      ...{ run, notebook: path, cells, stored, ...start }
+      ...{ run, notebook: path, cells, stored, effects, ...start }
     });
   }
 

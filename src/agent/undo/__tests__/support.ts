@@ -73,7 +73,7 @@ function recordSteps(kernel) {
   Object.assign(kernel.helpers, {
     'steps.begin'() {
       before = { ...kernel.variables };
-      return { process: kernel.process, effects: [] };
+      return { process: kernel.process };
     },
     'steps.end': ({ step }) => ({
       recorded: true,

@@ -264,6 +264,22 @@ describe('limits', () => {
     ]);
   });
 
+  test.each([
+    ["df.to_csv('a.csv')", ['files']],
+    ["df.to_sql('t', db)", ['database']],
+    ['requests.post(url)', ['network']],
+    ['%pip install x', ['shell']],
+    ["os.environ['A'] = '1'", ['process']],
+    ['write.csv(df, "a.csv"); setwd("..")', ['files', 'process']],
+    ["pd.read_csv('https://example.org/a.csv'); requests.get(url)", undefined]
+  ])('what %s seems to do outside is named: %j', async (code, reasons) => {
+    const { turn, undo } = await setUpUndo();
+    await turn(run(code));
+    const confirm = consenting();
+    await undo.lastTurn(confirm);
+    expect(confirm.doubts?.limits.map(it => it.reason)).toEqual(reasons);
+  });
+
   test('a failed snapshot does not fail the call', async () => {
     const bench = await setUpUndo();
     delete bench.kernel.helpers['steps.begin'];
@@ -371,4 +387,15 @@ describe('the model and the log', () => {
     await bench.conversation.stop();
     expect([(await turn).status, bench.kernel.ran]).toEqual(['stopped', []]);
   });
+});
+
+test('a change of type is taken back, with the outputs that it cost', async () => {
+  const { notebook, turn, undo } = await setUpUndo({
+    cells: [ranCell('a', 1)]
+  });
+  const before = wholeCells(notebook);
+  await turn(call('edit_cell', { cell_id: 'c1', cell_type: 'raw' }));
+  expect(notebook.list[0].type).toBe('raw');
+  await undo.lastTurn(unasked);
+  expect(wholeCells(notebook)).toEqual(before);
 });
