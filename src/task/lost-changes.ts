@@ -69,8 +69,11 @@ function lostOfCell(
     seen.mark({ id: last.cellId })?.source === fingerprint(last.after)
   ) {
     const { cellId, cellType, after } = last;
-    if (!cell && !cells.some(other => other.source === after)) {
-      lost.push({ kind: 'insert', cellId, cellType, place, after });
+    const isCopy = (other: Cell): boolean =>
+      other.source === after && other.type === cellType;
+    if (!cell && !cells.some(isCopy)) {
+      const { metadata } = writes.find(it => it.kind === 'insert') ?? {};
+      lost.push({ kind: 'insert', cellId, cellType, place, after, metadata });
     } else if (cell && cell.source !== after && wasOnce(cell.source, writes)) {
       lost.push({ kind: 'edit', cellId, cellType, before: cell.source, after });
     }

@@ -1,4 +1,5 @@
 import { rightTo } from '../modes/mode';
+import { editCell } from './edit/edit-cell';
 import { Circumstances, Tool } from './tool';
 
 const COMPACT = [
@@ -22,11 +23,25 @@ export function offeredTools(
   const few = rightTo(circumstances.mode, 'execute')
     ? COMPACT
     : COMPACT_WITHOUT_CODE;
-  return tools.filter(
+  const offered = tools.filter(
     tool =>
       (tool.group === 'always' || rightTo(circumstances.mode, tool.group)) &&
       (!compact || few.includes(tool.name) || tool.group === 'mcp') &&
       !disabled.includes(tool.name) &&
       (tool.available?.(circumstances) ?? true)
   );
+  return compact ? offered.map(simplified) : offered;
+}
+
+/** A small model has little room, and fills in whatever argument it is shown. */
+function simplified(tool: Tool): Tool {
+  if (tool.name === editCell.name) {
+    const schema = editCell.schema
+      .omit({ notebook: true, cell_type: true })
+      .required({ replace: true });
+    return { ...tool, schema };
+  }
+  return COMPACT.includes(tool.name) && 'notebook' in tool.schema.shape
+    ? { ...tool, schema: tool.schema.omit({ notebook: true }) }
+    : tool;
 }

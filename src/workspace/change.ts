@@ -15,7 +15,14 @@ const place = z.string().nullable();
 
 /** An edit as data: the diff that the user approves, and what is checked when it is applied. */
 export const change = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('insert'), ...onCell, place, after: z.string() }),
+  z.object({
+    kind: z.literal('insert'),
+    ...onCell,
+    place,
+    after: z.string(),
+    /** Only on a cell that replaces one of another type, whose metadata it keeps. */
+    metadata: z.record(z.string(), z.json()).optional()
+  }),
   z.object({
     kind: z.literal('edit'),
     ...onCell,

@@ -99,6 +99,19 @@ describe('after a reload', () => {
     expect(after.notebook.sources()).toEqual(['d', 'a', 'new', 'b2']);
   });
 
+  it('so can a change of type', async () => {
+    const cells = [{ source: 'a', metadata: { tags: ['mine'] } }];
+    const before = setUp({ cells });
+    const edit = call('edit_cell', { cell_id: 'c1', cell_type: 'raw' });
+    before.model.script(edit, 'Done.');
+    await before.ask('Go');
+    const after = await before.reload({
+      workspace: new MemoryWorkspace(cells)
+    });
+    await (await after.open()).reapplyLostChanges();
+    expect(after.notebook.list).toMatchObject([{ ...cells[0], type: 'raw' }]);
+  });
+
   it.each([
     [
       'from a newer version',

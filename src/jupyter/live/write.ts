@@ -28,8 +28,11 @@ export function writeChange(
           id,
           cell_type: change.cellType,
           source: change.after,
-          // As in JupyterLab, a new cell has no outputs to distrust.
-          metadata: change.cellType === 'code' ? { trusted: true } : {}
+          metadata: {
+            ...change.metadata,
+            // As in JupyterLab, a new cell has no outputs to distrust.
+            ...(change.cellType === 'code' && { trusted: true })
+          }
         })
       );
     case 'edit':

@@ -248,3 +248,48 @@ it('pages through a notebook full of plots, missing no cell and sending no base6
   }
   expect(shown).toEqual(Array.from({ length: 31 }, (_, i) => `c${i + 1}`));
 });
+
+describe('a cell that gets another type', () => {
+  const ran = {
+    source: 'Some notes',
+    outputs: [raised('SyntaxError', 'invalid syntax')],
+    metadata: { tags: ['intro'], trusted: true, scrolled: true }
+  };
+
+  it('keeps its place, source and own metadata, and the model learns its id', async () => {
+    const { use, notebook } = on(['above', ran, 'below']);
+    const { text } = await use(editCell, {
+      cell_id: 'c2',
+      cell_type: 'markdown'
+    });
+    const { id, ...cell } = notebook.list[1].toJSON();
+    expect(notebook.sources()).toEqual(['above', 'Some notes', 'below']);
+    expect(cell).toEqual({
+      cell_type: 'markdown',
+      source: 'Some notes',
+      metadata: { tags: ['intro'] }
+    });
+    expect(text).toContain(`Cell ${id} now reads`);
+  });
+
+  it('can be edited and run in the same call', async () => {
+    const { use, kernel } = on([{ type: 'markdown', source: 'x = 1' }]);
+    const edit = { cell_id: 'c1', find: '1', replace: '2', run: true };
+    await use(editCell, { ...edit, cell_type: 'code' });
+    expect(kernel.ran).toEqual(['x = 2']);
+  });
+
+  it.each([
+    [{ editable: false }, { cell_type: 'raw' }, /locked/],
+    [{ deletable: false }, { cell_type: 'raw' }, /locked/],
+    [{}, { cell_type: 'code' }, /already/],
+    [{}, { cell_type: 'raw', find: 'a' }, /"replace" is missing/],
+    [{}, {}, /"replace" is missing/]
+  ])('stays as it is with %j and %j', async (cell, edit, message) => {
+    const { use, notebook } = on([{ source: 'a', ...cell }]);
+    await expect(use(editCell, { cell_id: 'c1', ...edit })).rejects.toThrow(
+      message
+    );
+    expect(notebook.list).toMatchObject([{ id: 'c1', type: 'code' }]);
+  });
+});

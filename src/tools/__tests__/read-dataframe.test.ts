@@ -64,6 +64,27 @@ it('loads a variable in a new cell, and describes the whole table', async () => 
   expect(text).not.toMatch(/sample|replaced/);
 });
 
+it("loads a table in another notebook, through that one's kernel", async () => {
+  const { workspace } = setUp();
+  const other = setUp().workspace.own;
+  workspace.others.set('q3/other.ipynb', other);
+  await workspace.files.write({
+    path: 'q3/other.ipynb',
+    before: null,
+    after: '{}'
+  });
+  workspace.kernel.status = 'dead';
+  const args = {
+    path: 'sales.csv',
+    variable: 'sales',
+    notebook: 'other.ipynb'
+  };
+  await callTool(readDataframe, args, { workspace });
+
+  expect(other.kernel.ran).toEqual([`${CODE}\nsales.head()`]);
+  expect(workspace.own.sources()).toEqual([]);
+});
+
 it('warns the user and the model that a variable is replaced', async () => {
   const { workspace } = setUp({ replaces: true });
   const args = { path: 'sales.csv', variable: 'sales' };

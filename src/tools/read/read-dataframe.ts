@@ -5,6 +5,7 @@ import { ResolvedPath } from '../../workspace/files';
 import { Kernel } from '../../workspace/kernel';
 import { existingFile, nameOf } from '../file-paths';
 import { proposeNewCell } from '../new-cell';
+import { notebookArgument, Target } from '../target';
 import { defineTool, Proposal, ToolContext } from '../tool';
 
 const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
@@ -20,7 +21,8 @@ const schema = z.object({
     .record(z.string(), z.unknown())
     .describe('pandas overrides, e.g. sheet_name')
     .optional(),
-  variable: z.string().describe('load it under this name').optional()
+  variable: z.string().describe('load it under this name').optional(),
+  notebook: notebookArgument
 });
 
 const preview = z.object({
@@ -42,11 +44,11 @@ export const readDataframe = defineTool({
   group: 'read',
   effect: 'read',
   available: ({ language }) => language === 'python',
-  async prepare({ path, format, options, variable }, context) {
+  async prepare({ path, format, options, variable, notebook }, context) {
     if (variable && !IDENTIFIER.test(variable)) {
       throw new Refusal('`variable` must be a plain name, such as df.');
     }
-    const { kernel } = await context.workspace.notebook();
+    const { kernel } = (await Target.of(context, notebook)).notebook;
     if (await namesVariable(path, context)) {
       return proposeDescription(path, kernel, context);
     }
@@ -56,7 +58,11 @@ export const readDataframe = defineTool({
     const look = async (): Promise<Preview> =>
       preview.parse(await kernel.call('tables.preview', args, context.signal));
     if (variable) {
-      return proposeLoad(file, variable, await look(), kernel, context);
+      return proposeLoad(
+        { file, name: variable, notebook, kernel },
+        await look(),
+        context
+      );
     }
     return {
       title: context.trans.__('Preview %1', file.path),
@@ -93,11 +99,17 @@ function proposeDescription(
   };
 }
 
+interface Load {
+  file: ResolvedPath;
+  name: string;
+  /** The call's own argument. */
+  notebook: string | undefined;
+  kernel: Kernel;
+}
+
 async function proposeLoad(
-  file: ResolvedPath,
-  name: string,
+  { file, name, notebook, kernel }: Load,
   found: Preview,
-  kernel: Kernel,
   context: ToolContext
 ): Promise<Proposal> {
   const { trans, budget, signal } = context;
@@ -105,7 +117,8 @@ async function proposeLoad(
     { ...context, budget: Math.floor(budget * OUTPUT_SHARE) },
     {
       title: trans.__('Load %1 as %2', file.path, name),
-      code: `${found.code}\n${name}.head()`
+      code: `${found.code}\n${name}.head()`,
+      notebook
     }
   );
   return {

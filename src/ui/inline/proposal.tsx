@@ -74,6 +74,7 @@ function Decidable(pending: Pending): JSX.Element {
   const now = layer.cell(item.anchor)?.model.sharedModel.source;
   const stale = kind !== 'insert' && now !== before;
   const open = !item.verdict;
+  const compared = before.trim() !== '' && before !== item.after;
   const actions = (
     <>
       <Verdicts {...{ pending, stale }} />
@@ -118,7 +119,7 @@ function Decidable(pending: Pending): JSX.Element {
         <Source
           text={item.text}
           cellType={item.cellType}
-          original={before.trim() ? before : undefined}
+          original={compared ? before : undefined}
           label={trans.__('Proposed source')}
           amends={amends}
           verbs={open && !stale ? verbs : undefined}
@@ -161,7 +162,7 @@ function Verdicts(props: { pending: Pending; stale: boolean }): JSX.Element {
 }
 
 function titleOf(
-  { kind, before, cellType, verdict }: Proposed,
+  { kind, before, cellType, verdict, converts }: Proposed,
   trans: Translation
 ): string {
   if (verdict) {
@@ -169,6 +170,13 @@ function titleOf(
   }
   if (kind === 'delete') {
     return trans.__('Proposed deletion');
+  }
+  if (converts) {
+    return {
+      code: trans.__('Proposed as a code cell'),
+      markdown: trans.__('Proposed as a Markdown cell'),
+      raw: trans.__('Proposed as a raw cell')
+    }[cellType];
   }
   if (before.trim()) {
     return trans.__('Proposed edit');

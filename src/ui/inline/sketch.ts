@@ -1,12 +1,12 @@
 import { CallView } from '../../task/entry';
 import { ToolCall } from '../../task/message';
 import { deleteCells } from '../../tools/edit/delete-cells';
-import { editCell, editedSource } from '../../tools/edit/edit-cell';
+import { CellEdit, editCell, editedSource } from '../../tools/edit/edit-cell';
 import { insertCell } from '../../tools/edit/insert-cell';
 import { executeCell } from '../../tools/execute/execute-cell';
 import { Cell, CellType } from '../../workspace/cell';
 import { findCell } from '../../workspace/cell-ids';
-import { isCellChange } from '../../workspace/change';
+import { CellChange, isCellChange } from '../../workspace/change';
 import { Refusal } from '../../workspace/errors';
 import { argumentsOf } from '../chat/partial-call';
 
@@ -19,6 +19,8 @@ export interface Sketch {
   before: string;
   after: string;
   runs: boolean;
+  /** Whether the cell has another type than `cellType` so far. */
+  converts?: boolean;
 }
 
 export interface PreparedSketch extends Sketch {
@@ -27,10 +29,11 @@ export interface PreparedSketch extends Sketch {
   notebook?: string;
 }
 
-/** What a prepared call does to cells. An empty cell that makes way for a new one is not worth a decision. */
+/** What a prepared call does to cells. A cell that makes way for a new one is not a decision of its own. */
 export function sketchesOfView({ changes, code }: CallView): PreparedSketch[] {
-  const inserts = changes.some(({ kind }) => kind === 'insert');
-  return changes.filter(isCellChange).flatMap(change => {
+  const onCells = changes.filter(isCellChange);
+  const inserts = onCells.some(({ kind }) => kind === 'insert');
+  return onCells.flatMap(change => {
     const { kind, cellId, cellType, notebook } = change;
     if (kind === 'move' || (kind === 'delete' && inserts)) {
       return [];
@@ -40,9 +43,16 @@ export function sketchesOfView({ changes, code }: CallView): PreparedSketch[] {
       anchor: kind === 'insert' ? change.place : cellId,
       before: kind === 'insert' ? '' : change.before,
       after: kind === 'delete' ? '' : change.after,
-      runs: code !== undefined
+      runs: code !== undefined,
+      ...(kind === 'insert' && change.metadata && asConversion(onCells))
     };
   });
+}
+
+/** A cell that gets another type is replaced, which to the user is an edit of it. */
+function asConversion(changes: readonly CellChange[]): Partial<Sketch> {
+  const old = changes.find(change => change.kind === 'delete');
+  return old ? { kind: 'edit', before: old.before, converts: true } : {};
 }
 
 /** What a call that is not yet prepared, and perhaps not yet complete, seems to do to the task's notebook. */
@@ -112,13 +122,15 @@ function guess(
 
 function edited(
   cell: Omit<Sketch, 'kind' | 'after' | 'runs'>,
-  { find, replace, run }: { find?: string; replace: string; run: boolean }
+  edit: CellEdit
 ): Sketch {
-  const { before, cellType } = cell;
+  const cellType = edit.cell_type ?? cell.cellType;
   return {
     ...cell,
     kind: 'edit',
-    after: editedSource(before, replace, find),
-    runs: run && cellType === 'code'
+    cellType,
+    after: editedSource(cell.before, edit),
+    runs: edit.run && cellType === 'code',
+    converts: cellType !== cell.cellType
   };
 }

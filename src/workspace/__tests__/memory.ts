@@ -166,8 +166,9 @@ class MemoryNotebook {
   }
 
   write(change) {
-    const { cellId: id, cellType: type, kind, after } = change;
-    const cell = this.cell(id) ?? new MemoryCell({ id, type, source: after });
+    const { cellId: id, cellType: type, kind, after, metadata = {} } = change;
+    const cell =
+      this.cell(id) ?? new MemoryCell({ id, type, source: after, metadata });
     if (kind === 'restore') {
       const { cell_type: type, source, metadata, attachments } = change.cell;
       Object.assign(cell, { type, source, metadata, attachments });

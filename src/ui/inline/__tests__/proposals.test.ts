@@ -184,3 +184,19 @@ it('sketches a call at every point of its stream, and no call that leaves no cel
     []
   );
 });
+
+it('shows a change of type as one edit of the cell, which can be amended', async () => {
+  const { proposals, shown, turn, notebook } = await proposing(
+    ['notes'],
+    call('edit_cell', { cell_id: 'c1', cell_type: 'markdown' })
+  );
+  expect(shown()).toMatchObject([
+    { kind: 'edit', anchor: 'c1', before: 'notes', converts: true }
+  ]);
+  proposals.amend(shown()[0], '# Notes');
+  proposals.accept(shown(), false);
+  await turn;
+  expect(notebook.list).toMatchObject([
+    { type: 'markdown', source: '# Notes' }
+  ]);
+});
