@@ -16,6 +16,7 @@ const BASE_URL = '/user/a%40example.org/';
 const SECRET = 'tok-0123456789';
 
 async function showServers(page: Page, chat: Chat): Promise<void> {
+  await expect(chat.composer).toBeVisible();
   await chat.button('More').click();
   await page.getByRole('menuitem', { name: 'MCP Servers' }).click();
 }

@@ -37,10 +37,10 @@ def set_verdict(file: Path, revision: str, accepted: bool) -> None:
 
 def choices_for(server_id: str, revision: str) -> Choices:
     """An approval lapses when the entry comes to name another program or address."""
-    stored = Choices(**_load("servers", server_id))
-    same = stored.revision == revision
-    tools = {name: rule for name, rule in stored.tools.items() if same or rule != "allow"}
-    return Choices(revision, stored.enabled, tools)
+    stored = _load("servers", server_id)
+    same = stored.get("revision") == revision
+    tools = {name: it for name, it in stored.get("tools", {}).items() if same or it != "allow"}
+    return Choices(revision, stored.get("enabled"), tools)
 
 
 def set_choices(server_id: str, choices: Choices) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
 SECRET_NAME = re.compile(
-    r"key|token|secret|passw|passphrase|auth(?!or(?!iz))|credential|cookie|(^|_)(pat|pass)($|_)",
+    r"key(?!space|board|word)|token|secret|passw|passphrase|auth(?!or(?!iz))|credential|cookie"
+    r"|(^|_)(pat|pass)($|_)",
     re.IGNORECASE,
 )
 # Masking the values of these would garble ordinary results.

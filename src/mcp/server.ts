@@ -31,28 +31,24 @@ export class Server {
 
   constructor(
     public entry: ServerEntry,
-    private readonly notebook: string,
+    /** One of the notebooks that it is configured for. */
+    public notebook: string,
     private readonly dial: Dial,
     private readonly changed: () => void
   ) {}
 
-  /** A server that has worked before is started again if need be, as after a night's sleep. */
-  async session(): Promise<Session> {
-    if (this.state === 'failed' && this.offering) {
-      this.start();
-    }
-    if (!this.run) {
-      throw new Error(this.fault || 'The server is switched off.');
-    }
-    return this.run.session;
+  /** Starts the server again if need be, as after a crash or a night's sleep. */
+  session(): Promise<Session> {
+    return (this.run ?? this.start()).session;
   }
 
-  start(): void {
+  start(): Run {
     this.stop();
     const end = new AbortController();
-    this.run = { session: this.open(end), end };
-    this.settled = within(this.run.session, PATIENCE_MS).catch(() => {});
+    const run = (this.run = { session: this.open(end), end });
+    this.settled = within(run.session, PATIENCE_MS).catch(() => {});
     this.enter('starting');
+    return run;
   }
 
   stop(): void {

@@ -83,7 +83,7 @@ export class Servers extends Observable {
       const server =
         this.known.get(key) ??
         new Server(entry, notebook, this.options.dial, () => this.notify());
-      this.known.set(key, Object.assign(server, { entry }));
+      this.known.set(key, Object.assign(server, { entry, notebook }));
       return server;
     });
   }

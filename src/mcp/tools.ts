@@ -75,7 +75,7 @@ function accessMcpResource(reach: Reach): Tool {
           run: async () => ({ text: results.page(uri, offset, budget) })
         };
       }
-      const server = reach.server(name);
+      const { entry } = reach.server(name);
       return {
         title: uri
           ? trans.__('Read %1 from %2', uri, name)
@@ -83,9 +83,10 @@ function accessMcpResource(reach: Reach): Tool {
         effect: 'external',
         outside: false,
         caution: cautionIn(context),
-        scope: name,
+        scope: entry.name,
         async run() {
-          const session = await server.session();
+          // While the user was deciding, it may have been switched off.
+          const session = await reach.server(name).session();
           const result = uri
             ? resourceResult(await session.readResource(uri, signal))
             : { text: resourceList(await session.listResources(signal)) };

@@ -1,9 +1,12 @@
 import json
 import os
+from pathlib import Path
 
 import pytest
 
+from jupyterlab_sidecell.mcp.choices import Choices, choices_for, verdict_on
 from jupyterlab_sidecell.mcp.config import parse
+from jupyterlab_sidecell.storage import private_folder
 
 PROJECT = "work/.jupyter/mcp.json"
 TOKEN = "tok-0123456789"
@@ -165,3 +168,15 @@ async def test_adding_playwright_keeps_the_users_other_servers(page, call):
     page.write("{ broken")
     assert (await call("PUT", "mcp", "playwright", body={}))[0] == 400
     assert page.user_file.read_text() == "{ broken"
+
+
+def test_choices_in_the_first_stored_format_still_hold(jp_environ):
+    name = "0eb5b8d6f81bc677da8a08567cc4fa9a06a57e9ec8da85ed73a7f62727996002.json"
+    records = {
+        "files": '{"revision": "r", "accepted": true}',
+        "servers": '{"revision": "r", "enabled": false, "tools": {"query": "allow"}}',
+    }
+    for kind, text in records.items():
+        (private_folder("mcp", "v1", kind) / name).write_text(text)
+    assert verdict_on(Path("a"), "r") == "accepted"
+    assert choices_for("a", "r") == Choices("r", False, {"query": "allow"})

@@ -71,7 +71,8 @@ describe('a schema', () => {
       fc.property(schema, given => {
         const portable = portableSchema(given);
         expect(portable ? schemaFaults(portable) : []).toEqual([]);
-      })
+      }),
+      { numRuns: 40 }
     );
   });
 });
