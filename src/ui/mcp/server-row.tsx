@@ -67,7 +67,9 @@ export function ServerRow(props: ServerProps): JSX.Element {
 function Log({ log }: Pick<Server, 'log'>): JSX.Element {
   const trans = useTrans();
   const box = useRef<HTMLPreElement>(null);
-  useLayoutEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), []);
+  useLayoutEffect(() => {
+    box.current?.scrollTo(0, box.current.scrollHeight);
+  }, []);
   return (
     <pre
       ref={box}
