@@ -8,6 +8,7 @@ import uuid
 from jupyter_client.kernelspec import NoSuchKernel
 from jupyter_core.utils import ensure_async
 from jupyter_server.extension.application import ExtensionApp
+from jupyter_server.gateway.managers import GatewayKernelManager
 from jupyter_server.services.sessions.sessionmanager import KernelName, ModelName
 from tornado.web import HTTPError, authenticated
 
@@ -44,7 +45,9 @@ class KernelHandler(Handler):
     async def _hold(self, kernel_id: str) -> None:
         """Returns when the page has gone, or the kernel has."""
         kernel = self.kernel_manager.get_kernel(kernel_id)
-        await asyncio.wrap_future(kernel.ready)
+        # A gateway answers only once its kernel has started, and `ready` stays pending.
+        if not isinstance(kernel, GatewayKernelManager):
+            await asyncio.wrap_future(kernel.ready)
         # Later cells must not run in a new process, and the server cannot end a restarting kernel.
         kernel.stop_restarter()
         while kernel_id in self.kernel_manager and not self._closed.is_set():
