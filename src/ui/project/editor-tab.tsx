@@ -60,8 +60,8 @@ export class EditorTab extends MainAreaWidget<Panel> {
       }
     });
     this.editor = wrapper.editor;
-    // JupyterLab's save, undo and redo commands serve only its own editors.
-    wrapper.node.addEventListener('keydown', event => this.onKey(event));
+    // Ahead of the application, whose save, undo and redo would go to a document of its own.
+    window.addEventListener('keydown', this.onKey, true);
     this.content.addClass('jp-sidecell-project-editor');
     this.content.addWidget(wrapper);
     this.content.addWidget(this.createStatus());
@@ -103,6 +103,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
   override dispose(): void {
     if (!this.isDisposed) {
       window.removeEventListener('beforeunload', this.onUnload);
+      window.removeEventListener('keydown', this.onKey, true);
       this.checks.dispose();
       super.dispose();
       this.editor.model.dispose();
@@ -131,7 +132,10 @@ export class EditorTab extends MainAreaWidget<Panel> {
     }
   };
 
-  private onKey(event: KeyboardEvent): void {
+  private readonly onKey = (event: KeyboardEvent): void => {
+    if (!this.editor.hasFocus()) {
+      return;
+    }
     const actions: Record<string, (() => unknown) | undefined> = {
       s: () => this.save(),
       z: () => (event.shiftKey ? this.editor.redo() : this.editor.undo())
@@ -142,7 +146,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
       event.stopPropagation();
       action();
     }
-  }
+  };
 
   private createStatus(): ReactWidget {
     const { draft, trans } = this;
