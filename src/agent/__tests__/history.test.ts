@@ -169,6 +169,24 @@ describe('two tabs', () => {
     expect(await turn).toEqual({ status: 'done', text: 'Working' });
   });
 
+  it('may both show an approval, of which only the first answer counts', async () => {
+    const first = setUp({ settings: { autoApprove: [] } });
+    const { store, workspace } = first;
+    store.lock = async () => () => {};
+    first.model.script(run('x = 1'), 'Done.');
+    const turn = first.ask('Go');
+    const mine = await first.question();
+    const second = setUp({ store, workspace, settings: { autoApprove: [] } });
+    const theirTurn = (await second.open()).resume();
+    const theirs = await second.question();
+
+    mine.answer({ choice: 'approve' });
+    expect(await turn).toEqual({ status: 'done', text: 'Done.' });
+    theirs.answer({ choice: 'approve' });
+    expect((await theirTurn).text).toContain('another browser tab');
+    expect(first.kernel.ran).toEqual(['x = 1']);
+  });
+
   it('keep the mode that was picked in one that is behind', async () => {
     const first = await finished();
     const second = setUp({ store: first.store, workspace: first.workspace });

@@ -58,7 +58,10 @@ export async function approve(
   if (effects.length === 0 && !caution && !held) {
     return { choice: 'approve', proposal, view, note: '' };
   }
-  log.add({ type: 'asked', ...view });
+  // Another browser may be showing the same question, and a write from here would end its turn.
+  if (log.state.openCalls[0]?.stage !== 'asked') {
+    log.add({ type: 'asked', ...view });
+  }
   await untilAborted(log.saved(), signal);
   const amendment = new Amendment(view);
   const decision = await activity.ask<Decision>(
