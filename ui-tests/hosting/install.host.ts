@@ -13,8 +13,8 @@ function wheel(): string {
 }
 
 function uv(...args: string[]): string {
-  return execFileSync(program('programs', 'uv'), ['--quiet', ...args], {
-    encoding: 'utf8'
+  return execFileSync(program('programs', 'uv'), ['--color=never', ...args], {
+    encoding: 'utf8', stdio: 'pipe'
   });
 }
 
