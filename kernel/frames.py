@@ -66,8 +66,10 @@ def _index_name(table: Any) -> str:
 def column_label(column: object) -> str:
     """Quotes a name whose exact spelling would not show."""
     text = value_text(column, 60)
-    unclear = not text or text != text.strip() or not text.isprintable() or text.isdigit()
-    return repr(text) if type(column) is str and (unclear or "," in text) else text
+    if type(column) is not str:
+        return text
+    unclear = not column or column != column.strip() or not column.isprintable()
+    return shorten(repr(column[:61]), 62) if unclear or text.isdigit() or "," in text else text
 
 
 def _describe_columns(table: Any) -> list[str]:

@@ -48,6 +48,8 @@ def test_shows_an_index_that_holds_labels():
 def test_quotes_names_whose_spelling_would_not_show():
     text = describe_frame(pd.DataFrame([[1, 2, 3, 4]], columns=["price ", "2020", 2020, ""]))
     assert "'price ' (int64), '2020' (int64), 2020 (int64), '' (int64)" in text
+    wrapped = describe_frame(pd.DataFrame([[1, 2]], columns=["net\nsales", "tax\npaid "]))
+    assert r"'net\nsales' (int64), 'tax\npaid ' (int64)" in wrapped
 
 
 @pytest.mark.parametrize(

@@ -123,7 +123,7 @@ describe('a later message', () => {
     });
     expect(news.split('\n')).toEqual([
       'Active cell: new',
-      'Deleted: c2',
+      'Deleted cells: c2',
       'Edited:',
       '--- cell c3 (code, not run)',
       'c = 30',

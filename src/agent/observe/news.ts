@@ -129,7 +129,7 @@ function cellNews(
     activeCell && activeCell !== seen.activeCell
       ? `Active cell: ${short(activeCell)}`
       : '',
-    deleted.length > 0 ? `Deleted: ${deleted.map(short).join(', ')}` : '',
+    deleted.length > 0 ? `Deleted cells: ${deleted.map(short).join(', ')}` : '',
     ...moved.map(id => `Moved: ${short(id)} is now ${where(id)}`),
     ...shown.map(excerpt)
   ];
