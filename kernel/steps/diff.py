@@ -81,7 +81,7 @@ class TableComparison:
             yield fact("renamed", column=old[0], to=new[0])
         for kind, keys in (("added", added), ("removed", removed)):
             if keys:
-                yield fact(kind, columns=[name for name, _ in keys[:20]], count=len(keys))
+                yield _about_columns(kind, keys)
         yield from self._empty_columns(after, added)
         for key in after.columns:
             if key in before.columns:
@@ -120,6 +120,13 @@ class TableComparison:
         ]
 
     def _empty_columns(self, after: Side, keys: list[ColumnKey]) -> Iterator[Fact]:
+        empty = list(self._empty_among(after, keys))
+        if len(empty) == 1:
+            yield fact("all-missing", True, column=empty[0][0])
+        elif empty:
+            yield _about_columns("empty-columns", empty, warning=True)
+
+    def _empty_among(self, after: Side, keys: list[ColumnKey]) -> Iterator[ColumnKey]:
         for key in keys if after.rows else []:
             if time.monotonic() > self._deadline:
                 self._partial = True
@@ -127,7 +134,7 @@ class TableComparison:
             column = after.column(key)
             starts_empty = _missing(column.head(100)) == min(after.rows, 100)
             if starts_empty and self._affords(after, key) and _missing(column) == after.rows:
-                yield fact("all-missing", True, column=key[0])
+                yield key
 
     def _values(self, key: ColumnKey, before: Side, after: Side, aligned: bool) -> Iterator[Fact]:
         if time.monotonic() > self._deadline:
@@ -148,6 +155,10 @@ class TableComparison:
             differences = _differences(old, new)
             if differences is None or differences > abs(has - had):
                 yield fact("values", column=key[0], count=differences)
+
+
+def _about_columns(kind: str, keys: list[ColumnKey], warning: bool = False) -> Fact:
+    return fact(kind, warning, columns=[name for name, _ in keys[:20]], count=len(keys))
 
 
 def _rows(before: int, after: int, is_join: bool, only_warnings: bool = False) -> Iterator[Fact]:

@@ -18,6 +18,7 @@ _MAGIC_LINE = re.compile(r"^([ \t]*)((?:[\w, ]+=[ \t]*)?[%!](?![= ]).*|!.*)$", r
 _ANY_NAME = re.compile(r"(?<![.\w])(?:globals|locals|vars|exec|eval)\(|%(?:run|reset|store)")
 # pandas reads `@name` in the text of a query.
 _QUERY_NAME = re.compile(r"@([^\W\d]\w*)")
+_ROW_PICKERS = {"filter", "group_by", "groupby", "head", "iloc", "loc", "query", "sample", "tail"}
 
 
 @dataclass
@@ -113,9 +114,18 @@ def _left_of_join(call: ast.Call) -> str | None:
 
 
 def _root(node: ast.expr) -> str | None:
+    """The variable that an expression starts from, unless it then picks rows from it."""
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
+        if _picks_rows(node):
+            return None
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else None
+
+
+def _picks_rows(node: ast.expr) -> bool:
+    if isinstance(node, ast.Subscript):
+        return isinstance(node.slice, (ast.BinOp, ast.Call, ast.Compare, ast.Slice, ast.UnaryOp))
+    return isinstance(node, ast.Attribute) and node.attr in _ROW_PICKERS
 
 
 def _follow_functions(used: set[str], bindings: dict[str, Any]) -> None:

@@ -131,6 +131,8 @@ def _phrase(one: Fact) -> str:
         return f"{shape} (WARNING: empty)" if one["warning"] else shape
     if kind in ("added", "removed"):
         return f"{'+' if kind == 'added' else '−'} {listing(one['columns'], one['count'], 80)}"
+    if kind == "empty-columns":
+        return f"WARNING: all missing in {listing(one['columns'], one['count'], 40)}"
     if kind == "shape":
         return " → ".join("×".join(map(str, one[side])) or "0-d" for side in ("before", "after"))
     if kind == "values":

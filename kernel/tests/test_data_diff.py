@@ -43,6 +43,13 @@ def lines(session, code):
         ("df = df[df.id > 6]", f"df: 10 → 3 {LOST}"),
         ("df['cost'] = df.cost * np.nan", "df: cost: WARNING: all missing"),
         ("df['z'] = df.id.map({99: 1})", "df: + z; z: WARNING: all missing"),
+        (
+            "wide = df.reindex(columns=range(30))",
+            "wide: new, 10 rows × 30 columns; "
+            "WARNING: all missing in 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, … 18 more",
+        ),
+        ("both = df[df.id > 7].merge(lookup)", "both: new, 2 rows × 6 columns"),
+        ("both = df[['id']].merge(lookup[:2])", f"both: new, 2 rows × 2 columns; 10 → 2 {LOST}"),
         ("df = df.merge(lookup)", f"df: 10 → 12 {MULTIPLIED}; + z; gap: 2 new missing"),
         ("df = df.merge(lookup[:10])", "df: + z"),
         ("both = pd.merge(df, lookup)", f"both: new, 12 rows × 6 columns; 10 → 12 {MULTIPLIED}"),

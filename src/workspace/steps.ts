@@ -37,7 +37,7 @@ const dataFact = z.discriminatedUnion('kind', [
     after: z.number()
   }),
   z.object({
-    kind: kind(['added', 'removed']),
+    kind: kind(['added', 'removed', 'empty-columns']),
     ...about,
     columns: z.array(z.string()),
     count: z.number()

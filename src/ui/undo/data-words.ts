@@ -54,6 +54,8 @@ function phrase(fact: DataFact, trans: Translation): string {
       return trans.__('%1 fewer missing', number(fact.count));
     case 'all-missing':
       return trans.__('all missing');
+    case 'empty-columns':
+      return trans.__('all missing in %1', columns(fact, trans));
     case 'values':
       return fact.count
         ? trans._n(
