@@ -11,7 +11,7 @@ from typing import Any
 from ..namespace import user_bindings
 from ..secrecy import secret_test
 from ..summaries import summary
-from ..variables import process_id
+from ..variables import process_id, summarize
 from .handles import ABSENT
 from .history import History, Step, snapshot_of
 from .record import changes_since
@@ -36,6 +36,8 @@ def end(step: str) -> dict[str, Any]:
         "names": _history.names_changed_by(step),
         "data": ranked[:MOST_LINES],
         "more": len(ranked[MOST_LINES:]),
+        # The page would ask for these next, and a round trip costs more than listing them.
+        "variables": summarize(),
     }
 
 

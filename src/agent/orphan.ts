@@ -13,7 +13,7 @@ export async function isOrphan(task: Task): Promise<boolean> {
   if (!notebook?.fileTime || notebook.fileTime <= task.log.summary.updated) {
     return false;
   }
-  const seen = new Seen(task.log.entries);
+  const { seen } = task.log;
   return seen.order.length > 0 && !recognises(seen, notebook.cells());
 }
 

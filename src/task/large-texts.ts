@@ -19,9 +19,10 @@ export async function lineOf(
       }
     }
   }
-  return JSON.stringify({ ...entry, index: undefined }, (_, value: unknown) =>
-    hashes.has(value) ? { $text: hashes.get(value) } : value
-  );
+  const refer = (_: string, value: unknown): unknown =>
+    hashes.has(value) ? { $text: hashes.get(value) } : value;
+  const line = { ...entry, index: undefined };
+  return JSON.stringify(line, hashes.size > 0 ? refer : undefined);
 }
 
 /** A line with its large texts in place again. */

@@ -3,9 +3,11 @@ import { Translation } from '../workspace/translation';
 import { Fact, TaskEntry } from './entry';
 import { lineOf, wholeLine } from './large-texts';
 import { parseLog } from './parse-log';
-import { stateOf, TaskState } from './state';
+import { Row, Rows } from './rows';
+import { Seen } from './seen';
+import { FIRST_STATE, stateAfter, TaskState } from './state';
 import { TaskStore } from './store';
-import { summarize, TaskSummary } from './summary';
+import { NO_TOTALS, summarize, TaskSummary, totalsAfter } from './summary';
 
 /** Facts about the task as a whole, which going back in its conversation does not undo. */
 const LASTING = new Set([
@@ -28,14 +30,34 @@ const CHOICES = new Set([
   'rewound'
 ]);
 
+/** How long a new entry waits for others, in ms, so that those of one step are stored together. */
+const GATHER_MS = 50;
+
+/** The projections that every step needs. They grow with the log, so that a late step costs what an early one does. */
+interface Views {
+  state: TaskState;
+  seen: Seen;
+  rows: Rows;
+}
+
+function viewsOf(entries: readonly TaskEntry[]): Views {
+  return {
+    state: entries.reduce(stateAfter, FIRST_STATE),
+    seen: new Seen(entries),
+    rows: new Rows(entries)
+  };
+}
+
 /** A task's append-only log. It is stored as it grows, from the first message on. */
 export class TaskLog extends Observable {
   private all: TaskEntry[] = [];
   private current: TaskEntry[] = [];
-  private knownState: TaskState | undefined;
+  private views = viewsOf([]);
+  private totals = NO_TOTALS;
   private stored = 0;
   /** Set while another page may be in mid-turn, which any write from here would end. */
   private holding = false;
+  private gathering: ReturnType<typeof setTimeout> | undefined;
   private writing: Promise<void> = Promise.resolve();
   private readonly blobs = new Map<string, string>();
 
@@ -58,11 +80,19 @@ export class TaskLog extends Observable {
   }
 
   get state(): TaskState {
-    return (this.knownState ??= stateOf(this.current));
+    return this.views.state;
+  }
+
+  get seen(): Seen {
+    return this.views.seen;
+  }
+
+  get rows(): readonly Row[] {
+    return this.views.rows.all;
   }
 
   get summary(): TaskSummary {
-    return summarize(this.id, this.all, this.state);
+    return summarize(this.id, this.state, this.totals);
   }
 
   /** The position that the next entry will have. */
@@ -89,6 +119,7 @@ export class TaskLog extends Observable {
     // What another page has deleted stays here, and is stored again if it goes on.
     if (entries.length > 0) {
       [this.all, this.current] = [[], []];
+      [this.views, this.totals] = [viewsOf([]), NO_TOTALS];
       entries.forEach(entry => this.take(entry));
       this.holding = !this.state.turnEnd;
       choices.forEach(entry => this.take({ ...entry, index: this.all.length }));
@@ -105,7 +136,10 @@ export class TaskLog extends Observable {
   add(fact: Fact): void {
     this.take({ ...fact, time: Date.now(), index: this.all.length });
     if (!this.holding) {
-      this.saved().catch(() => undefined);
+      this.gathering ??= setTimeout(
+        () => void this.saved().catch(() => undefined),
+        GATHER_MS
+      );
     }
     this.notify();
   }
@@ -130,18 +164,25 @@ export class TaskLog extends Observable {
 
   private take(entry: TaskEntry): void {
     this.all.push(entry);
-    this.knownState = undefined;
+    this.totals = totalsAfter(this.totals, entry);
     if (entry.type === 'rewound') {
       this.current = this.current.filter(
         ({ index, type }) => index < entry.to || LASTING.has(type)
       );
+      this.views = viewsOf(this.current);
     } else {
+      const { views } = this;
       this.current.push(entry);
+      views.state = stateAfter(views.state, entry);
+      views.seen.add(entry);
+      views.rows.add(entry);
     }
   }
 
   private enqueue(write: () => Promise<void>): Promise<void> {
     this.holding = false;
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
     return (this.writing = this.writing.then(write, write));
   }
 

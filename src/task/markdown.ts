@@ -1,12 +1,12 @@
 import { Translation } from '../workspace/translation';
 import { withLabels } from './attachment';
 import { TaskLog } from './log';
-import { CallRow, Row, rowsOf } from './rows';
+import { CallRow, Row } from './rows';
 
 /** A task's conversation as a Markdown document. */
 export function markdownOf(log: TaskLog, trans: Translation): string {
   const { title, notebook } = log.state;
-  const parts = rowsOf(log.entries).map(row => rowText(row, trans));
+  const parts = log.rows.map(row => rowText(row, trans));
   const head = [`# ${title}`, trans.__('Notebook: %1', `\`${notebook}\``)];
   return `${[...head, ...parts].filter(Boolean).join('\n\n')}\n`;
 }

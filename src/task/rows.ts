@@ -20,24 +20,29 @@ type ShownEntry = EntryOf<
 /** One row of the chat. Entries keep their identity, so that views can skip what is unchanged. */
 export type Row = CallRow | ShownEntry;
 
-export function rowsOf(entries: readonly TaskEntry[]): Row[] {
-  const rows: Row[] = [];
-  const calls = new Map<string, CallRow>();
-  for (const entry of entries) {
-    if (isShown(entry, rows.length === 0)) {
-      rows.push(entry);
+export class Rows {
+  readonly all: Row[] = [];
+  private readonly calls = new Map<string, CallRow>();
+
+  constructor(entries: readonly TaskEntry[]) {
+    entries.forEach(entry => this.add(entry));
+  }
+
+  add(entry: TaskEntry): void {
+    const { all, calls } = this;
+    if (isShown(entry, all.length === 0)) {
+      all.push(entry);
     }
     if (entry.type === 'reply') {
       for (const call of entry.calls) {
         const row: CallRow = { type: 'call', call };
         calls.set(call.id, row);
-        rows.push(row);
+        all.push(row);
       }
     } else if ('callId' in entry) {
       Object.assign(calls.get(entry.callId) ?? {}, newsOfCall(entry));
     }
   }
-  return rows;
 }
 
 function isShown(entry: TaskEntry, first: boolean): entry is ShownEntry {

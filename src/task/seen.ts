@@ -18,16 +18,18 @@ export class Seen {
   private pending: Change[] = [];
 
   constructor(entries: readonly TaskEntry[]) {
-    for (const entry of entries) {
-      if (entry.type === 'observed') {
-        this.observe(entry);
-      } else if (entry.type === 'tool-started') {
-        this.pending = entry.changes;
-      } else if (entry.type === 'tool-ended') {
-        this.finishCall(entry);
-      } else if (entry.type === 'condensed' && entry.method !== 'pruned') {
-        this.kernel = undefined;
-      }
+    entries.forEach(entry => this.add(entry));
+  }
+
+  add(entry: TaskEntry): void {
+    if (entry.type === 'observed') {
+      this.observe(entry);
+    } else if (entry.type === 'tool-started') {
+      this.pending = entry.changes;
+    } else if (entry.type === 'tool-ended') {
+      this.finishCall(entry);
+    } else if (entry.type === 'condensed' && entry.method !== 'pruned') {
+      this.kernel = undefined;
     }
   }
 
@@ -39,7 +41,7 @@ export class Seen {
     if (observation.whole) {
       this.variables.clear();
     }
-    this.order = [...(observation.order ?? this.order)];
+    this.order = observation.order ?? this.order;
     this.activeCell = observation.activeCell ?? this.activeCell;
     this.kernel = observation.kernel;
     this.stale = observation.stale ?? '';

@@ -32,18 +32,16 @@ export interface TaskState {
   context?: { used: number; window: number };
 }
 
-export function stateOf(entries: readonly TaskEntry[]): TaskState {
-  const state: TaskState = {
-    notebook: '',
-    title: '',
-    mode: '',
-    todos: [],
-    openCalls: []
-  };
-  for (const entry of entries) {
-    Object.assign(state, settings(entry, state), progress(entry, state));
-  }
-  return state;
+export const FIRST_STATE: TaskState = {
+  notebook: '',
+  title: '',
+  mode: '',
+  todos: [],
+  openCalls: []
+};
+
+export function stateAfter(state: TaskState, entry: TaskEntry): TaskState {
+  return { ...state, ...settings(entry, state), ...progress(entry, state) };
 }
 
 function settings(entry: TaskEntry, state: TaskState): Partial<TaskState> {

@@ -27,28 +27,28 @@ export const taskSummary = z.object({
 
 export type TaskSummary = z.infer<typeof taskSummary>;
 
-/** `all` includes what the user has gone back on, since that was paid for too. */
+/** What a summary takes from all entries, also those that the user has gone back on: they were paid for. */
+export type Totals = Pick<TaskSummary, 'updated' | 'usage'>;
+
+export const NO_TOTALS: Totals = { updated: 0, usage: { input: 0, output: 0 } };
+
+export function totalsAfter(totals: Totals, entry: TaskEntry): Totals {
+  const spoken = entry.type === 'user' || entry.type === 'reply';
+  return {
+    updated: spoken ? entry.time : totals.updated,
+    usage:
+      'usage' in entry ? totalUsage([totals.usage, entry.usage]) : totals.usage
+  };
+}
+
 export function summarize(
   id: string,
-  all: readonly TaskEntry[],
-  state: TaskState
+  state: TaskState,
+  totals: Totals
 ): TaskSummary {
   const { parent, notebook, title, mode } = state;
-  const spoken = all.findLast(
-    ({ type }) => type === 'user' || type === 'reply'
-  );
-  return {
-    id,
-    parent,
-    notebook,
-    title,
-    mode,
-    status: statusOf(state),
-    updated: spoken?.time ?? 0,
-    usage: totalUsage(
-      all.map(entry => ('usage' in entry ? entry.usage : undefined))
-    )
-  };
+  const status = statusOf(state);
+  return { id, parent, notebook, title, mode, status, ...totals };
 }
 
 function statusOf(state: TaskState): TaskSummary['status'] {

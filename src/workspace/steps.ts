@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Kernel, UNDO_HELPER } from './kernel';
+import { variables } from './variables';
 
 /** Kinds of effect that a step's code seems to have beyond its variables. */
 export const outsideEffect = z.enum([
@@ -87,7 +88,9 @@ export type DataDiff = z.infer<typeof dataDiff>;
 const stepEnd = dataDiff.extend({
   recorded: z.boolean(),
   /** The variables that it changed, or may have. */
-  names: z.array(z.string())
+  names: z.array(z.string()),
+  /** All variables as they are now. Absent if any is private. */
+  variables: variables.optional()
 });
 
 const stepStart = z.object({ process: z.string() });

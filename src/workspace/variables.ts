@@ -8,7 +8,7 @@ export function hasHelpers(language: string): language is HelperLanguage {
   return language === 'python' || language === 'r';
 }
 
-const variables = z.object({
+export const variables = z.object({
   /** The same until the kernel's process is replaced, also across page reloads. */
   process: z.string(),
   /** One line for each name, with type and shape: "DataFrame 120×3: month, region, revenue". */

@@ -1,5 +1,4 @@
 import { builtIn, projectWith } from '../../modes/__tests__/projects';
-import { rowsOf } from '../../task/rows';
 import { raised } from '../../workspace/__tests__/memory';
 import { english } from '../../workspace/__tests__/translation';
 import { builtInActions } from '../actions/actions';
@@ -165,7 +164,7 @@ it('a borrowed mode leaves no row in the chat, as a switch does', async () => {
   bench.model.script('It is a.', 'Yes.');
   await act(bench, 'explain');
   await bench.ask('Sure?', 'ask');
-  const rows = rowsOf(bench.agent.shown.root.log.entries);
+  const { rows } = bench.agent.shown.root.log;
   expect(rows.filter(row => row.type === 'mode')).toMatchObject([
     { mode: 'ask' }
   ]);

@@ -170,6 +170,7 @@ describe('the variables of a private cell', () => {
       'steps.begin': () => ({ process: 'first' }),
       'steps.end': () => ({
         ...{ recorded: true, names: ['pay'], more: 0 },
+        variables: bench.kernel.helpers['variables.summarize'](),
         data: [
           { name: 'pay', text: '4716 rows', warning: false, facts: [], more: 0 }
         ]

@@ -1,6 +1,5 @@
 import { dataText } from '../../task/data-text';
 import { CallView } from '../../task/entry';
-import { Seen } from '../../task/seen';
 import { OpenCall } from '../../task/state';
 import { Control, Proposal, Tool } from '../../tools/tool';
 import { untilAborted } from '../../workspace/abort';
@@ -8,6 +7,7 @@ import { applyChanges, checkChanges } from '../../workspace/apply';
 import { cutMiddle } from '../../workspace/budget';
 import { messageOf, Refusal } from '../../workspace/errors';
 import { firstLine } from '../../workspace/plain-text';
+import { DataDiff } from '../../workspace/steps';
 import { Briefing } from '../briefing';
 import { Paused, Session } from '../session';
 import { Recorder } from '../undo/recorder';
@@ -38,12 +38,11 @@ export async function answerOpenCalls(session: Session): Promise<void> {
     const briefing = await briefer.briefing(signal);
     const recorder = new Recorder(session);
     const { alone, ...end } = await answer(open, briefing, session, recorder);
-    const diff = await recorder.finish();
     const budget = resultBudget(briefing.connection.contextWindow);
     log.add({
       type: 'tool-ended',
       callId,
-      ...(await fitted({ ...end, diff }, budget, session))
+      ...(await fitted(end, recorder.finish(), budget, session))
     });
     host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
     if (end.status !== 'ok' && !alone) {
@@ -56,13 +55,18 @@ export async function answerOpenCalls(session: Session): Promise<void> {
 
 /** An end within the budget and without keys. What cannot be checked for them is withheld. */
 async function fitted(
-  end: CallEnd,
+  result: CallEnd,
+  comparing: Promise<DataDiff | undefined>,
   budget: number,
   session: Session
 ): Promise<CallEnd> {
+  // The server masks the text while the kernel compares the data.
+  const masking = maskedText(result.text, budget, session);
+  masking.catch(() => undefined);
+  const end = { ...result, diff: await comparing };
   try {
     const texts = await Promise.all([
-      maskedText(end.text, budget, session),
+      masking,
       end.diff &&
         maskedText(dataText(end.diff), Math.ceil(budget * DATA_SHARE), session)
     ]);
@@ -179,7 +183,7 @@ async function prepare(
 ): Promise<Proposal> {
   const preparing = tool.prepare(args, {
     ...{ language, mode, project, depth, workspace, unfinished, signal },
-    seen: new Seen(log.entries),
+    seen: log.seen,
     budget: resultBudget(connection.contextWindow),
     vision: connection.vision,
     trans: host.trans

@@ -15,10 +15,16 @@ import { staleLines } from './stale';
 
 const KERNEL_START_MS = 20_000;
 
+/** A kernel's variables, which hold for as long as its `activity` is the same. */
+interface Listing {
+  kernel: Kernel;
+  activity: number;
+  variables: Variables;
+}
+
 /** Keeps a task's model up to date with the notebook and its kernel. */
 export class Watcher {
-  private listed:
-    { kernel: Kernel; activity: number; variables: Variables } | undefined;
+  private listed: Listing | undefined;
 
   constructor(
     private readonly host: Host,
@@ -42,6 +48,11 @@ export class Watcher {
     return readSystemInfo(this.workspace, kernel, signal);
   }
 
+  /** Takes over a listing that came with another answer of the kernel, which saves asking it. */
+  remember(listing: Listing): void {
+    this.listed = listing;
+  }
+
   /** Logs what the model does not know yet. */
   async observe(connection: Connection, signal: AbortSignal): Promise<void> {
     const observation = await this.look(connection, signal);
@@ -55,7 +66,7 @@ export class Watcher {
     signal: AbortSignal
   ): Promise<Observation | undefined> {
     const notebook = await this.notebook(signal);
-    const seen = new Seen(this.log.entries);
+    const { seen } = this.log;
     const observation = notebook
       ? observationOf(
           await this.sight(notebook, seen, signal),
@@ -88,7 +99,7 @@ export class Watcher {
     signal: AbortSignal
   ): Promise<Sight> {
     const { kernel } = notebook;
-    const variables = await this.variables(kernel, signal);
+    const variables = await this.variables(notebook, signal);
     const flow = await untilAborted(notebook.dataflow(), signal);
     const cells = notebook.cells();
     const last = this.log.entries.findLast(
@@ -111,14 +122,17 @@ export class Watcher {
   }
 
   private async variables(
-    kernel: Kernel,
+    notebook: Notebook,
     signal: AbortSignal
   ): Promise<Variables | undefined> {
+    const { kernel } = notebook;
     const { activity, status } = kernel;
     if (
       status === 'idle' &&
       this.listed?.kernel === kernel &&
-      this.listed.activity === activity
+      this.listed.activity === activity &&
+      // A cell may have become private since.
+      !notebook.cells().some(cell => cell.private)
     ) {
       return this.listed.variables;
     }

@@ -47,14 +47,12 @@ export class Recorder {
       cell => cells.includes(cell.id) && hasRun(cell)
     );
     const run = newId(16);
-    const stored = await untilAborted(
-      putShelves(log, shelf.cells.length > 0 ? [shelf] : []),
-      signal
-    );
     const sources = code.map(({ source }) => source);
-    const start = await this.ask(notebook, signal, steps =>
-      steps.begin(run, sources)
-    );
+    const storing = putShelves(log, shelf.cells.length > 0 ? [shelf] : []);
+    const [stored, start] = await Promise.all([
+      untilAborted(storing, signal),
+      this.ask(notebook, signal, steps => steps.begin(run, sources))
+    ]);
     const effects = [...new Set(guessEffects(sources).flat())].filter(
       kind => kind !== 'download'
     );
@@ -120,9 +118,15 @@ export class Recorder {
         .filter(cell => !cell.running && code.some(({ id }) => id === cell.id))
         .map(cell => [cell.id, cell.executionCount])
     );
+    const { kernel } = notebook;
+    const { activity } = kernel;
     const end = snapshot
       ? await this.ask(notebook, undefined, steps => steps.end(run))
       : undefined;
+    if (end?.variables) {
+      const { variables } = end;
+      this.session.watcher.remember({ kernel, activity, variables });
+    }
     const names = end?.recorded ? end.names : undefined;
     this.session.log.add({ type: 'run-ended', run, counts, names });
     return end;

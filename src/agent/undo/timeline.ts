@@ -33,6 +33,22 @@ interface Undone {
   entry: EntryOf<'reverted'>;
 }
 
+/** How far one task's log has been read. */
+interface Reading {
+  readonly task: Tree;
+  readonly runs: Map<string, RunRecord>;
+  /** Of the subtasks that have been met. */
+  readonly children: Reading[];
+  next: number;
+  step?: CallStep;
+  /** Whether its turn is over, so that a message begins another. */
+  waiting: boolean;
+}
+
+function readingOf(task: Tree): Reading {
+  return { task, runs: new Map(), children: [], next: 0, waiting: false };
+}
+
 /** The steps of a task and its subtasks, and which of them are in effect. */
 export class Timeline {
   private readonly calls: CallStep[] = [];
@@ -43,9 +59,15 @@ export class Timeline {
   private undos: Undone[] = [];
   private turn = 0;
   private known: CallStep[] | undefined;
+  private readonly reading: Reading;
 
   constructor(private readonly root: Tree) {
-    this.read(root);
+    this.reading = readingOf(root);
+  }
+
+  /** Reads what has been added to the logs. */
+  catchUp(): void {
+    this.read(this.reading);
   }
 
   /** The steps of the last turn that still has any in effect. */
@@ -83,43 +105,56 @@ export class Timeline {
     return position > (this.positions.get(entry) ?? Infinity);
   }
 
-  private read({ log, children }: Tree): void {
-    const runs = new Map<string, RunRecord>();
-    let step: CallStep | undefined;
-    let waiting = false;
-    for (const entry of log.everything) {
+  /** A parent acts only once its subtask is over, so the subtask's news comes first. */
+  private read(reading: Reading): void {
+    reading.children.forEach(child => this.read(child));
+    const { everything } = reading.task.log;
+    for (let entry; (entry = everything[reading.next]); reading.next++) {
+      this.known = undefined;
       this.positions.set(entry, this.positions.size);
-      switch (entry.type) {
-        case 'user':
-          this.turn += waiting ? 1 : 0;
-          waiting = false;
-          break;
-        case 'turn-ended':
-        case 'reply':
-          waiting = entry.type === 'turn-ended';
-          break;
-        case 'tool-started':
-          step = this.start(entry, log);
-          break;
-        case 'run-started':
-          runs.set(entry.run, { ...entry });
-          step?.runs.push(runs.get(entry.run) ?? entry);
-          break;
-        case 'run-ended':
-          Object.assign(runs.get(entry.run) ?? {}, entry);
-          break;
-        case 'tool-ended':
-          this.end(entry, step);
-          step = undefined;
-          break;
-        case 'delegated':
-          children
-            .filter(child => child.log.id === entry.child)
-            .forEach(child => this.read(child));
-          break;
-        case 'reverted':
-          this.revert(entry);
-      }
+      this.take(entry, reading);
+    }
+  }
+
+  private take(entry: TaskEntry, reading: Reading): void {
+    const { task, runs, step } = reading;
+    switch (entry.type) {
+      case 'user':
+        this.turn += reading.waiting ? 1 : 0;
+        reading.waiting = false;
+        break;
+      case 'turn-ended':
+      case 'reply':
+        reading.waiting = entry.type === 'turn-ended';
+        break;
+      case 'tool-started':
+        reading.step = this.start(entry, task.log);
+        break;
+      case 'run-started':
+        runs.set(entry.run, { ...entry });
+        step?.runs.push(runs.get(entry.run) ?? entry);
+        break;
+      case 'run-ended':
+        Object.assign(runs.get(entry.run) ?? {}, entry);
+        break;
+      case 'tool-ended':
+        this.end(entry, step);
+        reading.step = undefined;
+        break;
+      case 'delegated':
+        this.enter(entry.child, reading);
+        break;
+      case 'reverted':
+        this.revert(entry);
+    }
+  }
+
+  private enter(id: string, { task, children }: Reading): void {
+    const child = task.children.find(({ log }) => log.id === id);
+    if (child) {
+      const reading = readingOf(child);
+      children.push(reading);
+      this.read(reading);
     }
   }
 

@@ -42,7 +42,8 @@ type Pause = <T>(work: () => Promise<T>) => Promise<T>;
 
 /** Undo, redo and going back to a step, for a top-level task with its subtasks. */
 export class Undo {
-  private known: { entries: number; timeline: Timeline } | undefined;
+  private known:
+    { lists: (readonly TaskEntry[])[]; timeline: Timeline } | undefined;
 
   constructor(
     private readonly root: Task,
@@ -51,12 +52,16 @@ export class Undo {
   ) {}
 
   get timeline(): Timeline {
-    const { tree } = this.root;
-    const entries = tree.reduce((sum, task) => sum + task.log.version(), 0);
-    if (this.known?.entries !== entries) {
-      this.known = { entries, timeline: new Timeline(this.root) };
-    }
-    return this.known.timeline;
+    // A log that has been loaded again has another list of entries.
+    const lists = this.root.tree.map(task => task.log.everything);
+    const { known } = this;
+    const current =
+      known && lists.every((list, index) => list === known.lists[index])
+        ? known
+        : { lists, timeline: new Timeline(this.root) };
+    this.known = current;
+    current.timeline.catchUp();
+    return current.timeline;
   }
 
   /** Undoes the last turn that changed anything. */

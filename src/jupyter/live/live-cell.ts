@@ -1,4 +1,4 @@
-import { ICellModel, isCodeCellModel } from '@jupyterlab/cells';
+import { ICellModel, ICodeCellModel, isCodeCellModel } from '@jupyterlab/cells';
 import { Cell, CELL_TYPES } from '../../workspace/cell';
 import { parseOutputs } from '../../workspace/output';
 import { isPrivate } from '../../workspace/privacy/tag';
@@ -17,13 +17,20 @@ export function readCell(model: ICellModel, passwords: Passwords): Cell {
     editable: sharedModel.getMetadata('editable') !== false,
     deletable: sharedModel.getMetadata('deletable') !== false,
     running: code?.executionState === 'running',
-    failed: Array.from({ length: code?.outputs.length ?? 0 }).some(
-      (_, index) => code?.outputs.get(index).type === 'error'
-    ),
+    failed: code !== undefined && hasError(code),
     outputs: () =>
       passwords.mask(parseOutputs(code?.sharedModel.getOutputs() ?? [])),
     toJSON: () => sharedModel.toJSON()
   };
+}
+
+function hasError({ outputs }: ICodeCellModel): boolean {
+  for (let index = 0; index < outputs.length; index++) {
+    if (outputs.get(index).type === 'error') {
+      return true;
+    }
+  }
+  return false;
 }
 
 export function isPrivateCell({ sharedModel }: ICellModel): boolean {

@@ -1,7 +1,7 @@
 import { Phase } from '../../agent/activity';
 import { TaskLog } from '../../task/log';
 import { ToolCall } from '../../task/message';
-import { CallRow, Row, rowsOf } from '../../task/rows';
+import { CallRow, Row } from '../../task/rows';
 
 /** A row of the log, or a part of the reply that is streaming in. */
 export type Item =
@@ -24,9 +24,9 @@ export function draftItems(phase: Phase): Item[] {
 }
 
 /** The call that a task is at. */
-export function openCallRow({ entries }: TaskLog): CallRow | undefined {
-  const reply = entries.findLastIndex(({ type }) => type === 'reply');
-  return rowsOf(entries.slice(reply))
-    .filter(row => row.type === 'call')
-    .find(row => !row.end);
+export function openCallRow({ rows, state }: TaskLog): CallRow | undefined {
+  const call = state.openCalls[0]?.call;
+  return rows.findLast(
+    (row): row is CallRow => row.type === 'call' && row.call === call
+  );
 }

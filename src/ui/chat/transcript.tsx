@@ -1,5 +1,5 @@
-import React, { ReactNode, useMemo } from 'react';
-import { CallRow, rowsOf } from '../../task/rows';
+import React, { ReactNode } from 'react';
+import { CallRow } from '../../task/rows';
 import { Chat, useChat, useServices } from '../services';
 import { Reverted } from '../undo/reverted';
 import { CallCard } from './call-card';
@@ -18,10 +18,7 @@ export function Transcript(): JSX.Element {
   const { navigation } = useServices();
   const chat = useChat();
   const { log, activity } = chat.task;
-  const version = log.version();
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- The entries grow in place.
-  const rows = useMemo(() => rowsOf(log.entries), [log, version]);
-  const items = [...rows, ...draftItems(activity.phase)];
+  const items = [...log.rows, ...draftItems(activity.phase)];
   const last = items.findLast(({ type }) => !ASIDES.has(type));
   return (
     <Scroller

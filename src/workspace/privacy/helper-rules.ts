@@ -52,7 +52,8 @@ const RULES: Record<string, Rule> = {
   'steps.undo': withoutConflictValues,
   async 'steps.end'({ isHidden, send }) {
     const answer = z.looseObject({ data: named }).parse(await send());
-    return { ...answer, data: answer.data.filter(it => !isHidden(it.name)) };
+    const data = answer.data.filter(it => !isHidden(it.name));
+    return { ...answer, data, variables: undefined };
   },
   async 'variables.summarize'({ isHidden, send }) {
     const summaries = z.record(z.string(), z.string());

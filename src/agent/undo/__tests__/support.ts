@@ -79,7 +79,8 @@ function recordSteps(kernel) {
       recorded: true,
       names: record(step, before),
       data: [],
-      more: 0
+      more: 0,
+      variables: kernel.helpers['variables.summarize']()
     }),
     'steps.plan': ({ steps }) => plan(steps),
     'steps.undo'({ steps, step, overwrite }) {

@@ -1,0 +1,103 @@
+import { setUpUndo, unasked } from '../undo/__tests__/support';
+import { call } from './scripted-model';
+
+const run = code => call('execute_cell', { code });
+
+/** All that the panel derives from a conversation's logs. */
+function viewsOf({ root, undo: { timeline } }) {
+  const entries = root.tree.flatMap(task => task.log.everything);
+  const ends = entries.filter(entry => entry.type === 'tool-ended');
+  return {
+    logs: root.tree.map(({ log: { state, seen, rows, summary } }) => ({
+      ...{ state, seen, rows, summary }
+    })),
+    lastTurn: timeline.lastTurn.map(({ id, changes, runs }) => ({
+      id,
+      changes,
+      runs
+    })),
+    lastUndo: timeline.lastUndo?.step.id,
+    undone: ends.map(end => timeline.isUndone(end)),
+    after: ends.map(end => timeline.after(end).map(step => step.id))
+  };
+}
+
+async function watched() {
+  const bench = await setUpUndo();
+  bench.conversation.subscribe(() => viewsOf(bench.conversation));
+  return bench;
+}
+
+describe('a step', () => {
+  it('does not read the details of earlier steps again', async () => {
+    const bench = await watched();
+    await bench.turn(run('a = 1'));
+    const read = [];
+    for (const entry of bench.conversation.root.log.entries) {
+      for (const key of ['changes', 'marks', 'usage', 'order', 'info']) {
+        const value = entry[key];
+        const get = () => (read.push(`${entry.type}.${key}`), value);
+        Object.defineProperty(entry, key, { get, enumerable: false });
+      }
+    }
+    await bench.turn(run('a = 2'), run('a = 3'));
+    expect(read).toEqual([]);
+  });
+
+  it('that runs a cell asks the kernel twice more, and waits for one write', async () => {
+    const bench = await setUpUndo();
+    await bench.turn(run('a = 1'));
+    const events = [];
+    const note = (object, method, name) => {
+      const original = object[method].bind(object);
+      object[method] = (...args) => (
+        events.push(name(...args)),
+        original(...args)
+      );
+    };
+    note(bench.kernel, 'call', helper => helper);
+    note(bench.kernel, 'outputsOf', code => code);
+    note(bench.store, 'append', () => 'write');
+    // Otherwise a slow machine would add writes in the background.
+    jest.useFakeTimers();
+    bench.model.script(
+      () => (events.push('request'), run('a = 2')),
+      () => (events.push('request'), 'Done.')
+    );
+    await bench.ask('Go on.').finally(() => jest.useRealTimers());
+    expect(
+      events.slice(events.indexOf('request') + 1, events.lastIndexOf('request'))
+    ).toEqual(['write', 'steps.begin', 'a = 2', 'steps.end']);
+    expect(bench.model.last()).toContain('a: 2');
+  });
+});
+
+test('what grows with the logs is what a new page makes of them', async () => {
+  const bench = await watched();
+  const { conversation, undo } = bench;
+  const compare = async () => {
+    const fresh = await (await bench.reload()).open();
+    expect(viewsOf(conversation)).toEqual(viewsOf(fresh));
+  };
+  await bench.turn(run('a = 1'), run('b = 1'));
+  // A subtask that answers twice without a result is left unfinished.
+  bench.model.script(
+    call('new_task', { mode: 'code', message: 'Help.' }),
+    ...[run('a = 2'), 'Well?', 'Well?']
+  );
+  await bench.ask('Delegate.');
+  await compare();
+  await undo.lastTurn(unasked);
+  await compare();
+  await undo.redo(unasked);
+  await bench.turn(
+    run('a = 3'),
+    call('attempt_completion', { result: 'Helped.' }),
+    run('a = 4')
+  );
+  await compare();
+  bench.model.script(run('c = 1'), 'Done.');
+  await conversation.rewind(bench.entries('user')[1].index, 'Alone.');
+  await undo.lastTurn(unasked);
+  await compare();
+});
