@@ -7,6 +7,9 @@ import { expect, NOTEBOOK, test, visit } from './fixtures';
 import { Site } from './hosts';
 import { CACHE, program } from './machine';
 
+/** What Sidecell needs and JupyterLab may not have brought. */
+const NEEDED = ['httpcore', 'httpx', 'pathspec'];
+
 function wheel(): string {
   const names = readdirSync(join(CACHE, 'wheel'));
   return join(CACHE, 'wheel', `${names.find(name => name.endsWith('.whl'))}`);
@@ -14,7 +17,8 @@ function wheel(): string {
 
 function uv(...args: string[]): string {
   return execFileSync(program('programs', 'uv'), ['--color=never', ...args], {
-    encoding: 'utf8', stdio: 'pipe'
+    encoding: 'utf8',
+    stdio: 'pipe'
   });
 }
 
@@ -55,9 +59,9 @@ for (const python of ['oldest-python', 'newest-python']) {
       const after = packagesIn(venv);
       const added = after.filter(line => !before.includes(line));
       expect(after).toEqual(expect.arrayContaining(before));
-      expect(added.map(line => line.split('==')[0])).toEqual([
-        'jupyterlab-sidecell',
-        'pathspec'
+      const names = added.map(line => line.split('==')[0]);
+      expect(names.filter(name => !NEEDED.includes(name))).toEqual([
+        'jupyterlab-sidecell'
       ]);
       const site = await jupyter(venv, { env: { PATH: bin } });
       expect(await (await site.fetch('sidecell/tasks')).json()).toEqual([]);
