@@ -18,7 +18,6 @@ test('behind nginx, replies and the output of commands still stream, and MCP wor
   const command = 'echo line $((6 * 7)); until [ -e go ]; do sleep 0.1; done';
   model.script(call('execute_command', { command }), DONE);
   await chat.say('run it');
-  await chat.decide('until');
   await expect(chat.transcript).toContainText('line 42');
   site.write('go', '');
   await chat.endsWith('Done.');
