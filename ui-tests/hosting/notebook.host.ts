@@ -59,7 +59,7 @@ test('Notebook 7 takes the main journey, and keeps its one notebook in the page'
   });
 
   await test.step("the notebook's name leads to the notebook", async () => {
-    await sidecell.command('sidecell:new-task');
+    await chat.button('Back to the chat').click();
     await chat.button('notebook.ipynb').click();
     await expect(page.locator('.jp-Notebook:focus-within')).toBeVisible();
     expect(context.pages()).toHaveLength(1);
