@@ -20,6 +20,7 @@ function fill(prose: string, context: PromptContext, own: Values = {}): string {
   const changes = !changesNothing(mode);
   return render(prose, {
     ...Object.fromEntries(tools.map(name => [name, `\`${name}\``])),
+    compact,
     full: !compact,
     changes,
     readOnly: !changes,

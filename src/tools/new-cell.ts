@@ -1,3 +1,4 @@
+import { countTokens } from '../workspace/budget';
 import { CellType } from '../workspace/cell';
 import { newId } from '../workspace/cell-ids';
 import { CellChange } from '../workspace/change';
@@ -62,6 +63,20 @@ export async function proposeNewCell(
     changes,
     code,
     cell: target.ref(cellId),
-    run: control => runCell(target, cellId, context, control)
+    async run(control) {
+      // Without this, models add a mended copy and leave the cell that fails.
+      const advice = `\nThe cell is in the notebook. Fix it with edit_cell (cell_id "${target.short(cellId)}", run true), and add no copy.`;
+      const budget = context.budget - countTokens(advice);
+      const result = await runCell(
+        target,
+        cellId,
+        { ...context, budget },
+        control
+      );
+      const cell = target.notebook.cells().find(({ id }) => id === cellId);
+      return cell?.failed && !result.unfinished
+        ? { ...result, text: result.text + advice }
+        : result;
+    }
   };
 }

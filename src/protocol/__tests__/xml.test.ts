@@ -153,6 +153,7 @@ describe('an ambiguous or malformed call', () => {
   test('is explained, and stays in the history as written', async () => {
     const written = '<insert_cell><source>a</insert_cell> Done.';
     const { calls, text } = await decode(`Here.\n${written}`);
+    expect(calls[0].fault).toMatch(/^<\/source> is missing/);
     expect(calls[0].fault).toContain('(source, cell_type, after)');
     expect(encode(assistant(text, calls)).messages[0].text).toBe(
       `Here.\n${written}`
@@ -218,6 +219,12 @@ describe('a reply', () => {
       text: '',
       made: [['insert_cell', { source: 'a' }]]
     });
+  });
+
+  test('that is a made-up result does not pass for the answer', async () => {
+    const { calls } = await decode('So:\n<tool_result>4.2</tool_result>');
+    expect(calls[0].fault).toContain('made no call');
+    expect((await scan('It comes in a <tool_result> tag.')).made).toEqual([]);
   });
 
   test.each(['write_to_file', 'execute_command', 'mcp_db_query'])(

@@ -41,6 +41,11 @@ export class CallReader {
     return this.argument !== undefined || this.values.size > 0;
   }
 
+  /** The argument whose closing tag has not come. */
+  get unclosed(): string | undefined {
+    return this.argument?.closer ? undefined : this.argument?.name;
+  }
+
   /** The call so far, with unfinished JSON. */
   get preview(): ToolCall {
     const { argument } = this;

@@ -1,10 +1,9 @@
 import { ToolSpec } from '../../model/model';
-import { RESULT_TAG } from './history';
 import { literalsOf, Schema, schemaOf, typesOf } from './schema';
 
 /** Small models copy an example word for word, so it is a real call, of the first of these on offer. */
 const EXAMPLES: [tool: string, argument: string, value: string][] = [
-  ['execute_cell', 'code', 'print(1 < 2)'],
+  ['execute_cell', 'code', '\nx = 1\nprint(x < 2)\n'],
   ['read_file', 'path', 'notes.md'],
   ['attempt_completion', 'result', 'The mean is 4.2.']
 ];
@@ -14,7 +13,7 @@ export function catalogue(tools: ToolSpec[]): string {
     return '';
   }
   return `To call a tool, write its name as a tag around one tag for each argument, outside any code fence.${example(tools)}
-Write a text argument exactly as it is, with no quotes or escapes; write an argument with a type as JSON. Leave out the optional ones (?) that you do not need. After your calls, stop: each result comes back in a <${RESULT_TAG}> tag.
+Write a text argument exactly as it is, with no quotes or escapes; write an argument with a type as JSON. Leave out the optional ones (?) that you do not need. Close every tag. After your calls, stop: Sidecell runs them and sends you their results.
 
 Tools:
 ${tools.map(describeTool).join('\n')}`;

@@ -11,6 +11,8 @@ import { JSON_MARK } from './values';
 
 /** The tag of many models' own call format, which they fall back into. */
 const FOREIGN_CALL = 'tool_call';
+const INVENTED =
+  'Only Sidecell writes results, and your reply made no call. If an earlier output shows the answer, give it now in plain text. Otherwise make a call.';
 
 /**
  * Splits one reply into prose and calls, as it streams.
@@ -103,6 +105,10 @@ export class Scanner {
       this.start(token, tag);
     } else if (live && tag.name === RESULT_TAG && this.calls.length > 0) {
       this.inventing = true;
+    } else if (live && tag.name === RESULT_TAG && this.quoting.atLineStart) {
+      // A result without a call must not pass for the answer.
+      this.written += text;
+      this.refuse(this.readerOf(RESULT_TAG));
     } else {
       if (live && tag.kind === 'close' && REASONING_TAGS.includes(tag.name)) {
         // The chat template opened this reasoning, so the calls so far were drafts.
@@ -186,18 +192,26 @@ export class Scanner {
     }
   }
 
-  private refusal({ name, call }: CallReader): ToolCall {
+  private refusal(reader: CallReader): ToolCall {
+    return {
+      ...reader.call,
+      arguments: JSON.stringify({ written: this.written }),
+      fault: reader.name === RESULT_TAG ? INVENTED : this.faultOf(reader)
+    };
+  }
+
+  private faultOf({ name, unclosed }: CallReader): string {
     const names = [...(this.tools.get(name)?.keys() ?? [])];
     const allowed = names.length > 0 ? ` (${names.join(', ')})` : '';
     const tool = name === FOREIGN_CALL ? 'tool_name' : name;
-    return {
-      ...call,
-      arguments: JSON.stringify({ written: this.written }),
-      fault:
-        `This call is malformed or ambiguous, so no call in this reply was run. ` +
-        `Write <${tool}>, then each argument${allowed} once in a tag of its own, then </${tool}>. ` +
-        `If a text itself holds one of these tags, give it as a JSON string with \\u003c for "<": ` +
-        `<argument ${JSON_MARK}>"…"</argument>.`
-    };
+    const cause = unclosed
+      ? `</${unclosed}> is missing`
+      : 'This call is malformed or ambiguous';
+    return (
+      `${cause}, so no call in this reply was run. ` +
+      `Write <${tool}>, then each argument${allowed} once in a tag of its own, then </${tool}>. ` +
+      `If a text itself holds one of these tags, give it as a JSON string with \\u003c for "<": ` +
+      `<argument ${JSON_MARK}>"…"</argument>.`
+    );
   }
 }

@@ -147,6 +147,17 @@ it('creates a notebook beside its own, never over a file, and works in it when t
 });
 
 describe('a run', () => {
+  it('that fails in a new cell says how to fix that cell', async () => {
+    const { use, kernel } = on([{ id: 'c0', source: '' }]);
+    kernel.outputsOf = code => (code === 'x' ? [raised('NameError', 'x')] : []);
+    expect((await use(executeCell, { code: 'x' })).text).toMatch(
+      /NameError: x\n.*edit_cell \(cell_id "c0", run true\)/
+    );
+    for (const args of [{ code: 'x', scratch: true }, { code: '1' }]) {
+      expect((await use(executeCell, args)).text).not.toContain('edit_cell');
+    }
+  });
+
   it.each([
     [[printed('careful', 'stderr')], false, /ran.\n\[stderr\] careful/],
     [[], false, /ran, with no output/],

@@ -6,7 +6,7 @@ import { defineTool } from '../tool';
 export const transformData = defineTool({
   name: 'transform_data',
   description:
-    "Make a new table. Steps: {filter:'a>1'} {select|sort|drop_missing:[col]} {derive|fill:{col:…}} {group:[col],aggregate:{col:'sum'}}",
+    "Make a new table from a variable. Steps: {filter:'a>1'} {select|sort|drop_missing:[col]} {derive|fill:{col:…}} {group:[col],aggregate:{col:'sum'}}",
   schema: z.object({
     data: z.string(),
     steps: z.array(z.record(z.string(), z.unknown())).min(1),
