@@ -17,6 +17,7 @@ const COLUMNS: Record<string, (all: Scored[]) => string> = {
       .map(percent)
       .join(' to '),
   'No answer': all => String(all.filter(each => each.status !== 'done').length),
+  'No code': all => String(all.filter(each => each.verifies === null).length),
   Requests: all => mean(all, each => each.requests, 1),
   'Tokens in': all => mean(all, each => each.input),
   'Tokens out': all => mean(all, each => each.output),

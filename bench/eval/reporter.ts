@@ -25,8 +25,10 @@ export default class TableReporter implements Reporter {
     console.error(message);
   }
 
-  onTestEnd(_: TestCase, { errors }: TestResult): void {
-    errors.forEach(error => this.onError(error));
+  onTestEnd(_: TestCase, { errors, status }: TestResult): void {
+    if (status !== 'interrupted') {
+      errors.forEach(error => this.onError(error));
+    }
   }
 
   onEnd(): void {

@@ -147,6 +147,6 @@ test('the report adds up what earlier runs have stored, for the sample alone', (
     .split('\n')
     .at(-1);
   expect(row.replace(/ +/g, ' ')).toBe(
-    '| xml | 1 of 3 (33%) | 6% to 79% | 1 | 3.0 | 1,000 | 50 | 1 of 3 | 1 of 2 |'
+    '| xml | 1 of 3 (33%) | 6% to 79% | 1 | 1 | 3.0 | 1,000 | 50 | 1 of 3 | 1 of 2 |'
   );
 });

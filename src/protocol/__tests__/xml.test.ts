@@ -150,10 +150,18 @@ describe('an ambiguous or malformed call', () => {
     expect((await scan(reply)).made).toEqual(['fault']);
   });
 
+  test.each([
+    ['<insert_cell><source>a</insert_cell>', '</source> is missing'],
+    ['<insert_cell><source>a', '</source> is missing'],
+    ['<insert_cell><source>a</source>', '</insert_cell> is missing'],
+    [insert('a</source><source>b'), 'malformed or ambiguous']
+  ])('is told its cause: %j', async (reply, cause) => {
+    expect((await decode(reply)).calls[0].fault).toContain(cause);
+  });
+
   test('is explained, and stays in the history as written', async () => {
     const written = '<insert_cell><source>a</insert_cell> Done.';
     const { calls, text } = await decode(`Here.\n${written}`);
-    expect(calls[0].fault).toMatch(/^<\/source> is missing/);
     expect(calls[0].fault).toContain('(source, cell_type, after)');
     expect(encode(assistant(text, calls)).messages[0].text).toBe(
       `Here.\n${written}`

@@ -27,6 +27,8 @@ export class Scanner {
   private calls: ToolCall[] = [];
   private open: { reader: CallReader; tag: Token; text: string } | undefined;
   private faulty: CallReader | undefined;
+  /** The tag that the faulty call did not close. */
+  private unclosed: string | undefined;
   /** Whether the model has gone on to make up its calls' results. */
   private inventing = false;
   /** Prose before the first call that has not been given yet. */
@@ -55,7 +57,9 @@ export class Scanner {
   *end(): Generator<ModelEvent> {
     this.tokenizer.end().forEach(token => this.read(token));
     if (this.open && (this.open.reader.begun || this.quoting.atLineStart)) {
-      this.refuse(this.open.reader);
+      const { reader } = this.open;
+      this.refuse(reader);
+      this.unclosed ??= reader.name;
     }
     this.demote();
     yield* this.takeLeading();
@@ -161,6 +165,7 @@ export class Scanner {
     this.written += this.open?.text ?? '';
     this.open = undefined;
     this.faulty = reader;
+    this.unclosed = reader.unclosed;
   }
 
   /** Takes an opening tag that no argument followed as a mention. */
@@ -196,16 +201,16 @@ export class Scanner {
     return {
       ...reader.call,
       arguments: JSON.stringify({ written: this.written }),
-      fault: reader.name === RESULT_TAG ? INVENTED : this.faultOf(reader)
+      fault: reader.name === RESULT_TAG ? INVENTED : this.faultOf(reader.name)
     };
   }
 
-  private faultOf({ name, unclosed }: CallReader): string {
+  private faultOf(name: string): string {
     const names = [...(this.tools.get(name)?.keys() ?? [])];
     const allowed = names.length > 0 ? ` (${names.join(', ')})` : '';
     const tool = name === FOREIGN_CALL ? 'tool_name' : name;
-    const cause = unclosed
-      ? `</${unclosed}> is missing`
+    const cause = this.unclosed
+      ? `</${this.unclosed}> is missing`
       : 'This call is malformed or ambiguous';
     return (
       `${cause}, so no call in this reply was run. ` +
