@@ -354,6 +354,17 @@ describe('the tools on offer', () => {
     expect(model.last()).toMatch(/counterpart is edit_file/);
   });
 
+  it.each([
+    ['<tool_call>{"name": "list_files"}</tool_call>', 'Write <tool_name>'],
+    ['<tool_result>4.2</tool_result>', 'made no call']
+  ])('are explained to a model that writes %s', async (reply, advice) => {
+    const { ask, model, profile } = setUp();
+    profile.protocol = 'xml';
+    model.script(reply, 'Sorry.');
+    await ask('Go');
+    expect(model.last()).toContain(advice);
+  });
+
   it('can change protocol in the middle of a task', async () => {
     const { ask, model, profile, kernel } = setUp();
     model.script(call('execute_cell', { code: 'a' }), 'One.');

@@ -10,9 +10,6 @@ export function argumentsOf(
   call: ToolCall,
   { name, schema, parameters }: Tool
 ): Record<string, unknown> {
-  if (call.fault) {
-    throw new Refusal(call.fault);
-  }
   if (parameters) {
     return decode(call.arguments, `Send them as ${name} describes them.`);
   }

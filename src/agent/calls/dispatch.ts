@@ -101,6 +101,10 @@ async function answer(
     if (open.child) {
       return await endOf(await session.delegate(), session);
     }
+    // The name of a call that could not be read may be no tool's.
+    if (call.fault) {
+      throw new Refusal(call.fault);
+    }
     const tool = toolNamed(call.name, briefing, host.tools);
     let proposal = await prepare(
       tool,
