@@ -141,7 +141,9 @@ describe('an ambiguous or malformed call', () => {
     `<insert_cell><source>a</source><run>1</run></insert_cell>${insert('b')}`,
     `<insert_cell><source>a</insert_cell>${DELETE}`,
     `${DELETE}<insert_cell><source>cut sh`,
-    '<insert_cell><source>a</source>',
+    '<insert_cell><source>a</source><after>c',
+    '<insert_cell><source>s = "</source>"',
+    '<insert_cell><source>s = "<source>a</source>',
     '<insert_cell>print(1)</insert_cell>',
     '<insert_cell source="a"/>',
     '<insert_cell><source json>a</source></insert_cell>',
@@ -153,7 +155,7 @@ describe('an ambiguous or malformed call', () => {
   test.each([
     ['<insert_cell><source>a</insert_cell>', '</source> is missing'],
     ['<insert_cell><source>a', '</source> is missing'],
-    ['<insert_cell><source>a</source>', '</insert_cell> is missing'],
+    ['<insert_cell>\n', '</insert_cell> is missing'],
     [insert('a</source><source>b'), 'malformed or ambiguous']
   ])('is told its cause: %j', async (reply, cause) => {
     expect((await decode(reply)).calls[0].fault).toContain(cause);
@@ -217,6 +219,11 @@ describe('a reply', () => {
       ['read_notebook', {}]
     ]);
     expect(reply.text).toBe('First.\n\nThen.\n');
+  });
+
+  test.each(['', '\n'])("may lack its last call's closing tag", async space => {
+    const { made } = await scan(`<insert_cell><source>a</source>${space}`);
+    expect(made).toEqual([['insert_cell', { source: 'a' }]]);
   });
 
   test('ends where the model starts to make up results', async () => {

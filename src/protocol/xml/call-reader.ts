@@ -86,6 +86,19 @@ export class CallReader {
     return this.readText(argument, token);
   }
 
+  /**
+   * Ends the call with its reply, if only its own closing tag is missing. Small models often stop
+   * there, and a reply that was cut off never gets this far.
+   */
+  end(): boolean {
+    const { argument } = this;
+    return argument
+      ? argument.closer !== '' &&
+          argument.ownDepth + argument.toolDepth === 0 &&
+          this.finish(argument)
+      : this.begun;
+  }
+
   private get identity(): Pick<ToolCall, 'id' | 'name'> {
     return { id: this.id, name: this.name };
   }

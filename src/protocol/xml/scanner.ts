@@ -56,10 +56,12 @@ export class Scanner {
 
   *end(): Generator<ModelEvent> {
     this.tokenizer.end().forEach(token => this.read(token));
-    if (this.open && (this.open.reader.begun || this.quoting.atLineStart)) {
-      const { reader } = this.open;
-      this.refuse(reader);
-      this.unclosed ??= reader.name;
+    const { open } = this;
+    if (open?.reader.end()) {
+      this.accept(open.reader, open.text);
+    } else if (open && (open.reader.begun || this.quoting.atLineStart)) {
+      this.refuse(open.reader);
+      this.unclosed ??= open.reader.name;
     }
     this.demote();
     yield* this.takeLeading();
