@@ -9,7 +9,11 @@ import { oneLine } from './text';
 
 /** The tools by which any server is used, whatever it offers. The argument names are Roo Code's. */
 export function generalTools(reach: Reach): Tool[] {
-  return [describeMcpTools(reach), useMcpTool(reach), accessMcpResource(reach)];
+  return [
+    describeMcpTools(reach),
+    callMcpTool(reach),
+    accessMcpResource(reach)
+  ];
 }
 
 function describeMcpTools(reach: Reach): Tool {
@@ -35,7 +39,7 @@ function describeMcpTools(reach: Reach): Tool {
   });
 }
 
-function useMcpTool(reach: Reach): Tool {
+function callMcpTool(reach: Reach): Tool {
   return defineTool({
     name: 'use_mcp_tool',
     description: "Call an MCP server's tool by its name.",
