@@ -2,7 +2,7 @@ import { startTransition, useEffect, useReducer } from 'react';
 import { Observable } from '../workspace/observable';
 
 /** The least time between renders, in ms. Text streams smoothly enough at this rate. */
-const FRAME = 50;
+const FRAME = 100;
 
 /**
  * Renders again when `source` changes, but at a steady rate, as a stream notifies of every chunk.

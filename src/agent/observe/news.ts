@@ -80,10 +80,10 @@ function changeOf(
   seen: Seen
 ): 'added' | 'edited' | 'ran' | undefined {
   const before = seen.mark({ id: cell.id });
-  const now = markOf(cell);
   if (!before) {
     return 'added';
   }
+  const now = markOf(cell);
   if (before.source !== now.source) {
     return 'edited';
   }
