@@ -79,12 +79,12 @@ function prefixRow({ requests, rewrites }: Course): Row {
   };
 }
 
-/** Every other step changes and runs a cell, and the next reads it. */
+/** Every eighth step of a turn changes and runs a cell, and the others read one. */
 function replyAt(step: number): TimedReply {
-  const id = `c${Math.floor(step / 2) % CELLS}`;
+  const id = `c${step % CELLS}`;
   const replace = `values = [n * ${step} for n in range(8)]\nprint("step", ${step}, values)`;
   const call =
-    step % 2
+    (step % STEPS_A_TURN) % 8
       ? { name: 'read_notebook', args: { cell_ids: [id] } }
       : { name: 'edit_cell', args: { cell_id: id, replace, run: true } };
   return { text: `Now cell ${id}.`, calls: [call] };
