@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import itertools
 import types
 import zlib
 from typing import Any
@@ -12,8 +13,9 @@ from .kinds import is_a, is_from, loaded_class, package_of, plain_table, type_na
 from .text import count, listing, scalar_text, shorten
 
 CONTAINERS = (list, tuple, dict, set, frozenset, collections.deque)
-LONGEST_LINE = 200
-_COLUMN_CHARACTERS = 130
+LONGEST_LINE = 330
+_TYPED_CHARACTERS = 130
+_COLUMN_CHARACTERS = 260
 # The length of a shorter string would say something about a password.
 _LONG_STRING = 200
 
@@ -59,11 +61,15 @@ def _columns(table: Any) -> str:
     names = table.columns if is_polars(table) else table.columns.tolist()
     dtypes = list(table.dtypes)
     texts = {key: dtype_text(dtype) for key, dtype in {id(d): d for d in dtypes}.items()}
-    columns = [f"{column_label(name)} ({texts[id(dtype)]})" for name, dtype in zip(names, dtypes)]
-    text = listing(columns, len(columns), _COLUMN_CHARACTERS)
-    if not text.endswith(" more"):
-        return text
-    # The checksum makes the line change with the columns that it leaves out.
+    labels = [column_label(name) for name in names]
+    columns = [f"{label} ({texts[id(dtype)]})" for label, dtype in zip(labels, dtypes)]
+    if sum(len(column) + 2 for column in columns) <= _COLUMN_CHARACTERS:
+        return ", ".join(columns)
+    # A model guesses at names that it is not told, so types give way first.
+    lengths = itertools.accumulate(len(column) + 2 for column in columns)
+    typed = sum(length <= _TYPED_CHARACTERS for length in lengths)
+    text = listing(columns[:typed] + labels[typed:], len(columns), _COLUMN_CHARACTERS)
+    # The checksum makes the line change with what it leaves out.
     checksum = zlib.crc32("".join(columns).encode(errors="replace"))
     return f"{text} #{checksum & 0xFFFFFF:06x}"
 

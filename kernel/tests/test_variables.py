@@ -73,7 +73,13 @@ def test_a_wide_frames_line_is_short_yet_follows_every_column(namespace, change)
     namespace.update(before=frame, same=frame.copy(), after=change(frame))
     lines = summaries()
     assert lines["before"] == lines["same"] != lines["after"]
-    assert len(lines["before"]) <= 200
+    assert len(lines["before"]) <= 330
+
+
+def test_a_frames_line_drops_types_before_names(namespace):
+    namespace["sales"] = pd.DataFrame(np.zeros((2, 16))).add_prefix("region_")
+    assert "region_0 (float64), " in summaries()["sales"]
+    assert ", region_14, region_15 #" in summaries()["sales"]
 
 
 NOSY = """
