@@ -32,7 +32,7 @@ export interface Exchange {
   ended: number;
 }
 
-export function now(): number {
+function now(): number {
   return performance.timeOrigin + performance.now();
 }
 
