@@ -1,6 +1,6 @@
 import { TranslationBundle } from '@jupyterlab/translation';
 import { ReactWidget } from '@jupyterlab/ui-components';
-import React, { ReactNode } from 'react';
+import React, { ReactNode, useSyncExternalStore } from 'react';
 import { Task } from '../agent/task';
 import { Announcer } from './announcer';
 import { ChatView } from './chat/chat-view';
@@ -57,7 +57,8 @@ function Panel(): JSX.Element {
   useObservable(profiles);
   useObservable(services.preferences);
   useObservable(services.projects);
-  const { shown } = agent;
+  // Another task shows at once, so that no click or key goes to the one before.
+  const shown = useSyncExternalStore(agent.subscribe, () => agent.shown);
   const bound = notebooks.current !== undefined || shown?.root.log.begun;
   const conversation = bound ? shown : undefined;
   const task = conversation?.root.active;
