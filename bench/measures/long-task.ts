@@ -109,7 +109,9 @@ async function work(visit: Visit): Promise<Course> {
       {}
     ]);
     lastMessage(exchanges, RegExp(`step ${done + calls.length - 1} \\[0,`));
-    course.stepTimes.push((answered - sent) / STEPS_A_TURN);
+    const time = (answered - sent) / STEPS_A_TURN;
+    course.stepTimes.push(time);
+    console.error(`Up to step ${done + STEPS_A_TURN}: ${ms(time)} a step`);
     for (const { body } of exchanges.filter(({ body }) => body.tools)) {
       course.requests++;
       if (previous && !beginsWith(body, previous)) {
