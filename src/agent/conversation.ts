@@ -84,6 +84,8 @@ export class Conversation extends Observable {
   async stop(): Promise<void> {
     this.turn?.stop.abort();
     this.unfinished.forEach(({ run }) => run.interrupt());
+    // Code takes a moment to end, and the next turn would find it still running.
+    this.paused = Promise.all([this.paused, this.runsEnded()]);
     await this.turn?.end;
   }
 
@@ -212,11 +214,15 @@ export class Conversation extends Observable {
     return end;
   }
 
+  private runsEnded(): Promise<unknown> {
+    const runs = [...this.unfinished.values()].map(({ run }) => run.done);
+    return within(Promise.all(runs), SETTLE_MS);
+  }
+
   /** Stops the turn and its code. The next turn, and the next pause, wait until `work` has ended. */
   private pause<T>(work: () => Promise<T>): Promise<T> {
-    const result = Promise.all([this.paused, this.stop()]).then(async () => {
-      const runs = [...this.unfinished.values()].map(({ run }) => run.done);
-      await within(Promise.all(runs), SETTLE_MS);
+    const stopping = this.stop();
+    const result = Promise.all([stopping, this.paused]).then(async () => {
       const done = await this.exclusively(work, new AbortController().signal);
       if (this.lost.length > 0) {
         await this.findLostChanges();

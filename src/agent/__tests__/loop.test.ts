@@ -221,6 +221,26 @@ describe('Stop', () => {
     expect(await ask('Again')).toMatchObject({ status: 'done' });
   });
 
+  it('lets interrupted code end before the next turn runs any', async () => {
+    const { ask, model, kernel, agent, statuses } = setUp();
+    let end;
+    const done = new Promise(resolve => (end = resolve));
+    const { runScratch } = kernel;
+    kernel.runScratch = () => {
+      kernel.runScratch = runScratch;
+      queueMicrotask(() => void agent.shown.stop());
+      return { done, outputs: () => [], interrupt() {}, onInput() {} };
+    };
+    const scratch = code => call('execute_cell', { code, scratch: true });
+    model.script(scratch('sleep()'), scratch('b'), 'Fine.');
+    await ask('Go');
+    const again = ask('Again');
+    // Everything in memory has had its turn by then.
+    setImmediate(() => end({ status: 'error' }));
+    await again;
+    expect(statuses()).toEqual(['stopped', 'ok']);
+  });
+
   it('works while the store hangs', async () => {
     const { ask, model, store, kernel, agent } = setUp();
     model.script(() => {
