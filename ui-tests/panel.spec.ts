@@ -294,6 +294,10 @@ test.describe('without the server extension', () => {
     );
     await sidecell.openNotebook([''], { kernel: false });
     await expect(chat.composer).toBeHidden();
-    expect(asked.filter(url => url.includes('/sidecell/'))).toHaveLength(1);
+    const routes = asked.flatMap(url => /\/sidecell\/[^?]*/.exec(url) ?? []);
+    expect(routes.sort()).toEqual([
+      '/sidecell/models/profiles',
+      '/sidecell/policy'
+    ]);
   });
 });
