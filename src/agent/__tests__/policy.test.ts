@@ -88,6 +88,22 @@ describe('approval', () => {
     await agent.shown.stop();
   });
 
+  it.each([
+    ['![](//x.org/a)', '![](//x.org/a) Sales', false],
+    ['<img src="//x.org/a">', '# Sales\n<img src="//x.org/a">', false],
+    ['![](//x.org/a)', '![](//x.org/a?rows=1)', true],
+    ['<img src="//x.org/>">', '<img src="//x.org/>1">', true],
+    ['![a][b]\n\n[b]: //x.org/', '![a][b]\n\n[b]: //x.org/1', true]
+  ])('is needed, or not, to turn %j into %j', async (source, text, asks) => {
+    const { ask, model, question, agent, entries } = setUp({
+      cells: [{ source, type: 'markdown' }]
+    });
+    model.script(edit(text), 'Ok.');
+    await Promise.race([ask('Go'), question()]);
+    expect(entries('asked').length > 0).toBe(asks);
+    await agent.shown.stop();
+  });
+
   it('warns of code that reads in another order than it runs', async () => {
     const { ask, model, question, agent } = setUp();
     model.script(call('execute_cell', { code: 'x = "\u202e"' }));

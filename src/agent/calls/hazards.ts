@@ -5,6 +5,9 @@ import { Translation } from '../../workspace/translation';
 /** An image from a file beside the notebook, or from the cell's attachments. */
 const LOCAL_IMAGE =
   /!\[[^[\]\\`]*\]\((attachment:)?[\p{L}\p{N}_.][\p{L}\p{N}_./%-]*\)/gu;
+/** An image or a tag that holds its whole address, so that no text beside it can alter that. */
+const SELF_CONTAINED =
+  /!\[[^[\]\\`]*\]\([^()<\\]*\)|<\w+\s([^<>"']|"[^"]*"|'[^']*')*>/g;
 /** What a browser may fetch by itself. An address can be spelt in too many ways to look for that. */
 const EMBED = /!\[|\b(src|srcset|poster|background)\s*=|url\(/i;
 /** Controls that show text in another order than that in which it runs. */
@@ -28,9 +31,14 @@ export function hazardOf(
 }
 
 function embedsFromWeb(change: Change): boolean {
-  return (
-    (change.kind === 'insert' || change.kind === 'edit') &&
-    change.cellType === 'markdown' &&
-    EMBED.test(change.after.replace(LOCAL_IMAGE, ''))
-  );
+  if (change.kind !== 'insert' && change.kind !== 'edit') {
+    return false;
+  }
+  // What the cell has loaded all along tells nobody anything new.
+  const before = change.kind === 'edit' ? change.before : '';
+  const known = new Set(before.match(SELF_CONTAINED));
+  const rest = change.after
+    .replace(SELF_CONTAINED, embed => (known.has(embed) ? ' ' : embed))
+    .replace(LOCAL_IMAGE, '');
+  return change.cellType === 'markdown' && EMBED.test(rest);
 }
