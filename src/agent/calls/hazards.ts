@@ -31,7 +31,10 @@ export function hazardOf(
 }
 
 function embedsFromWeb(change: Change): boolean {
-  if (change.kind !== 'insert' && change.kind !== 'edit') {
+  if (
+    (change.kind !== 'insert' && change.kind !== 'edit') ||
+    change.cellType !== 'markdown'
+  ) {
     return false;
   }
   // What the cell has loaded all along tells nobody anything new.
@@ -40,5 +43,5 @@ function embedsFromWeb(change: Change): boolean {
   const rest = change.after
     .replace(SELF_CONTAINED, embed => (known.has(embed) ? ' ' : embed))
     .replace(LOCAL_IMAGE, '');
-  return change.cellType === 'markdown' && EMBED.test(rest);
+  return EMBED.test(rest);
 }
