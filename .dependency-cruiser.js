@@ -2,16 +2,26 @@
 const LAYERS = [
   'plugins',
   'ui',
-  'jupyter',
+  'lab',
+  'kernel-client',
+  'server',
+  'composer',
   'mcp',
   'agent',
+  'undo',
   'prompt',
   'protocol',
   'tools',
   'model',
   'modes',
   'task',
-  'workspace'
+  'workspace',
+  'verify',
+  'describe',
+  'privacy',
+  'staleness',
+  'notebook',
+  'base'
 ];
 
 module.exports = {
@@ -25,8 +35,17 @@ module.exports = {
     {
       name: 'core-imports-jupyterlab',
       severity: 'error',
-      from: { pathNot: '^src/((plugins|ui|jupyter)/|(index|tokens)\\.ts)' },
+      from: {
+        pathNot:
+          '^src/((plugins|ui|lab|kernel-client|server)/|(index|tokens)\\.ts)'
+      },
       to: { path: 'node_modules/@(jupyterlab|lumino)/' }
+    },
+    {
+      name: 'client-imports-more-than-services',
+      severity: 'error',
+      from: { path: '^src/(kernel-client|server)/' },
+      to: { path: 'node_modules/@(jupyterlab/(?!services/)|lumino/)' }
     },
     {
       name: 'react-outside-ui',

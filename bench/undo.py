@@ -56,18 +56,18 @@ def take_step(kernel: PythonKernel, step: str, code: str) -> tuple[float, float]
     """The time that recording adds, and the memory added while the snapshot is held."""
     resident = resident_mib(kernel)
     before = milliseconds(
-        lambda: kernel.call("steps.begin", step=step, cells=[code], memory=MEMORY)
+        lambda: kernel.call("undo.begin", step=step, cells=[code], memory=MEMORY)
     )
     kernel.run(code)
     during = resident_mib(kernel)
-    after = milliseconds(lambda: kernel.call("steps.end", step=step))
+    after = milliseconds(lambda: kernel.call("undo.end", step=step))
     return before + after, max(during, resident_mib(kernel)) - resident
 
 
 def undo(kernel: PythonKernel, step: str) -> float:
     def plan_and_undo() -> None:
-        kernel.call("steps.plan", steps=[step])
-        kernel.call("steps.undo", steps=[step], step=f"undo {step}", overwrite=[], memory=MEMORY)
+        kernel.call("undo.plan", steps=[step])
+        kernel.call("undo.undo", steps=[step], step=f"undo {step}", overwrite=[], memory=MEMORY)
 
     return milliseconds(plan_and_undo)
 
@@ -88,7 +88,7 @@ def measure(kernel: PythonKernel) -> bool:
     met = extra < 50 and max(sizes) < FRAME_MIB / 100
     for code in STEPS:
         # A cap of zero drops the earlier steps, whose copies would count against this one.
-        kernel.call("steps.begin", step="clear", cells=[], memory=0)
+        kernel.call("undo.begin", step="clear", cells=[], memory=0)
         recording, size = take_step(kernel, code, code)
         undoing = undo(kernel, code)
         if kernel.run(CHECKSUM) != original:

@@ -1,9 +1,9 @@
 import { cellActions } from './plugins/cell-actions';
 import { inlineReview } from './plugins/inline-review';
 import { completer } from './plugins/completer';
-import { extensions } from './plugins/extensions';
+import { extensions } from './plugins/registry';
 import { privateCells } from './plugins/private';
-import { sidecell } from './plugins/sidecell';
+import { sidecell } from './plugins/core';
 import { stale } from './plugins/stale';
 import { undo } from './plugins/undo';
 import { verify } from './plugins/verify';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { Model, ModelError, ToolSpec } from '../../src/model/model';
 import { Message, ToolCall } from '../../src/task/message';
-import { untilAborted } from '../../src/workspace/abort';
-import { cutMiddle } from '../../src/workspace/budget';
-import { parseJson } from '../../src/workspace/json';
-import { parseOutputs } from '../../src/workspace/output';
-import { describeOutputs } from '../../src/workspace/output-text';
+import { untilAborted } from '../../src/base/abort';
+import { cutMiddle } from '../../src/base/budget';
+import { parseJson } from '../../src/base/json';
+import { parseOutputs } from '../../src/notebook/output';
+import { describeOutputs } from '../../src/describe/output-text';
 import { profilesOf } from './profile';
 import { Attempt } from './results';
 import { OUT_OF_TIME, Outcome, Trial } from './trial';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
-import { messageOf } from '../../src/workspace/errors';
+import { messageOf } from '../../src/base/errors';
 
 export const ARMS = ['native', 'xml', 'bare'] as const;
 export type Arm = (typeof ARMS)[number];

@@ -2,14 +2,14 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { ServerConnection } from '@jupyterlab/services';
-import { Companion } from '../../src/jupyter/companion';
-import { Profiles } from '../../src/jupyter/profiles';
+import { Companion } from '../../src/server/companion';
+import { Profiles } from '../../src/server/profiles';
 import { chat } from '../../src/model/chat';
 import { messages } from '../../src/model/messages';
 import { Profile } from '../../src/model/profile';
 import { responses } from '../../src/model/responses';
 import { loadWire } from '../../src/model/wires';
-import { english } from '../../src/workspace/__tests__/translation';
+import { english } from '../../src/base/__tests__/translation';
 import { JupyterServer, PYTHON } from '../../ui-tests/harness/server';
 
 // Playwright compiles no TypeScript that is imported on demand.

@@ -6,9 +6,9 @@ import warnings
 
 import pytest
 from jupyter_client.kernelspec import find_kernel_specs
-from kernel import steps
-from kernel.steps.history import History
+from kernel import undo
 from kernel.tests.live import PythonKernel, RKernel
+from kernel.undo.history import History
 
 
 @pytest.fixture
@@ -66,17 +66,17 @@ class Session:
 
     def agent(self, code):
         self.steps.append(f"step {next(self._ids)}")
-        steps.begin(self.steps[-1], [code], self.memory)
+        undo.begin(self.steps[-1], [code], self.memory)
         self.user(code)
-        return steps.end(self.steps[-1])
+        return undo.end(self.steps[-1])
 
     def plan(self):
-        return steps.plan(self.steps)
+        return undo.plan(self.steps)
 
     def undo(self, overwrite=()):
         """Undoes all steps since the last undo. Called twice, it redoes them."""
         undone, self.steps = self.steps, [f"undo {next(self._ids)}"]
-        return steps.undo(undone, self.steps[0], list(overwrite), self.memory)
+        return undo.undo(undone, self.steps[0], list(overwrite), self.memory)
 
     def __getitem__(self, expression):
         return eval(expression, self.namespace)
@@ -85,9 +85,9 @@ class Session:
 @pytest.fixture(params=["small", "large"])
 def session(request, namespace, monkeypatch):
     """Large frames are saved in another way, which "large" applies to frames of any size."""
-    monkeypatch.setattr(steps, "_history", History())
-    monkeypatch.setattr("kernel.steps.report.SECONDS", 600)
+    monkeypatch.setattr(undo, "_history", History())
+    monkeypatch.setattr("kernel.undo.report.SECONDS", 600)
     if request.param == "large":
-        monkeypatch.setattr("kernel.steps.snapshot.SMALL_BYTES", -1)
+        monkeypatch.setattr("kernel.undo.snapshot.SMALL_BYTES", -1)
     exec("import collections, numpy as np, pandas as pd, polars as pl", namespace)
     return Session(namespace)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from kernel import steps
+from kernel import undo
 
 START = """
 df = pd.DataFrame({
@@ -241,17 +241,17 @@ def test_undo_stops_at_what_the_user_did_between_two_steps(session):
 
 def test_a_step_whose_end_was_missed_is_ended_by_the_next_or_by_undo(session):
     session.user("n = 0")
-    steps.begin("first", ["n = 1"], session.memory)
+    undo.begin("first", ["n = 1"], session.memory)
     session.user("n = 1")
-    steps.begin("second", ["m = 2"], session.memory)
+    undo.begin("second", ["m = 2"], session.memory)
     session.user("m = 2")
-    plan = steps.plan(["first", "second", "other"])
+    plan = undo.plan(["first", "second", "other"])
     assert (plan["restored"], plan["removed"], plan["unknown"]) == (["n"], ["m"], ["other"])
 
 
 def test_the_end_of_a_step_names_what_it_changed(session):
     session.user("n, rows = 0, []")
     for code, names in [("print(n, rows)", []), ("rows.append(1); m = n", ["m", "rows"])]:
-        steps.begin(code, [code], session.memory)
+        undo.begin(code, [code], session.memory)
         session.user(code)
-        assert steps.end(code)["names"] == names
+        assert undo.end(code)["names"] == names

@@ -6,7 +6,7 @@ import warnings
 import weakref
 
 import pytest
-from kernel.steps.reading import read_code
+from kernel.undo.reading import read_code
 
 MEGABYTE = 1 << 20
 
@@ -52,7 +52,7 @@ def test_what_exceeds_the_cap_is_reported_and_never_called_restored(session, mak
 
 
 def test_a_container_with_too_many_items_is_reported(session, monkeypatch):
-    monkeypatch.setattr("kernel.steps.snapshot.MOST_ITEMS", 1000)
+    monkeypatch.setattr("kernel.undo.snapshot.MOST_ITEMS", 1000)
     session.user("rows = [[n] for n in range(900)]; small = [1]")
     session.agent("rows[0].clear(); small.clear()")
     outcome = session.undo()
@@ -208,18 +208,18 @@ def test_reads_which_values_code_uses(code, used):
 
 
 def begin(kernel, step, *cells):
-    kernel.call("steps.begin", step=step, cells=cells, memory=1 << 30)
+    kernel.call("undo.begin", step=step, cells=cells, memory=1 << 30)
 
 
 def undo(kernel, step):
-    return kernel.call("steps.undo", steps=[step], step="undo", overwrite=[], memory=1 << 30)
+    return kernel.call("undo.undo", steps=[step], step="undo", overwrite=[], memory=1 << 30)
 
 
 def test_cells_that_the_user_runs_during_a_step_are_not_part_of_it(python_kernel):
     begin(python_kernel, "mixed", "a = 1", "b = 1\n")
     for cell in ("early = 1", "a = 1", "between = 1", "b = 1\n", "late = 1"):
         assert python_kernel.run(cell) == ""
-    assert python_kernel.call("steps.end", step="mixed")["recorded"]
+    assert python_kernel.call("undo.end", step="mixed")["recorded"]
     assert undo(python_kernel, "mixed")["removed"] == ["a", "b"]
     assert list(python_kernel.call("variables.summarize")["summaries"]) == [
         "early",
@@ -231,13 +231,13 @@ def test_cells_that_the_user_runs_during_a_step_are_not_part_of_it(python_kernel
 def test_a_step_whose_code_was_never_seen_is_not_recorded(python_kernel):
     begin(python_kernel, "missed", "a = 1")
     python_kernel.run("a = 2")
-    assert not python_kernel.call("steps.end", step="missed")["recorded"]
+    assert not python_kernel.call("undo.end", step="missed")["recorded"]
 
 
 def test_an_array_can_still_be_resized(python_kernel):
     for step, cell in enumerate(["import numpy; arr = numpy.ones(2)", "arr.resize(4)"]):
         begin(python_kernel, str(step), cell)
         python_kernel.run(cell)
-        python_kernel.call("steps.end", step=str(step))
-    assert lost(python_kernel.call("steps.plan", steps=["1"])) == {"arr": "released"}
+        python_kernel.call("undo.end", step=str(step))
+    assert lost(python_kernel.call("undo.plan", steps=["1"])) == {"arr": "released"}
     assert python_kernel.run("arr.resize(6); print(arr.size)") == "6\n"

@@ -3,18 +3,18 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import schema from '../../schema/plugin.json';
-import { Drafts } from '../agent/drafts/drafts';
-import { Stash } from '../agent/drafts/stash';
+import { Drafts } from '../composer/drafts/drafts';
+import { Stash } from '../composer/drafts/stash';
 import {
   consenting,
   ranCell,
   setUpUndo,
   wholeCells
-} from '../agent/undo/__tests__/support';
+} from '../undo/__tests__/support';
 import { factsOf } from '../modes/notebook-facts';
 import { MemoryStore } from '../task/__tests__/memory-store';
 import { MemoryWorkspace } from '../workspace/__tests__/memory';
-import { english } from '../workspace/__tests__/translation';
+import { english } from '../base/__tests__/translation';
 
 const FROZEN = join(__dirname, 'frozen');
 const read = (...names) => readFileSync(join(FROZEN, ...names), 'utf8');

@@ -1,8 +1,8 @@
 import { Effect } from '../task/entry';
 import { ToolCall } from '../task/message';
 import { Progress, SlowChoice } from '../tools/tool';
-import { untilAborted } from '../workspace/abort';
-import { Observable } from '../workspace/observable';
+import { untilAborted } from '../base/abort';
+import { Observable } from '../base/observable';
 import { Amendment } from './calls/amendment';
 
 /** A reply as it streams in. The calls' arguments may be unfinished JSON. */

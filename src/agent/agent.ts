@@ -1,8 +1,8 @@
 import { TaskLog } from '../task/log';
 import { markdownOf } from '../task/markdown';
 import { TaskSummary, taskSummary, totalUsage } from '../task/summary';
-import { messageOf } from '../workspace/errors';
-import { Observable } from '../workspace/observable';
+import { messageOf } from '../base/errors';
+import { Observable } from '../base/observable';
 import { afterRename, Rename } from '../workspace/rename';
 import { Conversation } from './conversation';
 import { Host } from './host';

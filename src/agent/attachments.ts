@@ -1,9 +1,9 @@
 import { Attachment, StoredAttachment, StoredImage } from '../task/attachment';
-import { untilAborted } from '../workspace/abort';
-import { countTokens, fairShare } from '../workspace/budget';
-import { IMAGES_PER_RESULT } from '../workspace/output-text';
+import { untilAborted } from '../base/abort';
+import { countTokens, fairShare } from '../base/budget';
+import { IMAGES_PER_RESULT } from '../describe/output-text';
 import { maskedText, resultBudget, storeImage } from './calls/result';
-import { Session } from './session';
+import { Session } from './turn-context';
 
 const SHARE_OF_WINDOW = 0.2;
 

@@ -2,11 +2,11 @@ import { UserMessage } from '../task/attachment';
 import { TurnEnd } from '../task/entry';
 import { lostChanges } from '../task/lost-changes';
 import { LogConflict } from '../task/store';
-import { lingering, untilAborted, within } from '../workspace/abort';
+import { lingering, untilAborted, within } from '../base/abort';
 import { applyChanges } from '../workspace/apply';
-import { CellChange } from '../workspace/change';
-import { messageOf } from '../workspace/errors';
-import { Observable } from '../workspace/observable';
+import { CellChange } from '../notebook/change';
+import { messageOf } from '../base/errors';
+import { Observable } from '../base/observable';
 import { closeOpenCalls } from './calls/close';
 import { Grant, grantsIn } from './calls/grants';
 import { condense } from './context/condense';
@@ -14,8 +14,8 @@ import { Host } from './host';
 import { Inbox } from './inbox';
 import { Task, Turn } from './task';
 import { returnMode } from './turn-mode';
-import { Undo } from './undo/undo';
-import { SETTLE_MS } from './undo/variables';
+import { Undo } from '../undo/undo';
+import { SETTLE_MS } from '../undo/variables';
 
 /** A top-level task as the user drives it: one turn at a time, through all its subtasks. */
 export class Conversation extends Observable {

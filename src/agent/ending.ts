@@ -2,8 +2,8 @@ import { EntryOf, TaskEntry, TurnEnd } from '../task/entry';
 import { dollars } from '../task/dollars';
 import { TaskLog } from '../task/log';
 import { openTodos, todoText } from '../task/todos';
-import { Translation } from '../workspace/translation';
-import { Session } from './session';
+import { Translation } from '../base/translation';
+import { Session } from './turn-context';
 import { Settings } from './settings';
 
 const REPEATS = 3;

@@ -3,7 +3,7 @@ import { Project } from '../modes/project';
 import { AddedSection } from '../prompt/context';
 import { TaskStore } from '../task/store';
 import { Tool } from '../tools/tool';
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { Workspace } from '../workspace/workspace';
 import { Policy } from './policy';
 import { Settings } from './settings';

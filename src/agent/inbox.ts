@@ -1,5 +1,5 @@
 import { UserMessage, withLabels } from '../task/attachment';
-import { Observable } from '../workspace/observable';
+import { Observable } from '../base/observable';
 
 /** Messages that wait for the next step. A task shares them with its subtasks. */
 export class Inbox extends Observable {

@@ -1,13 +1,13 @@
 import { ModelError } from '../model/model';
 import { Remedy, TurnEnd } from '../task/entry';
 import { LogConflict } from '../task/store';
-import { messageOf } from '../workspace/errors';
+import { messageOf } from '../base/errors';
 import { storeAttachments } from './attachments';
 import { answerOpenCalls } from './calls/dispatch';
 import { closeOpenCalls } from './calls/close';
 import { endOfTurn, reminderDue } from './ending';
 import { requestReply } from './reply';
-import { Paused, Session } from './session';
+import { Paused, Session } from './turn-context';
 import { borrowMode, needsOwnTurn, returnMode } from './turn-mode';
 
 /** Runs a task from wherever its log stands until its turn ends, and logs how. */

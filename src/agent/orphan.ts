@@ -1,6 +1,6 @@
 import { Seen } from '../task/seen';
-import { Cell } from '../workspace/cell';
-import { fingerprint } from '../workspace/fingerprint';
+import { Cell } from '../notebook/cell';
+import { fingerprint } from '../base/fingerprint';
 import { Task } from './task';
 
 /**

@@ -3,7 +3,7 @@ import { Project } from '../modes/project';
 import { TaskEntry } from '../task/entry';
 import { TaskLog } from '../task/log';
 import { Message } from '../task/message';
-import { Briefer, Briefing } from './briefing';
+import { Briefer, Briefing } from './request-setup';
 import { Watcher } from './observe/watcher';
 import { requestFor } from './request';
 

@@ -2,14 +2,14 @@ import { ModelError, ModelEvent } from '../model/model';
 import { Fact } from '../task/entry';
 import { TaskLog } from '../task/log';
 import { Replay, ToolCall, Usage } from '../task/message';
-import { untilAborted } from '../workspace/abort';
-import { newId } from '../workspace/cell-ids';
+import { untilAborted } from '../base/abort';
+import { newId } from '../notebook/cell-ids';
 import { Draft } from './activity';
-import { Briefing } from './briefing';
+import { Briefing } from './request-setup';
 import { condense, fitContext } from './context/condense';
 import { contextAfter, tokensInUse, wasTrimmed } from './context/usage';
 import { requestFor } from './request';
-import { Session } from './session';
+import { Session } from './turn-context';
 
 type Reply = Extract<Fact, { type: 'reply' }>;
 

@@ -4,8 +4,8 @@ import { TaskEntry } from '../task/entry';
 import { historyOf, StoredMessage } from '../task/history';
 import { TaskLog } from '../task/log';
 import { Message } from '../task/message';
-import { Image } from '../workspace/output';
-import { Briefing } from './briefing';
+import { Image } from '../notebook/output';
+import { Briefing } from './request-setup';
 
 const UNSEEN = '\n[The user sees the images here, but you have not seen them.]';
 

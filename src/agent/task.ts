@@ -5,18 +5,18 @@ import { Usage } from '../task/message';
 import { LogConflict } from '../task/store';
 import { totalUsage } from '../task/summary';
 import { Subtask, ToolResult } from '../tools/tool';
-import { untilAborted } from '../workspace/abort';
-import { newId } from '../workspace/cell-ids';
-import { Observable } from '../workspace/observable';
+import { untilAborted } from '../base/abort';
+import { newId } from '../notebook/cell-ids';
+import { Observable } from '../base/observable';
 import { Workspace } from '../workspace/workspace';
 import { Activity } from './activity';
-import { Briefer } from './briefing';
+import { Briefer } from './request-setup';
 import { closeOpenCalls, skipOpenCalls } from './calls/close';
 import { Host } from './host';
 import { runTurn } from './loop';
 import { Watcher } from './observe/watcher';
 import { Preview, previewOf } from './preview';
-import { Paused, Session } from './session';
+import { Paused, Session } from './turn-context';
 
 /** What a task shares with its subtasks during a turn. */
 export type Turn = Pick<Session, 'inbox' | 'signal' | 'unfinished'>;

@@ -1,7 +1,7 @@
 import { changesNothing } from '../modes/mode';
 import { Control, Proposal, ToolContext, ToolResult } from '../tools/tool';
-import { messageOf } from '../workspace/errors';
-import { isObject } from '../workspace/json';
+import { messageOf } from '../base/errors';
+import { isObject } from '../base/json';
 import { ruleOf } from './listing';
 import { namesOf, Reach } from './reach';
 import { callResult } from './results';

@@ -1,4 +1,4 @@
-import { Refusal } from '../workspace/errors';
+import { Refusal } from '../base/errors';
 import { Reach } from './reach';
 import { Server } from './server';
 import { ServerTool } from './server-tool';

@@ -1,6 +1,6 @@
-import { countTokens, cutMiddle, fitting } from '../workspace/budget';
-import { Refusal } from '../workspace/errors';
-import { fingerprint } from '../workspace/fingerprint';
+import { countTokens, cutMiddle, fitting } from '../base/budget';
+import { Refusal } from '../base/errors';
+import { fingerprint } from '../base/fingerprint';
 
 const SCHEME = 'sidecell:result/';
 const KEPT = 10;

@@ -1,4 +1,4 @@
-import { fingerprint } from '../workspace/fingerprint';
+import { fingerprint } from '../base/fingerprint';
 
 /** The longest that every provider takes. */
 const LONGEST = 64;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ServerOffer, Terms } from '../agent/host';
 import { Tool } from '../tools/tool';
-import { countTokens } from '../workspace/budget';
+import { countTokens } from '../base/budget';
 import { proposeCall } from './call';
 import { nativeName } from './names';
 import { namesOf, Reach } from './reach';

@@ -1,4 +1,4 @@
-import { isObject } from '../workspace/json';
+import { isObject } from '../base/json';
 
 /**
  * The arguments that a tool wants repeated as headers, for routing. The official client leaves

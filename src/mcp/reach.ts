@@ -1,4 +1,4 @@
-import { Refusal } from '../workspace/errors';
+import { Refusal } from '../base/errors';
 import { ruleOf } from './listing';
 import { LongResults } from './long-results';
 import { nativeName } from './names';

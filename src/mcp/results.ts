@@ -4,8 +4,8 @@ import type {
   ReadResourceResult
 } from '@modelcontextprotocol/client';
 import { ToolResult } from '../tools/tool';
-import { Image } from '../workspace/output';
-import { IMAGES_PER_RESULT } from '../workspace/output-text';
+import { Image } from '../notebook/output';
+import { IMAGES_PER_RESULT } from '../describe/output-text';
 
 type Part = string | Image;
 

@@ -1,5 +1,5 @@
 import { wellFormed } from '../model/text';
-import { isObject } from '../workspace/json';
+import { isObject } from '../base/json';
 import { oneLine } from './text';
 
 type Schema = Record<string, unknown>;

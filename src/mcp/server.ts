@@ -1,6 +1,6 @@
-import { within } from '../workspace/abort';
-import { messageOf } from '../workspace/errors';
-import { terminalText } from '../workspace/plain-text';
+import { within } from '../base/abort';
+import { messageOf } from '../base/errors';
+import { terminalText } from '../base/plain-text';
 import { Dial } from './frames';
 import { ServerEntry } from './listing';
 import { Offering } from './server-tool';

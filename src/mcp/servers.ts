@@ -1,5 +1,5 @@
-import { messageOf } from '../workspace/errors';
-import { Observable } from '../workspace/observable';
+import { messageOf } from '../base/errors';
+import { Observable } from '../base/observable';
 import { Dial } from './frames';
 import { ConfigFile, Listing } from './listing';
 import { Server } from './server';

@@ -9,8 +9,8 @@ import {
   SdkHttpError
 } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { untilAborted } from '../workspace/abort';
-import { messageOf } from '../workspace/errors';
+import { untilAborted } from '../base/abort';
+import { messageOf } from '../base/errors';
 import { Incoming, Line } from './frames';
 import { ServerEntry } from './listing';
 import { paramHeaders } from './param-headers';

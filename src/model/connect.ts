@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { Connection } from './connection';
 import { Endpoint, Transport } from './endpoint';
 import { withoutSecrets } from './masking';

@@ -1,4 +1,4 @@
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { Profile } from './profile';
 import { Wire } from './wire';
 

@@ -1,6 +1,6 @@
 /** Sorts what an endpoint answers into faults that say what to do. */
-import { Translation } from '../workspace/translation';
-import { isObject, parseJson } from '../workspace/json';
+import { Translation } from '../base/translation';
+import { isObject, parseJson } from '../base/json';
 import { FaultKind, ModelError } from './model';
 
 /** An error as the endpoint sent it. One that came inside a stream has no headers, and may have no status. */

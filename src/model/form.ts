@@ -1,5 +1,5 @@
 import { Message } from '../task/message';
-import { fingerprint } from '../workspace/fingerprint';
+import { fingerprint } from '../base/fingerprint';
 import { Endpoint } from './endpoint';
 import { EndpointError, lacksRoute } from './faults';
 import { ModelRequest } from './model';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Message, ToolCall } from '../task/message';
-import { Image } from '../workspace/output';
-import { isObject, parseJson } from '../workspace/json';
+import { Image } from '../notebook/output';
+import { isObject, parseJson } from '../base/json';
 import { Profile, replayScope } from './profile';
 
 type Of<Role extends Message['role']> = Extract<Message, { role: Role }>;

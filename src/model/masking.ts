@@ -1,4 +1,4 @@
-import { maskSecrets } from '../workspace/privacy/secrets';
+import { maskSecrets } from '../privacy/secrets';
 import { ModelRequest } from './model';
 
 /** A request without what looks like a secret. The model's own words go back as they came. */

@@ -1,5 +1,5 @@
-import { untilAborted } from '../workspace/abort';
-import { Translation } from '../workspace/translation';
+import { untilAborted } from '../base/abort';
+import { Translation } from '../base/translation';
 import { Model, ModelError, ModelEvent, ModelRequest } from './model';
 
 const RETRIES = 5;

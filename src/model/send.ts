@@ -1,7 +1,7 @@
-import { messageOf } from '../workspace/errors';
+import { messageOf } from '../base/errors';
 import { Endpoint } from './endpoint';
 import { EndpointError, wrongAddress } from './faults';
-import { isObject, parseJson } from '../workspace/json';
+import { isObject, parseJson } from '../base/json';
 import { ModelError } from './model';
 import { SdkOptions, Wire } from './wire';
 

@@ -1,5 +1,5 @@
 /** Text as every provider accepts it. */
-import { Image } from '../workspace/output';
+import { Image } from '../notebook/output';
 
 export function nonEmpty(text: string): string {
   return text.trim() ? wellFormed(text) : '(empty)';

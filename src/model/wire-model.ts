@@ -1,5 +1,5 @@
 import { Usage } from '../task/message';
-import { untilAborted } from '../workspace/abort';
+import { untilAborted } from '../base/abort';
 import { holdsCallMarkup } from './call-markup';
 import { Endpoint } from './endpoint';
 import { EndpointError, noNativeTools, sortFault } from './faults';

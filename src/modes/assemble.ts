@@ -1,4 +1,4 @@
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { parseCommand } from './command-file';
 import { gatherModes, LastGoodModes, ModeOverrides } from './custom-modes';
 import { Found, isMissed, sourceOf, whySkipped } from './found';

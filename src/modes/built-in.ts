@@ -1,4 +1,4 @@
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import analysis from './built-in/analysis.md';
 import architect from './built-in/architect.md';
 import ask from './built-in/ask.md';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { CELL_TYPES } from '../workspace/cell';
-import { firstLine } from '../workspace/plain-text';
-import { Translation } from '../workspace/translation';
+import { CELL_TYPES } from '../notebook/cell';
+import { firstLine } from '../base/plain-text';
+import { Translation } from '../base/translation';
 import { Command } from './command';
 import { splitFrontMatter } from './front-matter';
 import { Mode } from './mode';

@@ -1,4 +1,4 @@
-import { CellType } from '../workspace/cell';
+import { CellType } from '../notebook/cell';
 import { Source } from './source';
 
 const ARGUMENTS = '$ARGUMENTS';

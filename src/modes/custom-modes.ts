@@ -1,4 +1,4 @@
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { builtInModes } from './built-in';
 import { Found, isMissed, sourceOf } from './found';
 import { GroupRight, Mode, rightTo } from './mode';

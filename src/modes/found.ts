@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { Source } from './source';
 
 const skipReason = z.enum([

@@ -1,4 +1,4 @@
-import { isObject } from '../workspace/json';
+import { isObject } from '../base/json';
 import { Fault } from './source';
 import { readYaml } from './yaml-text';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { messageOf } from '../workspace/errors';
-import { Translation } from '../workspace/translation';
+import { messageOf } from '../base/errors';
+import { Translation } from '../base/translation';
 import { GroupRight, Mode, ToolGroup } from './mode';
 
 /** By the name in a file. Roo Code's `modes` group is always available here. */

@@ -1,6 +1,6 @@
 import { isNode } from 'yaml';
-import { isObject } from '../workspace/json';
-import { Translation } from '../workspace/translation';
+import { isObject } from '../base/json';
+import { Translation } from '../base/translation';
 import { Mode } from './mode';
 import { FIELDS, modeSchema } from './mode-schema';
 import { Fault, isRoomodes, Source } from './source';

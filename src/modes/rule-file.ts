@@ -1,6 +1,6 @@
 import ignore from 'ignore';
 import { z } from 'zod';
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { Found } from './found';
 import { splitFrontMatter } from './front-matter';
 import { NotebookFacts } from './notebook-facts';

@@ -1,4 +1,4 @@
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { splitFrontMatter } from './front-matter';
 import { Skill } from './project';
 import { Fault } from './source';

@@ -1,6 +1,6 @@
 import { Document, isSeq, parseDocument, Scalar, YAMLMap } from 'yaml';
-import { isObject } from '../workspace/json';
-import { Translation } from '../workspace/translation';
+import { isObject } from '../base/json';
+import { Translation } from '../base/translation';
 import { ModeFields } from './mode-schema';
 import { readYaml } from './yaml-text';
 

@@ -1,5 +1,5 @@
 import { Document, LineCounter, parseDocument, YAMLError } from 'yaml';
-import { messageOf } from '../workspace/errors';
+import { messageOf } from '../base/errors';
 import { Fault } from './source';
 
 export interface Yaml {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Image } from '../workspace/output';
-import { firstLine } from '../workspace/plain-text';
+import { Image } from '../notebook/output';
+import { firstLine } from '../base/plain-text';
 
 /** Attachments up to this many characters cost little, so condensing leaves them whole. */
 const KEPT_WHEN_PRUNED = 300;

@@ -1,4 +1,4 @@
-import { DataDiff } from '../workspace/steps';
+import { DataDiff } from '../notebook/kernel-undo';
 import { EntryOf } from './entry';
 
 const HEADING = 'Data changes:';

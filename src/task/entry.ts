@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { change } from '../workspace/change';
-import { dataDiff } from '../workspace/steps';
+import { change } from '../notebook/change';
+import { dataDiff } from '../notebook/kernel-undo';
 import { systemInfo } from '../workspace/system-info';
 import { storedAttachment, storedImage, turnMode } from './attachment';
 import { replay, toolCall, usage } from './message';

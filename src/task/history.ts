@@ -1,9 +1,9 @@
-import { firstLine } from '../workspace/plain-text';
+import { firstLine } from '../base/plain-text';
 import { spelledOut, StoredImage } from './attachment';
 import { EntryOf, TaskEntry } from './entry';
 import { Message, ToolCall } from './message';
 import { todoText } from './todos';
-import { undoNews } from './undo-news';
+import { undoNews } from './undo-notice';
 
 /** Results up to this many characters cost little, and say what was done. */
 const KEPT_WHEN_PRUNED = 300;

@@ -1,5 +1,5 @@
-import { Observable } from '../workspace/observable';
-import { Translation } from '../workspace/translation';
+import { Observable } from '../base/observable';
+import { Translation } from '../base/translation';
 import { Fact, TaskEntry } from './entry';
 import { lineOf, wholeLine } from './large-texts';
 import { parseLog } from './parse-log';

@@ -1,6 +1,6 @@
-import { Cell } from '../workspace/cell';
-import { CellChange, Change, isCellChange } from '../workspace/change';
-import { fingerprint } from '../workspace/fingerprint';
+import { Cell } from '../notebook/cell';
+import { CellChange, Change, isCellChange } from '../notebook/change';
+import { fingerprint } from '../base/fingerprint';
 import { TaskEntry } from './entry';
 import { Seen } from './seen';
 

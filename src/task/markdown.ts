@@ -1,4 +1,4 @@
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 import { withLabels } from './attachment';
 import { TaskLog } from './log';
 import { CallRow, Row } from './rows';

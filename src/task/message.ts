@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Image } from '../workspace/output';
+import { Image } from '../notebook/output';
 
 export const toolCall = z.object({
   id: z.string(),

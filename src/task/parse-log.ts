@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { parseJson } from '../workspace/json';
-import { Translation } from '../workspace/translation';
+import { parseJson } from '../base/json';
+import { Translation } from '../base/translation';
 import { fact, LOG_VERSION, TaskEntry } from './entry';
 
 const envelope = z.object({

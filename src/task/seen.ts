@@ -1,6 +1,6 @@
-import { Cell } from '../workspace/cell';
-import { Change, isCellChange, reordered } from '../workspace/change';
-import { fingerprint } from '../workspace/fingerprint';
+import { Cell } from '../notebook/cell';
+import { Change, isCellChange, reordered } from '../notebook/change';
+import { fingerprint } from '../base/fingerprint';
 import { CellMark, CellRef, EntryOf, Observation, TaskEntry } from './entry';
 
 /** The notebook, the kernel and the files as the model was last told of them. */

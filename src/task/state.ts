@@ -1,4 +1,4 @@
-import { firstLine } from '../workspace/plain-text';
+import { firstLine } from '../base/plain-text';
 import { SystemInfo } from '../workspace/system-info';
 import { withLabels } from './attachment';
 import { EntryOf, TaskEntry, Todo } from './entry';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { change } from '../workspace/change';
-import { loss, outsideEffect } from '../workspace/steps';
+import { change } from '../notebook/change';
+import { loss, outsideEffect } from '../notebook/kernel-undo';
 
 /** Code that a step sent to one kernel. */
 export const runStart = z.object({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countTokens } from '../workspace/budget';
+import { countTokens } from '../base/budget';
 import { checkCanRun } from './run';
 import { proposeNewCell } from './new-cell';
 import { Target } from './target';

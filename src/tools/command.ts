@@ -1,5 +1,5 @@
-import { cutMiddle } from '../workspace/budget';
-import { Refusal } from '../workspace/errors';
+import { cutMiddle } from '../base/budget';
+import { Refusal } from '../base/errors';
 import { CommandEnd, interpreter, Interpreter } from '../workspace/outside';
 import { Proposal, ToolContext } from './tool';
 

@@ -1,4 +1,4 @@
-import { Refusal } from '../workspace/errors';
+import { Refusal } from '../base/errors';
 import { ResolvedPath } from '../workspace/files';
 import { hasRemoteKernel } from '../workspace/system-info';
 import { ToolContext } from './tool';

@@ -1,7 +1,7 @@
-import { countTokens } from '../workspace/budget';
-import { CellType } from '../workspace/cell';
-import { newId } from '../workspace/cell-ids';
-import { CellChange } from '../workspace/change';
+import { countTokens } from '../base/budget';
+import { CellType } from '../notebook/cell';
+import { newId } from '../notebook/cell-ids';
+import { CellChange } from '../notebook/change';
 import { checkCanRun, runCell } from './run';
 import { Target } from './target';
 import { Proposal, ToolContext } from './tool';

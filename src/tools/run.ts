@@ -1,11 +1,11 @@
-import { untilAborted } from '../workspace/abort';
+import { untilAborted } from '../base/abort';
 import { staleCell } from '../workspace/apply';
-import { countTokens, cutMiddle } from '../workspace/budget';
-import { realSource } from '../workspace/cell';
-import { cellHead, OUTPUT_RULE } from '../workspace/cell-text';
-import { Refusal } from '../workspace/errors';
-import { Run, RunOutcome } from '../workspace/kernel';
-import { describeOutputs, IMAGES_PER_RESULT } from '../workspace/output-text';
+import { countTokens, cutMiddle } from '../base/budget';
+import { realSource } from '../notebook/cell';
+import { cellHead, OUTPUT_RULE } from '../describe/cell-text';
+import { Refusal } from '../base/errors';
+import { Run, RunOutcome } from '../notebook/kernel';
+import { describeOutputs, IMAGES_PER_RESULT } from '../describe/output-text';
 import { Target } from './target';
 import { Control, ToolContext, ToolResult } from './tool';
 

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { CellMark, CellRef } from '../task/entry';
 import { markOf } from '../task/seen';
 import { staleCell } from '../workspace/apply';
-import { Cell } from '../workspace/cell';
-import { findCell, shortIds } from '../workspace/cell-ids';
-import { Refusal } from '../workspace/errors';
+import { Cell } from '../notebook/cell';
+import { findCell, shortIds } from '../notebook/cell-ids';
+import { Refusal } from '../base/errors';
 import { Notebook } from '../workspace/workspace';
 import { ToolContext } from './tool';
 

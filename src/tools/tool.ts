@@ -3,10 +3,10 @@ import { Mode, ToolGroup } from '../modes/mode';
 import { Project } from '../modes/project';
 import { CellMark, CellRef, Effect, Outcome, Todo } from '../task/entry';
 import { Seen } from '../task/seen';
-import { Change } from '../workspace/change';
-import { Run } from '../workspace/kernel';
-import { Image } from '../workspace/output';
-import { Translation } from '../workspace/translation';
+import { Change } from '../notebook/change';
+import { Run } from '../notebook/kernel';
+import { Image } from '../notebook/output';
+import { Translation } from '../base/translation';
 import { Workspace } from '../workspace/workspace';
 
 /** What decides whether a tool can work. It holds still within a task, as the tool list must. */

@@ -1,5 +1,5 @@
 import React, { useEffect, useState } from 'react';
-import { watchNews } from './news';
+import { watchNews } from './alerts';
 import { useServices } from './services';
 import { useTrans } from './translation';
 

@@ -10,7 +10,7 @@ import {
 } from '@jupyterlab/ui-components';
 import { CommandRegistry } from '@lumino/commands';
 import React, { MouseEvent } from 'react';
-import { showDocument } from '../jupyter/shell';
+import { showDocument } from '../lab/tabs';
 import { Icon, IconButton } from './controls/buttons';
 import { HOME } from './focus';
 import { View } from './navigation';

@@ -1,7 +1,7 @@
 import { Project } from '../modes/project';
 import { CallStatus, Effect } from '../task/entry';
 import { TaskSummary } from '../task/summary';
-import { Translation } from '../workspace/translation';
+import { Translation } from '../base/translation';
 
 export function modeName({ modes }: Project, slug: string): string {
   return modes.find(mode => mode.slug === slug)?.name ?? slug;

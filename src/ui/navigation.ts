@@ -1,6 +1,6 @@
 import { Conversation } from '../agent/conversation';
 import { Task } from '../agent/task';
-import { Observable } from '../workspace/observable';
+import { Observable } from '../base/observable';
 
 export type View = 'chat' | 'history' | 'models' | 'mcp' | 'rules' | 'prompt';
 

@@ -1,5 +1,5 @@
 import { startTransition, useEffect, useReducer } from 'react';
-import { Observable } from '../workspace/observable';
+import { Observable } from '../base/observable';
 
 /** The least time between renders, in ms. Text streams smoothly enough at this rate. */
 const FRAME = 100;

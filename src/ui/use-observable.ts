@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import { Observable } from '../workspace/observable';
+import { Observable } from '../base/observable';
 
 const NOTHING = new Observable();
 

@@ -1,8 +1,8 @@
-import { Cell } from './cell';
-import { cellExcerpt } from './cell-text';
-import { CellChange, Change, isCellChange } from './change';
-import { Refusal } from './errors';
-import { hasMask } from './privacy/secrets';
+import { Cell } from '../notebook/cell';
+import { cellExcerpt } from '../describe/cell-text';
+import { CellChange, Change, isCellChange } from '../notebook/change';
+import { Refusal } from '../base/errors';
+import { hasMask } from '../privacy/secrets';
 import { Workspace } from './workspace';
 
 /** The refusal of a call that was built on a source which the user has changed since. */

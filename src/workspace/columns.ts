@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { within } from './abort';
-import { Kernel } from './kernel';
-import { listVariables } from './variables';
+import { within } from '../base/abort';
+import { Kernel } from '../notebook/kernel';
+import { listVariables } from '../notebook/variables';
 import { Notebook } from './workspace';
 
 /** A summary that lists columns, such as "DataFrame 120×3: month, region, revenue". */

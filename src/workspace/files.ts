@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { cutMiddle } from './budget';
-import { FileChange } from './change';
-import { Refusal } from './errors';
-import { Image } from './output';
+import { cutMiddle } from '../base/budget';
+import { FileChange } from '../notebook/change';
+import { Refusal } from '../base/errors';
+import { Image } from '../notebook/output';
 
 /** Bytes up to which a text file is read whole, and so can be edited. The companion has the same limit. */
 export const WHOLE_FILE_LIMIT = 2 * 1024 * 1024;

@@ -1,6 +1,6 @@
-import { cutMiddle } from './budget';
-import { Refusal } from './errors';
-import { maskSecrets, restoreSecrets } from './privacy/secrets';
+import { cutMiddle } from '../base/budget';
+import { Refusal } from '../base/errors';
+import { maskSecrets, restoreSecrets } from '../privacy/secrets';
 
 const SHOWN_MATCHES = 3;
 const CONTEXT_LINES = 2;

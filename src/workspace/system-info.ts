@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { untilAborted } from './abort';
-import { Kernel } from './kernel';
+import { untilAborted } from '../base/abort';
+import { Kernel } from '../notebook/kernel';
 import { Workspace } from './workspace';
 
 /** Stored in task logs. All but the kernel and language are absent if the kernel could not be asked. */

@@ -1,11 +1,11 @@
-import { Cell } from './cell';
-import { CellWrite } from './change';
-import { Dataflow } from './dataflow/dataflow';
+import { Cell } from '../notebook/cell';
+import { CellWrite } from '../notebook/change';
+import { Dataflow } from '../staleness/dataflow';
 import { Files } from './files';
-import { Kernel, Run } from './kernel';
-import { Image, Output } from './output';
+import { Kernel, Run } from '../notebook/kernel';
+import { Image, Output } from '../notebook/output';
 import { Outside } from './outside';
-import { Verifier } from './verify/verifier';
+import { Verifier } from '../verify/verifier';
 
 /** An open notebook, without what is private in it. Its methods throw a `Refusal` once it is closed. */
 export interface Notebook {

@@ -3,9 +3,9 @@ import {
   printed,
   raised
 } from '../../workspace/__tests__/memory';
-import { toyParser } from '../../workspace/__tests__/toy-names';
-import { Runs } from '../../workspace/dataflow/runs';
-import { Shield } from '../../workspace/privacy/shield';
+import { toyParser } from '../../staleness/__tests__/toy-names';
+import { Runs } from '../../staleness/runs';
+import { Shield } from '../../privacy/shield';
 import { setUp } from './bench';
 import { call } from './scripted-model';
 
@@ -167,8 +167,8 @@ describe('the variables of a private cell', () => {
         })),
       'tables.describe': () => '4714',
       'results.keep_output': () => 'result_4715',
-      'steps.begin': () => ({ process: 'first' }),
-      'steps.end': () => ({
+      'undo.begin': () => ({ process: 'first' }),
+      'undo.end': () => ({
         ...{ recorded: true, names: ['pay'], more: 0 },
         variables: bench.kernel.helpers['variables.summarize'](),
         data: [

@@ -1,6 +1,6 @@
 import { encode } from 'gpt-tokenizer';
 import { ModelError } from '../../model/model';
-import { untilAborted } from '../../workspace/abort';
+import { untilAborted } from '../../base/abort';
 
 export const tokensIn = text => encode(text).length;
 

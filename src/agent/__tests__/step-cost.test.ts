@@ -1,4 +1,4 @@
-import { setUpUndo, unasked } from '../undo/__tests__/support';
+import { setUpUndo, unasked } from '../../undo/__tests__/support';
 import { call } from './scripted-model';
 
 const run = code => call('execute_cell', { code });
@@ -67,7 +67,7 @@ describe('a step', () => {
     await bench.ask('Go on.').finally(() => jest.useRealTimers());
     expect(
       events.slice(events.indexOf('request') + 1, events.lastIndexOf('request'))
-    ).toEqual(['write', 'steps.begin', 'a = 2', 'steps.end']);
+    ).toEqual(['write', 'undo.begin', 'a = 2', 'undo.end']);
     expect(bench.model.last()).toContain('a: 2');
   });
 });

@@ -1,8 +1,8 @@
 import { CallView } from '../../task/entry';
-import { cutMiddle } from '../../workspace/budget';
-import { Change, isCellChange } from '../../workspace/change';
-import { Observable } from '../../workspace/observable';
-import { hideEncoded } from '../../workspace/plain-text';
+import { cutMiddle } from '../../base/budget';
+import { Change, isCellChange } from '../../notebook/change';
+import { Observable } from '../../base/observable';
+import { hideEncoded } from '../../base/plain-text';
 
 const SOURCE_TOKENS = 600;
 

@@ -1,9 +1,9 @@
 import { CallView, Effect } from '../../task/entry';
 import { Proposal, Tool } from '../../tools/tool';
-import { untilAborted } from '../../workspace/abort';
+import { untilAborted } from '../../base/abort';
 import { Decision } from '../activity';
 import { approvable } from '../policy';
-import { Session } from '../session';
+import { Session } from '../turn-context';
 import { Amendment } from './amendment';
 import { grantsIn } from './grants';
 import { hazardOf } from './hazards';

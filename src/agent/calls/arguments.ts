@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ToolCall } from '../../task/message';
 import { Tool } from '../../tools/tool';
-import { messageOf, Refusal } from '../../workspace/errors';
+import { messageOf, Refusal } from '../../base/errors';
 
 const object = z.record(z.string(), z.unknown());
 

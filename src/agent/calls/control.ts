@@ -1,7 +1,7 @@
 import { Control, SlowChoice } from '../../tools/tool';
-import { within } from '../../workspace/abort';
-import { Session } from '../session';
-import { Recorder } from '../undo/recorder';
+import { within } from '../../base/abort';
+import { Session } from '../turn-context';
+import { Recorder } from './undo-recorder';
 
 /** What one running call may ask of its task. */
 export function controlFor(

@@ -1,6 +1,6 @@
 import { Proposal } from '../../tools/tool';
-import { Change } from '../../workspace/change';
-import { Translation } from '../../workspace/translation';
+import { Change } from '../../notebook/change';
+import { Translation } from '../../base/translation';
 
 /** An image from a file beside the notebook, or from the cell's attachments. */
 const LOCAL_IMAGE =

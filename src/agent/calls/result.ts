@@ -2,13 +2,13 @@ import { StoredImage } from '../../task/attachment';
 import { CellMark, Fact } from '../../task/entry';
 import { markOf } from '../../task/seen';
 import { ToolResult } from '../../tools/tool';
-import { lingering, untilAborted } from '../../workspace/abort';
-import { cutMiddle } from '../../workspace/budget';
-import { Change, isCellChange } from '../../workspace/change';
-import { Image } from '../../workspace/output';
-import { IMAGES_PER_RESULT } from '../../workspace/output-text';
+import { lingering, untilAborted } from '../../base/abort';
+import { cutMiddle } from '../../base/budget';
+import { Change, isCellChange } from '../../notebook/change';
+import { Image } from '../../notebook/output';
+import { IMAGES_PER_RESULT } from '../../describe/output-text';
 import { Workspace } from '../../workspace/workspace';
-import { Session } from '../session';
+import { Session } from '../turn-context';
 
 export type CallEnd = Omit<
   Extract<Fact, { type: 'tool-ended' }>,

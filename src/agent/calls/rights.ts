@@ -1,9 +1,9 @@
 import { Mode, rightTo, ToolGroup } from '../../modes/mode';
 import { OTHER_NAMES } from '../../tools/other-names';
 import { Proposal, Tool } from '../../tools/tool';
-import { Change, isCellChange } from '../../workspace/change';
-import { Refusal } from '../../workspace/errors';
-import { Briefing } from '../briefing';
+import { Change, isCellChange } from '../../notebook/change';
+import { Refusal } from '../../base/errors';
+import { Briefing } from '../request-setup';
 
 /** The offered tool of this name. Throws a `Refusal` that says why there is none. */
 export function toolNamed(

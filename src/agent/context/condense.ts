@@ -1,10 +1,10 @@
 import { ModelError } from '../../model/model';
 import { Fact, TaskEntry } from '../../task/entry';
 import { historyOf } from '../../task/history';
-import { countTokens } from '../../workspace/budget';
-import { Briefing } from '../briefing';
-import { pictureBudget } from '../observe/picture';
-import { Session } from '../session';
+import { countTokens } from '../../base/budget';
+import { Briefing } from '../request-setup';
+import { pictureBudget } from '../observe/overview';
+import { Session } from '../turn-context';
 import { recapOf } from './recap';
 import { summarizeHistory } from './summarize';
 import {

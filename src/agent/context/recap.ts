@@ -2,8 +2,8 @@ import { withLabels } from '../../task/attachment';
 import { TaskEntry } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { todoText } from '../../task/todos';
-import { cutMiddle, fitting } from '../../workspace/budget';
-import { firstLine } from '../../workspace/plain-text';
+import { cutMiddle, fitting } from '../../base/budget';
+import { firstLine } from '../../base/plain-text';
 
 const SHORTEST_QUOTE = 40;
 

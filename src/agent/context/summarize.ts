@@ -1,9 +1,9 @@
 import { historyOf, StoredMessage } from '../../task/history';
 import { Usage } from '../../task/message';
-import { countTokens, cutMiddle } from '../../workspace/budget';
-import { messageOf } from '../../workspace/errors';
-import { Briefing } from '../briefing';
-import { Session } from '../session';
+import { countTokens, cutMiddle } from '../../base/budget';
+import { messageOf } from '../../base/errors';
+import { Briefing } from '../request-setup';
+import { Session } from '../turn-context';
 import instructions from './summarize.md';
 
 const SHARE_OF_WINDOW = 0.6;

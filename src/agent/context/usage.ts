@@ -1,9 +1,9 @@
 import { EntryOf, TaskEntry } from '../../task/entry';
 import { historyOf, StoredMessage } from '../../task/history';
 import { ToolCall, Usage } from '../../task/message';
-import { countTokens } from '../../workspace/budget';
-import { fingerprint } from '../../workspace/fingerprint';
-import { Briefing } from '../briefing';
+import { countTokens } from '../../base/budget';
+import { fingerprint } from '../../base/fingerprint';
+import { Briefing } from '../request-setup';
 
 const PER_MESSAGE = 6;
 const PER_CALL = 14;

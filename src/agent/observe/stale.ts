@@ -1,8 +1,8 @@
-import { Cell } from '../../workspace/cell';
-import { shortIds } from '../../workspace/cell-ids';
-import { Dataflow } from '../../workspace/dataflow/dataflow';
-import { Cause } from '../../workspace/dataflow/staleness';
-import { firstLine } from '../../workspace/plain-text';
+import { Cell } from '../../notebook/cell';
+import { shortIds } from '../../notebook/cell-ids';
+import { Dataflow } from '../../staleness/dataflow';
+import { Cause } from '../../staleness/staleness';
+import { firstLine } from '../../base/plain-text';
 
 const STALE_TOLD = 6;
 const MISSING_TOLD = 3;

@@ -1,7 +1,7 @@
 /** A request in the Chat Completions format. */
 import type OpenAI from 'openai';
 import { z } from 'zod';
-import { Image } from '../../workspace/output';
+import { Image } from '../../notebook/output';
 import { ownReplay, ReplyTurn, validTurns } from '../history';
 import { ModelRequest, ToolSpec } from '../model';
 import { capFor, effortFor } from '../options';

@@ -1,6 +1,6 @@
 import { ToolCall } from '../../task/message';
 import { newCallId } from '../call-id';
-import { parseJson } from '../../workspace/json';
+import { parseJson } from '../../base/json';
 import { CallDelta } from './chunk';
 
 interface Draft {

@@ -1,4 +1,4 @@
-import { isObject } from '../../workspace/json';
+import { isObject } from '../../base/json';
 
 type Schema = Record<string, unknown>;
 

@@ -1,11 +1,11 @@
 /** A request in the Messages format. */
 import type Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
-import { fingerprint } from '../../workspace/fingerprint';
-import { Image } from '../../workspace/output';
+import { fingerprint } from '../../base/fingerprint';
+import { Image } from '../../notebook/output';
 import { Block, blocksOf, layout } from '../blocks';
 import { AnsweredCall, ownReplay, validTurns } from '../history';
-import { parseJson } from '../../workspace/json';
+import { parseJson } from '../../base/json';
 import { ModelRequest } from '../model';
 import { capFor } from '../options';
 import { nonEmpty, wellFormed } from '../text';

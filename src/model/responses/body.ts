@@ -1,7 +1,7 @@
 /** A request in the Responses format. */
 import type OpenAI from 'openai';
 import { z } from 'zod';
-import { Image } from '../../workspace/output';
+import { Image } from '../../notebook/output';
 import { Block, blocksOf, layout } from '../blocks';
 import { ownReplay, ReplyTurn, validTurns } from '../history';
 import { ModelRequest } from '../model';

@@ -49,10 +49,10 @@ describe('start-up', () => {
   });
 
   it("loads neither the agent nor the panel's styles", () => {
-    expect(files).toContain(join('plugins', 'sidecell.ts'));
+    expect(files).toContain(join('plugins', 'core', 'index.ts'));
     expect(
       files.filter(file =>
-        /^(agent|mcp|model|modes|prompt|protocol|task|tools)\b|\.css$/.test(
+        /^(agent|mcp|model|modes|prompt|protocol|task|tools|undo)\b|\.css$/.test(
           file
         )
       )

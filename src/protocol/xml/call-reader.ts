@@ -1,5 +1,5 @@
 import { newCallId } from '../../model/call-id';
-import { parseJson } from '../../workspace/json';
+import { parseJson } from '../../base/json';
 import { ToolCall } from '../../task/message';
 import { Arguments, typesOf } from './schema';
 import { isBlank, Token } from './tokens';

@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../../workspace/json';
+import { isObject, parseJson } from '../../base/json';
 import { ToolSpec } from '../../model/model';
 import { Message, ToolCall } from '../../task/message';
 import { Arguments, argumentsByTool } from './schema';

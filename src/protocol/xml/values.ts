@@ -1,4 +1,4 @@
-import { parseJson } from '../../workspace/json';
+import { parseJson } from '../../base/json';
 import { jsonTypeOf, Schema, typesOf } from './schema';
 
 /** `<code json>` holds a JSON string: the way to write text that would be mistaken for markup. */

@@ -1,4 +1,4 @@
-import { fingerprint } from '../../workspace/fingerprint';
+import { fingerprint } from '../../base/fingerprint';
 import { LogConflict } from '../store';
 
 export class MemoryStore {

@@ -1,6 +1,6 @@
 import { MemoryWorkspace, printed } from '../../workspace/__tests__/memory';
-import { countTokens } from '../../workspace/budget';
-import { Refusal } from '../../workspace/errors';
+import { countTokens } from '../../base/budget';
+import { Refusal } from '../../base/errors';
 import { exportData } from '../data/export-data';
 import { transformData } from '../data/transform-data';
 import { profileData } from '../statistics/profile-data';

@@ -5,7 +5,7 @@ import {
   printed,
   raised
 } from '../../workspace/__tests__/memory';
-import { Refusal } from '../../workspace/errors';
+import { Refusal } from '../../base/errors';
 import { createNotebook } from '../edit/create-notebook';
 import { deleteCells } from '../edit/delete-cells';
 import { editCell } from '../edit/edit-cell';

@@ -1,5 +1,5 @@
 import { displayed, MemoryWorkspace } from '../../workspace/__tests__/memory';
-import { countTokens } from '../../workspace/budget';
+import { countTokens } from '../../base/budget';
 import { listFiles } from '../read/list-files';
 import { readFile } from '../read/read-file';
 import { searchFiles } from '../read/search-files';

@@ -1,6 +1,6 @@
 import { MemoryWorkspace } from '../../workspace/__tests__/memory';
-import { countTokens } from '../../workspace/budget';
-import { KernelUnavailable } from '../../workspace/kernel';
+import { countTokens } from '../../base/budget';
+import { KernelUnavailable } from '../../notebook/kernel';
 import { inspectVariables } from '../read/inspect-variables';
 import { callTool, contextWith } from './harness';
 

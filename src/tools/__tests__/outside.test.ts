@@ -1,5 +1,5 @@
 import { MemoryWorkspace } from '../../workspace/__tests__/memory';
-import { countTokens } from '../../workspace/budget';
+import { countTokens } from '../../base/budget';
 import { fetchUrl } from '../browser/fetch-url';
 import { htmlToMarkdown } from '../browser/markdown';
 import { executeCommand } from '../execute/execute-command';

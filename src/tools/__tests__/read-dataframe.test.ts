@@ -3,7 +3,7 @@ import {
   printed,
   raised
 } from '../../workspace/__tests__/memory';
-import { countTokens } from '../../workspace/budget';
+import { countTokens } from '../../base/budget';
 import { readDataframe } from '../read/read-dataframe';
 import { callTool, contextWith, prepare } from './harness';
 

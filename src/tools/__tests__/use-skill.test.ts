@@ -1,5 +1,5 @@
 import { projectWith } from '../../modes/__tests__/projects';
-import { countTokens } from '../../workspace/budget';
+import { countTokens } from '../../base/budget';
 import { useSkill } from '../always/use-skill';
 import { callTool, contextWith } from './harness';
 

@@ -3,9 +3,9 @@ import {
   printed,
   raised
 } from '../../workspace/__tests__/memory';
-import { PrivateCode } from '../../workspace/privacy/conceal';
-import { isPrivate } from '../../workspace/privacy/tag';
-import { bench } from '../../workspace/verify/__tests__/support';
+import { PrivateCode } from '../../privacy/conceal';
+import { isPrivate } from '../../privacy/tag';
+import { bench } from '../../verify/__tests__/support';
 import { runNotebook } from '../execute/run-notebook';
 import { callTool, prepare } from './harness';
 

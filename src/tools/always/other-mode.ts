@@ -1,5 +1,5 @@
 import { Mode, rightTo } from '../../modes/mode';
-import { Refusal } from '../../workspace/errors';
+import { Refusal } from '../../base/errors';
 import { ToolContext } from '../tool';
 
 /** These are read-only by name, whatever groups a project's file gives them. */

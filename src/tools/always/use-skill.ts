@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { loadableSkills, Procedure } from '../../modes/project';
-import { countTokens, fitting } from '../../workspace/budget';
-import { Refusal } from '../../workspace/errors';
+import { countTokens, fitting } from '../../base/budget';
+import { Refusal } from '../../base/errors';
 import { defineTool } from '../tool';
 
 /** Instructions are read in order, so a long skill is paged and never cut in the middle. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { fitting } from '../../workspace/budget';
-import { Refusal } from '../../workspace/errors';
+import { fitting } from '../../base/budget';
+import { Refusal } from '../../base/errors';
 import { Fetched } from '../../workspace/outside';
 import { defineTool, ToolResult } from '../tool';
 import { htmlToMarkdown } from './markdown';

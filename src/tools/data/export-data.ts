@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '../../workspace/errors';
+import { Refusal } from '../../base/errors';
 import { ResolvedPath } from '../../workspace/files';
 import { hasRemoteKernel } from '../../workspace/system-info';
 import { inPython, proposeAnalysisCell } from '../analysis-cell';

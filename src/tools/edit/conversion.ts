@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Cell, CellType, RUN_METADATA } from '../../workspace/cell';
-import { newId, placeOf } from '../../workspace/cell-ids';
-import { CellChange } from '../../workspace/change';
-import { Refusal } from '../../workspace/errors';
+import { Cell, CellType, RUN_METADATA } from '../../notebook/cell';
+import { newId, placeOf } from '../../notebook/cell-ids';
+import { CellChange } from '../../notebook/change';
+import { Refusal } from '../../base/errors';
 import { Target } from '../target';
 
 const OF_CODE_CELLS = [...RUN_METADATA, 'scrolled'];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '../../workspace/errors';
+import { Refusal } from '../../base/errors';
 import { defineTool } from '../tool';
 
 export const createNotebook = defineTool({

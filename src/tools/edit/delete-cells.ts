@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { placeOf, shortIds } from '../../workspace/cell-ids';
+import { placeOf, shortIds } from '../../notebook/cell-ids';
 import { notebookArgument, Target } from '../target';
 import { defineTool } from '../tool';
 

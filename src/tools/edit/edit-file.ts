@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { cutMiddle } from '../../workspace/budget';
-import { Refusal } from '../../workspace/errors';
+import { cutMiddle } from '../../base/budget';
+import { Refusal } from '../../base/errors';
 import { withUnixLineEnds } from '../../workspace/files';
-import { maskSecrets } from '../../workspace/privacy/secrets';
+import { maskSecrets } from '../../privacy/secrets';
 import { differingSpan, replaceOnce } from '../../workspace/replace';
 import { existingFile } from '../file-paths';
 import { defineTool } from '../tool';

@@ -1,11 +1,11 @@
-import { Refusal } from '../../workspace/errors';
+import { Refusal } from '../../base/errors';
 import {
   asRead,
   isNotebook,
   ResolvedPath,
   staleFile
 } from '../../workspace/files';
-import { fingerprint } from '../../workspace/fingerprint';
+import { fingerprint } from '../../base/fingerprint';
 import { nameOf } from '../file-paths';
 import { Proposal, ToolContext } from '../tool';
 import { suspectLoss } from './suspect-loss';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CELL_TYPES } from '../../workspace/cell';
+import { CELL_TYPES } from '../../notebook/cell';
 import { insertion } from '../new-cell';
 import { notebookArgument, Target } from '../target';
 import { defineTool } from '../tool';

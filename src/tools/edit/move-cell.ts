@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { placeOf } from '../../workspace/cell-ids';
-import { Refusal } from '../../workspace/errors';
+import { placeOf } from '../../notebook/cell-ids';
+import { Refusal } from '../../base/errors';
 import { notebookArgument, Target } from '../target';
 import { defineTool } from '../tool';
 

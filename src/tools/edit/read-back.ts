@@ -1,6 +1,6 @@
-import { cutMiddle } from '../../workspace/budget';
-import { hideEncoded } from '../../workspace/plain-text';
-import { maskSecrets } from '../../workspace/privacy/secrets';
+import { cutMiddle } from '../../base/budget';
+import { hideEncoded } from '../../base/plain-text';
+import { maskSecrets } from '../../privacy/secrets';
 import { differingSpan } from '../../workspace/replace';
 import { Target } from '../target';
 

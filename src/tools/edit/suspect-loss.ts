@@ -1,4 +1,4 @@
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { Proposal } from '../tool';
 
 const LONG_TEXT_LINES = 20;

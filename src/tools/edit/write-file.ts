@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Refusal } from '../../workspace/errors';
+import { Refusal } from '../../base/errors';
 import { withUnixLineEnds } from '../../workspace/files';
-import { restoreSecrets } from '../../workspace/privacy/secrets';
+import { restoreSecrets } from '../../privacy/secrets';
 import { nameOf } from '../file-paths';
 import { defineTool } from '../tool';
 import {

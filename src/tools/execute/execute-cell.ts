@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { staleCell } from '../../workspace/apply';
-import { realSource } from '../../workspace/cell';
-import { Refusal } from '../../workspace/errors';
+import { realSource } from '../../notebook/cell';
+import { Refusal } from '../../base/errors';
 import { proposeNewCell } from '../new-cell';
 import { checkCanRun, runCell, runScratch } from '../run';
 import { notebookArgument, Target } from '../target';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { untilAborted } from '../../workspace/abort';
+import { untilAborted } from '../../base/abort';
 import { staleCell } from '../../workspace/apply';
-import { Cell, realSource } from '../../workspace/cell';
-import { boundIn } from '../../workspace/dataflow/bound';
-import { Refusal } from '../../workspace/errors';
+import { Cell, realSource } from '../../notebook/cell';
+import { boundIn } from '../../staleness/bound';
+import { Refusal } from '../../base/errors';
 import { CellMark } from '../../task/entry';
 import { checkCanRun, runCell } from '../run';
 import { notebookArgument, Target } from '../target';

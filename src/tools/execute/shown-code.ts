@@ -1,4 +1,4 @@
-import { Cell, realSource } from '../../workspace/cell';
+import { Cell, realSource } from '../../notebook/cell';
 import { Proposal } from '../tool';
 
 /** The code of cells that are to run: as the log may keep it, and as the user must see it. */

@@ -1,11 +1,8 @@
-import { describeResults } from '../../workspace/verify/describe';
-import {
-  describeEffects,
-  outsideEffects
-} from '../../workspace/verify/effects';
-import { countOf } from '../../workspace/verify/report';
-import { isMarked } from '../../workspace/verify/tags';
-import { progressOf } from '../../workspace/verify/wording';
+import { describeResults } from './verify-report';
+import { describeEffects, outsideEffects } from '../../verify/effects';
+import { countOf } from '../../verify/report';
+import { isMarked } from '../../verify/tags';
+import { progressOf } from '../../verify/wording';
 import { Notebook } from '../../workspace/workspace';
 import { Control, Proposal, ToolContext, ToolResult } from '../tool';
 import { shownCode } from './shown-code';

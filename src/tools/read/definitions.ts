@@ -1,4 +1,4 @@
-import { firstLine } from '../../workspace/plain-text';
+import { firstLine } from '../../base/plain-text';
 
 const WIDTH = 120;
 

@@ -1,16 +1,11 @@
 import { z } from 'zod';
-import {
-  countTokens,
-  cutMiddle,
-  fairShare,
-  fitting
-} from '../../workspace/budget';
-import { Kernel } from '../../workspace/kernel';
+import { countTokens, cutMiddle, fairShare, fitting } from '../../base/budget';
+import { Kernel } from '../../notebook/kernel';
 import {
   describeVariables,
   hasHelpers,
   listVariables
-} from '../../workspace/variables';
+} from '../../notebook/variables';
 import { notebookArgument, Target } from '../target';
 import { defineTool, ToolContext, ToolResult } from '../tool';
 

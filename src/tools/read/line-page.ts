@@ -1,4 +1,4 @@
-import { countTokens } from '../../workspace/budget';
+import { countTokens } from '../../base/budget';
 
 /** Tokens kept free for a result's heading, and for saying how to page. */
 export const PAGE_MARGIN = 120;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '../../workspace/errors';
+import { Refusal } from '../../base/errors';
 import { Listing, ResolvedPath } from '../../workspace/files';
 import { existingPath, nameOf, pathBelow, sizeText } from '../file-paths';
 import { defineTool } from '../tool';

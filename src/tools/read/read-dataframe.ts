@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { countTokens, cutMiddle } from '../../workspace/budget';
-import { Refusal } from '../../workspace/errors';
+import { countTokens, cutMiddle } from '../../base/budget';
+import { Refusal } from '../../base/errors';
 import { ResolvedPath } from '../../workspace/files';
-import { Kernel } from '../../workspace/kernel';
+import { Kernel } from '../../notebook/kernel';
 import { existingFile, nameOf } from '../file-paths';
 import { proposeNewCell } from '../new-cell';
 import { notebookArgument, Target } from '../target';

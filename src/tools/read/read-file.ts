@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { cutMiddle } from '../../workspace/budget';
-import { Refusal } from '../../workspace/errors';
+import { cutMiddle } from '../../base/budget';
+import { Refusal } from '../../base/errors';
 import {
   isNotebook,
   ResolvedPath,
   WHOLE_FILE_LIMIT
 } from '../../workspace/files';
-import { fingerprint } from '../../workspace/fingerprint';
-import { maskSecrets } from '../../workspace/privacy/secrets';
+import { fingerprint } from '../../base/fingerprint';
+import { maskSecrets } from '../../privacy/secrets';
 import { existingFile, nameOf, sizeText } from '../file-paths';
 import { defineTool, ToolContext, ToolResult } from '../tool';
 import { definitionsIn } from './definitions';

@@ -1,14 +1,11 @@
 import { z } from 'zod';
-import { countTokens, cutMiddle, fitting } from '../../workspace/budget';
-import { Cell } from '../../workspace/cell';
-import { shortIds } from '../../workspace/cell-ids';
-import { cellExcerpt, cellHead, OUTPUT_RULE } from '../../workspace/cell-text';
-import { Refusal } from '../../workspace/errors';
-import { Image } from '../../workspace/output';
-import {
-  describeOutputs,
-  IMAGES_PER_RESULT
-} from '../../workspace/output-text';
+import { countTokens, cutMiddle, fitting } from '../../base/budget';
+import { Cell } from '../../notebook/cell';
+import { shortIds } from '../../notebook/cell-ids';
+import { cellExcerpt, cellHead, OUTPUT_RULE } from '../../describe/cell-text';
+import { Refusal } from '../../base/errors';
+import { Image } from '../../notebook/output';
+import { describeOutputs, IMAGES_PER_RESULT } from '../../describe/output-text';
 import { notebookArgument, Target } from '../target';
 import { defineTool, ToolResult } from '../tool';
 

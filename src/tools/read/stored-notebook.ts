@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { Cell, CELL_TYPES } from '../../workspace/cell';
-import { shortIds } from '../../workspace/cell-ids';
-import { cellExcerpt } from '../../workspace/cell-text';
-import { messageOf, Refusal } from '../../workspace/errors';
-import { parseOutputs, textOf } from '../../workspace/output';
-import { conceal } from '../../workspace/privacy/conceal';
-import { isPrivate } from '../../workspace/privacy/tag';
+import { Cell, CELL_TYPES } from '../../notebook/cell';
+import { shortIds } from '../../notebook/cell-ids';
+import { cellExcerpt } from '../../describe/cell-text';
+import { messageOf, Refusal } from '../../base/errors';
+import { parseOutputs, textOf } from '../../notebook/output';
+import { conceal } from '../../privacy/conceal';
+import { isPrivate } from '../../privacy/tag';
 
 const TOKENS = { source: Infinity, outputs: 200 };
 

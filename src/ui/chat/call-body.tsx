@@ -1,7 +1,7 @@
 import React from 'react';
 import { resultOf } from '../../task/data-text';
 import { CallRow } from '../../task/rows';
-import { terminalText } from '../../workspace/plain-text';
+import { terminalText } from '../../base/plain-text';
 import { Code } from '../code/code-block';
 import { Markdown } from '../markdown/markdown';
 import { useChat } from '../services';

@@ -1,7 +1,7 @@
 import { PathExt } from '@jupyterlab/coreutils';
 import React, { ReactNode } from 'react';
-import { Change } from '../../workspace/change';
-import { Translation } from '../../workspace/translation';
+import { Change } from '../../notebook/change';
+import { Translation } from '../../base/translation';
 import { Code } from '../code/code-block';
 import { Diff } from '../code/diff';
 import { useTrans } from '../translation';

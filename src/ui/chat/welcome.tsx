@@ -1,6 +1,6 @@
 import { PathExt } from '@jupyterlab/coreutils';
 import React, { ReactNode, useEffect, useState } from 'react';
-import { messageOf } from '../../workspace/errors';
+import { messageOf } from '../../base/errors';
 import { ActionButton, Icon } from '../controls/buttons';
 import { HOME } from '../focus';
 import { logoIcon } from '../icons';

@@ -1,10 +1,10 @@
 import { moveUpIcon, stopIcon } from '@jupyterlab/ui-components';
 import React, { useEffect, useMemo, useRef } from 'react';
 import { Conversation } from '../../agent/conversation';
-import { MessageDraft } from '../../agent/drafts/message-draft';
-import { effectOf, Slash } from '../../agent/drafts/slash';
-import { messageOf } from '../../workspace/errors';
-import { Translation } from '../../workspace/translation';
+import { MessageDraft } from '../../composer/drafts/message-draft';
+import { effectOf, Slash } from '../../composer/drafts/slash';
+import { messageOf } from '../../base/errors';
+import { Translation } from '../../base/translation';
 import { IconButton } from '../controls/buttons';
 import { ModelPicker, ModePicker } from '../dock/pickers';
 import { useChat, useServices } from '../services';

@@ -2,10 +2,10 @@ import { Notebook, NotebookPanel } from '@jupyterlab/notebook';
 import type { Drag } from '@lumino/dragdrop';
 import { ClipboardEvent } from 'react';
 import { z } from 'zod';
-import { CELLS_MIME } from '../../jupyter/copied-cells';
-import { parseJson } from '../../workspace/json';
-import { messageOf } from '../../workspace/errors';
-import { Translation } from '../../workspace/translation';
+import { CELLS_MIME } from '../../lab/copied-cells';
+import { parseJson } from '../../base/json';
+import { messageOf } from '../../base/errors';
+import { Translation } from '../../base/translation';
 import { PanelServices } from '../services';
 import { attachmentOf } from './local-file';
 

@@ -1,10 +1,10 @@
-import { fitImage } from '../../jupyter/images';
+import { fitImage } from '../../lab/images';
 import { Attachment } from '../../task/attachment';
 import { sizeText } from '../../tools/file-paths';
 import { notebookAsText } from '../../tools/read/stored-notebook';
-import { fitting } from '../../workspace/budget';
+import { fitting } from '../../base/budget';
 import { isNotebook, withUnixLineEnds } from '../../workspace/files';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 
 const LARGEST = 20 * 1024 * 1024;
 const TEXT = { bytes: 128 * 1024, tokens: 3000 };

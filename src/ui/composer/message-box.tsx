@@ -5,9 +5,9 @@ import React, {
   useRef,
   useState
 } from 'react';
-import { MessageDraft } from '../../agent/drafts/message-draft';
-import { Slash } from '../../agent/drafts/slash';
-import { completed, Trigger, triggerAt } from '../../agent/drafts/trigger';
+import { MessageDraft } from '../../composer/drafts/message-draft';
+import { Slash } from '../../composer/drafts/slash';
+import { completed, Trigger, triggerAt } from '../../composer/drafts/trigger';
 import { TextBox } from '../controls/text-box';
 import { HOME } from '../focus';
 import { isComposing } from '../keys';

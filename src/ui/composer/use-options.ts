@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useState } from 'react';
-import { Origin } from '../../agent/drafts/message-draft';
-import { Slash, slashesOf } from '../../agent/drafts/slash';
-import { Trigger } from '../../agent/drafts/trigger';
-import { matching } from '../../agent/mentions/matching';
+import { Origin } from '../../composer/drafts/message-draft';
+import { Slash, slashesOf } from '../../composer/drafts/slash';
+import { Trigger } from '../../composer/drafts/trigger';
+import { matching } from '../../composer/mentions/matching';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 

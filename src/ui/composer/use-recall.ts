@@ -1,5 +1,5 @@
 import { KeyboardEvent } from 'react';
-import { MessageDraft } from '../../agent/drafts/message-draft';
+import { MessageDraft } from '../../composer/drafts/message-draft';
 import { useChat, useServices } from '../services';
 
 /**

@@ -1,5 +1,5 @@
 import React, { Component, ReactNode } from 'react';
-import { messageOf } from '../../workspace/errors';
+import { messageOf } from '../../base/errors';
 import { Banner } from './banner';
 
 /** Keeps a part that fails to render from taking the whole panel, and its Stop button, with it. */

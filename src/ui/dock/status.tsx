@@ -2,7 +2,7 @@ import { classes, pauseIcon } from '@jupyterlab/ui-components';
 import React, { MouseEvent, useEffect, useReducer } from 'react';
 import { Activity, Retry } from '../../agent/activity';
 import { CallRow } from '../../task/rows';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { openCallRow } from '../chat/items';
 import { Icon, LinkButton } from '../controls/buttons';
 import { clock } from '../format';

@@ -1,7 +1,7 @@
 import React, { Fragment, useState } from 'react';
 import { dollars } from '../../task/dollars';
 import { Usage } from '../../task/message';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { ActionButton } from '../controls/buttons';
 import { useChat } from '../services';
 import { useTrans } from '../translation';

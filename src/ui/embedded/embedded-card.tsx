@@ -1,6 +1,6 @@
 import React, { ReactElement } from 'react';
-import { EmbeddedSetup, EmbeddedStatus } from '../../jupyter/embedded';
-import { Profiles } from '../../jupyter/profiles';
+import { EmbeddedSetup, EmbeddedStatus } from '../../server/embedded';
+import { Profiles } from '../../server/profiles';
 import { Action, Notice } from '../models/controls';
 import { useTrans } from '../translation';
 import { OtherChoices } from './other-choices';

@@ -1,5 +1,5 @@
 import React, { ReactElement } from 'react';
-import { SetupStep } from '../../jupyter/embedded';
+import { SetupStep } from '../../server/embedded';
 import { useTrans } from '../translation';
 import { sizeOf } from './size';
 

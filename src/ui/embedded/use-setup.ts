@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef } from 'react';
-import { EMBEDDED_URL, EmbeddedSetup } from '../../jupyter/embedded';
-import { Profiles, StoredProfile } from '../../jupyter/profiles';
-import { messageOf } from '../../workspace/errors';
+import { EMBEDDED_URL, EmbeddedSetup } from '../../server/embedded';
+import { Profiles, StoredProfile } from '../../server/profiles';
+import { messageOf } from '../../base/errors';
 import { BLANK, draftOf } from '../models/draft';
 import { useWork } from '../models/use-work';
 import { useObservable } from '../use-observable';

@@ -1,6 +1,6 @@
 import React, { useEffect, useState } from 'react';
 import { TaskSummary } from '../../task/summary';
-import { messageOf } from '../../workspace/errors';
+import { messageOf } from '../../base/errors';
 import { Banner } from '../controls/banner';
 import { ActionButton } from '../controls/buttons';
 import { HOME } from '../focus';

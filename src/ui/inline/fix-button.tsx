@@ -1,7 +1,7 @@
 import { ReactWidget } from '@jupyterlab/ui-components';
 import { Widget } from '@lumino/widgets';
 import React from 'react';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { ActionButton, Icon } from '../controls/buttons';
 import { logoIcon } from '../icons';
 

@@ -1,6 +1,6 @@
 import { classes } from '@jupyterlab/ui-components';
 import React, { forwardRef, ReactNode } from 'react';
-import { CellChange } from '../../workspace/change';
+import { CellChange } from '../../notebook/change';
 import { Icon } from '../controls/buttons';
 import { HOME } from '../focus';
 import { logoIcon } from '../icons';

@@ -1,5 +1,5 @@
 import React, { useEffect, useState } from 'react';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { ActionButton } from '../controls/buttons';
 import { TextForm } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';

@@ -2,7 +2,7 @@ import { Question } from '../../agent/activity';
 import { Conversation } from '../../agent/conversation';
 import { Task } from '../../agent/task';
 import { ToolCall } from '../../task/message';
-import { Observable } from '../../workspace/observable';
+import { Observable } from '../../base/observable';
 import { Notebook } from '../../workspace/workspace';
 import {
   PreparedSketch,

@@ -4,10 +4,10 @@ import { deleteCells } from '../../tools/edit/delete-cells';
 import { CellEdit, editCell, editedSource } from '../../tools/edit/edit-cell';
 import { insertCell } from '../../tools/edit/insert-cell';
 import { executeCell } from '../../tools/execute/execute-cell';
-import { Cell, CellType } from '../../workspace/cell';
-import { findCell } from '../../workspace/cell-ids';
-import { CellChange, isCellChange } from '../../workspace/change';
-import { Refusal } from '../../workspace/errors';
+import { Cell, CellType } from '../../notebook/cell';
+import { findCell } from '../../notebook/cell-ids';
+import { CellChange, isCellChange } from '../../notebook/change';
+import { Refusal } from '../../base/errors';
 import { argumentsOf } from '../chat/partial-call';
 
 /** A change to one cell, as the notebook shows it. */

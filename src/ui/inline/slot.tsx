@@ -1,11 +1,7 @@
 import { Widget } from '@lumino/widgets';
 import { ReactNode, useLayoutEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
-import {
-  addToCell,
-  Place,
-  removeFromCell
-} from '../../jupyter/inline/cell-slot';
+import { addToCell, Place, removeFromCell } from '../../lab/inline/cell-slot';
 import { keepFocus } from '../focus';
 import { useInline } from './context';
 

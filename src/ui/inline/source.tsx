@@ -1,5 +1,5 @@
 import React, { useEffect, useLayoutEffect, useRef, useState } from 'react';
-import { CellType } from '../../workspace/cell';
+import { CellType } from '../../notebook/cell';
 import { useTrans } from '../translation';
 import { useInline } from './context';
 import { DiffOptions, DiffView } from './diff-view';

@@ -1,6 +1,6 @@
 import { StepChange } from '../../task/undo-facts';
-import { Cell } from '../../workspace/cell';
-import { CellChange } from '../../workspace/change';
+import { Cell } from '../../notebook/cell';
+import { CellChange } from '../../notebook/change';
 import { Sketch } from './sketch';
 
 /** All that a turn has done to one cell, up to the cell as it is now. */

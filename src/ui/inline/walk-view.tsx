@@ -4,7 +4,7 @@ import {
   closeIcon
 } from '@jupyterlab/ui-components';
 import React from 'react';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { ActionButton, IconButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { Bar, Card } from './card';

@@ -1,7 +1,7 @@
 import { Conversation } from '../../agent/conversation';
-import { CallStep } from '../../agent/undo/timeline';
-import { Confirm } from '../../agent/undo/undo';
-import { Observable } from '../../workspace/observable';
+import { CallStep } from '../../undo/timeline';
+import { Confirm } from '../../undo/undo';
+import { Observable } from '../../base/observable';
 import { Notebook } from '../../workspace/workspace';
 import { Changed, netChanges } from './turn-changes';
 

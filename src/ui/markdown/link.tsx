@@ -1,8 +1,8 @@
 import { Notification } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
 import React, { ReactNode } from 'react';
-import { showDocument } from '../../jupyter/shell';
-import { shortIds } from '../../workspace/cell-ids';
+import { showDocument } from '../../lab/tabs';
+import { shortIds } from '../../notebook/cell-ids';
 import { LinkButton } from '../controls/buttons';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';

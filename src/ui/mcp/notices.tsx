@@ -1,7 +1,7 @@
 import React from 'react';
 import { Setup } from '../../mcp/servers';
 import { labelOf } from '../../modes/source';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { NoticeBar } from '../project/notices';
 import { useServices } from '../services';
 import { useTrans } from '../translation';

@@ -1,4 +1,4 @@
-import { Choice } from '../../jupyter/mcp';
+import { Choice } from '../../server/mcp';
 import { Server } from '../../mcp/server';
 import { reporting } from '../project/dialogs';
 import { useServices } from '../services';

@@ -1,4 +1,4 @@
-import { Draft, Profiles, StoredProfile } from '../../jupyter/profiles';
+import { Draft, Profiles, StoredProfile } from '../../server/profiles';
 
 export const BLANK: Draft = {
   name: '',

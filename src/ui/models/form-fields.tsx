@@ -1,6 +1,6 @@
 import React, { ReactElement } from 'react';
-import { Draft, Profiles, StoredProfile } from '../../jupyter/profiles';
-import { messageOf } from '../../workspace/errors';
+import { Draft, Profiles, StoredProfile } from '../../server/profiles';
+import { messageOf } from '../../base/errors';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import {

@@ -1,6 +1,6 @@
 import React, { ReactElement, useEffect, useState } from 'react';
-import { Draft, Found, Profiles } from '../../jupyter/profiles';
-import { messageOf } from '../../workspace/errors';
+import { Draft, Found, Profiles } from '../../server/profiles';
+import { messageOf } from '../../base/errors';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { Action, Notice, Select } from './controls';

@@ -6,7 +6,7 @@ import React, {
   useState
 } from 'react';
 import { barsOwnModels } from '../../agent/policy';
-import { Draft, Profiles } from '../../jupyter/profiles';
+import { Draft, Profiles } from '../../server/profiles';
 import { EmbeddedCard } from '../embedded/embedded-card';
 import { Locked, useLocks } from '../policy/locked';
 import { usePolicy } from '../policy/use-policy';

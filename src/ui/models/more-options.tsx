@@ -1,5 +1,5 @@
 import React, { ReactElement } from 'react';
-import { Draft, StoredProfile } from '../../jupyter/profiles';
+import { Draft, StoredProfile } from '../../server/profiles';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import {

@@ -1,6 +1,6 @@
 import React, { ReactElement, useState } from 'react';
-import { Profiles, StoredProfile } from '../../jupyter/profiles';
-import { messageOf } from '../../workspace/errors';
+import { Profiles, StoredProfile } from '../../server/profiles';
+import { messageOf } from '../../base/errors';
 import { Locked } from '../policy/locked';
 import { useTrans } from '../translation';
 import { Action, Notice } from './controls';

@@ -1,6 +1,6 @@
 import React, { FormEvent, KeyboardEvent, ReactElement } from 'react';
-import { Draft, Profiles } from '../../jupyter/profiles';
-import { messageOf } from '../../workspace/errors';
+import { Draft, Profiles } from '../../server/profiles';
+import { messageOf } from '../../base/errors';
 import { isSubmitKey } from '../keys';
 import { useTrans } from '../translation';
 import { Action, Notice } from './controls';

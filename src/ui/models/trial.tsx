@@ -1,8 +1,8 @@
 import React, { ReactElement } from 'react';
-import { Draft, Profiles } from '../../jupyter/profiles';
+import { Draft, Profiles } from '../../server/profiles';
 import { ModelError } from '../../model/model';
 import { callsTools } from '../../protocol/trial';
-import { messageOf } from '../../workspace/errors';
+import { messageOf } from '../../base/errors';
 import { useTrans } from '../translation';
 import { Action, Notice } from './controls';
 import { Work } from './use-work';

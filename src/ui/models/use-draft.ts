@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { Draft, Profiles, StoredProfile } from '../../jupyter/profiles';
+import { Draft, Profiles, StoredProfile } from '../../server/profiles';
 import { keepsKey, keyVariableOf, movesKey } from './draft';
 import { useWork, Work } from './use-work';
 

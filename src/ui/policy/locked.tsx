@@ -2,7 +2,7 @@ import { lockIcon } from '@jupyterlab/ui-components';
 import React from 'react';
 import { barsOwnModels } from '../../agent/policy';
 import { Effect } from '../../task/entry';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { Icon } from '../controls/buttons';
 import { effectLabels } from '../labels';
 import { useTrans } from '../translation';

@@ -1,6 +1,6 @@
 import { Dialog, showDialog, showErrorMessage } from '@jupyterlab/apputils';
-import { messageOf } from '../../workspace/errors';
-import { Translation } from '../../workspace/translation';
+import { messageOf } from '../../base/errors';
+import { Translation } from '../../base/translation';
 
 /** Tells the user why, if the work fails. */
 export async function reporting(

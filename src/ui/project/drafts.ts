@@ -1,5 +1,5 @@
 import { PathExt } from '@jupyterlab/coreutils';
-import { Projects } from '../../jupyter/projects';
+import { Projects } from '../../lab/projects';
 import { parseModes } from '../../modes/modes-file';
 import { parseRule } from '../../modes/rule-file';
 import { parseSkill } from '../../modes/skill-file';
@@ -10,8 +10,8 @@ import {
   labelOf,
   Source
 } from '../../modes/source';
-import { messageOf } from '../../workspace/errors';
-import { Translation } from '../../workspace/translation';
+import { messageOf } from '../../base/errors';
+import { Translation } from '../../base/translation';
 
 /** Something that the editor can open: a project file, or the rules in a notebook. */
 export interface Draft {

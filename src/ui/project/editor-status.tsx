@@ -1,6 +1,6 @@
 import React from 'react';
 import { Fault } from '../../modes/source';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { LinkButton } from '../controls/buttons';
 
 interface Props {

@@ -1,12 +1,12 @@
 import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { IEditorServices } from '@jupyterlab/codeeditor';
 import { PathExt } from '@jupyterlab/coreutils';
-import { Projects } from '../../jupyter/projects';
-import { addTab } from '../../jupyter/shell';
+import { Projects } from '../../lab/projects';
+import { addTab } from '../../lab/tabs';
 import { Mode } from '../../modes/mode';
 import type { ModeFields } from '../../modes/mode-schema';
 import { isRoomodes, labelOf, Source } from '../../modes/source';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { reporting } from './dialogs';
 import type { Draft } from './drafts';
 import type { EditorTab } from './editor-tab';

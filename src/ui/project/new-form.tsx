@@ -1,6 +1,6 @@
 import { HTMLSelect } from '@jupyterlab/ui-components';
 import React, { FormEvent, useId, useState } from 'react';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { ActionButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { Home, homeBeside, USER_HOME } from './editor';

@@ -1,5 +1,5 @@
 import React from 'react';
-import { Projects } from '../../jupyter/projects';
+import { Projects } from '../../lab/projects';
 import { ActionButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { reporting } from './dialogs';

@@ -1,8 +1,8 @@
 import React from 'react';
-import { Projects } from '../../jupyter/projects';
+import { Projects } from '../../lab/projects';
 import { forMode, Project } from '../../modes/project';
 import { labelOf } from '../../modes/source';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { useProject } from './use-project';

@@ -1,7 +1,7 @@
 import React from 'react';
 import { forMode, rulesOf } from '../../modes/project';
 import { labelOf } from '../../modes/source';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { useTrans } from '../translation';
 import { homeBeside } from './editor';
 import { Destination, everywhere, NewForm } from './new-form';

@@ -1,5 +1,5 @@
-import { countTokens } from '../../workspace/budget';
-import { Translation } from '../../workspace/translation';
+import { countTokens } from '../../base/budget';
+import { Translation } from '../../base/translation';
 
 /** The estimated size of a text, for the user. */
 export function tokensOf(text: string, trans: Translation): string {

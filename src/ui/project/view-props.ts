@@ -1,4 +1,4 @@
-import { Projects } from '../../jupyter/projects';
+import { Projects } from '../../lab/projects';
 import { Project } from '../../modes/project';
 import { ProjectEditor } from './editor';
 

@@ -1,7 +1,7 @@
 import { redoIcon, undoIcon } from '@jupyterlab/ui-components';
 import React, { useSyncExternalStore } from 'react';
-import { Timeline } from '../../agent/undo/timeline';
-import { Confirm, UndoResult } from '../../agent/undo/undo';
+import { Timeline } from '../../undo/timeline';
+import { Confirm, UndoResult } from '../../undo/undo';
 import { EntryOf } from '../../task/entry';
 import { Icon, IconButton, ActionButton } from '../controls/buttons';
 import { reporting } from '../project/dialogs';

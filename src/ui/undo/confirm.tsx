@@ -1,10 +1,10 @@
 import { Dialog, showDialog } from '@jupyterlab/apputils';
 import { TranslationBundle } from '@jupyterlab/translation';
 import React from 'react';
-import { Conflict } from '../../agent/undo/conflict';
-import { isRebuildable } from '../../agent/undo/rerun';
-import { Confirm, Doubts } from '../../agent/undo/undo';
-import { Translation } from '../../workspace/translation';
+import { Conflict } from '../../undo/conflict';
+import { isRebuildable } from '../../undo/rerun';
+import { Confirm, Doubts } from '../../undo/undo';
+import { Translation } from '../../base/translation';
 import { TranslationContext, useTrans } from '../translation';
 import { Limits } from './limits';
 

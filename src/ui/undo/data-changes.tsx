@@ -1,6 +1,6 @@
 import { classes } from '@jupyterlab/ui-components';
 import React from 'react';
-import { DataDiff } from '../../workspace/steps';
+import { DataDiff } from '../../notebook/kernel-undo';
 import { useTrans } from '../translation';
 import { lineText } from './data-words';
 

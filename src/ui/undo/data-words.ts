@@ -1,5 +1,5 @@
-import { DataFact, DataLine } from '../../workspace/steps';
-import { Translation } from '../../workspace/translation';
+import { DataFact, DataLine } from '../../notebook/kernel-undo';
+import { Translation } from '../../base/translation';
 
 const LISTED_COLUMNS = 4;
 

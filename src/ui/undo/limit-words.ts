@@ -1,5 +1,5 @@
 import { Limit } from '../../task/undo-facts';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 
 const LISTED = 8;
 

@@ -1,7 +1,7 @@
 import { redoIcon, undoIcon } from '@jupyterlab/ui-components';
 import React, { memo } from 'react';
 import { EntryOf } from '../../task/entry';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { Icon } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { listOf } from './limit-words';

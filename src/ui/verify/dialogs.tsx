@@ -1,6 +1,6 @@
 import { Dialog, showDialog } from '@jupyterlab/apputils';
 import React from 'react';
-import { Translation } from '../../workspace/translation';
+import { Translation } from '../../base/translation';
 import { reporting } from '../project/dialogs';
 
 /** Enter does not agree, since what the cells do may not be undone. */

@@ -1,5 +1,5 @@
 import React from 'react';
-import { verifierAt } from '../../jupyter/verify/verifiers';
+import { verifierAt } from '../../lab/verify/verifiers';
 import { Banner } from '../controls/banner';
 import { ActionButton } from '../controls/buttons';
 import { useChat, useServices } from '../services';

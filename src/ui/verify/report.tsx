@@ -1,9 +1,9 @@
 import { TranslationBundle } from '@jupyterlab/translation';
 import { ReactWidget } from '@jupyterlab/ui-components';
 import React from 'react';
-import { CellResult, isOk, needsFix } from '../../workspace/verify/report';
-import { Verifier } from '../../workspace/verify/verifier';
-import { progressOf, verdictOf } from '../../workspace/verify/wording';
+import { CellResult, isOk, needsFix } from '../../verify/report';
+import { Verifier } from '../../verify/verifier';
+import { progressOf, verdictOf } from '../../verify/wording';
 import { Banner } from '../controls/banner';
 import { ActionButton } from '../controls/buttons';
 import { Fold } from '../controls/fold';

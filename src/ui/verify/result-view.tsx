@@ -1,12 +1,8 @@
 import React from 'react';
-import { Image } from '../../workspace/output';
-import { firstLine } from '../../workspace/plain-text';
-import { shortTraceback } from '../../workspace/traceback';
-import {
-  CellResult,
-  Difference,
-  needsFix
-} from '../../workspace/verify/report';
+import { Image } from '../../notebook/output';
+import { firstLine } from '../../base/plain-text';
+import { shortTraceback } from '../../describe/traceback';
+import { CellResult, Difference, needsFix } from '../../verify/report';
 import { Lines } from '../code/lines';
 import { ActionButton, LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';

@@ -8,8 +8,8 @@ import {
   ToolbarButtonComponent
 } from '@jupyterlab/ui-components';
 import React from 'react';
-import { Verifier } from '../../workspace/verify/verifier';
-import { progressOf, verdictOf } from '../../workspace/verify/wording';
+import { Verifier } from '../../verify/verifier';
+import { progressOf, verdictOf } from '../../verify/wording';
 import { logoIcon } from '../icons';
 import { useFrames } from '../use-frames';
 

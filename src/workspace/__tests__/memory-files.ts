@@ -1,5 +1,5 @@
 import { posix } from 'path';
-import { Refusal } from '../errors';
+import { Refusal } from '../../base/errors';
 import {
   Excerpt,
   Files,
@@ -10,7 +10,7 @@ import {
   staleFile,
   withUnixLineEnds
 } from '../files';
-import { Image } from '../output';
+import { Image } from '../../notebook/output';
 
 const ROOT = '/root-dir';
 const EXCERPT_LINES = 1000;

@@ -1,5 +1,5 @@
-import { untilAborted } from '../abort';
-import { Refusal } from '../errors';
+import { untilAborted } from '../../base/abort';
+import { Refusal } from '../../base/errors';
 import { CommandEnd, Fetched, Interpreter, Outside } from '../outside';
 
 /** Records commands and fetches, and answers them as a test has scripted. */

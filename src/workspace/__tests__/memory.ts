@@ -1,7 +1,7 @@
-import { analyse } from '../dataflow/dataflow';
-import { Runs } from '../dataflow/runs';
-import { Refusal } from '../errors';
-import { KernelUnavailable } from '../kernel';
+import { analyse } from '../../staleness/dataflow';
+import { Runs } from '../../staleness/runs';
+import { Refusal } from '../../base/errors';
+import { KernelUnavailable } from '../../notebook/kernel';
 import { MemoryFiles } from './memory-files';
 import { MemoryOutside } from './memory-outside';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Refusal } from '../errors';
+import { Refusal } from '../../base/errors';
 import { differingSpan, replaceOnce } from '../replace';
 
 describe('replaceOnce', () => {

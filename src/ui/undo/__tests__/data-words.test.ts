@@ -1,4 +1,4 @@
-import { english } from '../../../workspace/__tests__/translation';
+import { english } from '../../../base/__tests__/translation';
 import { lineText } from '../data-words';
 
 const price = { column: 'price' };

@@ -1,0 +1,166 @@
+import { untilAborted } from '../../base/abort';
+import { Cell } from '../../notebook/cell';
+import { newId } from '../../notebook/cell-ids';
+import { guessEffects } from '../../verify/guess-effects';
+import { messageOf } from '../../base/errors';
+import { Run } from '../../notebook/kernel';
+import {
+  DataDiff,
+  KernelSteps,
+  recordsSteps
+} from '../../notebook/kernel-undo';
+import { Notebook } from '../../workspace/workspace';
+import { Session } from '../turn-context';
+import { putShelves, shelfOf } from '../../undo/saved-cells';
+
+type Code = readonly { id?: string; source: string }[];
+
+interface Recording {
+  run: string;
+  path: string | undefined;
+  notebook: Notebook;
+  code: Code;
+  snapshot: boolean;
+}
+
+/** The data diffs of runs that outlasted their calls, for a later call that waits for them. */
+const late = new WeakMap<Run, Promise<DataDiff | undefined>>();
+
+/** Logs what one call's code replaces in the notebook, and has the kernel record what it does to the variables. */
+export class Recorder {
+  private readonly diffs: (DataDiff | undefined)[] = [];
+  private readonly leftRunning: Run[];
+  private recording: Recording | undefined;
+
+  constructor(private readonly session: Session) {
+    this.leftRunning = this.unfinished;
+  }
+
+  /** Code that has been announced already, as part of a batch, needs no second snapshot. */
+  async willRun(path: string | undefined, code: Code): Promise<void> {
+    const { log, signal, workspace } = this.session;
+    if (this.covers(path, code)) {
+      return;
+    }
+    await this.close();
+    const notebook = await workspace.notebook(path);
+    const cells = code.flatMap(({ id }) => id ?? []);
+    const shelf = shelfOf(
+      path,
+      notebook.cells(),
+      cell => cells.includes(cell.id) && hasRun(cell)
+    );
+    const run = newId(16);
+    const sources = code.map(({ source }) => source);
+    const storing = putShelves(log, shelf.cells.length > 0 ? [shelf] : []);
+    const [stored, start] = await Promise.all([
+      untilAborted(storing, signal),
+      this.ask(notebook, signal, steps => steps.begin(run, sources))
+    ]);
+    const effects = [...new Set(guessEffects(sources).flat())].filter(
+      kind => kind !== 'download'
+    );
+    this.recording = { run, path, notebook, code, snapshot: Boolean(start) };
+    signal.throwIfAborted();
+    log.add({
+      type: 'run-started',
+      ...{ run, notebook: path, cells, stored, effects, ...start }
+    });
+  }
+
+  /** What the call did to the data. Never fails, and after Stop never waits. */
+  async finish(): Promise<DataDiff | undefined> {
+    await this.close();
+    for (const run of this.leftRunning) {
+      if (!this.unfinished.includes(run)) {
+        this.diffs.push(await this.unlessStopped(late.get(run)));
+      }
+    }
+    const data = this.diffs.flatMap(diff => diff?.data ?? []);
+    const more = this.diffs.reduce((sum, diff) => sum + (diff?.more ?? 0), 0);
+    return data.length > 0 ? { data, more } : undefined;
+  }
+
+  private get unfinished(): Run[] {
+    return [...this.session.unfinished.values()].map(({ run }) => run);
+  }
+
+  private covers(path: string | undefined, code: Code): boolean {
+    const { recording } = this;
+    return (
+      recording !== undefined &&
+      recording.path === path &&
+      code.every(({ id, source }) =>
+        recording.code.some(it => it.id === id && it.source === source)
+      )
+    );
+  }
+
+  private async close(): Promise<void> {
+    const { recording } = this;
+    this.recording = undefined;
+    if (!recording) {
+      return;
+    }
+    const run = this.session.unfinished.get(recording.notebook.path)?.run;
+    const ending = (run?.done ?? Promise.resolve())
+      .then(() => this.end(recording))
+      .catch(() => undefined);
+    if (run) {
+      late.set(run, ending);
+    } else {
+      this.diffs.push(await this.unlessStopped(ending));
+    }
+  }
+
+  /** A record that a busy kernel cannot close now is closed by the next step or by undo. */
+  private async end(recording: Recording): Promise<DataDiff | undefined> {
+    const { run, notebook, code, snapshot } = recording;
+    const counts = Object.fromEntries(
+      notebook
+        .cells()
+        .filter(cell => !cell.running && code.some(({ id }) => id === cell.id))
+        .map(cell => [cell.id, cell.executionCount])
+    );
+    const { kernel } = notebook;
+    const { activity } = kernel;
+    const end = snapshot
+      ? await this.ask(notebook, undefined, steps => steps.end(run))
+      : undefined;
+    if (end?.variables) {
+      const { variables } = end;
+      this.session.watcher.remember({ kernel, activity, variables });
+    }
+    const names = end?.recorded ? end.names : undefined;
+    this.session.log.add({ type: 'run-ended', run, counts, names });
+    return end;
+  }
+
+  private async ask<T>(
+    { kernel }: Notebook,
+    signal: AbortSignal | undefined,
+    question: (steps: KernelSteps) => Promise<T>
+  ): Promise<T | undefined> {
+    const { host } = this.session;
+    if (!recordsSteps(kernel)) {
+      return undefined;
+    }
+    try {
+      const { undoMemory } = host.settings();
+      return await question(new KernelSteps(kernel, undoMemory, signal));
+    } catch (error) {
+      host.record(`The variables were not recorded: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  private async unlessStopped<T>(work?: Promise<T>): Promise<T | undefined> {
+    return (
+      work && untilAborted(work, this.session.signal).catch(() => undefined)
+    );
+  }
+}
+
+function hasRun(cell: Cell): boolean {
+  return cell.executionCount !== null || cell.outputs().length > 0;
+}

@@ -1,0 +1,117 @@
+import { countTokens, cutMiddle, fitting } from '../../base/budget';
+import { Cell } from '../../notebook/cell';
+import { shortIds } from '../../notebook/cell-ids';
+import { cellExcerpt } from '../../describe/cell-text';
+import { outline } from '../../describe/outline';
+
+/** A notebook and its kernel at one moment. */
+export interface Sight {
+  path: string;
+  cells: readonly Cell[];
+  activeCell: string | undefined;
+  kernel: { name: string; state: string; process?: string };
+  /** Undefined if the kernel could not be asked. */
+  variables: Record<string, string> | undefined;
+  /** What is said of stale cells and missing names. Empty if there are none. */
+  stale: string;
+}
+
+/** Leaves a margin for the estimate's error. */
+export function pictureBudget(contextWindow: number): number {
+  return Math.floor(Math.min(2000, contextWindow / 8) * 0.85);
+}
+
+/** The whole notebook within a budget: every cell if they fit, else an outline and the cells that matter. */
+export function pictureOf(sight: Sight, budget: number): string {
+  const { path, cells, kernel, stale } = sight;
+  const short = shortIds(cells);
+  const active = sight.activeCell
+    ? `, active cell ${short(sight.activeCell)}`
+    : '';
+  const head = `<notebook>\n${path}: ${cells.length} cell${cells.length === 1 ? '' : 's'}${active}\n${kernelLine(kernel)}`;
+  const variables = sight.variables
+    ? variableLines('Variables', sight.variables, budget / 4) ||
+      'Variables: none'
+    : 'Variables: unavailable';
+  const room =
+    budget - countTokens(`${head}\n${variables}\n${stale}\n</notebook>`);
+  const body = allCells(cells, short, room) ?? overview(sight, short, room);
+  return [head, variables, body, stale, '</notebook>']
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function kernelLine({ name, state }: Sight['kernel']): string {
+  return state === 'none' ? 'Kernel: none' : `Kernel: ${name}, ${state}`;
+}
+
+/** The newest variables are last, and are the ones kept. */
+export function variableLines(
+  title: string,
+  variables: Record<string, string>,
+  tokens: number
+): string {
+  const lines = Object.entries(variables).map(
+    ([name, summary]) => `${name}: ${summary}`
+  );
+  const fits = fitting(lines.join('\n'), Math.floor(tokens), 'end');
+  const kept = lines.slice(lines.length - fits.split('\n').length);
+  const shown = fits.startsWith(kept[0] ?? '') ? kept : kept.slice(1);
+  const more = lines.length - shown.length;
+  const note = more > 0 ? ` (${more} more in inspect_variables)` : '';
+  return lines.length > 0 ? [`${title}${note}:`, ...shown].join('\n') : '';
+}
+
+function allCells(
+  cells: readonly Cell[],
+  short: (id: string) => string,
+  room: number
+): string | undefined {
+  const parts: string[] = [];
+  let left = room;
+  for (const cell of cells) {
+    const outputs = Math.floor(room / (cell.failed ? 6 : 12));
+    const part = cellExcerpt(cell, short(cell.id), { source: room, outputs });
+    left -= countTokens(part) + 1;
+    if (left < 0) {
+      return undefined;
+    }
+    parts.push(part);
+  }
+  return parts.join('\n');
+}
+
+function overview(
+  { cells, activeCell }: Sight,
+  short: (id: string) => string,
+  room: number
+): string {
+  const focus = Math.max(
+    0,
+    cells.findIndex(cell => cell.id === activeCell)
+  );
+  const failure = latestFailure(cells);
+  const details = cells.flatMap((cell, index) => {
+    const major = index === focus || cell === failure;
+    if (!major && Math.abs(index - focus) > 1) {
+      return [];
+    }
+    const source = Math.floor(room * (major ? 0.14 : 0.06));
+    const outputs = Math.floor(room * (major ? 0.1 : 0.04));
+    return [cellExcerpt(cell, short(cell.id), { source, outputs })];
+  });
+  const title = `Around the active cell${failure ? `, and the latest error (${short(failure.id)})` : ''}:`;
+  const close = cutMiddle(
+    [title, ...details].join('\n'),
+    Math.floor(room * 0.7)
+  );
+  const lines = outline(cells, short, focus, room - countTokens(close) - 4);
+  return `Outline:\n${lines}\n${close}`;
+}
+
+function latestFailure(cells: readonly Cell[]): Cell | undefined {
+  return cells
+    .filter(cell => cell.failed)
+    .sort((a, b) => (a.executionCount ?? 0) - (b.executionCount ?? 0))
+    .at(-1);
+}

@@ -1,0 +1,38 @@
+import { TurnEnd } from '../task/entry';
+import { TaskLog } from '../task/log';
+import { Usage } from '../task/message';
+import { Subtask, ToolContext, ToolResult } from '../tools/tool';
+import { Workspace } from '../workspace/workspace';
+import { Activity } from './activity';
+import { Briefer } from './request-setup';
+import { Host } from './host';
+import { Inbox } from './inbox';
+import { Watcher } from './observe/watcher';
+
+/** One task during one turn: what the loop and its parts work with. */
+export interface Session {
+  readonly host: Host;
+  readonly log: TaskLog;
+  /** The top-level task's log, which holds what the user has allowed for the whole tree. */
+  readonly rootLog: TaskLog;
+  readonly depth: number;
+  readonly workspace: Workspace;
+  readonly activity: Activity;
+  readonly inbox: Inbox;
+  readonly briefer: Briefer;
+  readonly watcher: Watcher;
+  readonly unfinished: ToolContext['unfinished'];
+  /** Aborted by Stop. */
+  readonly signal: AbortSignal;
+  /** Of the top-level task and all its subtasks. */
+  usage(): Usage;
+  /** Starts a subtask, or resumes that of the running call. Throws `Paused` if it is left unfinished. */
+  delegate(subtask?: Subtask): Promise<ToolResult>;
+}
+
+/** A subtask's turn has ended without a result. Its parent's turn ends too, and the call stays open. */
+export class Paused extends Error {
+  constructor(readonly end: TurnEnd) {
+    super(end.text);
+  }
+}

@@ -1,0 +1,87 @@
+import { Translation } from '../../base/translation';
+import documenting from './document.md';
+import edit from './edit.md';
+import explainOutput from './explain-output.md';
+import explain from './explain.md';
+import fix from './fix.md';
+import generate from './generate.md';
+import optimise from './optimise.md';
+import review from './review.md';
+import summarise from './summarise.md';
+import tidy from './tidy.md';
+
+/** One of the common requests. */
+export interface Action {
+  /** The message in the chat. Absent if the user types it. */
+  says?: string;
+  /** The label of the chip that carries `prose`. */
+  label: string;
+  /** What the model is told. `{{ids}}` names the cells, and `{{last}}` is the last one's id. */
+  prose: string;
+  /** The most that it does: `read` is enforced, and the others pick the mode. */
+  needs: 'read' | 'edit' | 'execute';
+}
+
+export type ActionName = keyof ReturnType<typeof builtInActions>;
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The keys are the names.
+export function builtInActions(trans: Translation) {
+  const action = (
+    needs: Action['needs'],
+    prose: string,
+    label: string,
+    says?: string
+  ): Action => ({ needs, prose, label, says });
+  return {
+    explain: action(
+      'read',
+      explain,
+      trans.__('Explain'),
+      trans.__('Explain this.')
+    ),
+    explainOutput: action(
+      'read',
+      explainOutput,
+      trans.__('Explain output'),
+      trans.__('Explain this output.')
+    ),
+    fix: action(
+      'execute',
+      fix,
+      trans.__('Fix error'),
+      trans.__('Fix this error.')
+    ),
+    edit: action('edit', edit, trans.__('Edit in place')),
+    generate: action('edit', generate, trans.__('Generate below')),
+    document: action(
+      'edit',
+      documenting,
+      trans.__('Document'),
+      trans.__('Document this code.')
+    ),
+    optimise: action(
+      'edit',
+      optimise,
+      trans.__('Optimise'),
+      trans.__('Optimise this code.')
+    ),
+    summarise: action(
+      'read',
+      summarise,
+      trans.__('Summarise'),
+      trans.__('Summarise this notebook.')
+    ),
+    review: action(
+      'read',
+      review,
+      trans.__('Review'),
+      trans.__('Review this notebook for mistakes.')
+    ),
+    tidy: action(
+      'edit',
+      tidy,
+      trans.__('Tidy up'),
+      trans.__('Tidy up this notebook.')
+    )
+  };
+}

@@ -1,0 +1,79 @@
+import { Attachment } from '../../task/attachment';
+import { cutMiddle } from '../../base/budget';
+import { Cell } from '../../notebook/cell';
+import { shortIds } from '../../notebook/cell-ids';
+import { cellHead, OUTPUT_RULE } from '../../describe/cell-text';
+import { describeOutputs, IMAGES_PER_RESULT } from '../../describe/output-text';
+import { firstLine } from '../../base/plain-text';
+import { Translation } from '../../base/translation';
+import { MentionSource } from './mention';
+
+const OUTPUT_TOKENS = 1500;
+const DETAIL_LENGTH = 200;
+
+function labelOf(index: number, trans: Translation): string {
+  return trans.__('Cell %1', index + 1);
+}
+
+/** One of `cells` with its outputs, followed by its plots. */
+export function cellAttachments(
+  cell: Cell,
+  cells: readonly Cell[],
+  trans: Translation
+): Attachment[] {
+  const index = cells.findIndex(({ id }) => id === cell.id);
+  const { text, images } = describeOutputs(cell.outputs(), IMAGES_PER_RESULT);
+  const head = cellHead(cell, shortIds(cells)(cell.id));
+  const outputs = text && OUTPUT_RULE + cutMiddle(text, OUTPUT_TOKENS);
+  const plot = trans.__('Image of cell %1', index + 1);
+  return [
+    { kind: 'cell', label: labelOf(index, trans), text: head + outputs },
+    ...images.map(image => ({ kind: 'image', label: plot, image }))
+  ];
+}
+
+/** The key of a cell. `notebook` is the path of another than the task's. */
+export function cellKey(id: string, notebook?: string): string {
+  return notebook === undefined ? id : `${id}\n${notebook}`;
+}
+
+export const cellSource: MentionSource = {
+  id: 'cells',
+
+  async suggest(_, { workspace, trans }) {
+    const notebook = await workspace.notebook();
+    const mentions = notebook
+      .cells()
+      .map((cell, index) => ({
+        key: cellKey(cell.id),
+        kind: 'cell',
+        label: labelOf(index, trans),
+        detail: cell.private
+          ? ''
+          : firstLine(cell.source.replace(/\s+/g, ' '), DETAIL_LENGTH)
+      }))
+      .filter(({ detail }) => detail);
+    const isActive = ({ key }: { key: string }): number =>
+      Number(key === notebook.activeCellId);
+    return mentions.sort((a, b) => isActive(b) - isActive(a));
+  },
+
+  async read(key, { workspace, trans }) {
+    const [id, path] = key.split('\n');
+    const cells = (await workspace.notebook(path)).cells();
+    const cell = cells.find(each => each.id === id);
+    if (!cell) {
+      throw new Error(trans.__('The cell is no longer in the notebook.'));
+    }
+    if (cell.private) {
+      throw new Error(trans.__('The cell is private.'));
+    }
+    const attachments = cellAttachments(cell, cells, trans);
+    return attachments.map(attachment => ({
+      ...attachment,
+      label: path
+        ? trans.__('%1 of %2', attachment.label, path)
+        : attachment.label
+    }));
+  }
+};

@@ -1,0 +1,33 @@
+import { cutMiddle } from '../base/budget';
+import { Output } from '../notebook/output';
+import { terminalText } from '../base/plain-text';
+
+const TOKENS = 500;
+const DECORATION =
+  /^(-{10,}|.*Traceback \(most recent call last\)|.*above exception.*:)?$/;
+const LIBRARY = /^(File )?\S*(-packages|lib[\\/]python|\\Lib\\|\.pyx|\.pxi)/;
+const FAILING_LINE = /^-*> *\d+ /;
+
+/** An error as its name and value, after the lines of the user's code that led to it. */
+export function shortTraceback(
+  error: Extract<Output, { output_type: 'error' }>
+): string {
+  const summary = terminalText(`${error.ename}: ${error.evalue}`).trim();
+  const frames = error.traceback
+    .map(frame => terminalText(frame).trim())
+    .filter(frame => !DECORATION.test(frame) && frame !== summary);
+  const deepest = frames.findLastIndex(frame => LIBRARY.test(frame));
+  const kept = frames
+    .filter((frame, index) => index === deepest || !LIBRARY.test(frame))
+    .map(shortFrame);
+  return cutMiddle([...new Set(kept), summary].join('\n'), TOKENS);
+}
+
+function shortFrame(frame: string): string {
+  const [place = '', ...lines] = frame.split('\n');
+  if (LIBRARY.test(place)) {
+    return place.replace(/^(File )?\S*-packages[\\/]/, 'File ');
+  }
+  const failing = lines.find(line => FAILING_LINE.test(line));
+  return failing ? `${place}\n${failing}` : frame;
+}

@@ -1,0 +1,110 @@
+import { JupyterFrontEnd } from '@jupyterlab/application';
+import { IDocumentManager } from '@jupyterlab/docmanager';
+import { z } from 'zod';
+import { Refusal } from '../base/errors';
+import {
+  excerpt,
+  Excerpt,
+  Files,
+  FileWrite,
+  findings,
+  Findings,
+  listing,
+  Listing,
+  resolvedPath,
+  ResolvedPath,
+  staleFile,
+  withUnixLineEnds
+} from '../workspace/files';
+import { Image } from '../notebook/output';
+import { Companion } from '../server/companion';
+import { OpenFile, openFiles } from './open-file';
+import { asRefusal } from '../server/refusals';
+
+const image = z.object({ mimeType: z.string(), base64: z.string() });
+const written = z.union([
+  z.object({ done: z.literal(true) }),
+  z.object({ done: z.literal(false), now: z.string().nullable() })
+]);
+
+/** Files through the companion, which guards every path, and through the documents that are open. */
+export class ServerFiles implements Files {
+  constructor(
+    private readonly companion: Companion,
+    private readonly documents: IDocumentManager,
+    private readonly notebookPath: () => string,
+    private readonly shell: JupyterFrontEnd.IShell
+  ) {}
+
+  resolve(path: string): Promise<ResolvedPath> {
+    const { contents } = this.documents.services;
+    const notebook = contents.localPath(this.notebookPath());
+    return this.ask(resolvedPath, 'resolve', { path, notebook });
+  }
+
+  async read(path: string): Promise<string> {
+    const open = await this.findOpen(path);
+    return open?.isAhead ? open.text : this.ask(z.string(), 'text', { path });
+  }
+
+  readFrom(path: string, first: number): Promise<Excerpt> {
+    return this.ask(excerpt, 'lines', { path, first });
+  }
+
+  readImage(path: string): Promise<Image> {
+    return this.ask(image, 'image', { path });
+  }
+
+  list(folder: string): Promise<Listing> {
+    return this.ask(listing, 'list', { path: folder });
+  }
+
+  search(
+    path: string,
+    pattern: string,
+    signal: AbortSignal
+  ): Promise<Findings> {
+    const unsaved = Object.fromEntries(
+      openFiles(this.shell, this.documents)
+        .filter(file => file.isAhead)
+        .map(file => [file.path, file.sources])
+    );
+    return this.ask(findings, 'search', { path, pattern, unsaved }, signal);
+  }
+
+  async write({ path, before, after }: FileWrite): Promise<void> {
+    const open = await this.findOpen(path);
+    if (open && before !== null && after !== null) {
+      return open.replace(withUnixLineEnds(before), withUnixLineEnds(after));
+    }
+    if (open?.hasUnsavedEdits) {
+      throw new Refusal(
+        `${path} is open with unsaved edits. Ask the user to save or close it.`
+      );
+    }
+    const result = await this.ask(written, 'write', { path, before, after });
+    if (!result.done) {
+      throw staleFile(path, result.now);
+    }
+  }
+
+  /** The companion vouches for the path, and tells which document leads to it, perhaps through a link. */
+  private async findOpen(path: string): Promise<OpenFile | undefined> {
+    const files = openFiles(this.shell, this.documents);
+    const among = files.map(file => file.path);
+    const same = await this.ask(z.array(z.string()), 'same', { path, among });
+    const candidates = files.filter(file => same.includes(file.path));
+    return candidates.find(file => file.isAhead) ?? candidates[0];
+  }
+
+  private ask<T>(
+    schema: z.ZodType<T>,
+    action: string,
+    body: object,
+    signal?: AbortSignal
+  ): Promise<T> {
+    return this.companion
+      .json(schema, `files/${action}`, { method: 'POST', body, signal })
+      .catch(asRefusal);
+  }
+}

@@ -1,0 +1,186 @@
+import { ISessionContext } from '@jupyterlab/apputils';
+import { Kernel, KernelAPI, KernelMessage } from '@jupyterlab/services';
+import { Signal } from '@lumino/signaling';
+import { RunOutcome } from '../../notebook/kernel';
+import { Observable } from '../../base/observable';
+import { Passwords } from '../../kernel-client/live/passwords';
+import {
+  parentOf,
+  ShellQueue,
+  stateIn
+} from '../../kernel-client/live/shell-queue';
+
+export type Loss = Extract<RunOutcome, { status: 'kernel-lost' }>['cause'];
+
+/** Follows the traffic of a session's kernel, across restarts and changes of kernel. */
+export class KernelWatch extends Observable {
+  readonly message = new Signal<this, KernelMessage.IMessage>(this);
+  /** The kernel's process has ended, and with it every request. */
+  readonly lost = new Signal<this, Loss>(this);
+  readonly passwords = new Passwords();
+  queue = new ShellQueue();
+  activity = 0;
+  /** While this is above zero, silent requests are taken for those of helpers. */
+  helperCalls = 0;
+  /** Whether the server called the kernel busy when the page connected to it. */
+  wasBusy = false;
+  private watched: Kernel.IKernelConnection | undefined;
+  private asksPassword = false;
+
+  constructor(readonly session: ISessionContext) {
+    super();
+    session.kernelChanged.connect(() => this.follow(), this);
+    session.sessionChanged.connect(() => this.follow(), this);
+    session.statusChanged.connect((_, status) => this.onStatus(status), this);
+    session.disposed.connect(() => this.notify());
+    this.follow();
+  }
+
+  get connection(): Kernel.IKernelConnection | undefined {
+    return this.session.session?.kernel ?? undefined;
+  }
+
+  /** Resolves as soon as `condition` holds. Never, once `signal` has aborted. */
+  until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
+    return new Promise(resolve => {
+      const check = (): void => {
+        if (signal?.aborted) {
+          unsubscribe();
+        } else if (condition()) {
+          unsubscribe();
+          resolve();
+        }
+      };
+      const unsubscribe = this.subscribe(check);
+      check();
+    });
+  }
+
+  /**
+   * Interrupts one of this page's requests, once it has been executing for `delay` milliseconds.
+   * A signal hits whatever is running, so code that is about to end anyway is better left to.
+   */
+  async interrupt(id: string, delay: number): Promise<void> {
+    await this.until(() => this.queue.current === id || !this.queue.has(id));
+    await new Promise(resolve => setTimeout(resolve, delay));
+    if (this.queue.current === id) {
+      await this.connection?.interrupt().catch(console.warn);
+    }
+  }
+
+  private follow(): void {
+    const connection = this.connection;
+    if (connection !== this.watched) {
+      if (this.watched) {
+        Signal.disconnectBetween(this.watched, this);
+        this.lose('shut down');
+      }
+      this.watched = connection;
+      if (connection) {
+        this.watch(connection);
+      }
+    }
+    this.notify();
+  }
+
+  private watch(connection: Kernel.IKernelConnection): void {
+    connection.anyMessage.connect(
+      (_, message) => this.onMessage(message),
+      this
+    );
+    connection.connectionStatusChanged.connect(
+      (_, status) => this.onConnection(status),
+      this
+    );
+    if (connection.connectionStatus === 'connected') {
+      // A connection asks this by itself as it opens, which here was too early to be seen.
+      connection.requestKernelInfo().catch(console.warn);
+    }
+    KernelAPI.getKernelModel(connection.id, connection.serverSettings).then(
+      model => {
+        this.wasBusy = model?.execution_state === 'busy';
+        this.notify();
+      },
+      console.warn
+    );
+  }
+
+  private onConnection(status: Kernel.ConnectionStatus): void {
+    if (status !== 'connected') {
+      this.wasBusy ||= this.queue.busy;
+      this.queue.disconnected();
+      this.activity++;
+    }
+    this.notify();
+  }
+
+  private onStatus(status: Kernel.Status): void {
+    if (status === 'restarting') {
+      this.lose('restarted');
+    } else if (status === 'terminating' || status === 'dead') {
+      this.lose('shut down');
+    }
+    this.notify();
+  }
+
+  private onMessage({ msg, direction }: Kernel.IAnyMessageArgs): void {
+    if (direction === 'send') {
+      this.onSent(msg);
+    } else {
+      this.onReceived(msg);
+    }
+    this.message.emit(msg);
+    this.notify();
+  }
+
+  private onSent(message: KernelMessage.IMessage): void {
+    const { content } = message;
+    const silent = 'silent' in content && content.silent === true;
+    this.queue.sent(message, silent && this.helperCalls > 0);
+    if (this.asksPassword && KernelMessage.isInputReplyMsg(message)) {
+      this.passwords.add('value' in content ? String(content.value) : '');
+    }
+  }
+
+  private onReceived(message: KernelMessage.IMessage): void {
+    const state = stateIn(message);
+    if (state && this.ranCode(message)) {
+      this.activity++;
+    }
+    this.queue.received(message);
+    this.wasBusy &&= !this.queue.answered;
+    if (KernelMessage.isInputRequestMsg(message)) {
+      this.asksPassword = message.content.password;
+    } else if (state === 'restarting' || state === 'dead') {
+      // Only the server sends these, on finding the process gone.
+      this.lose('died');
+    } else if (message.header.msg_type === 'shutdown_reply') {
+      this.onShutdown(message.content);
+    }
+  }
+
+  /** Whether a status message marks the start or end of a cell, or of a widget's callback. */
+  private ranCode(message: KernelMessage.IMessage): boolean {
+    const { msg_type: type } = message.parent_header as { msg_type?: string };
+    return (
+      (type === 'execute_request' || type === 'comm_msg') &&
+      !this.queue.helpers.includes(parentOf(message).msg_id ?? '')
+    );
+  }
+
+  /** The only news of a restart by another page. The socket stays open, so nobody would greet the new process. */
+  private onShutdown(content: object): void {
+    const { answered } = this.queue;
+    this.lose(
+      'restart' in content && content.restart ? 'restarted' : 'shut down'
+    );
+    this.queue.answered = answered;
+  }
+
+  private lose(cause: Loss): void {
+    this.queue = new ShellQueue();
+    this.wasBusy = false;
+    this.activity++;
+    this.lost.emit(cause);
+  }
+}

@@ -1,0 +1,55 @@
+import { DocumentRegistry } from '@jupyterlab/docregistry';
+import { INotebookModel } from '@jupyterlab/notebook';
+import { KernelMessage } from '@jupyterlab/services';
+import { CellRun, Runs } from '../../staleness/runs';
+import { KernelWatch } from './kernel-watch';
+import { readCell } from './live-cell';
+import { parentOf, stateIn } from '../../kernel-client/live/shell-queue';
+
+type Context = DocumentRegistry.IContext<INotebookModel>;
+
+/** All views of a document share its runs. */
+const known = new WeakMap<Context, Runs>();
+
+/** The runs of a document's cells: first those that the file tells of, then those that the page sends. */
+export function runsOf(context: Context, watch: KernelWatch): Runs {
+  const runs = known.get(context) ?? new Runs();
+  if (!known.has(context)) {
+    known.set(context, runs);
+    void context.ready.then(() => {
+      for (const model of context.model.cells) {
+        runs.of(readCell(model, watch.passwords));
+      }
+      runs.nextKernel();
+      follow(watch, runs);
+    });
+  }
+  return runs;
+}
+
+function follow(watch: KernelWatch, runs: Runs): void {
+  /** The requests that the page has sent for cells, until they end. */
+  const requests = new Map<unknown, { cellId: string; run?: CellRun }>();
+  watch.lost.connect(() => {
+    requests.clear();
+    runs.nextKernel();
+  });
+  watch.message.connect((_, message) => {
+    const { cellId } = message.metadata;
+    const { msg_id: id, msg_type: type } = message.header;
+    const parent = parentOf(message).msg_id;
+    const request = requests.get(parent);
+    if (type === 'execute_request' && typeof cellId === 'string') {
+      requests.set(id, { cellId });
+    } else if (request && KernelMessage.isExecuteInputMsg(message)) {
+      const { code, execution_count: count } = message.content;
+      request.run = runs.record(request.cellId, count ?? 0, code);
+    } else if (KernelMessage.isExecuteInputMsg(message)) {
+      runs.sentByOthers(message.content.execution_count ?? 0);
+    } else if (request?.run && KernelMessage.isErrorMsg(message)) {
+      request.run.failed = true;
+    } else if (stateIn(message) === 'idle') {
+      requests.delete(parent);
+    }
+  });
+}

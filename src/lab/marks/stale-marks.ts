@@ -1,0 +1,138 @@
+import { isCodeCellModel } from '@jupyterlab/cells';
+import { NotebookPanel } from '@jupyterlab/notebook';
+import { TranslationBundle } from '@jupyterlab/translation';
+import { errorIcon, historyIcon } from '@jupyterlab/ui-components';
+import { Debouncer } from '@lumino/polling';
+import { Signal } from '@lumino/signaling';
+import type { Dataflow } from '../../staleness/dataflow';
+import type { Cause, MissingName } from '../../staleness/staleness';
+import { Notebook } from '../../workspace/workspace';
+import { watchCells } from '../live/watch-cells';
+import { setMark } from './mark';
+
+/** The pause in typing or running after which the marks follow. */
+const PAUSE_MS = 400;
+const NAMES_TOLD = 3;
+
+/** Keeps the marks of one view of a notebook up to date, until it is disposed. */
+export class StaleMarks {
+  private readonly later = new Debouncer(() => void this.refresh(), PAUSE_MS);
+  private readonly stopWatching: () => void;
+  private refreshes = 0;
+  private flow: Dataflow | undefined;
+
+  constructor(
+    private readonly panel: NotebookPanel,
+    private readonly notebook: Notebook,
+    private readonly trans: TranslationBundle
+  ) {
+    const { content, context, sessionContext } = panel;
+    this.stopWatching = watchCells(context.model, (_, change) => {
+      // Output that streams in would put the marks off for as long as it lasts.
+      if (
+        change?.sourceChange ??
+        change?.executionCountChange ??
+        change?.executionStateChange
+      ) {
+        this.schedule();
+      }
+    });
+    context.model.cells.changed.connect(() => this.schedule(), this);
+    content.activeCellChanged.connect(() => this.paint(), this);
+    sessionContext.kernelChanged.connect(() => this.schedule(), this);
+    this.schedule();
+  }
+
+  dispose(): void {
+    this.stopWatching();
+    Signal.clearData(this);
+    this.later.dispose();
+    this.flow = undefined;
+    this.paint();
+  }
+
+  private schedule(): void {
+    // Disposing rejects the call that is waiting.
+    this.later.invoke().catch(() => undefined);
+  }
+
+  private async refresh(): Promise<void> {
+    const turn = ++this.refreshes;
+    // This fails once the notebook is closed.
+    const flow = await this.notebook.dataflow().catch(() => undefined);
+    if (turn === this.refreshes && !this.later.isDisposed) {
+      this.flow = flow;
+      this.paint();
+    }
+  }
+
+  private paint(): void {
+    const { flow } = this;
+    const { content, isDisposed } = this.panel;
+    const cells = isDisposed ? [] : content.widgets;
+    const counts = new Map(
+      cells.map(({ model }) => [
+        model.id,
+        isCodeCellModel(model) ? model.executionCount : null
+      ])
+    );
+    const label = (id: string): string => {
+      const count = counts.get(id);
+      return count
+        ? this.trans.__('cell [%1]', count)
+        : this.trans.__('a cell that has not run');
+    };
+    for (const cell of cells) {
+      const { id } = cell.model;
+      const cause = flow?.stale.get(id);
+      // Half of a name is no fault while it is being typed.
+      const typing =
+        cell === content.activeCell &&
+        (cause?.kind === 'edited' || !counts.get(id));
+      const missing = typing ? [] : (flow?.missing.get(id) ?? []);
+      const tooltip = [
+        ...(cause ? [this.causeText(cause, label)] : []),
+        ...missing.slice(0, NAMES_TOLD).map(name => this.missingText(name))
+      ].join('\n');
+      const icon = missing.length > 0 ? errorIcon : historyIcon;
+      setMark(cell, 'stale', tooltip ? { icon, tooltip } : undefined);
+    }
+  }
+
+  private causeText(cause: Cause, label: (id: string) => string): string {
+    const { trans } = this;
+    switch (cause.kind) {
+      case 'edited':
+        return trans.__('Stale: edited since it ran.');
+      case 'deleted':
+        return trans.__(
+          'Stale: it had %1 from code that has been deleted.',
+          cause.name
+        );
+      case 'rerun':
+        return trans.__(
+          'Stale: %1 has been set since, by %2.',
+          cause.name,
+          label(cause.from)
+        );
+      case 'pending':
+        return trans.__(
+          'Stale: %1 comes from %2 and is out of date.',
+          cause.name,
+          label(cause.from)
+        );
+      case 'out-of-order':
+        return trans.__(
+          'Stale: it had %1 from %2, which ran out of order.',
+          cause.name,
+          label(cause.from)
+        );
+    }
+  }
+
+  private missingText({ name, below }: MissingName): string {
+    return below
+      ? this.trans.__('%1 is used here, but only defined further down.', name)
+      : this.trans.__('No cell above defines %1.', name);
+  }
+}

@@ -1,0 +1,96 @@
+import { IDocumentManager } from '@jupyterlab/docmanager';
+import { Agent } from '../../agent/agent';
+import { Conversation } from '../../agent/conversation';
+import { Policy } from '../../agent/policy';
+import { Settings } from '../../agent/settings';
+import { EntryOf, TaskEntry } from '../../task/entry';
+import { isCellChange } from '../../notebook/change';
+import { outsideEffects } from '../../verify/effects';
+import { Verifier } from '../../verify/verifier';
+import { Preferences } from '../preferences';
+import { ServerPolicy } from '../../server/policy';
+import { verifierAt } from './verifiers';
+
+type Call = EntryOf<'tool-started'>;
+
+interface Options {
+  agent: Agent;
+  documents: IDocumentManager;
+  policy: ServerPolicy;
+  preferences: Preferences;
+}
+
+/** After each turn that changed its notebook's code, offers a verification or starts one. */
+export function verifyAfterTurns({
+  agent,
+  documents,
+  policy,
+  preferences
+}: Options): void {
+  const began = new WeakMap<Conversation, number>();
+  agent.subscribe(() => {
+    for (const conversation of agent.conversations) {
+      const { root, running } = conversation;
+      const since = began.get(conversation);
+      if (running && since === undefined) {
+        began.set(conversation, Date.now());
+      } else if (!running && since !== undefined) {
+        began.delete(conversation);
+        const verifier = verifierAt(documents, root.workspace.path);
+        const calls = root.tree.flatMap(({ log }) =>
+          codeChanges(log.entries.filter(({ time }) => time >= since))
+        );
+        if (verifier && !verifier.current && calls.length > 0) {
+          const done = root.log.state.turnEnd?.status === 'done';
+          propose(
+            verifier,
+            preferences.value,
+            policy.value,
+            done ? calls : undefined
+          );
+        }
+      }
+    }
+  });
+}
+
+/** The calls that have changed a code cell of the task's own notebook. */
+function codeChanges(entries: readonly TaskEntry[]): Call[] {
+  const applied = new Set(
+    entries.map(it => it.type === 'tool-ended' && it.applied && it.callId)
+  );
+  return entries
+    .filter(entry => entry.type === 'tool-started')
+    .filter(
+      ({ callId, changes }) =>
+        applied.has(callId) &&
+        changes.some(
+          it => isCellChange(it) && !it.notebook && it.cellType === 'code'
+        )
+    );
+}
+
+/** `calls` is absent for a turn that was stopped or failed. */
+function propose(
+  verifier: Verifier,
+  { autoApprove, verifyAfterTurn }: Settings,
+  { alwaysAsk, disabledGroups }: Policy,
+  calls: Call[] | undefined
+): void {
+  const mayRun = ![...alwaysAsk, ...disabledGroups].includes('execute');
+  // The right to edit a cell must not become the right to run it.
+  const approved = calls?.every(
+    ({ code }) => code !== undefined || autoApprove.includes('execute')
+  );
+  if (
+    verifyAfterTurn === 'automatic' &&
+    mayRun &&
+    approved &&
+    outsideEffects(verifier.cells()).length === 0
+  ) {
+    // If the kernel does not start, the offer leads to the reason.
+    verifier.run().catch(() => verifier.setOffered(true));
+  } else if (verifyAfterTurn !== 'never') {
+    verifier.setOffered(true);
+  }
+}

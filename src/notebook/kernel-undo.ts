@@ -1,0 +1,159 @@
+import { z } from 'zod';
+import { Kernel, UNDO_HELPER } from './kernel';
+import { variables } from './variables';
+
+/** Kinds of effect that a step's code seems to have beyond its variables. */
+export const outsideEffect = z.enum([
+  'database',
+  'files',
+  'network',
+  'process',
+  'shell'
+]);
+
+/** Why a variable cannot wholly come back. */
+export const loss = z.enum([
+  'opaque',
+  'too-large',
+  'evicted',
+  'released',
+  'failed'
+]);
+
+const about = { warning: z.boolean() };
+const onColumn = { ...about, column: z.string() };
+const kind = z.literal;
+
+const dataFact = z.discriminatedUnion('kind', [
+  z.object({
+    kind: kind('new'),
+    ...about,
+    rows: z.number(),
+    columns: z.number()
+  }),
+  z.object({
+    kind: kind(['rows', 'multiplied', 'most-rows-lost']),
+    ...about,
+    before: z.number(),
+    after: z.number()
+  }),
+  z.object({
+    kind: kind(['added', 'removed', 'empty-columns']),
+    ...about,
+    columns: z.array(z.string()),
+    count: z.number()
+  }),
+  z.object({ kind: kind('renamed'), ...onColumn, to: z.string() }),
+  z.object({
+    kind: kind('type'),
+    ...onColumn,
+    before: z.string(),
+    after: z.string()
+  }),
+  z.object({
+    kind: kind(['missing', 'filled']),
+    ...onColumn,
+    count: z.number()
+  }),
+  z.object({ kind: kind('all-missing'), ...onColumn }),
+  z.object({ kind: kind('values'), ...onColumn, count: z.number().nullable() }),
+  z.object({
+    kind: kind('shape'),
+    ...about,
+    before: z.array(z.number()),
+    after: z.array(z.number())
+  }),
+  z.object({ kind: kind(['index', 'edited', 'partial']), ...about })
+]);
+export type DataFact = z.infer<typeof dataFact>;
+
+/** What a step did to one table or array, in names and counts. `text` says it in English. */
+const dataLine = z.object({
+  name: z.string(),
+  text: z.string(),
+  ...about,
+  facts: z.array(dataFact),
+  /** How many facts were left out. */
+  more: z.number()
+});
+export type DataLine = z.infer<typeof dataLine>;
+
+export const dataDiff = z.object({
+  data: z.array(dataLine),
+  /** How many lines were left out. */
+  more: z.number()
+});
+export type DataDiff = z.infer<typeof dataDiff>;
+
+const stepEnd = dataDiff.extend({
+  recorded: z.boolean(),
+  /** The variables that it changed, or may have. */
+  names: z.array(z.string()),
+  /** All variables as they are now. Absent if any is private. */
+  variables: variables.optional()
+});
+
+const stepStart = z.object({ process: z.string() });
+
+const reversal = z.object({
+  process: z.string(),
+  restored: z.array(z.string()),
+  removed: z.array(z.string()),
+  conflicts: z.array(
+    z.object({
+      name: z.string(),
+      cause: z.enum(['rebound', 'deleted', 'changed', 'unchecked']),
+      now: z.string().nullable(),
+      before: z.string().nullable()
+    })
+  ),
+  lost: z.array(z.object({ name: z.string(), reason: loss })),
+  /** The steps that this kernel has no record of. */
+  unknown: z.array(z.string())
+});
+export type Reversal = z.infer<typeof reversal>;
+
+export function recordsSteps(kernel: Kernel): boolean {
+  return kernel.language === 'python';
+}
+
+/** A Python kernel's record of what steps did to its variables: `kernel/undo`. */
+export class KernelSteps {
+  private readonly memory: number;
+
+  constructor(
+    private readonly kernel: Kernel,
+    mebibytes: number,
+    private readonly signal = new AbortController().signal
+  ) {
+    this.memory = Math.round(mebibytes * 2 ** 20);
+  }
+
+  begin(step: string, cells: string[]): Promise<z.infer<typeof stepStart>> {
+    const { memory } = this;
+    return this.call(stepStart, 'undo.begin', { step, cells, memory });
+  }
+
+  end(step: string): Promise<z.infer<typeof stepEnd>> {
+    return this.call(stepEnd, 'undo.end', { step });
+  }
+
+  /** What undoing the steps, oldest first, would do. */
+  plan(steps: string[]): Promise<Reversal> {
+    return this.call(reversal, 'undo.plan', { steps });
+  }
+
+  /** Undoes the steps, as a step of its own. The user's values stay, except those to `overwrite`. */
+  undo(steps: string[], step: string, overwrite: string[]): Promise<Reversal> {
+    const { memory } = this;
+    return this.call(reversal, UNDO_HELPER, { steps, step, overwrite, memory });
+  }
+
+  private async call<T>(
+    answer: z.ZodType<T>,
+    helper: string,
+    args: Record<string, unknown>
+  ): Promise<T> {
+    return answer.parse(await this.kernel.call(helper, args, this.signal));
+  }
+}

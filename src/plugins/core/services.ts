@@ -1,0 +1,177 @@
+import { ILabStatus, JupyterFrontEnd } from '@jupyterlab/application';
+import { IEditorServices } from '@jupyterlab/codeeditor';
+import { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
+import { IDocumentManager } from '@jupyterlab/docmanager';
+import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
+import { ISettingRegistry } from '@jupyterlab/settingregistry';
+import { ITranslator, TranslationBundle } from '@jupyterlab/translation';
+import { Agent } from '../../agent/agent';
+import { Drafts } from '../../composer/drafts/drafts';
+import { Stash } from '../../composer/drafts/stash';
+import { Host } from '../../agent/host';
+import { Settings } from '../../agent/settings';
+import { Companion } from '../../server/companion';
+import { CopiedCells } from '../../lab/copied-cells';
+import { ServerFiles } from '../../lab/files';
+import { fitImage } from '../../lab/images';
+import { leaveWarning } from '../../lab/live/leave-warning';
+import { Mcp } from '../../server/mcp';
+import { Notebooks } from '../../lab/notebooks';
+import { ServerOutside } from '../../server/outside';
+import { Preferences } from '../../lab/preferences';
+import { Profiles } from '../../server/profiles';
+import { Projects } from '../../lab/projects';
+import { ServerPolicy } from '../../server/policy';
+import { ServerTaskStore } from '../../server/task-store';
+import { Rename } from '../../workspace/rename';
+import { Workspace } from '../../workspace/workspace';
+import { Additions } from './additions';
+import type { Registry } from './registry';
+
+/** What exists from start-up on. */
+export interface Application {
+  app: JupyterFrontEnd;
+  copiedCells: CopiedCells;
+  documents: IDocumentManager;
+  editorServices: IEditorServices;
+  languages: IEditorLanguageRegistry;
+  notebooks: Notebooks;
+  registry: Registry;
+  rendermime: IRenderMimeRegistry;
+  settings: Promise<ISettingRegistry.ISettings>;
+  status: ILabStatus | null;
+  trans: TranslationBundle;
+  translator: ITranslator;
+  /** Writes a line to the log console. */
+  record: (line: string) => void;
+}
+
+/** The application, with all that is loaded on first use. */
+export interface Services extends Application {
+  agent: Agent;
+  drafts: Drafts;
+  mcp: Mcp;
+  policy: ServerPolicy;
+  preferences: Preferences;
+  profiles: Profiles;
+  projects: Projects;
+  workspace: (path: string) => Workspace;
+}
+
+export async function createServices(
+  application: Application
+): Promise<Services> {
+  const { app, documents, notebooks, record, trans, translator } = application;
+  const companion = new Companion(app.serviceManager.serverSettings);
+  const preferences = new Preferences(await application.settings);
+  const settings = (): Settings => preferences.value;
+  const policy = new ServerPolicy(companion);
+  const profiles = new Profiles(companion, trans);
+  const mcp = new Mcp(companion, app.serviceManager.contents, trans);
+  const { languageCode } = translator;
+  const additions = new Additions(application.registry, trans);
+  const projects = new Projects({
+    addedModes: () => additions.modes,
+    companion,
+    docManager: documents,
+    settings,
+    trans,
+    languageCode
+  });
+  const workspace = (path: string): Workspace =>
+    workspaceOf(path, application, companion, settings);
+  const drafts = new Drafts({
+    workspace,
+    trans,
+    sources: () => additions.mentionSources,
+    stash: new Stash(() => sessionStorage, companion.settings.baseUrl)
+  });
+  const host: Host = {
+    store: new ServerTaskStore(companion, trans),
+    get tools() {
+      return additions.tools;
+    },
+    get sections() {
+      return additions.sections;
+    },
+    trans,
+    settings,
+    policy: () => policy.value,
+    record,
+    workspace,
+    open: path => notebooks.open(path),
+    connect: id => profiles.connect(id),
+    loadProject: async workspace =>
+      (await Promise.all([projects.load(workspace), policy.refresh()]))[0],
+    loadServers: (workspace, task) => mcp.toolbox.load(workspace, task),
+    redact: text => profiles.redact(text)
+  };
+  const agent = new Agent(host);
+  preferences.subscribe(() => void projects.reload());
+  application.registry.subscribe(() => void projects.reload());
+  await Promise.allSettled([profiles.refresh(), policy.refresh()]);
+  if (profiles.state !== 'no-companion') {
+    await followRenames(agent, application);
+    followNotebooks(agent, application);
+  }
+  return {
+    ...application,
+    agent,
+    drafts,
+    workspace,
+    mcp,
+    policy,
+    preferences,
+    profiles,
+    projects
+  };
+}
+
+function workspaceOf(
+  path: string,
+  { app, documents, notebooks }: Application,
+  companion: Companion,
+  settings: () => Settings
+): Workspace {
+  const binding = notebooks.bind(path);
+  const pathNow = (): string => binding.path;
+  return Object.assign(binding, {
+    files: new ServerFiles(companion, documents, pathNow, app.shell),
+    outside: new ServerOutside(companion, pathNow, settings),
+    fitImage
+  });
+}
+
+/** The earlier ones come first, or a renamed notebook would be taken for one without a task. */
+async function followRenames(
+  agent: Agent,
+  { notebooks, record }: Application
+): Promise<void> {
+  const follow = (rename: Rename): Promise<void> =>
+    agent.followRename(rename).catch((error: unknown) => record(String(error)));
+  for (const rename of notebooks.renames) {
+    await follow(rename);
+  }
+  notebooks.onRenamed(rename => void follow(rename));
+}
+
+/** A task is bound by its first message. Until then the panel follows the notebook in front. */
+function followNotebooks(
+  agent: Agent,
+  { notebooks, record, status }: Application
+): void {
+  const follow = (): void => {
+    const { current } = notebooks;
+    if (current) {
+      agent.follow(current).catch((error: unknown) => record(String(error)));
+    }
+  };
+  notebooks.subscribe(follow);
+  follow();
+  if (status) {
+    const warn = leaveWarning(status);
+    agent.subscribe(() =>
+      warn(agent.conversations.some(({ running }) => running))
+    );
+  }
+}

@@ -1,0 +1,38 @@
+import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
+import { Conversation } from '../../agent/conversation';
+import { Layer } from '../../ui/inline/layer';
+import { mountLayer } from '../../ui/inline/layer-view';
+import { Frame } from '../core/frame';
+import { Services } from '../core/services';
+
+const layers = new WeakMap<NotebookPanel, Layer>();
+
+/** The layer of a notebook's tab, which is drawn from its first use on. */
+export function layerOf(
+  panel: NotebookPanel,
+  services: Services,
+  frame: Frame
+): Layer {
+  const { agent, app, languages, notebooks, trans } = services;
+  let layer = layers.get(panel);
+  if (!layer) {
+    layer = new Layer(panel, notebooks.of(panel), agent, trans);
+    layers.set(panel, layer);
+    const showChat = ({ root }: Conversation): void =>
+      void agent.showTask(root.id).then(() => app.shell.activateById(frame.id));
+    mountLayer({ layer, languages, showChat }, trans);
+  }
+  return layer;
+}
+
+/** Gives every notebook a layer, now and as it is opened. */
+export function addLayers(
+  tracker: INotebookTracker,
+  services: Services,
+  frame: Frame
+): void {
+  const add = (panel: NotebookPanel): void =>
+    void layerOf(panel, services, frame);
+  tracker.forEach(add);
+  tracker.widgetAdded.connect((_, panel) => add(panel));
+}

@@ -1,0 +1,108 @@
+import {
+  JupyterFrontEnd,
+  JupyterFrontEndPlugin
+} from '@jupyterlab/application';
+import {
+  ICommandPalette,
+  ISessionContextDialogs,
+  Notification
+} from '@jupyterlab/apputils';
+import {
+  INotebookTracker,
+  NotebookActions,
+  NotebookPanel
+} from '@jupyterlab/notebook';
+import { ISettingRegistry } from '@jupyterlab/settingregistry';
+import type { StaleMarks } from '../../lab/marks/stale-marks';
+import { ICore } from '../core/token';
+import type { Application } from '../core/services';
+
+const SETTING = 'staleMarks';
+const NO_ARGUMENTS = { args: { type: 'object', properties: {} } };
+
+export const stale: JupyterFrontEndPlugin<void> = {
+  id: 'jupyterlab-sidecell:stale',
+  description: 'Marks the cells whose outputs are out of date, and runs them.',
+  autoStart: true,
+  requires: [ICore, INotebookTracker],
+  optional: [ICommandPalette, ISessionContextDialogs],
+  async activate(
+    { commands }: JupyterFrontEnd,
+    { application }: ICore,
+    tracker: INotebookTracker,
+    palette: ICommandPalette | null,
+    dialogs: ISessionContextDialogs | null
+  ) {
+    const { trans } = application;
+    commands.addCommand('sidecell:run-stale', {
+      label: trans.__('Run Stale Cells'),
+      describedBy: NO_ARGUMENTS,
+      isEnabled: () => tracker.currentWidget?.isVisible ?? false,
+      execute: () =>
+        tracker.currentWidget &&
+        runStale(tracker.currentWidget, application, dialogs)
+    });
+    const settings = await application.settings;
+    commands.addCommand('sidecell:toggle-stale-marks', {
+      label: trans.__('Mark Stale Cells'),
+      describedBy: NO_ARGUMENTS,
+      isToggled: () => showsMarks(settings),
+      execute: () => settings.set(SETTING, !showsMarks(settings))
+    });
+    for (const name of ['run-stale', 'toggle-stale-marks']) {
+      palette?.addItem({ command: `sidecell:${name}`, category: 'Sidecell' });
+    }
+    const mark = (panel: NotebookPanel): void =>
+      void keepMarks(panel, settings, application);
+    tracker.forEach(mark);
+    tracker.widgetAdded.connect((_, panel) => mark(panel));
+  }
+};
+
+function showsMarks(settings: ISettingRegistry.ISettings): boolean {
+  return settings.composite[SETTING] === true;
+}
+
+async function keepMarks(
+  panel: NotebookPanel,
+  settings: ISettingRegistry.ISettings,
+  { notebooks, trans }: Application
+): Promise<void> {
+  await panel.context.ready;
+  const { StaleMarks } = await import('../../lab/marks/stale-marks');
+  let marks: StaleMarks | undefined;
+  const update = (): void => {
+    if (showsMarks(settings) && !panel.isDisposed) {
+      marks ??= new StaleMarks(panel, notebooks.of(panel), trans);
+    } else {
+      marks?.dispose();
+      marks = undefined;
+    }
+  };
+  settings.changed.connect(update, panel);
+  panel.disposed.connect(update);
+  update();
+}
+
+async function runStale(
+  panel: NotebookPanel,
+  { notebooks, trans, translator }: Application,
+  dialogs: ISessionContextDialogs | null
+): Promise<void> {
+  const { content, sessionContext } = panel;
+  const notebook = notebooks.of(panel);
+  const { boundIn } = await import('../../staleness/bound');
+  const isBound = await boundIn(notebook.kernel, new AbortController().signal);
+  const ids = new Set((await notebook.dataflow()).toRefresh(isBound));
+  if (ids.size === 0) {
+    Notification.info(trans.__('No cell is stale.'), { autoClose: 3000 });
+    return;
+  }
+  await NotebookActions.runCells(
+    content,
+    content.widgets.filter(cell => ids.has(cell.model.id)),
+    sessionContext,
+    dialogs ?? undefined,
+    translator
+  );
+}

@@ -1,0 +1,120 @@
+import { MainAreaWidget } from '@jupyterlab/apputils';
+import { PathExt } from '@jupyterlab/coreutils';
+import { NotebookPanel } from '@jupyterlab/notebook';
+import { Widget } from '@lumino/widgets';
+import { z } from 'zod';
+import '../../../style/panel.css';
+import { addTab } from '../../lab/tabs';
+import { panelAt, verifierOf } from '../../lab/verify/verifiers';
+import { logoIcon } from '../../ui/icons';
+import { reporting } from '../../ui/project/dialogs';
+import { confirmEffects, reportingFailure } from '../../ui/verify/dialogs';
+import { createReport } from '../../ui/verify/report';
+import { fixRequest } from '../../tools/execute/verify-report';
+import { describeEffects, outsideEffects } from '../../verify/effects';
+import { CellResult, isOk, Status } from '../../verify/report';
+import { pending } from '../../verify/tags';
+import type { Application } from '../core/services';
+
+const verifyArguments = z.object({ path: z.string().optional() });
+const reports = new WeakMap<NotebookPanel, Widget>();
+
+interface Verdict {
+  ok: boolean;
+  cells: { id: string; status: Status }[];
+}
+
+/** Resolves once the clean kernel is gone. */
+export async function verify(
+  application: Application,
+  args: unknown
+): Promise<Verdict> {
+  const { documents, notebooks, trans } = application;
+  const parsed = verifyArguments.safeParse(args);
+  if (!parsed.success) {
+    throw new Error(z.prettifyError(parsed.error));
+  }
+  const given = parsed.data.path ?? notebooks.current;
+  if (given === undefined) {
+    throw new Error(trans.__('Open a notebook first.'));
+  }
+  const path = documents.services.contents.normalize(given);
+  await notebooks.open(path);
+  const panel = panelAt(documents, path);
+  if (!panel) {
+    throw new Error(trans.__('%1 is not open as a notebook.', path));
+  }
+  const results = await askAndRun(application, panel);
+  return {
+    ok: isOk(results),
+    cells: results.map(({ id, status }) => ({ id, status }))
+  };
+}
+
+export function start(application: Application, panel: NotebookPanel): void {
+  reportingFailure(askAndRun(application, panel), application.trans);
+}
+
+async function askAndRun(
+  { trans }: Application,
+  { context }: NotebookPanel
+): Promise<readonly CellResult[]> {
+  await context.ready;
+  const verifier = verifierOf(context);
+  const cells = verifier.cells();
+  const joins = verifier.running && verifier.current;
+  const effects = joins ? [] : describeEffects(outsideEffects(cells), trans);
+  const agreed = effects.length === 0 || (await confirmEffects(effects, trans));
+  return agreed && !context.isDisposed ? verifier.run() : cells.map(pending);
+}
+
+/** Opens the report beside its notebook, with which it closes. */
+export function showReport(
+  application: Application,
+  panel: NotebookPanel
+): void {
+  const { shell } = application.app;
+  let report = reports.get(panel);
+  if (!report || report.isDisposed) {
+    report = reportOf(application, panel);
+    reports.set(panel, report);
+    addTab(shell, report, { mode: 'split-right', ref: panel.id });
+  }
+  shell.activateById(report.id);
+}
+
+function reportOf(application: Application, panel: NotebookPanel): Widget {
+  const { app, notebooks, trans } = application;
+  const { context } = panel;
+  const verifier = verifierOf(context);
+  const reveal = async ({ id }: CellResult): Promise<void> => {
+    if (!(await notebooks.reveal(context.path, id))) {
+      throw new Error(trans.__('It is no longer in the notebook.'));
+    }
+  };
+  const fix = async (result: CellResult): Promise<void> => {
+    const { path } = context;
+    const prompt = fixRequest(result, await notebooks.bind(path).notebook());
+    await app.commands.execute('sidecell:ask', { prompt, mode: 'code', path });
+  };
+  const content = createReport(
+    {
+      verifier,
+      onVerify: () => start(application, panel),
+      onReveal: it =>
+        void reporting(trans.__('The cell cannot be shown'), () => reveal(it)),
+      onFix: it =>
+        void reporting(trans.__('Sidecell could not be asked'), () => fix(it))
+    },
+    trans
+  );
+  const report = new MainAreaWidget({ content });
+  const entitle = (): void => {
+    report.title.label = trans.__('Verify: %1', PathExt.basename(context.path));
+  };
+  entitle();
+  report.title.icon = logoIcon;
+  context.pathChanged.connect(entitle, report);
+  panel.disposed.connect(() => report.dispose(), report);
+  return report;
+}

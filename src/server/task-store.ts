@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { LogConflict, TaskStore } from '../task/store';
+import { TaskSummary } from '../task/summary';
+import { messageOf } from '../base/errors';
+import { Translation } from '../base/translation';
+import { Companion, CompanionError } from './companion';
+
+const listing = z.array(z.object({ id: z.string(), summary: z.unknown() }));
+
+/** Task logs in the companion. */
+export class ServerTaskStore implements TaskStore {
+  private readonly released = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly companion: Companion,
+    private readonly trans: Translation
+  ) {}
+
+  list(): Promise<z.infer<typeof listing>> {
+    return this.companion.json(listing, 'tasks');
+  }
+
+  read(id: string): Promise<string[]> {
+    return this.companion.json(z.array(z.string()), `tasks/${id}`);
+  }
+
+  async append(
+    id: string,
+    position: number,
+    lines: string[],
+    summary: TaskSummary
+  ): Promise<void> {
+    try {
+      await this.companion.request(`tasks/${id}`, {
+        method: 'POST',
+        body: { position, lines, summary }
+      });
+    } catch (error) {
+      throw error instanceof CompanionError && error.status === 409
+        ? new LogConflict(error.message)
+        : new Error(
+            this.trans.__(
+              'The task could not be stored (%1), so the agent has paused. Keep this page open, mend the cause and try again.',
+              messageOf(error)
+            )
+          );
+    }
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.companion.request(`tasks/${id}`, { method: 'DELETE' });
+  }
+
+  putBlob(id: string, text: string): Promise<string> {
+    return this.companion.json(z.string(), `tasks/${id}/blobs`, {
+      method: 'POST',
+      body: { text }
+    });
+  }
+
+  getBlob(id: string, hash: string): Promise<string> {
+    return this.companion.json(
+      z.string(),
+      `tasks/${id}/blobs/${encodeURIComponent(hash)}`
+    );
+  }
+
+  /** The browser drops a page's locks with the page. Other browsers are held off by `append`'s position. */
+  async lock(id: string): Promise<(() => void) | undefined> {
+    if (!window.isSecureContext) {
+      return () => undefined;
+    }
+    // This page's own last hold may not have ended yet.
+    await this.released.get(id);
+    return new Promise((resolve, reject) => {
+      const held: Promise<unknown> = navigator.locks.request(
+        `sidecell:${id}`,
+        { ifAvailable: true },
+        lock =>
+          lock
+            ? new Promise<void>(release =>
+                resolve(() => {
+                  this.released.set(id, held);
+                  release();
+                })
+              )
+            : resolve(undefined)
+      );
+      held.catch(reject);
+    });
+  }
+}

@@ -1,0 +1,73 @@
+import { Cell } from '../notebook/cell';
+import { FlowCell, Graph, graphOf } from './graph';
+import { NameCache, Names } from './names';
+import { IsBound, planRun } from './plan';
+import { Runs } from './runs';
+import { Cause, MissingName, missingNames, staleCells } from './staleness';
+
+/** How values flow between a notebook's cells, at one moment. */
+export class Dataflow {
+  /** The cells whose outputs are out of date, by id and in order. */
+  readonly stale: ReadonlyMap<string, Cause>;
+  readonly missing: ReadonlyMap<string, MissingName[]>;
+
+  constructor(readonly graph: Graph) {
+    const shown = new Set(graph.nodes.filter(it => it.shown).map(it => it.id));
+    this.stale = new Map(
+      [...staleCells(graph)].filter(([id]) => shown.has(id))
+    );
+    this.missing = missingNames(graph);
+  }
+
+  /** The ids of the cells to run, in order, after which none is stale. */
+  toRefresh(isBound: IsBound): string[] {
+    const stale = staleCells(this.graph);
+    const wanted = this.graph.nodes.filter(node => stale.has(node.id));
+    return planRun(this.graph, wanted, isBound, { dependents: true });
+  }
+
+  /** The ids of the cells to run, in order, that build these names afresh, as the cells that have run built them. */
+  toRebuild(names: readonly string[], isBound: IsBound): string[] {
+    const ran = this.graph.nodes.filter(node => node.run);
+    const wanted = names.flatMap(
+      name => ran.findLast(node => node.writes.has(name)) ?? []
+    );
+    const isSound: IsBound = name => isBound(name) && !names.includes(name);
+    return planRun(this.graph, wanted, isSound, { dependents: false });
+  }
+}
+
+/** Analyses cells as the user has them. Without a cache, as for another language than Python, only edits show. */
+export async function analyse(
+  all: readonly Cell[],
+  runs: Runs,
+  cache: NameCache | undefined
+): Promise<Dataflow> {
+  const cells = all.filter(cell => cell.type === 'code' && cell.source.trim());
+  const ran = cells.map(cell => runs.of(cell));
+  const gone = runs.past(new Map(cells.map(({ id }, at) => [id, ran[at]])));
+  const known = await cache?.of(
+    [...cells, ...ran, ...gone].flatMap(it => it?.source ?? [])
+  );
+  const namesOf = (source: string): Names | null => known?.get(source) ?? null;
+  const meaning = (source: string): string =>
+    namesOf(source)?.digest ?? source.trim();
+  const flowCells = cells.map(
+    ({ id, source, failed, ...cell }, at): FlowCell => {
+      const run = ran[at];
+      return {
+        id,
+        failed,
+        names: namesOf(source),
+        shown: cell.executionCount !== null && !cell.running,
+        run: run && {
+          time: run.time,
+          names: namesOf(run.source),
+          edited: meaning(run.source) !== meaning(source)
+        }
+      };
+    }
+  );
+  const goneCode = gone.map(run => ({ ...run, names: namesOf(run.source) }));
+  return new Dataflow(graphOf(flowCells, goneCode));
+}

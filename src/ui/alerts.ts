@@ -1,0 +1,76 @@
+import { Agent } from '../agent/agent';
+import { Conversation } from '../agent/conversation';
+import { Translation } from '../base/translation';
+import { openCallRow } from './chat/items';
+
+/** Something that a user who is not watching should hear of. */
+export interface News {
+  kind: 'waiting' | 'done' | 'stopped' | 'error';
+  text: string;
+}
+
+/**
+ * Calls `listener` when a conversation starts to wait for the user or ends a turn,
+ * and without news when it goes on. Returns a function that ends this.
+ */
+export function watchNews(
+  agent: Agent,
+  trans: Translation,
+  listener: (conversation: Conversation, news?: News) => void
+): () => void {
+  const known = new WeakMap<Conversation, unknown>();
+  const ends = new WeakMap<Conversation, unknown>();
+  const check = (conversation: Conversation): void => {
+    const { running, root, fault } = conversation;
+    const end = fault ?? root.log.state.turnEnd;
+    const state = running && (waitOf(conversation) ?? true);
+    if (!running && !known.get(conversation)) {
+      ends.set(conversation, end);
+    } else if (state !== known.get(conversation)) {
+      known.set(conversation, state);
+      // Condensing by hand runs without ending a turn.
+      const ended = !running && (fault || end !== ends.get(conversation));
+      const news = ended ? ending : running ? waiting : undefined;
+      listener(conversation, news?.(conversation, trans));
+    }
+  };
+  const checkAll = (): void => agent.conversations.forEach(check);
+  checkAll();
+  return agent.subscribe(checkAll);
+}
+
+/** A value that stays the same for as long as one wait for the user lasts. */
+function waitOf({ root }: Conversation): unknown {
+  const { question, phase } = root.active.activity;
+  const input = phase.name === 'calling' && phase.awaitsInput;
+  return question ?? (input ? phase.callId : undefined);
+}
+
+function waiting(
+  conversation: Conversation,
+  trans: Translation
+): News | undefined {
+  if (!waitOf(conversation)) {
+    return undefined;
+  }
+  const { activity, log } = conversation.root.active;
+  const { question } = activity;
+  const title = openCallRow(log)?.view?.title ?? '';
+  const texts = {
+    approval: trans.__('Approval needed: %1', title),
+    slow: trans.__('Still running: %1', title),
+    input: trans.__('A cell is waiting for your input.')
+  };
+  const text =
+    question?.kind === 'followup'
+      ? question.text
+      : texts[question?.kind ?? 'input'];
+  return { kind: 'waiting', text };
+}
+
+function ending({ root, fault }: Conversation): News | undefined {
+  const { turnEnd } = root.log.state;
+  return fault
+    ? { kind: 'error', text: fault }
+    : turnEnd && { kind: turnEnd.status, text: turnEnd.text };
+}

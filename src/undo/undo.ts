@@ -1,0 +1,159 @@
+import { CellRef, TaskEntry } from '../task/entry';
+import { Limit, UndoReport } from '../task/undo-facts';
+import { newId } from '../notebook/cell-ids';
+import { isCellChange } from '../notebook/change';
+import { UndoHost, UndoneTask } from './host';
+import { Conflict } from './conflict';
+import { Plan } from './plan';
+import { rebuild } from './rerun';
+import { CallStep, Step, Timeline } from './timeline';
+
+/** Why an undo cannot simply be done. */
+export interface Doubts {
+  redo: boolean;
+  conflicts: Conflict[];
+  limits: Limit[];
+}
+
+export interface Consent {
+  /** The keys of the conflicts in which the user's version gives way. */
+  overwrite: string[];
+  /** Whether to run the cells that build the variables which cannot come back. */
+  rerun: boolean;
+}
+
+/** Resolves with undefined if the user cancels. */
+export type Confirm = (doubts: Doubts) => Promise<Consent | undefined>;
+
+export type UndoResult =
+  { status: 'nothing' | 'cancelled' } | ({ status: 'done' } & UndoReport);
+
+interface Reversion {
+  steps: Step[];
+  /** The ids of those that are then no longer in effect. */
+  of: string[];
+  titles: string[];
+  redo: boolean;
+}
+
+/** Runs `work` while no turn does, in this page or another. */
+type Pause = <T>(work: () => Promise<T>) => Promise<T>;
+
+/** Undo, redo and going back to a step, for a top-level task with its subtasks. */
+export class Undo {
+  private known:
+    { lists: (readonly TaskEntry[])[]; timeline: Timeline } | undefined;
+
+  constructor(
+    private readonly root: UndoneTask,
+    private readonly host: UndoHost,
+    private readonly pause: Pause
+  ) {}
+
+  get timeline(): Timeline {
+    // A log that has been loaded again has another list of entries.
+    const lists = this.root.tree.map(task => task.log.everything);
+    const { known } = this;
+    const current =
+      known && lists.every((list, index) => list === known.lists[index])
+        ? known
+        : { lists, timeline: new Timeline(this.root) };
+    this.known = current;
+    current.timeline.catchUp();
+    return current.timeline;
+  }
+
+  /** Undoes the last turn that changed anything. */
+  lastTurn(confirm: Confirm): Promise<UndoResult> {
+    return this.revert(({ lastTurn }) => undoing(lastTurn), confirm);
+  }
+
+  /** Undoes every step after an entry of any task in the tree. */
+  restoreTo(entry: TaskEntry, confirm: Confirm): Promise<UndoResult> {
+    return this.revert(timeline => undoing(timeline.after(entry)), confirm);
+  }
+
+  /** Undoes what the last turn did to one cell, and leaves the variables. */
+  cell(cell: CellRef, confirm: Confirm): Promise<UndoResult> {
+    return this.revert(({ lastTurn }) => undoingCell(lastTurn, cell), confirm);
+  }
+
+  redo(confirm: Confirm): Promise<UndoResult> {
+    return this.revert(
+      ({ lastUndo }) => ({
+        steps: lastUndo ? [lastUndo.step] : [],
+        of: lastUndo ? [lastUndo.step.id] : [],
+        titles: lastUndo?.entry.titles ?? [],
+        redo: true
+      }),
+      confirm
+    );
+  }
+
+  private async revert(
+    choose: (timeline: Timeline) => Reversion,
+    confirm: Confirm
+  ): Promise<UndoResult> {
+    const { host, root } = this;
+    let rerun = false;
+    const result = await this.pause(async (): Promise<UndoResult> => {
+      const reversion = choose(this.timeline);
+      const { steps, redo } = reversion;
+      if (steps.length === 0) {
+        return { status: 'nothing' };
+      }
+      await host.open(root.workspace.path);
+      let plan = await Plan.of(steps, root.workspace, host);
+      const { conflicts, limits } = plan;
+      if (conflicts.length + limits.length > 0) {
+        const consent = await confirm({ redo, conflicts, limits });
+        if (!consent) {
+          return { status: 'cancelled' };
+        }
+        rerun = consent.rerun;
+        plan = await Plan.of(steps, root.workspace, host, consent.overwrite);
+      }
+      return { status: 'done', ...(await this.carryOut(plan, reversion)) };
+    });
+    if (rerun && result.status === 'done') {
+      await rebuild(result.limits, root.workspace, host.trans);
+    }
+    return result;
+  }
+
+  /** Each task that is under way has a model to be told. */
+  private async carryOut(
+    plan: Plan,
+    { of, titles, redo }: Reversion
+  ): Promise<UndoReport> {
+    const done = await plan.carryOut(this.root.log);
+    const fact = { step: newId(), of, titles, redo };
+    for (const { log } of this.root.active.path) {
+      log.add({ type: 'reverted', ...fact, ...done });
+    }
+    return done.report;
+  }
+}
+
+function undoing(steps: CallStep[]): Reversion {
+  const [of, titles] = [steps.map(it => it.id), steps.map(it => it.title)];
+  return { steps, of, titles, redo: false };
+}
+
+/** The steps stay in effect, since their variables and other cells do. */
+function undoingCell(steps: CallStep[], { notebook, id }: CellRef): Reversion {
+  const parts = steps
+    .map(step => ({
+      ...step,
+      outside: undefined,
+      changes: step.changes
+        .filter(isCellChange)
+        .filter(it => it.notebook === notebook && it.cellId === id),
+      runs: step.runs
+        .filter(run => run.notebook === notebook && run.cells.includes(id))
+        .map(run => ({ ...run, cells: [id], names: [], effects: [] }))
+    }))
+    .filter(({ changes, runs }) => changes.length + runs.length > 0);
+  const titles = parts.map(({ title }) => `${title} (only in cell ${id})`);
+  return { steps: parts, of: [], titles, redo: false };
+}

@@ -1,0 +1,231 @@
+import { displayed, printed, raised } from '../../workspace/__tests__/memory';
+import { english } from '../../base/__tests__/translation';
+import { LIMITS } from '../collector';
+import { isOk } from '../report';
+import { verdictOf } from '../wording';
+import { bench, value } from './support';
+
+const statuses = results => results.map(({ status }) => status);
+const shows = async (stored, messages) => {
+  const { verifier } = bench([{ source: 'x', outputs: stored }], {
+    x: messages
+  });
+  return (await verifier.run())[0];
+};
+
+test('goes on past errors, and gives each cell its status', async () => {
+  const boom = raised('ValueError', 'boom');
+  const { verifier, kernels } = bench(
+    [
+      { source: 'one', outputs: [value('1')] },
+      { source: 'fail', outputs: [boom] },
+      { source: 'one', outputs: [value('2')] },
+      { source: 'one', outputs: [] },
+      'one',
+      ' \n'
+    ],
+    { one: [value('1')], fail: [boom] }
+  );
+  const results = await verifier.run();
+  expect(statuses(results)).toEqual([
+    'same',
+    'error',
+    'different',
+    'different',
+    'same',
+    'same'
+  ]);
+  expect(results[1].failure).toEqual(boom);
+  expect(verdictOf(results, english)).toEqual({
+    tone: 'error',
+    text: '1 failed, 2 differ'
+  });
+  expect(kernels).toMatchObject({ started: 1, gone: 1 });
+});
+
+test('honours tags and comments for skipping, expected errors and changing outputs', async () => {
+  const boom = raised('ValueError', 'boom');
+  const { verifier, kernels } = bench(
+    [
+      { source: 'slow', tags: ['skip-execution'] },
+      { source: 'slow', tags: ['nbval-skip'] },
+      '# NBVAL_SKIP\nslow',
+      { source: 'fail', tags: ['raises-exception'], outputs: [boom] },
+      { source: 'fail', tags: ['nbval-raises-exception'] },
+      { source: 'random', tags: ['nbval-ignore-output'], outputs: [value('1')] }
+    ],
+    { fail: [boom], random: [value('2')] }
+  );
+  const results = await verifier.run();
+  expect(statuses(results)).toEqual([
+    'skipped',
+    'skipped',
+    'skipped',
+    'same',
+    'same',
+    'same'
+  ]);
+  expect(isOk(results)).toBe(true);
+  expect(kernels.ran).toEqual(['fail', 'fail', 'random']);
+});
+
+test('a tag excuses only what it names', async () => {
+  const { verifier } = bench(
+    [
+      {
+        source: 'fail',
+        tags: ['raises-exception'],
+        outputs: [raised('KeyError', '')]
+      },
+      { source: 'fail', tags: ['nbval-ignore-output'] },
+      { source: 'crash', tags: ['raises-exception'] },
+      'later'
+    ],
+    { fail: [raised('NameError', '')], crash: 'die' }
+  );
+  expect(statuses(await verifier.run())).toEqual([
+    'different',
+    'error',
+    'error',
+    'not-run'
+  ]);
+});
+
+test('Stop leaves the running cell and the rest not run, and ends the kernel', async () => {
+  const { verifier, kernels } = bench(['a', 'hang', 'b', ''], {
+    hang: () => verifier.stop()
+  });
+  const results = await verifier.run();
+  expect(statuses(results)).toEqual(['same', 'not-run', 'not-run', 'not-run']);
+  expect(isOk(results)).toBe(false);
+  expect(kernels).toEqual({ started: 1, gone: 1, ran: ['a', 'hang'] });
+});
+
+test('Stop while the kernel starts runs nothing, and still ends it', async () => {
+  const { verifier, kernels } = bench(['a']);
+  const running = verifier.run();
+  verifier.stop();
+  expect(statuses(await running)).toEqual(['not-run']);
+  expect(kernels).toEqual({ started: 1, gone: 1, ran: [] });
+});
+
+test('a fault ends the kernel and leaves no result', async () => {
+  const { verifier, kernels } = bench(['a'], {
+    a: () => {
+      throw new Error('Broken');
+    }
+  });
+  await expect(verifier.run()).rejects.toThrow('Broken');
+  expect(kernels.gone).toBe(1);
+  expect(verifier).toMatchObject({
+    running: false,
+    current: false,
+    results: undefined
+  });
+});
+
+test('a result holds until the next change, even if that is taken back', async () => {
+  const { verifier, cells } = bench(['a']);
+  await verifier.run();
+  verifier.noticeChange();
+  expect(verifier.current).toBe(true);
+  for (const source of ['b', 'a']) {
+    cells[0].source = source;
+    verifier.noticeChange();
+    expect(verifier.current).toBe(false);
+  }
+});
+
+test('a second request joins a run, unless the notebook has changed', async () => {
+  const same = bench(['a']);
+  await Promise.all([same.verifier.run(), same.verifier.run()]);
+  expect(same.kernels.started).toBe(1);
+
+  let second;
+  const { verifier, cells, kernels } = bench(['hang'], {
+    hang: () => {
+      cells[0].source = 'a';
+      verifier.noticeChange();
+      second = verifier.run();
+    }
+  });
+  expect(statuses(await verifier.run())).toEqual(['not-run']);
+  expect(statuses(await second)).toEqual(['same']);
+  expect(kernels).toMatchObject({ started: 2, gone: 2 });
+});
+
+test('follows clear_output as a notebook does', async () => {
+  const clear = wait => ({ output_type: 'clear_output', wait });
+  const messages = [
+    printed('a'),
+    clear(false),
+    value('b'),
+    clear(true),
+    printed('c'),
+    clear(true)
+  ];
+  expect((await shows([printed('c')], messages)).status).toBe('same');
+});
+
+test("leaves out what an Output widget captures, and takes in the pager's help", async () => {
+  const capture = msg_id => ({
+    output_type: 'comm_msg',
+    comm_id: 'w',
+    data: { state: { msg_id } }
+  });
+  const help = { 'text/plain': 'Docstring' };
+  const messages = [
+    printed('a'),
+    capture('m'),
+    { output_type: 'clear_output' },
+    printed('inside'),
+    capture(''),
+    printed('b'),
+    { output_type: 'execute_reply', payload: [{ source: 'page', data: help }] }
+  ];
+  expect((await shows([printed('ab'), displayed(help)], messages)).status).toBe(
+    'same'
+  );
+});
+
+test('judges a display by its last state, which a later cell may set', async () => {
+  const display = (output_type, text) => ({
+    output_type,
+    data: { 'text/plain': text },
+    transient: { display_id: 'd' }
+  });
+  const { verifier } = bench(
+    [
+      { source: 'show', outputs: [displayed({ 'text/plain': 'done' })] },
+      { source: 'update', outputs: [] }
+    ],
+    {
+      show: [display('display_data', 'waiting')],
+      update: [display('update_display_data', 'done')]
+    }
+  );
+  expect(statuses(await verifier.run())).toEqual(['same', 'same']);
+});
+
+test('compares the start of an endless output, and says so', async () => {
+  const chunk = printed('0123456\n'.repeat(10_000));
+  const flood = Array(Math.ceil(LIMITS.stream / chunk.text.length) + 5).fill(
+    chunk
+  );
+  expect(await shows(flood, flood)).toMatchObject({
+    status: 'same',
+    partial: true
+  });
+  expect(await shows([printed('x'), ...flood], flood)).toMatchObject({
+    status: 'different'
+  });
+});
+
+test('a line that is redrawn without end does not use up the limit', async () => {
+  const redraws = Array(300).fill(printed(`\r${'.'.repeat(10_000)}`));
+  const stored = [printed(`${'.'.repeat(10_000)}\nend`)];
+  expect(await shows(stored, [...redraws, printed('\nend')])).toMatchObject({
+    status: 'same',
+    partial: false
+  });
+});
