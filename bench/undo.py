@@ -55,9 +55,7 @@ def processor_ms(kernel: PythonKernel) -> float:
 def take_step(kernel: PythonKernel, step: str, code: str) -> tuple[float, float]:
     """The time that recording adds, and the memory added while the snapshot is held."""
     resident = resident_mib(kernel)
-    before = milliseconds(
-        lambda: kernel.call("undo.begin", step=step, cells=[code], memory=MEMORY)
-    )
+    before = milliseconds(lambda: kernel.call("undo.begin", step=step, cells=[code], memory=MEMORY))
     kernel.run(code)
     during = resident_mib(kernel)
     after = milliseconds(lambda: kernel.call("undo.end", step=step))

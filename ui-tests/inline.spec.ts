@@ -24,7 +24,9 @@ function notebookIn(page: IJupyterLabPageFixture) {
   const item = (name: string | RegExp) =>
     page.locator('.lm-Menu-item', { hasText: name });
   return {
-    ...{ panel, editor, item },
+    panel,
+    editor,
+    item,
     card: (name: string) => panel.getByRole('group', { name, exact: true }),
     async openMenu(text: string) {
       await editor(text).click({ button: 'right' });

@@ -3,8 +3,8 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import { expect, JSHandle, Page } from '@playwright/test';
 import { CellSpec, notebookOf } from '../../ui-tests/harness/notebook';
 import type { Assistant } from './contenders';
-import type { Lab } from './lab';
-import { Exchange, TimedReply } from './model';
+import type { JupyterServer } from '../../ui-tests/harness/server';
+import { Exchange, TimedModel, TimedReply } from './model';
 
 /** The milliseconds after which a wait is taken to have failed. */
 export const PATIENCE = 90_000;
@@ -43,6 +43,12 @@ function whenPainted([selector, text, patience]: [string, string, number]): {
   return { time };
 }
 
+/** The server that is visited, and the model behind it. */
+interface Site {
+  server: JupyterServer;
+  model: TimedModel;
+}
+
 /** A user in JupyterLab with one assistant. */
 export class Visit {
   /** The text with which the last answer ended. */
@@ -53,7 +59,7 @@ export class Visit {
   constructor(
     readonly page: Page,
     private readonly assistant: Assistant,
-    private readonly lab: Lab
+    private readonly lab: Site
   ) {}
 
   get notebook(): JSHandle<NotebookPanel> {
@@ -158,7 +164,7 @@ export class Visit {
   }
 }
 
-export async function loadJupyterLab(page: Page, lab: Lab): Promise<void> {
+export async function loadJupyterLab(page: Page, lab: Site): Promise<void> {
   await page.goto(`${lab.server.url}/lab?reset&token=${lab.server.token}`);
   await page.waitForFunction(() => 'jupyterapp' in window);
   await page.evaluate(() => window.jupyterapp.restored);

@@ -14,7 +14,8 @@ from .columns import settle_columns, strip_padding
 from .dialect import SPACES, Dialect, find_dialect
 from .encoding import Text
 from .fixed_width import fixed_width
-from .layout import LISTED_ROWS, Layout, find_layout, unique
+from .layout import LISTED_ROWS, Layout
+from .layout_finder import find_layout, unique
 from .missing import Column
 from .options import PLACEMENT, STRUCTURE, pick
 from .recipe import Code, Notes, Reading, Recipe

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..text import count
 from .cells import Row, filled, is_blank
 from .footer import has_total_label
 from .header import is_all_labels
+from .layout import Layout
 from .recipe import Notes
 from .wording import excerpt, quoted, row_numbers
-
-if TYPE_CHECKING:
-    from .layout import Layout
 
 
 def report_other_tables(rows: Sequence[Row], others: list[range], notes: Notes) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import HelperError
 from .columns import settle_types
 from .encoding import Text
-from .layout import find_layout
+from .layout_finder import find_layout
 from .missing import Column, settle_missing
 from .packages import require
 from .recipe import Code, Notes, Reading, Recipe

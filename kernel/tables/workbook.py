@@ -9,7 +9,8 @@ from typing import Any
 from ..errors import HelperError
 from .cells import Row, filled, is_blank
 from .columns import settle_columns, strip_padding
-from .layout import LISTED_ROWS, Layout, find_layout
+from .layout import LISTED_ROWS, Layout
+from .layout_finder import find_layout
 from .missing import Column
 from .options import PLACEMENT, STRUCTURE, pick
 from .packages import require

@@ -6,7 +6,7 @@ import { Observable } from '../base/observable';
 import { Amendment } from './calls/amendment';
 
 /** A reply as it streams in. The calls' arguments may be unfinished JSON. */
-export interface Draft {
+export interface PartialReply {
   text: string;
   reasoning: string;
   calls: ToolCall[];
@@ -22,7 +22,7 @@ export interface Retry {
 export type Phase =
   | { name: 'idle' | 'preparing' }
   | { name: 'condensing'; retry?: Retry }
-  | { name: 'requesting'; draft: Draft; since: number; retry?: Retry }
+  | { name: 'requesting'; draft: PartialReply; since: number; retry?: Retry }
   | ({ name: 'calling'; callId: string } & Progress);
 
 export type Decision =

@@ -3,7 +3,7 @@ import { untilAborted } from '../base/abort';
 import { countTokens, fairShare } from '../base/budget';
 import { IMAGES_PER_RESULT } from '../describe/output-text';
 import { maskedText, resultBudget, storeImage } from './calls/result';
-import { Session } from './turn-context';
+import { TurnContext } from './turn-context';
 
 const SHARE_OF_WINDOW = 0.2;
 
@@ -22,10 +22,10 @@ export function textAllowance(
 /** Attachments as the log keeps them: without keys, within the budget, and with images beside the log. */
 export async function storeAttachments(
   attachments: readonly Attachment[],
-  session: Session
+  turn: TurnContext
 ): Promise<StoredAttachment[]> {
-  const { briefer, signal } = session;
-  const { connection } = await briefer.briefing(signal);
+  const { setupBuilder, signal } = turn;
+  const { connection } = await setupBuilder.build(signal);
   const tokens = textAllowance(attachments, connection.contextWindow);
   const pictured = attachments
     .filter(({ image }) => image)
@@ -33,15 +33,15 @@ export async function storeAttachments(
   const stored = attachments.map(async attachment => {
     const { kind, label, text = '' } = attachment;
     const image = pictured.includes(attachment)
-      ? await imageOf(attachment, session)
+      ? await imageOf(attachment, turn)
       : undefined;
     const parts = [
-      text && (await maskedText(text, tokens, session)),
+      text && (await maskedText(text, tokens, turn)),
       attachment.image && !image && '[The image is left out.]'
     ];
     return {
       kind,
-      label: await session.host.redact(label),
+      label: await turn.host.redact(label),
       text: parts.filter(Boolean).join('\n') || undefined,
       image
     };
@@ -51,7 +51,7 @@ export async function storeAttachments(
 
 async function imageOf(
   { image }: Attachment,
-  session: Session
+  turn: TurnContext
 ): Promise<StoredImage | undefined> {
-  return !image || 'hash' in image ? image : storeImage(image, session);
+  return !image || 'hash' in image ? image : storeImage(image, turn);
 }

@@ -118,8 +118,8 @@ export class Conversation extends Observable {
   async condenseNow(): Promise<void> {
     await (this.turn?.end ??
       this.drive(async turn => {
-        const session = this.root.active.session(turn);
-        await condense(session, await session.briefer.briefing(turn.signal));
+        const context = this.root.active.contextFor(turn);
+        await condense(context, await context.setupBuilder.build(turn.signal));
         return this.inbox.messages.length > 0
           ? this.runToEnd(turn)
           : { status: 'done', text: '' };

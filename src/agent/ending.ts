@@ -3,7 +3,7 @@ import { dollars } from '../task/dollars';
 import { TaskLog } from '../task/log';
 import { openTodos, todoText } from '../task/todos';
 import { Translation } from '../base/translation';
-import { Session } from './turn-context';
+import { TurnContext } from './turn-context';
 import { Settings } from './settings';
 
 const REPEATS = 3;
@@ -46,8 +46,8 @@ export function reminderDue(
 }
 
 /** How the turn ends, or undefined if the model is to be asked again. */
-export function endOfTurn(session: Session): TurnEnd | undefined {
-  const { host, log } = session;
+export function endOfTurn(turn: TurnContext): TurnEnd | undefined {
+  const { host, log } = turn;
   const { trans } = host;
   const answer = log.state.completion ?? finalReply(log.entries)?.text;
   if (answer !== undefined) {
@@ -64,14 +64,14 @@ export function endOfTurn(session: Session): TurnEnd | undefined {
       : stuck(steps, trans);
   return text
     ? { status: 'stopped', text, remedy: 'continue' }
-    : overspent(session);
+    : overspent(turn);
 }
 
 /** The limit counts a task with all its subtasks. Going on from a pause allows as much again. */
-function overspent(session: Session): TurnEnd | undefined {
-  const { host, rootLog } = session;
+function overspent(turn: TurnContext): TurnEnd | undefined {
+  const { host, rootLog } = turn;
   const limit = host.settings().spendingLimit;
-  const spent = session.usage().cost ?? 0;
+  const spent = turn.usage().cost ?? 0;
   const pauses = rootLog.entries.filter(entry => entry.type === 'turn-ended');
   const accepted = pauses.findLast(pause => pause.spent)?.spent ?? 0;
   if (limit === 0 || spent - accepted < limit) {

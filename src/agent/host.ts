@@ -9,7 +9,7 @@ import { Policy } from './policy';
 import { Settings } from './settings';
 
 /** What decides how the tools of MCP servers are presented. */
-export interface Terms {
+export interface OfferOptions {
   /** Whether the model makes native tool calls. */
   native: boolean;
   contextWindow: number;
@@ -43,7 +43,7 @@ export interface Host {
   loadServers?(
     workspace: Workspace,
     task: object
-  ): Promise<(terms: Terms) => ServerOffer>;
+  ): Promise<(options: OfferOptions) => ServerOffer>;
   /** Masks the keys that the server knows. */
   redact(text: string): Promise<string>;
   /** Writes a line to the log console. */

@@ -7,53 +7,53 @@ import { answerOpenCalls } from './calls/dispatch';
 import { closeOpenCalls } from './calls/close';
 import { endOfTurn, reminderDue } from './ending';
 import { requestReply } from './reply';
-import { Paused, Session } from './turn-context';
+import { Paused, TurnContext } from './turn-context';
 import { borrowMode, needsOwnTurn, returnMode } from './turn-mode';
 
 /** Runs a task from wherever its log stands until its turn ends, and logs how. */
-export async function runTurn(session: Session): Promise<TurnEnd> {
-  if (session.inbox.waiting.length === 0) {
-    borrowMode(session.log);
+export async function runTurn(turn: TurnContext): Promise<TurnEnd> {
+  if (turn.inbox.waiting.length === 0) {
+    borrowMode(turn.log);
   }
-  const end = await loop(session).catch(error => endAfter(error, session));
-  returnMode(session.log);
-  session.log.add({ type: 'turn-ended', ...end });
-  session.activity.enter({ name: 'idle' });
+  const end = await loop(turn).catch(error => endAfter(error, turn));
+  returnMode(turn.log);
+  turn.log.add({ type: 'turn-ended', ...end });
+  turn.activity.enter({ name: 'idle' });
   return end;
 }
 
-async function loop(session: Session): Promise<TurnEnd> {
-  const { host, log, signal } = session;
+async function loop(turn: TurnContext): Promise<TurnEnd> {
+  const { host, log, signal } = turn;
   for (;;) {
-    await answerOpenCalls(session);
+    await answerOpenCalls(turn);
     signal.throwIfAborted();
     const { parent, completion } = log.state;
     // What the user has typed meanwhile is for the parent of a finished subtask.
     if (!parent || completion === undefined) {
-      await deliverMessages(session);
+      await deliverMessages(turn);
     }
     const reminder = reminderDue(log, host.settings());
     if (reminder) {
       log.add({ type: 'reminder', text: reminder });
     }
-    const end = endOfTurn(session);
+    const end = endOfTurn(turn);
     if (end) {
       return end;
     }
-    log.add(await requestReply(session));
+    log.add(await requestReply(turn));
   }
 }
 
 /** A message leaves the queue only once it is logged, so a failure or Stop loses none. */
-async function deliverMessages(session: Session): Promise<void> {
-  const { inbox, log, briefer } = session;
+async function deliverMessages(turn: TurnContext): Promise<void> {
+  const { inbox, log, setupBuilder } = turn;
   for (let [message] = inbox.waiting; message; [message] = inbox.waiting) {
     if (needsOwnTurn(message, log)) {
       return;
     }
-    briefer.refresh();
+    setupBuilder.refresh();
     const attachments = message.attachments?.length
-      ? await storeAttachments(message.attachments, session)
+      ? await storeAttachments(message.attachments, turn)
       : undefined;
     // The user may have taken it out of the queue meanwhile.
     if (inbox.waiting[0] === message) {
@@ -69,8 +69,8 @@ async function deliverMessages(session: Session): Promise<void> {
   }
 }
 
-function endAfter(error: unknown, session: Session): TurnEnd {
-  const { activity, host, log, signal } = session;
+function endAfter(error: unknown, turn: TurnContext): TurnEnd {
+  const { activity, host, log, signal } = turn;
   if (error instanceof Paused) {
     return { ...error.end, partial: undefined };
   }

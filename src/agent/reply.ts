@@ -4,45 +4,45 @@ import { TaskLog } from '../task/log';
 import { Replay, ToolCall, Usage } from '../task/message';
 import { untilAborted } from '../base/abort';
 import { newId } from '../notebook/cell-ids';
-import { Draft } from './activity';
-import { Briefing } from './request-setup';
+import { PartialReply } from './activity';
+import { RequestSetup } from './request-setup';
 import { condense, fitContext } from './context/condense';
 import { contextAfter, tokensInUse, wasTrimmed } from './context/usage';
 import { requestFor } from './request';
-import { Session } from './turn-context';
+import { TurnContext } from './turn-context';
 
 type Reply = Extract<Fact, { type: 'reply' }>;
 
-interface Received extends Draft {
+interface Received extends PartialReply {
   usage?: Usage;
   replay?: Replay;
 }
 
 /** Tells the model what is new, makes room if need be, and gets its next reply. */
-export async function requestReply(session: Session): Promise<Reply> {
-  session.activity.enter({ name: 'preparing' });
-  const briefing = await brief(session);
-  await session.watcher.observe(briefing.connection, session.signal);
-  await fitContext(session, briefing);
+export async function requestReply(turn: TurnContext): Promise<Reply> {
+  turn.activity.enter({ name: 'preparing' });
+  const setup = await brief(turn);
+  await turn.watcher.observe(setup.connection, turn.signal);
+  await fitContext(turn, setup);
   try {
-    return await request(session, briefing);
+    return await request(turn, setup);
   } catch (error) {
     if (!(error instanceof ModelError) || error.kind !== 'overflow') {
       throw error;
     }
-    await condense(session, briefing);
-    return request(session, briefing);
+    await condense(turn, setup);
+    return request(turn, setup);
   }
 }
 
-async function brief(session: Session): Promise<Briefing> {
-  const { briefer, host, log, signal, watcher } = session;
+async function brief(turn: TurnContext): Promise<RequestSetup> {
+  const { setupBuilder, host, log, signal, watcher } = turn;
   const info = await watcher.systemInfo(signal);
   if (info !== log.state.system) {
     log.add({ type: 'system', info });
   }
-  const briefing = await briefer.briefing(signal);
-  const { mode, project } = briefing;
+  const setup = await setupBuilder.build(signal);
+  const { mode, project } = setup;
   const wanted = log.state.mode;
   if (!project.modes.some(({ slug }) => slug === wanted)) {
     const text = host.trans.__(
@@ -54,17 +54,17 @@ async function brief(session: Session): Promise<Briefing> {
     log.add({ type: 'mode', mode: mode.slug });
   }
   project.warnings.forEach(warning => noticeOnce(log, warning));
-  return briefing;
+  return setup;
 }
 
-async function request(session: Session, briefing: Briefing): Promise<Reply> {
-  const { host, log } = session;
-  const { connection, mode, tools } = briefing;
-  const expected = tokensInUse(log.entries, briefing);
+async function request(turn: TurnContext, setup: RequestSetup): Promise<Reply> {
+  const { host, log } = turn;
+  const { connection, mode, tools } = setup;
+  const expected = tokensInUse(log.entries, setup);
   host.record(
     `Request in ${mode.slug} to ${connection.profile.model}: about ${expected} of ${connection.contextWindow} tokens. Tools: ${tools.map(tool => tool.name).join(', ')}`
   );
-  const received = await receive(session, briefing);
+  const received = await receive(turn, setup);
   const { text, reasoning, calls, usage, replay } = received;
   if (!text.trim() && calls.length === 0) {
     throw new ModelError(
@@ -73,7 +73,7 @@ async function request(session: Session, briefing: Briefing): Promise<Reply> {
     );
   }
   if (wasTrimmed(expected, usage)) {
-    noticeOnce(log, trimmingWarning(session));
+    noticeOnce(log, trimmingWarning(turn));
   }
   return {
     type: 'reply',
@@ -83,22 +83,22 @@ async function request(session: Session, briefing: Briefing): Promise<Reply> {
     model: connection.profile.model,
     usage,
     replay,
-    context: contextAfter(received, expected, briefing)
+    context: contextAfter(received, expected, setup)
   };
 }
 
 async function receive(
-  { activity, log, signal }: Session,
-  briefing: Briefing
+  { activity, log, signal }: TurnContext,
+  setup: RequestSetup
 ): Promise<Received> {
-  const { connection, protocol, specs } = briefing;
+  const { connection, protocol, specs } = setup;
   const empty = (): Received => ({ text: '', reasoning: '', calls: [] });
   let received = empty();
   let unfinished: ToolCall[] = [];
   const since = Date.now();
   activity.enter({ name: 'requesting', draft: received, since });
   const events = connection.model.stream(
-    await untilAborted(requestFor(briefing, log), signal),
+    await untilAborted(requestFor(setup, log), signal),
     signal
   );
   for await (const event of protocol.decode(events, specs)) {
@@ -148,7 +148,7 @@ function withOwnIds(calls: readonly ToolCall[]): ToolCall[] {
   );
 }
 
-function trimmingWarning({ host }: Session): string {
+function trimmingWarning({ host }: TurnContext): string {
   return host.trans.__(
     "The server counted far fewer tokens than were sent, so it has probably cut the prompt. Raise its context length (OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp), or set the profile's context window (SIDECELL_CONTEXT_WINDOW) to the real one."
   );

@@ -1,7 +1,7 @@
 import { Connection } from '../model/connection';
 import { ToolSpec } from '../model/model';
 import { MCP_SKILL } from '../modes/built-in-skill';
-import { DEFAULT_MODE, Mode, rightTo } from '../modes/mode';
+import { Mode, rightTo } from '../modes/mode';
 import { Project } from '../modes/project';
 import { buildPrompt } from '../prompt/prompt';
 import { protocols } from '../protocol';
@@ -9,33 +9,30 @@ import { ToolProtocol } from '../protocol/protocol';
 import { TaskLog } from '../task/log';
 import { offeredTools } from '../tools/offer';
 import { specOf } from '../tools/spec';
-import { Circumstances, Tool } from '../tools/tool';
+import { ToolConditions, Tool } from '../tools/tool';
 import { untilAborted } from '../base/abort';
 import { SystemInfo } from '../workspace/system-info';
 import { Workspace } from '../workspace/workspace';
-import { Host, ServerOffer, Terms } from './host';
-import { permitted, Policy, rulesSection } from './policy';
-import { limited } from './turn-mode';
+import { Host, ServerOffer, OfferOptions } from './host';
+import { Permissions, permissionsOf } from './permissions';
+import { rulesSection } from './policy';
 
 const COMPACT_BELOW = 16_000;
 
 /** The fixed part of a request: who is asked, what it is told, and what it may call. */
-export interface Briefing extends Circumstances {
+export interface RequestSetup extends ToolConditions, Permissions {
   connection: Connection;
   protocol: ToolProtocol;
-  policy: Policy;
-  /** The names of the tools that are switched off. */
-  disabled: string[];
   tools: Tool[];
   specs: ToolSpec[];
   sections: { name: string; text: string }[];
   system: string;
 }
 
-/** Makes a task's briefings. Project files are read once for each message, so the prompt holds still. */
-export class Briefer {
+/** Makes a task's request setups. Project files are read once for each message, so the prompt holds still. */
+export class RequestSetupBuilder {
   private project: Promise<Project> | undefined;
-  private servers: Promise<(terms: Terms) => ServerOffer> | undefined;
+  private servers: Promise<(options: OfferOptions) => ServerOffer> | undefined;
 
   constructor(
     private readonly host: Host,
@@ -49,17 +46,15 @@ export class Briefer {
     this.servers = undefined;
   }
 
-  /** The briefing for the mode that the task is in now. */
-  async briefing(
+  /** The setup for the mode that the task is in now. */
+  async build(
     signal: AbortSignal,
     info: SystemInfo = this.log.state.system ?? { kernel: '', language: '' }
-  ): Promise<Briefing> {
+  ): Promise<RequestSetup> {
     const { host, depth } = this;
     this.project ??= host.loadProject(this.workspace);
     const project = await untilAborted(this.project, signal);
-    const policy = host.policy();
-    const chosen = limited(modeOf(project, this.log.state.mode), this.log);
-    const mode = permitted(chosen, policy);
+    const { mode, policy, disabled } = permissionsOf(this.log, project, host);
     const settings = host.settings();
     const connection = await untilAborted(
       host.connect(settings.modeProfiles[mode.slug]),
@@ -67,23 +62,20 @@ export class Briefer {
     );
     const { profile, contextWindow } = connection;
     const compact = profile.compact ?? contextWindow < COMPACT_BELOW;
-    const disabled = [
-      ...policy.disabledTools,
-      ...settings.disabledTools,
-      ...(settings.todoList ? [] : ['update_todo_list'])
-    ];
     const native = profile.protocol === 'native';
     const mcp = await this.offer(
       mode,
       { native, contextWindow, disabled },
       signal
     );
-    const circumstances = {
-      ...{ language: info.language, mode, depth },
+    const conditions = {
+      language: info.language,
+      mode,
+      depth,
       project: mcp ? { ...project, builtInSkills: [MCP_SKILL] } : project
     };
     const all = [...host.tools, ...(mcp?.tools ?? [])];
-    const tools = offeredTools(all, circumstances, {
+    const tools = offeredTools(all, conditions, {
       compact,
       disabled
     });
@@ -91,7 +83,7 @@ export class Briefer {
     const specs = tools.map(specOf);
     const sections = buildPrompt({
       mode,
-      project: circumstances.project,
+      project: conditions.project,
       tools: tools.map(tool => tool.name),
       servers: mcp?.servers,
       catalogue: protocol.catalogue(specs),
@@ -103,7 +95,7 @@ export class Briefer {
     });
     const system = sections.map(section => section.text).join('\n\n');
     return {
-      ...circumstances,
+      ...conditions,
       connection,
       protocol,
       policy,
@@ -118,28 +110,18 @@ export class Briefer {
   /** Undefined without a server to use. None is started for a mode that may not use it. */
   private async offer(
     mode: Mode,
-    terms: Terms,
+    options: OfferOptions,
     signal: AbortSignal
   ): Promise<ServerOffer | undefined> {
     if (!this.host.loadServers || !rightTo(mode, 'mcp')) {
       return undefined;
     }
     this.servers ??= this.host.loadServers(this.workspace, this.log);
-    const offer = (await untilAborted(this.servers, signal))(terms);
+    const offer = (await untilAborted(this.servers, signal))(options);
     // An extension's tool may have taken a name.
     const tools = offer.tools.filter(
       ({ name }) => !this.host.tools.some(tool => tool.name === name)
     );
     return tools.length > 0 ? { ...offer, tools } : undefined;
   }
-}
-
-function modeOf({ modes }: Project, slug: string): Mode {
-  const mode =
-    modes.find(candidate => candidate.slug === slug) ??
-    modes.find(candidate => candidate.slug === DEFAULT_MODE);
-  if (!mode) {
-    throw new Error(`The mode ${DEFAULT_MODE} is missing.`);
-  }
-  return mode;
 }

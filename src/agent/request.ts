@@ -5,13 +5,13 @@ import { historyOf, StoredMessage } from '../task/history';
 import { TaskLog } from '../task/log';
 import { Message } from '../task/message';
 import { Image } from '../notebook/output';
-import { Briefing } from './request-setup';
+import { RequestSetup } from './request-setup';
 
 const UNSEEN = '\n[The user sees the images here, but you have not seen them.]';
 
 /** The next request of a task, in its protocol's form. */
 export async function requestFor(
-  { system, specs, protocol, connection }: Briefing,
+  { system, specs, protocol, connection }: RequestSetup,
   log: TaskLog,
   entries: readonly TaskEntry[] = log.entries
 ): Promise<ModelRequest> {

@@ -10,16 +10,16 @@ import { newId } from '../notebook/cell-ids';
 import { Observable } from '../base/observable';
 import { Workspace } from '../workspace/workspace';
 import { Activity } from './activity';
-import { Briefer } from './request-setup';
+import { RequestSetupBuilder } from './request-setup';
 import { closeOpenCalls, skipOpenCalls } from './calls/close';
 import { Host } from './host';
 import { runTurn } from './loop';
 import { Watcher } from './observe/watcher';
 import { Preview, previewOf } from './preview';
-import { Paused, Session } from './turn-context';
+import { Paused, TurnContext } from './turn-context';
 
 /** What a task shares with its subtasks during a turn. */
-export type Turn = Pick<Session, 'inbox' | 'signal' | 'unfinished'>;
+export type Turn = Pick<TurnContext, 'inbox' | 'signal' | 'unfinished'>;
 
 const ID_LENGTH = 16;
 
@@ -103,7 +103,7 @@ export class Task extends Observable {
 
   /** The request that a message would start now. */
   preview(signal = new AbortController().signal): Promise<Preview> {
-    return previewOf(this.briefer(), this.watcher, this.log, signal);
+    return previewOf(this.setupBuilder(), this.watcher, this.log, signal);
   }
 
   /** Takes over what another page has stored since this one last did. */
@@ -152,16 +152,21 @@ export class Task extends Observable {
   }
 
   run(turn: Turn): Promise<TurnEnd> {
-    return runTurn(this.session(turn));
+    return runTurn(this.contextFor(turn));
   }
 
-  session(turn: Turn): Session {
+  contextFor(turn: Turn): TurnContext {
     const { activity, host, log, watcher, workspace, path } = this;
     return {
-      ...{ ...turn, activity, host, log, watcher, workspace },
+      ...turn,
+      activity,
+      host,
+      log,
+      watcher,
+      workspace,
       rootLog: (path[0] ?? this).log,
       depth: path.length - 1,
-      briefer: this.briefer(),
+      setupBuilder: this.setupBuilder(),
       usage: () => (path[0] ?? this).usage,
       delegate: subtask => this.delegate(turn, subtask)
     };
@@ -181,8 +186,8 @@ export class Task extends Observable {
     return completion === undefined ? undefined : { text: completion };
   }
 
-  private briefer(): Briefer {
-    return new Briefer(
+  private setupBuilder(): RequestSetupBuilder {
+    return new RequestSetupBuilder(
       this.host,
       this.workspace,
       this.log,

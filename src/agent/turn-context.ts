@@ -4,13 +4,13 @@ import { Usage } from '../task/message';
 import { Subtask, ToolContext, ToolResult } from '../tools/tool';
 import { Workspace } from '../workspace/workspace';
 import { Activity } from './activity';
-import { Briefer } from './request-setup';
+import { RequestSetupBuilder } from './request-setup';
 import { Host } from './host';
 import { Inbox } from './inbox';
 import { Watcher } from './observe/watcher';
 
 /** One task during one turn: what the loop and its parts work with. */
-export interface Session {
+export interface TurnContext {
   readonly host: Host;
   readonly log: TaskLog;
   /** The top-level task's log, which holds what the user has allowed for the whole tree. */
@@ -19,7 +19,7 @@ export interface Session {
   readonly workspace: Workspace;
   readonly activity: Activity;
   readonly inbox: Inbox;
-  readonly briefer: Briefer;
+  readonly setupBuilder: RequestSetupBuilder;
   readonly watcher: Watcher;
   readonly unfinished: ToolContext['unfinished'];
   /** Aborted by Stop. */

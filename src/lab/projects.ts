@@ -2,7 +2,7 @@ import type { IDocumentManager } from '@jupyterlab/docmanager';
 import type { INotebookModel, NotebookPanel } from '@jupyterlab/notebook';
 import { Poll } from '@lumino/polling';
 import { Settings } from '../agent/settings';
-import type { Ingredients } from '../modes/assemble';
+import type { ProjectSources } from '../modes/assemble';
 import { builtInModes } from '../modes/built-in';
 import type { LastGoodModes } from '../modes/custom-modes';
 import { languageOf } from '../modes/language';
@@ -35,7 +35,7 @@ interface Options {
 
 interface Loaded {
   project: Project;
-  ingredients: Ingredients;
+  sources: ProjectSources;
   /** Of the files. */
   version?: string;
   /** Changes whenever the project would. */
@@ -104,7 +104,7 @@ export class Projects extends Observable {
   notebookFacts(path: string): NotebookFacts {
     const { contents } = this.options.docManager.services;
     const metadata = this.modelOf(path)?.metadata;
-    const last = this.loaded.get(path)?.ingredients.notebook;
+    const last = this.loaded.get(path)?.sources.notebook;
     return !metadata && last
       ? last
       : factsOf(contents.localPath(path), metadata ?? {});
@@ -154,9 +154,9 @@ export class Projects extends Observable {
     if (last?.signature === signature) {
       return last.project;
     }
-    const ingredients = { ...others, files };
-    const project = assemble(ingredients, this.lastGood, trans);
-    this.loaded.set(path, { project, ingredients, version, signature });
+    const sources = { ...others, files };
+    const project = assemble(sources, this.lastGood, trans);
+    this.loaded.set(path, { project, sources, version, signature });
     this.notify();
     return project;
   }
@@ -165,11 +165,11 @@ export class Projects extends Observable {
     notebook: NotebookFacts,
     last: Loaded | undefined
   ): Promise<
-    Pick<Ingredients, 'files' | 'userFolder' | 'accepted' | 'failure'> &
+    Pick<ProjectSources, 'files' | 'userFolder' | 'accepted' | 'failure'> &
       Pick<Loaded, 'version'>
   > {
     const { trans } = this.options;
-    const before = last?.ingredients;
+    const before = last?.sources;
     try {
       const listing = await this.files.list(notebook, last?.version);
       return { ...listing, files: listing.files ?? before?.files ?? [] };

@@ -8,7 +8,7 @@ import { callResult } from './results';
 import { Server } from './server';
 import { ServerTool } from './server-tool';
 
-const LONGEST_NEWS = 250;
+const LONGEST_NOTE = 250;
 
 export interface Call {
   server: string;
@@ -67,15 +67,15 @@ async function carryOut(
       return { text: messageOf(error), failed: true };
     });
   const text = reach.results.fit(result.text, budget);
-  return { ...result, text: text + news(before, reach.toolsOf(server)) };
+  return { ...result, text: text + toolChanges(before, reach.toolsOf(server)) };
 }
 
 /** The tool list holds still within a task, so a change is told with the call that made it. */
-function news(before: ServerTool[], after: ServerTool[]): string {
+function toolChanges(before: ServerTool[], after: ServerTool[]): string {
   const only = (tools: ServerTool[], others: ServerTool[]): string =>
     namesOf(
       tools.filter(({ name }) => !others.some(it => it.name === name)),
-      LONGEST_NEWS
+      LONGEST_NOTE
     );
   const added = only(after, before);
   const removed = only(before, after);

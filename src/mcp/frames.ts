@@ -31,14 +31,14 @@ export type Outgoing =
   | { type: 'abort'; id: number };
 
 /** The way to one server. Closing it ends the server's process. */
-export interface Line {
+export interface Channel {
   send(frame: Outgoing): void;
   close(): void;
 }
 
-/** Opens a line. If it breaks, `receive` gets a `closed` frame. */
-export type Dial = (
+/** Opens a channel. If it breaks, `receive` gets a `closed` frame. */
+export type OpenChannel = (
   notebook: string,
   server: ServerEntry,
   receive: (frame: Incoming) => void
-) => Line;
+) => Channel;

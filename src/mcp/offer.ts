@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ServerOffer, Terms } from '../agent/host';
+import { ServerOffer, OfferOptions } from '../agent/host';
 import { Tool } from '../tools/tool';
 import { countTokens } from '../base/budget';
 import { proposeCall } from './call';
@@ -42,7 +42,7 @@ interface Share extends Snapshot {
 export function offerOf(
   snapshots: Snapshot[],
   reach: Reach,
-  { native, contextWindow }: Terms
+  { native, contextWindow }: OfferOptions
 ): ServerOffer {
   if (snapshots.length === 0) {
     return { tools: [], servers: '' };

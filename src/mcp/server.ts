@@ -1,7 +1,7 @@
 import { within } from '../base/abort';
 import { messageOf } from '../base/errors';
 import { terminalText } from '../base/plain-text';
-import { Dial } from './frames';
+import { OpenChannel } from './frames';
 import { ServerEntry } from './listing';
 import { Offering } from './server-tool';
 import type { Session } from './session';
@@ -33,7 +33,7 @@ export class Server {
     public entry: ServerEntry,
     /** One of the notebooks that it is configured for. */
     public notebook: string,
-    private readonly dial: Dial,
+    private readonly openChannel: OpenChannel,
     private readonly changed: () => void
   ) {}
 
@@ -70,7 +70,8 @@ export class Server {
       const { Session } = await import('./session');
       const session = await Session.open({
         entry: () => this.entry,
-        dial: receive => this.dial(this.notebook, this.entry, receive),
+        openChannel: receive =>
+          this.openChannel(this.notebook, this.entry, receive),
         log: lines => this.note(lines),
         offered: offering => {
           this.offering = offering;

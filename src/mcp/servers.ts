@@ -1,12 +1,12 @@
 import { messageOf } from '../base/errors';
 import { Observable } from '../base/observable';
-import { Dial } from './frames';
+import { OpenChannel } from './frames';
 import { ConfigFile, Listing } from './listing';
 import { Server } from './server';
 
 interface Options {
   list: (notebook: string) => Promise<Listing>;
-  dial: Dial;
+  openChannel: OpenChannel;
 }
 
 /** What applies to the notebooks of one folder. */
@@ -82,7 +82,9 @@ export class Servers extends Observable {
       const key = entry.id + entry.revision;
       const server =
         this.known.get(key) ??
-        new Server(entry, notebook, this.options.dial, () => this.notify());
+        new Server(entry, notebook, this.options.openChannel, () =>
+          this.notify()
+        );
       this.known.set(key, Object.assign(server, { entry, notebook }));
       return server;
     });

@@ -11,7 +11,7 @@ import {
 import { z } from 'zod';
 import { untilAborted } from '../base/abort';
 import { messageOf } from '../base/errors';
-import { Incoming, Line } from './frames';
+import { Incoming, Channel } from './frames';
 import { ServerEntry } from './listing';
 import { paramHeaders } from './param-headers';
 import { Offering, serverTool, ServerTool } from './server-tool';
@@ -30,7 +30,7 @@ type Era = 'legacy' | 'auto';
 
 interface Options extends Events {
   entry: () => ServerEntry;
-  dial: (receive: (frame: Incoming) => void) => Line;
+  openChannel: (receive: (frame: Incoming) => void) => Channel;
   /** Called before `open` resolves, and again whenever the tools have changed. */
   offered: (offering: Offering) => void;
   /** Ends the session. Its reason is what waiting requests fail with. */
@@ -125,17 +125,21 @@ export class Session {
   }
 
   private async connect(): Promise<this> {
-    const { entry, dial, signal } = this.options;
+    const { entry, openChannel, signal } = this.options;
     signal.throwIfAborted();
-    const { transport, hangUp } = transportFor(entry(), dial, this.options);
-    signal.addEventListener('abort', hangUp);
+    const { transport, close } = transportFor(
+      entry(),
+      openChannel,
+      this.options
+    );
+    signal.addEventListener('abort', close);
     try {
       await this.ask(signal, options =>
         this.client.connect(transport, options)
       );
       await this.listTools();
     } catch (error) {
-      hangUp();
+      close();
       throw error;
     }
     this.client.onerror = error => this.options.log([error.message]);

@@ -1,4 +1,4 @@
-import { ServerOffer, Terms } from '../agent/host';
+import { ServerOffer, OfferOptions } from '../agent/host';
 import { LongResults } from './long-results';
 import { offerOf, Snapshot } from './offer';
 import { Reach } from './reach';
@@ -18,7 +18,7 @@ export class Toolbox {
   async load(
     workspace: { path: string },
     task: object
-  ): Promise<(terms: Terms) => ServerOffer> {
+  ): Promise<(options: OfferOptions) => ServerOffer> {
     const { servers, results } = this;
     await servers.refresh(workspace.path);
     const started = servers.start(workspace.path);
@@ -28,11 +28,15 @@ export class Toolbox {
       .map(server => this.snapshot(server, task));
     const enabled = (): Server[] => servers.enabled(workspace.path);
     const offers = new Map<string, ServerOffer>();
-    return terms => {
-      const key = JSON.stringify(terms);
+    return options => {
+      const key = JSON.stringify(options);
       const offer =
         offers.get(key) ??
-        offerOf(snapshots, new Reach(enabled, terms.disabled, results), terms);
+        offerOf(
+          snapshots,
+          new Reach(enabled, options.disabled, results),
+          options
+        );
       offers.set(key, offer);
       return offer;
     };

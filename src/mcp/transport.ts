@@ -3,7 +3,7 @@ import {
   StreamableHTTPClientTransport,
   Transport
 } from '@modelcontextprotocol/client';
-import { Incoming, Line } from './frames';
+import { Incoming, Channel } from './frames';
 import { ServerEntry } from './listing';
 import { Tunnel } from './tunnel';
 
@@ -17,14 +17,14 @@ export interface Events {
   lost: (reason: string) => void;
 }
 
-/** The official client's transport for a server, on a line to the companion. */
+/** The official client's transport for a server, on a channel to the companion. */
 export function transportFor(
   { transport: kind }: ServerEntry,
-  dial: (receive: (frame: Incoming) => void) => Line,
+  openChannel: (receive: (frame: Incoming) => void) => Channel,
   events: Events
-): { transport: Transport; hangUp: () => void } {
-  const tunnel = new Tunnel(frame => line.send(frame));
-  const line = dial(frame => {
+): { transport: Transport; close: () => void } {
+  const tunnel = new Tunnel(frame => channel.send(frame));
+  const channel = openChannel(frame => {
     if (frame.type === 'message') {
       deliver(frame.text, transport, events);
     } else if (frame.type === 'log') {
@@ -40,14 +40,14 @@ export function transportFor(
       ? new StreamableHTTPClientTransport(NOWHERE, { fetch: tunnel.fetch })
       : {
           start: async () => {},
-          send: async message => line.send({ type: 'message', message }),
+          send: async message => channel.send({ type: 'message', message }),
           close: async () => transport.onclose?.()
         };
-  const hangUp = (): void => {
+  const close = (): void => {
     void transport.close();
-    line.close();
+    channel.close();
   };
-  return { transport, hangUp };
+  return { transport, close };
 }
 
 function deliver(text: string, transport: Transport, { log }: Events): void {

@@ -9,7 +9,7 @@ import { parseRule, whyNotFor } from './rule-file';
 import { parseSkill } from './skill-file';
 import { labelOf, Source } from './source';
 
-export interface Ingredients {
+export interface ProjectSources {
   /** The user's first, then from the server root down. */
   files: Found[];
   /** The absolute path of the user's config folder. */
@@ -30,20 +30,20 @@ export interface Ingredients {
 
 /** Makes a notebook's project from its files and the user's settings. */
 export function assemble(
-  ingredients: Ingredients,
+  sources: ProjectSources,
   lastGood: LastGoodModes,
   trans: Translation
 ): Project {
-  const { files, settings, language, failure } = ingredients;
+  const { files, settings, language, failure } = sources;
   const project: Project = {
     ...bareProject([]),
-    ...gatherModes(ingredients, settings.modeOverrides, lastGood, trans),
-    notebook: ingredients.notebook.path,
+    ...gatherModes(sources, settings.modeOverrides, lastGood, trans),
+    notebook: sources.notebook.path,
     globalInstructions: settings.customInstructions,
     language,
     failure
   };
-  const assembly = new Assembly(project, ingredients, trans);
+  const assembly = new Assembly(project, sources, trans);
   files.forEach(file => assembly.addFile(file));
   assembly.addNotebookRules();
   project.warnings = [
@@ -58,14 +58,14 @@ export function assemble(
 class Assembly {
   constructor(
     private readonly project: Project,
-    private readonly ingredients: Ingredients,
+    private readonly sources: ProjectSources,
     private readonly trans: Translation
   ) {}
 
   addFile(file: Found): void {
     const { project, trans } = this;
     const { kind, mode, text } = file;
-    if (kind === 'agents' && !this.ingredients.settings.useAgentsFile) {
+    if (kind === 'agents' && !this.sources.settings.useAgentsFile) {
       this.skip(file, trans.__('Switched off in the settings.'));
     } else if (file.skipped) {
       const reason = whySkipped(file.skipped, file.detail, trans);
@@ -81,7 +81,7 @@ class Assembly {
 
   addNotebookRules(): void {
     const { project, trans } = this;
-    const { notebook, accepted } = this.ingredients;
+    const { notebook, accepted } = this.sources;
     const source: Source = { scope: 'project', path: notebook.path };
     if (notebook.unreadable) {
       const reason =
@@ -125,7 +125,7 @@ class Assembly {
     const { project, trans } = this;
     const source = sourceOf(file);
     const rule = parseRule(text, trans);
-    const whyNot = whyNotFor(this.ingredients.notebook, rule, file, trans);
+    const whyNot = whyNotFor(this.sources.notebook, rule, file, trans);
     if (rule.fault) {
       const { line, reason } = rule.fault;
       const why = trans.__('Skipped for its front matter: %1', reason);
@@ -178,7 +178,7 @@ class Assembly {
 
   /** A file's folder as the model must write it: from the notebook's, where that can be done. */
   private folderOf({ scope, path, folder }: Found): string {
-    const { userFolder, notebook } = this.ingredients;
+    const { userFolder, notebook } = this.sources;
     const parts = path.split('/').slice(0, -1);
     if (scope === 'user') {
       return [userFolder, ...parts].join('/');

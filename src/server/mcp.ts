@@ -1,5 +1,5 @@
 import type { Contents } from '@jupyterlab/services';
-import { incoming, Incoming, Line } from '../mcp/frames';
+import { incoming, Incoming, Channel } from '../mcp/frames';
 import {
   ConfigFile,
   Listing,
@@ -20,7 +20,7 @@ export type Choice = { enabled: boolean } | { tool: string; rule: Rule };
 export class Mcp {
   readonly servers = new Servers({
     list: notebook => this.list(notebook),
-    dial: (...args) => this.dial(...args)
+    openChannel: (...args) => this.openChannel(...args)
   });
   readonly toolbox = new Toolbox(this.servers);
 
@@ -67,11 +67,11 @@ export class Mcp {
     });
   }
 
-  private dial(
+  private openChannel(
     notebook: string,
     entry: ServerEntry,
     receive: (frame: Incoming) => void
-  ): Line {
+  ): Channel {
     const { appendToken, token, WebSocket, wsUrl } = this.companion.settings;
     const query = new URLSearchParams({
       ...this.address(notebook, entry),

@@ -59,7 +59,7 @@ const withId = z.object({ id: z.string() });
 const facts = modelFacts.extend({ settled: z.boolean() });
 
 /** A profile as a form holds it. Without an `id` it is a new one. */
-export type Draft = Omit<z.infer<typeof profile>, 'id'> & {
+export type ProfileDraft = Omit<z.infer<typeof profile>, 'id'> & {
   id?: string;
   /** Absent to keep the stored key, and empty to remove it. */
   key?: string;
@@ -136,7 +136,7 @@ export class Profiles extends Observable {
   }
 
   /** Resolves with the profile's id. */
-  async save(draft: Draft): Promise<string> {
+  async save(draft: ProfileDraft): Promise<string> {
     const { id } = await this.companion.json(withId, 'models/profiles', {
       method: 'POST',
       body: draft
@@ -161,7 +161,7 @@ export class Profiles extends Observable {
   }
 
   async listModels(
-    draft: Draft,
+    draft: ProfileDraft,
     signal?: AbortSignal
   ): Promise<z.infer<typeof modelList>> {
     const { id } = await this.hold(draft);
@@ -170,13 +170,13 @@ export class Profiles extends Observable {
   }
 
   /** A connection for trying a draft: it reports every fault at once. */
-  async connectDraft(draft: Draft): Promise<Connection> {
+  async connectDraft(draft: ProfileDraft): Promise<Connection> {
     const { endpoint } = await this.reach(await this.hold(draft));
     return connect(endpoint, { retry: false });
   }
 
   /** Has the companion keep a draft for a while, since it contacts no endpoint but a profile's. */
-  private hold(draft: Draft): Promise<StoredProfile> {
+  private hold(draft: ProfileDraft): Promise<StoredProfile> {
     return this.companion.json(storedProfile, 'models/drafts', {
       method: 'POST',
       body: draft

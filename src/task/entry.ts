@@ -74,7 +74,7 @@ export type CallStatus = z.infer<typeof callStatus>;
 
 const observation = z.object({
   text: z.string(),
-  /** Whether this is a whole picture, which makes earlier ones void. */
+  /** Whether this is a whole overview, which makes earlier ones void. */
   whole: z.boolean(),
   marks: z.array(cellMark),
   /** All cell ids, if they differ from those that the model knew. */
@@ -151,7 +151,7 @@ export const fact = z.discriminatedUnion('type', [
   entryOf('tool-started', {
     ...callView.shape,
     waits: z.boolean().optional(),
-    /** The hash of a shelf with the cells that it deletes, and their order. */
+    /** The hash of the saved copy of the cells that it deletes, and their order. */
     stored: z.string().optional(),
     /** Whether it may have effects that undo cannot take back. */
     outside: z.boolean().optional()

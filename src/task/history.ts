@@ -3,7 +3,7 @@ import { spelledOut, StoredImage } from './attachment';
 import { EntryOf, TaskEntry } from './entry';
 import { Message, ToolCall } from './message';
 import { todoText } from './todos';
-import { undoNews } from './undo-notice';
+import { undoNotice } from './undo-notice';
 
 /** Results up to this many characters cost little, and say what was done. */
 const KEPT_WHEN_PRUNED = 300;
@@ -28,7 +28,7 @@ export function historyOf(entries: readonly TaskEntry[]): StoredMessage[] {
     history.say(recapped.recap);
   }
   for (const entry of entries) {
-    // A fresh picture follows a recap, and makes older ones void.
+    // A fresh overview follows a recap, and makes older ones void.
     const from = entry.type === 'observed' ? recapped?.index : recapped?.upTo;
     if (entry.index >= (from ?? 0)) {
       history.add(entry, entry.index < prunedUpTo);
@@ -40,21 +40,21 @@ export function historyOf(entries: readonly TaskEntry[]): StoredMessage[] {
 class History {
   private readonly messages: StoredMessage[] = [];
   private unanswered: ToolCall[] = [];
-  private news: string[] = [];
+  private updates: string[] = [];
 
   add(entry: TaskEntry, pruned: boolean): void {
     if (entry.type === 'user' || entry.type === 'reminder') {
       const { text, images } = spelledOut(entry, pruned);
       this.say(text, images);
     } else if (entry.type === 'observed') {
-      this.news.push(entry.text);
-      this.deliverNews();
+      this.updates.push(entry.text);
+      this.deliverUpdates();
     } else if (entry.type === 'reply') {
       this.reply(entry);
     } else if (entry.type === 'tool-ended') {
       this.answer(pruned ? prune(entry) : entry);
     } else if (entry.type === 'todos' || this.messages.length > 0) {
-      this.news.push(newsIn(entry));
+      this.updates.push(updateIn(entry));
     }
   }
 
@@ -64,12 +64,12 @@ class History {
   }
 
   finish(): StoredMessage[] {
-    this.deliverNews();
+    this.deliverUpdates();
     return this.messages;
   }
 
   private reply({ text, calls, replay }: EntryOf<'reply'>): void {
-    this.deliverNews();
+    this.deliverUpdates();
     this.messages.push({ role: 'assistant', text, calls, replay });
     this.unanswered = calls;
   }
@@ -95,21 +95,21 @@ class History {
     }
   }
 
-  /** News joins the last message, since some providers allow no user message after a result. */
-  private deliverNews(): void {
+  /** Updates join the last message, since some providers allow no user message after a result. */
+  private deliverUpdates(): void {
     this.closeCalls();
-    const news = this.news.filter(Boolean).join('\n\n');
-    this.news = [];
+    const updates = this.updates.filter(Boolean).join('\n\n');
+    this.updates = [];
     const last = this.messages.at(-1);
-    if (!news) {
+    if (!updates) {
       return;
     }
     if (!last || last.role === 'assistant') {
-      this.say(news);
+      this.say(updates);
     } else if (last.role === 'user') {
-      last.text = `${news}\n\n${last.text}`;
+      last.text = `${updates}\n\n${last.text}`;
     } else {
-      last.text = `${last.text}\n\n${news}`;
+      last.text = `${last.text}\n\n${updates}`;
     }
   }
 }
@@ -127,14 +127,14 @@ function prune({ callId, text, images, said }: EntryOf<'tool-ended'>): Result {
   };
 }
 
-function newsIn(entry: TaskEntry): string {
+function updateIn(entry: TaskEntry): string {
   switch (entry.type) {
     case 'moved':
       return `[The notebook has been renamed to ${entry.notebook}.]`;
     case 'mode':
       return `[The mode is now ${entry.mode}.]`;
     case 'reverted':
-      return undoNews(entry);
+      return undoNotice(entry);
     case 'todos':
       return `[The todo list is now:\n${todoText(entry.todos) || 'empty'}]`;
     default:

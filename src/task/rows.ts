@@ -40,7 +40,7 @@ export class Rows {
         all.push(row);
       }
     } else if ('callId' in entry) {
-      Object.assign(calls.get(entry.callId) ?? {}, newsOfCall(entry));
+      Object.assign(calls.get(entry.callId) ?? {}, progressOfCall(entry));
     }
   }
 }
@@ -58,7 +58,7 @@ function isShown(entry: TaskEntry, first: boolean): entry is ShownEntry {
   }
 }
 
-function newsOfCall(
+function progressOfCall(
   entry: Extract<TaskEntry, { callId: string }>
 ): Partial<CallRow> {
   switch (entry.type) {

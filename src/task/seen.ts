@@ -8,7 +8,7 @@ export class Seen {
   /** The cell ids of the task's notebook. */
   order: string[] = [];
   activeCell: string | undefined;
-  /** Undefined while the conversation holds no picture of the notebook. */
+  /** Undefined while the conversation holds no overview of the notebook. */
   kernel: Observation['kernel'] | undefined;
   stale = '';
   readonly variables = new Map<string, string>();

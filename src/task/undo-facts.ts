@@ -10,7 +10,7 @@ export const runStart = z.object({
   notebook: z.string().optional(),
   /** The cells whose outputs it may replace. */
   cells: z.array(z.string()),
-  /** The hash of a shelf with those of them that had outputs or a count. */
+  /** The hash of the saved copy of those of them that had outputs or a count. */
   stored: z.string().optional(),
   /** The kernel's process. Absent if that took no snapshot. */
   process: z.string().optional(),

@@ -10,7 +10,7 @@ function listed(label: string, items: readonly string[]): string {
 }
 
 /** What the model is told of an undo. The cells and variables as they now are come with the next observation. */
-export function undoNews(entry: EntryOf<'reverted'>): string {
+export function undoNotice(entry: EntryOf<'reverted'>): string {
   const { redo, titles, report } = entry;
   const { cells, files, variables, kept, limits } = report;
   const counted = (count: number): string[] =>

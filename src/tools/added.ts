@@ -48,7 +48,7 @@ function cellTool(given: object, title: string): Behaviour {
   const { language, cell } = writesCell.parse(given);
   return {
     group: 'execute',
-    available: circumstances => circumstances.language === language,
+    available: conditions => conditions.language === language,
     prepare: async (args, context) =>
       proposeNewCell(context, {
         title,

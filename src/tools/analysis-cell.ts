@@ -3,7 +3,7 @@ import { countTokens } from '../base/budget';
 import { checkCanRun } from './run';
 import { proposeNewCell } from './new-cell';
 import { Target } from './target';
-import { Circumstances, Proposal, ToolContext } from './tool';
+import { ToolConditions, Proposal, ToolContext } from './tool';
 
 /** Options are checked in the kernel, whose errors list the right ones. */
 export const optionsArgument = z.record(z.string(), z.unknown()).optional();
@@ -22,7 +22,7 @@ interface AnalysisCell {
   notebook?: string;
 }
 
-export function inPython({ language }: Circumstances): boolean {
+export function inPython({ language }: ToolConditions): boolean {
   return language === 'python';
 }
 

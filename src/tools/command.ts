@@ -1,6 +1,6 @@
 import { cutMiddle } from '../base/budget';
 import { Refusal } from '../base/errors';
-import { CommandEnd, interpreter, Interpreter } from '../workspace/outside';
+import { CommandEnd, interpreter, Interpreter } from '../workspace/shell';
 import { Proposal, ToolContext } from './tool';
 
 /** Left for what is said around the output. */
@@ -19,7 +19,7 @@ export function proposeCommand(
     code: command,
     outside: true,
     run: async control => {
-      const end = await context.workspace.outside.runCommand(
+      const end = await context.workspace.shell.run(
         command,
         output => control.report({ output }),
         context.signal,

@@ -1,6 +1,6 @@
 import { rightTo } from '../modes/mode';
 import { editCell } from './edit/edit-cell';
-import { Circumstances, Tool } from './tool';
+import { ToolConditions, Tool } from './tool';
 
 const COMPACT = [
   'execute_cell',
@@ -17,18 +17,18 @@ const COMPACT_WITHOUT_CODE = [...COMPACT, 'switch_mode', 'new_task'];
 /** The mode's tools and the always-available ones, less those that are switched off or cannot work. */
 export function offeredTools(
   tools: readonly Tool[],
-  circumstances: Circumstances,
+  conditions: ToolConditions,
   { compact, disabled }: { compact: boolean; disabled: readonly string[] }
 ): Tool[] {
-  const few = rightTo(circumstances.mode, 'execute')
+  const few = rightTo(conditions.mode, 'execute')
     ? COMPACT
     : COMPACT_WITHOUT_CODE;
   const offered = tools.filter(
     tool =>
-      (tool.group === 'always' || rightTo(circumstances.mode, tool.group)) &&
+      (tool.group === 'always' || rightTo(conditions.mode, tool.group)) &&
       (!compact || few.includes(tool.name) || tool.group === 'mcp') &&
       !disabled.includes(tool.name) &&
-      (tool.available?.(circumstances) ?? true)
+      (tool.available?.(conditions) ?? true)
   );
   return compact ? offered.map(simplified) : offered;
 }

@@ -10,7 +10,7 @@ import { Translation } from '../base/translation';
 import { Workspace } from '../workspace/workspace';
 
 /** What decides whether a tool can work. It holds still within a task, as the tool list must. */
-export interface Circumstances {
+export interface ToolConditions {
   /** The kernel's language, in lower case. */
   language: string;
   mode: Mode;
@@ -20,7 +20,7 @@ export interface Circumstances {
 }
 
 /** What `prepare` may read. */
-export interface ToolContext extends Circumstances {
+export interface ToolContext extends ToolConditions {
   workspace: Workspace;
   /** Cells and files as the model last knew them. */
   seen: Seen;
@@ -120,7 +120,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   effect?: Effect;
   /** Whether `run` only waits for the user or a subtask, so that it may start again after a reload. */
   waits?: boolean;
-  available?(circumstances: Circumstances): boolean;
+  available?(conditions: ToolConditions): boolean;
   /** Only reads. Throws a `Refusal` that the model can act on. */
   prepare(args: z.output<Schema>, context: ToolContext): Promise<Proposal>;
 }

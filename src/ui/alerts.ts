@@ -4,19 +4,19 @@ import { Translation } from '../base/translation';
 import { openCallRow } from './chat/items';
 
 /** Something that a user who is not watching should hear of. */
-export interface News {
+export interface Alert {
   kind: 'waiting' | 'done' | 'stopped' | 'error';
   text: string;
 }
 
 /**
  * Calls `listener` when a conversation starts to wait for the user or ends a turn,
- * and without news when it goes on. Returns a function that ends this.
+ * and without an alert when it goes on. Returns a function that ends this.
  */
-export function watchNews(
+export function watchAlerts(
   agent: Agent,
   trans: Translation,
-  listener: (conversation: Conversation, news?: News) => void
+  listener: (conversation: Conversation, alert?: Alert) => void
 ): () => void {
   const known = new WeakMap<Conversation, unknown>();
   const ends = new WeakMap<Conversation, unknown>();
@@ -30,8 +30,8 @@ export function watchNews(
       known.set(conversation, state);
       // Condensing by hand runs without ending a turn.
       const ended = !running && (fault || end !== ends.get(conversation));
-      const news = ended ? ending : running ? waiting : undefined;
-      listener(conversation, news?.(conversation, trans));
+      const alert = ended ? ending : running ? waiting : undefined;
+      listener(conversation, alert?.(conversation, trans));
     }
   };
   const checkAll = (): void => agent.conversations.forEach(check);
@@ -49,7 +49,7 @@ function waitOf({ root }: Conversation): unknown {
 function waiting(
   conversation: Conversation,
   trans: Translation
-): News | undefined {
+): Alert | undefined {
   if (!waitOf(conversation)) {
     return undefined;
   }
@@ -68,7 +68,7 @@ function waiting(
   return { kind: 'waiting', text };
 }
 
-function ending({ root, fault }: Conversation): News | undefined {
+function ending({ root, fault }: Conversation): Alert | undefined {
   const { turnEnd } = root.log.state;
   return fault
     ? { kind: 'error', text: fault }

@@ -1,5 +1,5 @@
 import React, { useEffect, useState } from 'react';
-import { watchNews } from './alerts';
+import { watchAlerts } from './alerts';
 import { useServices } from './services';
 import { useTrans } from './translation';
 
@@ -10,10 +10,10 @@ export function Announcer(): JSX.Element {
   const [said, setSaid] = useState({ text: '', count: 0 });
   useEffect(
     () =>
-      watchNews(agent, trans, (conversation, news) => {
+      watchAlerts(agent, trans, (conversation, alert) => {
         if (conversation === agent.shown) {
           setSaid(({ count }) => ({
-            text: news?.text ?? '',
+            text: alert?.text ?? '',
             count: count + 1
           }));
         }

@@ -109,7 +109,9 @@ function pageOf(
   }
   if (view === 'rules') {
     const { path } = task.workspace;
-    return <RulesView {...{ projects, editor, path, mode }} />;
+    return (
+      <RulesView projects={projects} editor={editor} path={path} mode={mode} />
+    );
   }
   return (
     view === 'prompt' && (

@@ -4,7 +4,7 @@ import {
   reordered,
   WholeCell
 } from '../notebook/change';
-import { Draft } from './notebook-copy';
+import { NotebookCopy } from './notebook-copy';
 
 /** One write, with the change that the log keeps of it. Outputs are logged as a run instead. */
 export interface Write {
@@ -12,9 +12,9 @@ export interface Write {
   change?: CellChange;
 }
 
-/** The writes that turn a notebook into its draft. Deletions come late, so that it is never empty. */
-export function writesFor(draft: Draft): Write[] {
-  const { path: notebook, present, cells } = draft;
+/** The writes that turn a notebook into its copy. Deletions come late, so that it is never empty. */
+export function writesFor(copy: NotebookCopy): Write[] {
+  const { path: notebook, present, cells } = copy;
   const before = new Map(present.map(cell => [cell.id, cell]));
   const wanted = new Set(cells.map(cell => cell.id));
   const writes: Write[] = [];
@@ -38,7 +38,7 @@ export function writesFor(draft: Draft): Write[] {
         { kind: 'insert', ...on(cell), place, after: source },
         { kind: 'restore', cellId: id, place, cell }
       );
-    } else if (draft.placed.has(id) && above(id) !== place) {
+    } else if (copy.placed.has(id) && above(id) !== place) {
       add({ kind: 'move', ...on(cell), before: above(id), after: place });
     }
   });

@@ -4,12 +4,12 @@ import { Refusal } from '../base/errors';
 import { asRead } from '../workspace/files';
 import { Workspace } from '../workspace/workspace';
 import { Conflicts } from './conflict';
-import { Draft, isBlank } from './notebook-copy';
-import { getShelves, Shelf } from './saved-cells';
+import { NotebookCopy, isBlank } from './notebook-copy';
+import { loadSavedCells, SavedCells } from './saved-cells';
 import { Step } from './timeline';
 
 /** A file as it is and as it will be. Null stands for its absence. */
-export interface FileDraft {
+export interface FileCopy {
   path: string;
   before: string | null;
   after: string | null;
@@ -17,28 +17,28 @@ export interface FileDraft {
 
 /** The notebooks and files as undoing some steps would leave them. */
 export interface Documents {
-  drafts: Draft[];
-  files: FileDraft[];
+  copies: NotebookCopy[];
+  files: FileCopy[];
   /** Notebooks that a step created, and that now hold something of the user's. */
   kept: string[];
   /** Notebooks that cannot be opened, or whose path another has taken. */
   unavailable: string[];
 }
 
-type Shelves = ReadonlyMap<string | undefined, Shelf[]>;
+type SavedByHash = ReadonlyMap<string | undefined, SavedCells[]>;
 
 /** Undoes the steps, given oldest first, on copies. Changes nothing. */
-export async function draftDocuments(
+export async function copyDocuments(
   steps: readonly Step[],
   workspace: Workspace,
   conflicts: Conflicts
 ): Promise<Documents> {
   const changes = steps.flatMap(step => step.changes);
-  const [shelves, files] = await Promise.all([
-    shelvesOf(steps),
+  const [savedCells, files] = await Promise.all([
+    savedCellsOfSteps(steps),
     draftFiles(changes, workspace, conflicts)
   ]);
-  const documents: Documents = { drafts: [], files, kept: [], unavailable: [] };
+  const documents: Documents = { copies: [], files, kept: [], unavailable: [] };
   for (const path of notebooksOf(steps)) {
     const live = await workspace.notebook(path).catch(absent);
     const has = (kind: 'create-notebook' | 'remove-notebook'): boolean =>
@@ -49,28 +49,28 @@ export async function draftDocuments(
       }
       continue;
     }
-    const draft = new Draft(path, live, conflicts);
-    steps.toReversed().forEach(step => undoOn(draft, step, shelves));
-    draft.exists = !has('create-notebook') || !draft.cells.every(isBlank);
-    if (!draft.exists) {
-      draft.cells = [];
+    const copy = new NotebookCopy(path, live, conflicts);
+    steps.toReversed().forEach(step => undoOn(copy, step, savedCells));
+    copy.exists = !has('create-notebook') || !copy.cells.every(isBlank);
+    if (!copy.exists) {
+      copy.cells = [];
     } else if (path && has('create-notebook')) {
       documents.kept.push(path);
     }
-    documents.drafts.push(draft);
+    documents.copies.push(copy);
   }
   return documents;
 }
 
-function undoOn(draft: Draft, step: Step, shelves: Shelves): void {
+function undoOn(copy: NotebookCopy, step: Step, savedCells: SavedByHash): void {
   const concerns = ({ notebook }: { notebook?: string }): boolean =>
-    notebook === draft.path;
+    notebook === copy.path;
   for (const run of step.runs.filter(concerns).toReversed()) {
-    draft.undoRun(run, shelves.get(run.stored)?.find(concerns));
+    copy.undoRun(run, savedCells.get(run.stored)?.find(concerns));
   }
-  draft.undoChanges(
+  copy.undoChanges(
     step.changes.filter(isCellChange).filter(concerns),
-    shelves.get(step.stored)?.find(concerns)
+    savedCells.get(step.stored)?.find(concerns)
   );
 }
 
@@ -88,11 +88,11 @@ function notebooksOf(steps: readonly Step[]): Set<string | undefined> {
   );
 }
 
-async function shelvesOf(steps: readonly Step[]): Promise<Shelves> {
+async function savedCellsOfSteps(steps: readonly Step[]): Promise<SavedByHash> {
   const loading = steps.flatMap(step =>
     [step, ...step.runs].map(
       async ({ stored }) =>
-        [stored, await getShelves(step.log, stored)] as const
+        [stored, await loadSavedCells(step.log, stored)] as const
     )
   );
   return new Map(await Promise.all(loading));
@@ -102,8 +102,8 @@ async function draftFiles(
   changes: readonly StepChange[],
   workspace: Workspace,
   conflicts: Conflicts
-): Promise<FileDraft[]> {
-  const files = new Map<string, FileDraft>();
+): Promise<FileCopy[]> {
+  const files = new Map<string, FileCopy>();
   for (const change of changes.toReversed()) {
     if (change.kind !== 'file' && change.kind !== 'remove-file') {
       continue;
@@ -119,10 +119,7 @@ async function draftFiles(
   return [...files.values()].filter(({ before, after }) => before !== after);
 }
 
-async function readFile(
-  path: string,
-  { files }: Workspace
-): Promise<FileDraft> {
+async function readFile(path: string, { files }: Workspace): Promise<FileCopy> {
   const text = (await files.read(path).catch(absent)) ?? null;
   return { path, before: text, after: text };
 }

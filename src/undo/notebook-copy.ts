@@ -8,12 +8,12 @@ import {
 } from '../notebook/change';
 import { Notebook } from '../workspace/workspace';
 import { Conflicts, Subject } from './conflict';
-import { Shelf } from './saved-cells';
+import { SavedCells } from './saved-cells';
 
 type Metadata = WholeCell['metadata'];
 
 /** A copy of a notebook, on which steps are undone from the latest back before anything is written. */
-export class Draft {
+export class NotebookCopy {
   /** The notebook as it is. */
   readonly present: readonly WholeCell[];
   cells: WholeCell[];
@@ -37,12 +37,15 @@ export class Draft {
     this.running = new Set(cells.filter(it => it.running).map(it => it.id));
   }
 
-  undoRun({ cells: ids, counts }: RunRecord, shelf: Shelf | undefined): void {
+  undoRun(
+    { cells: ids, counts }: RunRecord,
+    saved: SavedCells | undefined
+  ): void {
     for (const cell of this.cells) {
       if (!ids.includes(cell.id) || cell.cell_type !== 'code') {
         continue;
       }
-      const before = shelf?.cells.find(({ id }) => id === cell.id) ?? {
+      const before = saved?.cells.find(({ id }) => id === cell.id) ?? {
         ...cell,
         outputs: [],
         execution_count: null,
@@ -59,15 +62,18 @@ export class Draft {
   }
 
   /** Undoes one step's changes, given in the order in which they were made. */
-  undoChanges(changes: readonly CellChange[], shelf: Shelf | undefined): void {
-    const order = shelf?.order ?? [];
+  undoChanges(
+    changes: readonly CellChange[],
+    saved: SavedCells | undefined
+  ): void {
+    const order = saved?.order ?? [];
     const left = changes.reduce(reordered, order);
     const now = this.cells.map(cell => cell.id);
     const returning: WholeCell[] = [];
     for (const change of changes.toReversed()) {
       const cell = this.find(change.cellId);
       if (change.kind === 'delete') {
-        const whole = shelf?.cells.find(({ id }) => id === change.cellId);
+        const whole = saved?.cells.find(({ id }) => id === change.cellId);
         returning.push(...(whole && !cell ? [whole] : []));
       } else if (cell && change.kind === 'move') {
         const stayed = sameNeighbour(cell.id, now, left);
@@ -98,7 +104,8 @@ export class Draft {
     if (!this.running.has(id) && this.find(id)?.cell_type === 'code') {
       const own = this.find(id)?.metadata ?? {};
       this.update(id, {
-        ...{ outputs, execution_count },
+        outputs,
+        execution_count,
         metadata: withRunMetadata(own, metadata)
       });
     }

@@ -4,7 +4,7 @@ import { Limit } from '../task/undo-facts';
 import { Workspace } from '../workspace/workspace';
 import { UndoHost } from './host';
 import { Conflict, Conflicts } from './conflict';
-import { Documents, draftDocuments } from './documents';
+import { Documents, copyDocuments } from './documents';
 import { Step } from './timeline';
 import { Variables } from './variables';
 import { Writer } from './writer';
@@ -41,9 +41,9 @@ export class Plan {
     }
     await Promise.all(kernels.map(kernel => kernel.plan()));
     const conflicts = new Conflicts(new Set(overwrite));
-    const documents = await draftDocuments(steps, workspace, conflicts);
+    const documents = await copyDocuments(steps, workspace, conflicts);
     const staying = kernels.filter(({ path }) =>
-      documents.drafts.some(draft => draft.path === path && draft.exists)
+      documents.copies.some(copy => copy.path === path && copy.exists)
     );
     return new Plan(steps, workspace, documents, staying, conflicts);
   }
@@ -73,7 +73,7 @@ export class Plan {
   async carryOut(log: TaskLog): Promise<Done> {
     const { documents, kernels, found } = this;
     const writer = new Writer(documents, this.workspace);
-    await writer.shelve(log);
+    await writer.saveCells(log);
     const records = await Promise.all(
       kernels.map(kernel => kernel.undo(kernel.weigh(found)))
     );
@@ -84,10 +84,12 @@ export class Plan {
       found.all.filter(it => Boolean(it.cellType) === onCell).map(it => it.name)
     );
     return {
-      ...{ changes, stored },
+      changes,
+      stored,
       runs: [...runs, ...records.filter(record => record !== undefined)],
       report: {
-        ...{ cells, files },
+        cells,
+        files,
         variables: kernels.flatMap(kernel => kernel.names),
         kept: {
           cells: new Set(keptCells).size,
@@ -100,7 +102,7 @@ export class Plan {
 
   /** A notebook that comes back has a new kernel. */
   private get revived(): Limit[] {
-    return this.documents.drafts
+    return this.documents.copies
       .filter(it => !it.live && it.cells.some(cell => cell.execution_count))
       .map(({ path }) => ({ reason: 'restarted', names: [], notebook: path }));
   }

@@ -4,26 +4,26 @@ import { Cell } from '../notebook/cell';
 import { Change, isCellChange, wholeCell } from '../notebook/change';
 import { Workspace } from '../workspace/workspace';
 
-const SHELF_VERSION = 1;
+const VERSION = 1;
 
 /** What a step is about to displace in one notebook. `notebook` is absent for the task's own. */
-const shelf = z.object({
+const savedCells = z.object({
   notebook: z.string().optional(),
   order: z.array(z.string()),
   cells: z.array(wholeCell)
 });
-export type Shelf = z.infer<typeof shelf>;
+export type SavedCells = z.infer<typeof savedCells>;
 
 const stored = z.object({
-  version: z.literal(SHELF_VERSION),
-  shelves: z.array(shelf)
+  version: z.literal(VERSION),
+  shelves: z.array(savedCells)
 });
 
-export function shelfOf(
+export function savedCellsOf(
   notebook: string | undefined,
   cells: readonly Cell[],
   displaced: (cell: Cell) => boolean
-): Shelf {
+): SavedCells {
   return {
     notebook,
     order: cells.map(cell => cell.id),
@@ -31,35 +31,35 @@ export function shelfOf(
   };
 }
 
-/** Stores shelves beside a log, and gives their hash. */
-export async function putShelves(
+/** Stores saved cells beside a log, and gives their hash. */
+export async function storeSavedCells(
   log: TaskLog,
-  shelves: Shelf[]
+  saved: SavedCells[]
 ): Promise<string | undefined> {
-  return shelves.length > 0
-    ? log.putBlob(JSON.stringify({ version: SHELF_VERSION, shelves }))
+  return saved.length > 0
+    ? log.putBlob(JSON.stringify({ version: VERSION, shelves: saved }))
     : undefined;
 }
 
-export async function getShelves(
+export async function loadSavedCells(
   log: TaskLog,
   hash: string | undefined
-): Promise<Shelf[]> {
+): Promise<SavedCells[]> {
   return hash ? stored.parse(JSON.parse(await log.getBlob(hash))).shelves : [];
 }
 
 /** What the changes do not say of the cells that they delete or move. */
-export function shelvesFor(
+export function cellsDisplacedBy(
   changes: readonly Change[],
   workspace: Workspace
-): Promise<Shelf[]> {
+): Promise<SavedCells[]> {
   const displacing = changes
     .filter(isCellChange)
     .filter(({ kind }) => kind === 'delete' || kind === 'move');
   const paths = new Set(displacing.map(change => change.notebook));
   return Promise.all(
     [...paths].map(async path =>
-      shelfOf(path, (await workspace.notebook(path)).cells(), ({ id }) =>
+      savedCellsOf(path, (await workspace.notebook(path)).cells(), ({ id }) =>
         displacing.some(it => it.kind === 'delete' && it.cellId === id)
       )
     )

@@ -12,7 +12,7 @@ export interface Tree {
 /** A call that changed something, or an undo. */
 export interface Step {
   id: string;
-  /** The log beside which its shelves are. */
+  /** The log beside which its saved cells are. */
   log: TaskLog;
   changes: StepChange[];
   stored?: string;
@@ -105,7 +105,7 @@ export class Timeline {
     return position > (this.positions.get(entry) ?? Infinity);
   }
 
-  /** A parent acts only once its subtask is over, so the subtask's news comes first. */
+  /** A parent acts only once its subtask is over, so the subtask's updates comes first. */
   private read(reading: Reading): void {
     reading.children.forEach(child => this.read(child));
     const { everything } = reading.task.log;
@@ -163,7 +163,12 @@ export class Timeline {
     const command = changes.length === 0 && code && firstLine(code, 60);
     const outside = command ? `${title}: ${command}` : title;
     const step: CallStep = {
-      ...{ id: `${log.id}.${index}`, log, title, changes, stored, runs: [] },
+      id: `${log.id}.${index}`,
+      log,
+      title,
+      changes,
+      stored,
+      runs: [],
       outside: entry.outside ? outside : undefined,
       turn: this.turn,
       position: this.positions.size - 1

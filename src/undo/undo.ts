@@ -9,7 +9,7 @@ import { rebuild } from './rerun';
 import { CallStep, Step, Timeline } from './timeline';
 
 /** Why an undo cannot simply be done. */
-export interface Doubts {
+export interface UndoWarnings {
   redo: boolean;
   conflicts: Conflict[];
   limits: Limit[];
@@ -23,7 +23,7 @@ export interface Consent {
 }
 
 /** Resolves with undefined if the user cancels. */
-export type Confirm = (doubts: Doubts) => Promise<Consent | undefined>;
+export type Confirm = (warnings: UndoWarnings) => Promise<Consent | undefined>;
 
 export type UndoResult =
   { status: 'nothing' | 'cancelled' } | ({ status: 'done' } & UndoReport);

@@ -5,11 +5,11 @@ import { newId } from '../notebook/cell-ids';
 import { CellWrite } from '../notebook/change';
 import { Notebook, Workspace } from '../workspace/workspace';
 import { Write, writesFor } from './difference';
-import { Documents, FileDraft } from './documents';
-import { Draft } from './notebook-copy';
-import { putShelves, Shelf } from './saved-cells';
+import { Documents, FileCopy } from './documents';
+import { NotebookCopy } from './notebook-copy';
+import { storeSavedCells, SavedCells } from './saved-cells';
 
-/** Writes drafts to the notebooks and files, and keeps account of what really was written. */
+/** Writes copies to the notebooks and files, and keeps account of what really was written. */
 export class Writer {
   readonly changes: StepChange[] = [];
   readonly runs: RunRecord[] = [];
@@ -18,35 +18,35 @@ export class Writer {
   readonly failures = new Set<string>();
   cells = 0;
   stored: string | undefined;
-  private readonly writes: Map<Draft, Write[]>;
+  private readonly writes: Map<NotebookCopy, Write[]>;
 
   constructor(
     private readonly documents: Documents,
     private readonly workspace: Workspace
   ) {
-    this.writes = new Map(documents.drafts.map(it => [it, writesFor(it)]));
+    this.writes = new Map(documents.copies.map(it => [it, writesFor(it)]));
   }
 
   /** Stores what the writes will displace, for a redo. */
-  async shelve(log: TaskLog): Promise<void> {
-    const shelves = [...this.writes].map(([draft, writes]): Shelf => {
+  async saveCells(log: TaskLog): Promise<void> {
+    const savedCells = [...this.writes].map(([copy, writes]): SavedCells => {
       const displaced = writes
         .filter(({ write }) => ['delete', 'outputs'].includes(write.kind))
         .map(({ write }) => write.cellId);
       return {
-        notebook: draft.path,
-        order: draft.present.map(cell => cell.id),
-        cells: draft.present.filter(cell => displaced.includes(cell.id))
+        notebook: copy.path,
+        order: copy.present.map(cell => cell.id),
+        cells: copy.present.filter(cell => displaced.includes(cell.id))
       };
     });
-    this.stored = await putShelves(log, shelves);
+    this.stored = await storeSavedCells(log, savedCells);
   }
 
   /** Never fails: what cannot be written is among the `failures`. */
   async write(): Promise<void> {
-    for (const [draft, writes] of this.writes) {
-      const path = draft.path ?? this.workspace.path;
-      await this.writeNotebook(draft, path, writes).catch(() =>
+    for (const [copy, writes] of this.writes) {
+      const path = copy.path ?? this.workspace.path;
+      await this.writeNotebook(copy, path, writes).catch(() =>
         this.failures.add(path)
       );
     }
@@ -56,18 +56,18 @@ export class Writer {
   }
 
   private async writeNotebook(
-    draft: Draft,
+    copy: NotebookCopy,
     path: string,
     writes: Write[]
   ): Promise<void> {
     const { workspace } = this;
-    if (!draft.exists) {
+    if (!copy.exists) {
       await workspace.removeNotebook(path);
       this.changes.push(...writes.flatMap(({ change }) => change ?? []));
       this.changes.push({ kind: 'remove-notebook', path });
       this.files.push(path);
-    } else if (draft.live) {
-      this.writeCells(draft, draft.live, writes);
+    } else if (copy.live) {
+      this.writeCells(copy, copy.live, writes);
     } else {
       await workspace.createNotebook(path);
       this.changes.push({ kind: 'create-notebook', path });
@@ -79,14 +79,18 @@ export class Writer {
     }
   }
 
-  private writeCells(draft: Draft, notebook: Notebook, writes: Write[]): void {
+  private writeCells(
+    copy: NotebookCopy,
+    notebook: Notebook,
+    writes: Write[]
+  ): void {
     const [written, failed] = [new Set<string>(), new Set<string>()];
     const counts: Record<string, number | null> = {};
     const now = new Map(
       notebook.cells().map(cell => [cell.id, realSource(cell)])
     );
     for (const { write, change } of writes) {
-      // The user may have typed since the draft was made.
+      // The user may have typed since the copy was made.
       const stale =
         (write.kind === 'edit' || write.kind === 'delete') &&
         now.get(write.cellId) !== write.before;
@@ -106,12 +110,12 @@ export class Writer {
     const { stored } = this;
     const cells = Object.keys(counts);
     if (cells.length > 0) {
-      const run = { run: newId(), notebook: draft.path, names: [] };
+      const run = { run: newId(), notebook: copy.path, names: [] };
       this.runs.push({ ...run, cells, counts, stored });
     }
   }
 
-  private async writeFile({ path, before, after }: FileDraft): Promise<void> {
+  private async writeFile({ path, before, after }: FileCopy): Promise<void> {
     await this.workspace.files.write({ kind: 'file', path, before, after });
     this.files.push(path);
     this.changes.push(

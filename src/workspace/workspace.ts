@@ -4,7 +4,8 @@ import { Dataflow } from '../staleness/dataflow';
 import { Files } from './files';
 import { Kernel, Run } from '../notebook/kernel';
 import { Image, Output } from '../notebook/output';
-import { Outside } from './outside';
+import { Shell } from './shell';
+import { Web } from './web';
 import { Verifier } from '../verify/verifier';
 
 /** An open notebook, without what is private in it. Its methods throw a `Refusal` once it is closed. */
@@ -34,7 +35,8 @@ export interface Workspace {
   /** The path of the task's notebook, open or not. */
   readonly path: string;
   readonly files: Files;
-  readonly outside: Outside;
+  readonly shell: Shell;
+  readonly web: Web;
   /** The task's notebook, or the one at a path from the server root. */
   notebook(path?: string): Promise<Notebook>;
   createNotebook(path: string): Promise<void>;

@@ -25,8 +25,16 @@ const questionWith = id => ({
 });
 
 const resultWith = (text, more = {}) => ({
-  ...{ status: 'done', text, conditions: 'model', verifies: true },
-  ...{ requests: 2, input: 1000, output: 50, calls: 1, malformed: 0, ...more }
+  status: 'done',
+  text,
+  conditions: 'model',
+  verifies: true,
+  requests: 2,
+  input: 1000,
+  output: 50,
+  calls: 1,
+  malformed: 0,
+  ...more
 });
 
 test.each([
@@ -124,7 +132,11 @@ test('a refused call is malformed, and code that fails is not', () => {
     [reply, { ...failed, status: 'rejected' }, { type: 'condensed', usage }]
   ];
   expect(tally(logs, { status: 'stopped', text: '' })).toMatchObject({
-    ...{ requests: 4, input: 400, output: 40, calls: 3, malformed: 1 }
+    requests: 4,
+    input: 400,
+    output: 40,
+    calls: 3,
+    malformed: 1
   });
   expect(
     tally([], { status: 'error', text: '', remedy: 'use-xml' })

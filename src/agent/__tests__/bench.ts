@@ -73,18 +73,16 @@ export function setUp({
   const agent = new Agent(host);
   const open = () => agent.showNotebook(workspace.path);
   const bench = {
-    ...{
-      agent,
-      connected,
-      host,
-      model,
-      open,
-      profile,
-      records,
-      settings,
-      store,
-      workspace
-    },
+    agent,
+    connected,
+    host,
+    model,
+    open,
+    profile,
+    records,
+    settings,
+    store,
+    workspace,
     notebook: workspace.own,
     kernel: workspace.kernel,
     async ask(text, mode?) {

@@ -62,7 +62,7 @@ describe('a long task', () => {
     expect(bench.model.last()).toContain('149   ');
   });
 
-  it('keeps the requests, corrections, todos and a fresh picture, and marks what is done', async () => {
+  it('keeps the requests, corrections, todos and a fresh overview, and marks what is done', async () => {
     const bench = small({ rows: 1 });
     const { ask, model, agent, kernel } = bench;
     for (const request of [

@@ -15,7 +15,7 @@ async function firstMessage(parts, prepare?) {
   return bench.model.last();
 }
 
-async function newsAfter(change) {
+async function changesAfter(change) {
   const bench = setUp({ cells: ['a = 1', 'b = 2', 'c = 3'] });
   bench.kernel.variables = { a: 'int 1', b: 'int 2' };
   bench.model.script('One.', 'Two.');
@@ -111,17 +111,17 @@ describe('the first request', () => {
 
 describe('a later message', () => {
   it('carries nothing if nothing has changed', async () => {
-    expect(await newsAfter(() => {})).toBe('');
+    expect(await changesAfter(() => {})).toBe('');
   });
 
   it('carries only what has changed in the document', async () => {
-    const news = await newsAfter(({ notebook }) => {
+    const updates = await changesAfter(({ notebook }) => {
       const [a, , c] = notebook.list;
       c.source = 'c = 30';
       notebook.list = [a, c, new MemoryCell({ id: 'new', source: 'd = 4' })];
       notebook.activeCellId = 'new';
     });
-    expect(news.split('\n')).toEqual([
+    expect(updates.split('\n')).toEqual([
       'Active cell: new',
       'Deleted cells: c2',
       'Edited:',
@@ -134,32 +134,32 @@ describe('a later message', () => {
   });
 
   it('tells of a move', async () => {
-    const news = await newsAfter(({ notebook }) =>
+    const updates = await changesAfter(({ notebook }) =>
       notebook.list.unshift(notebook.list.pop())
     );
-    expect(news).toContain('Moved: c3 is now at the top');
+    expect(updates).toContain('Moved: c3 is now at the top');
   });
 
   it('carries what has changed in the kernel', async () => {
-    const news = await newsAfter(
+    const updates = await changesAfter(
       ({ kernel }) => (kernel.variables = { a: 'int 1', z: 'list 3' })
     );
-    expect(news).toBe(
+    expect(updates).toBe(
       'Deleted variables: b\nNew or changed variables:\nz: list 3'
     );
   });
 
   it('tells of a restart', async () => {
-    expect(await newsAfter(({ kernel }) => kernel.restart())).toMatch(
+    expect(await changesAfter(({ kernel }) => kernel.restart())).toMatch(
       /restarted, so earlier variables are lost/
     );
   });
 
   it('shows the notebook afresh when all ids have changed', async () => {
-    const news = await newsAfter(({ notebook }) =>
+    const updates = await changesAfter(({ notebook }) =>
       notebook.list.forEach(cell => (cell.id += 'x'))
     );
-    expect(news).toMatch(/^<notebook>/);
+    expect(updates).toMatch(/^<notebook>/);
   });
 
   it("does not repeat the agent's own changes", async () => {

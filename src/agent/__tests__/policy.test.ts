@@ -232,7 +232,7 @@ describe('a mode', () => {
       expect([
         notebook.sources(),
         kernel.ran,
-        workspace.outside.commands
+        workspace.shell.commands
       ]).toEqual([['a'], [], []]);
       expect(model.requests[0].tools.map(tool => tool.name)).not.toContain(
         'edit_cell'

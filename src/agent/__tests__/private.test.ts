@@ -169,7 +169,9 @@ describe('the variables of a private cell', () => {
       'results.keep_output': () => 'result_4715',
       'undo.begin': () => ({ process: 'first' }),
       'undo.end': () => ({
-        ...{ recorded: true, names: ['pay'], more: 0 },
+        recorded: true,
+        names: ['pay'],
+        more: 0,
         variables: bench.kernel.helpers['variables.summarize'](),
         data: [
           { name: 'pay', text: '4716 rows', warning: false, facts: [], more: 0 }
@@ -281,18 +283,18 @@ describe('stale cells', () => {
       call('edit_cell', { cell_id: 'c1', replace: 'a = 2' }),
       call('read_notebook', {})
     );
-    const news = () => bench.entries('observed').map(entry => entry.text);
-    expect(news().slice(1)).toEqual([
+    const updates = () => bench.entries('observed').map(entry => entry.text);
+    expect(updates().slice(1)).toEqual([
       '<notebook_changes>\nStale cells: c1 (edited since it ran); c2 (a from c1)\n</notebook_changes>'
     ]);
     bench.notebook.count = 3;
     const stale = call('run_notebook', { scope: 'stale' });
     expect((await bench.calls(stale, stale))[1]).toMatch(/^No cell is stale/);
     expect(bench.kernel.ran).toEqual(['a = 2', 'b = a']);
-    expect(news().at(-1)).toContain('No cell is stale');
+    expect(updates().at(-1)).toContain('No cell is stale');
   });
 
-  it('are in the first picture with missing names, but for the names in a private cell', async () => {
+  it('are in the first overview with missing names, but for the names in a private cell', async () => {
     const cells = ran('early', 'early = gone', 'k = 1');
     const bench = shielded([
       ...cells,

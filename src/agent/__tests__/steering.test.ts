@@ -43,7 +43,7 @@ describe('steering', () => {
 
   it('presents a result only after its check passes, and goes on after a reply', async () => {
     const { ask, model, workspace, kernel, agent } = setUp();
-    workspace.outside.results.set('pytest', {
+    workspace.shell.results.set('pytest', {
       exitCode: 1,
       output: '1 failed'
     });

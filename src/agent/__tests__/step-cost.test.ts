@@ -9,7 +9,10 @@ function viewsOf({ root, undo: { timeline } }) {
   const ends = entries.filter(entry => entry.type === 'tool-ended');
   return {
     logs: root.tree.map(({ log: { state, seen, rows, summary } }) => ({
-      ...{ state, seen, rows, summary }
+      state,
+      seen,
+      rows,
+      summary
     })),
     lastTurn: timeline.lastTurn.map(({ id, changes, runs }) => ({
       id,

@@ -3,7 +3,7 @@ import { Proposal, Tool } from '../../tools/tool';
 import { untilAborted } from '../../base/abort';
 import { Decision } from '../activity';
 import { approvable } from '../policy';
-import { Session } from '../turn-context';
+import { TurnContext } from '../turn-context';
 import { Amendment } from './amendment';
 import { grantsIn } from './grants';
 import { hazardOf } from './hazards';
@@ -24,7 +24,7 @@ function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
 function allowedFor(
   tool: Tool,
   { scope, preapproved }: Proposal,
-  { host, rootLog }: Session
+  { host, rootLog }: TurnContext
 ): Effect[] {
   const policy = host.policy();
   const granted = grantsIn(rootLog.entries, policy)
@@ -42,15 +42,15 @@ type Verdict = Decision & { proposal: Proposal; view: CallView; note: string };
 
 /** Approves a call by the user's settings and earlier grants, or else asks. */
 export async function approve(
-  session: Session,
+  turn: TurnContext,
   tool: Tool,
   proposal: Proposal,
   view: CallView
 ): Promise<Verdict> {
-  const { activity, host, log, rootLog, signal } = session;
+  const { activity, host, log, rootLog, signal } = turn;
   const { realCode, scope } = proposal;
   const caution = proposal.caution ?? hazardOf(proposal, host.trans);
-  const allowed = allowedFor(tool, proposal, session);
+  const allowed = allowedFor(tool, proposal, turn);
   const effects = effectsOf(tool, proposal).filter(
     effect => !allowed.includes(effect)
   );

@@ -1,15 +1,15 @@
 import { Control, SlowChoice } from '../../tools/tool';
 import { within } from '../../base/abort';
-import { Session } from '../turn-context';
+import { TurnContext } from '../turn-context';
 import { Recorder } from './undo-recorder';
 
 /** What one running call may ask of its task. */
 export function controlFor(
-  session: Session,
+  turn: TurnContext,
   callId: string,
   recorder: Recorder
 ): Control {
-  const { activity, signal } = session;
+  const { activity, signal } = turn;
   return {
     report(progress) {
       const { phase } = activity;
@@ -19,18 +19,18 @@ export function controlFor(
       }
     },
     willRun: (notebook, code) => recorder.willRun(notebook, code),
-    whenSlow: work => whenSlow(session, work),
+    whenSlow: work => whenSlow(turn, work),
     ask: (text, suggestions) =>
       activity.ask<string>(
         answer => ({ kind: 'followup', text, suggestions, answer }),
         signal
       ),
-    delegate: subtask => session.delegate(subtask)
+    delegate: subtask => turn.delegate(subtask)
   };
 }
 
 async function whenSlow(
-  { activity, host, signal }: Session,
+  { activity, host, signal }: TurnContext,
   work: Promise<unknown>
 ): Promise<SlowChoice | undefined> {
   const ended = new AbortController();

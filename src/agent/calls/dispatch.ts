@@ -8,10 +8,10 @@ import { cutMiddle } from '../../base/budget';
 import { messageOf, Refusal } from '../../base/errors';
 import { firstLine } from '../../base/plain-text';
 import { DataDiff } from '../../notebook/kernel-undo';
-import { Briefing } from '../request-setup';
-import { Paused, Session } from '../turn-context';
+import { RequestSetup } from '../request-setup';
+import { Paused, TurnContext } from '../turn-context';
 import { Recorder } from './undo-recorder';
-import { putShelves, shelvesFor } from '../../undo/saved-cells';
+import { storeSavedCells, cellsDisplacedBy } from '../../undo/saved-cells';
 import { approve } from './approval';
 import { argumentsOf } from './arguments';
 import { closeOpenCalls, NOT_RUN, skipOpenCalls } from './close';
@@ -25,8 +25,8 @@ const LOST =
   'The call has ended, but its result is lost. Check the notebook before you repeat it.';
 
 /** Gives each open call its result, in order. After one that does not succeed, the rest are skipped. */
-export async function answerOpenCalls(session: Session): Promise<void> {
-  const { activity, briefer, host, log, signal } = session;
+export async function answerOpenCalls(turn: TurnContext): Promise<void> {
+  const { activity, setupBuilder, host, log, signal } = turn;
   if (log.state.openCalls[0]?.stage === 'started') {
     closeOpenCalls(log);
   }
@@ -35,14 +35,14 @@ export async function answerOpenCalls(session: Session): Promise<void> {
     const { id: callId, name } = open.call;
     activity.enter({ name: 'calling', callId });
     const began = Date.now();
-    const briefing = await briefer.briefing(signal);
-    const recorder = new Recorder(session);
-    const { alone, ...end } = await answer(open, briefing, session, recorder);
-    const budget = resultBudget(briefing.connection.contextWindow);
+    const setup = await setupBuilder.build(signal);
+    const recorder = new Recorder(turn);
+    const { alone, ...end } = await answer(open, setup, turn, recorder);
+    const budget = resultBudget(setup.connection.contextWindow);
     log.add({
       type: 'tool-ended',
       callId,
-      ...(await fitted(end, recorder.finish(), budget, session))
+      ...(await fitted(end, recorder.finish(), budget, turn))
     });
     host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
     if (end.status !== 'ok' && !alone) {
@@ -58,17 +58,17 @@ async function fitted(
   result: CallEnd,
   comparing: Promise<DataDiff | undefined>,
   budget: number,
-  session: Session
+  turn: TurnContext
 ): Promise<CallEnd> {
   // The server masks the text while the kernel compares the data.
-  const masking = maskedText(result.text, budget, session);
+  const masking = maskedText(result.text, budget, turn);
   masking.catch(() => undefined);
   const end = { ...result, diff: await comparing };
   try {
     const texts = await Promise.all([
       masking,
       end.diff &&
-        maskedText(dataText(end.diff), Math.ceil(budget * DATA_SHARE), session)
+        maskedText(dataText(end.diff), Math.ceil(budget * DATA_SHARE), turn)
     ]);
     return { ...end, text: texts.filter(Boolean).join('\n') };
   } catch {
@@ -76,7 +76,7 @@ async function fitted(
       return { ...end, text: firstLine(end.text, budget) };
     }
     // An answer or a subtask's result comes from the user or the model, and not from the machine.
-    return (end.said ?? session.log.state.openCalls[0]?.child)
+    return (end.said ?? turn.log.state.openCalls[0]?.child)
       ? { ...end, text: cutMiddle(end.text, budget) }
       : {
           ...end,
@@ -91,27 +91,22 @@ async function fitted(
 /** The one pipeline: validate, prepare, check, ask, log, apply, run. */
 async function answer(
   open: OpenCall,
-  briefing: Briefing,
-  session: Session,
+  setup: RequestSetup,
+  turn: TurnContext,
   recorder: Recorder
 ): Promise<CallEnd & { alone?: boolean }> {
-  const { briefer, host, signal, workspace } = session;
+  const { setupBuilder, host, signal, workspace } = turn;
   const { call } = open;
   try {
     if (open.child) {
-      return await endOf(await session.delegate(), session);
+      return await endOf(await turn.delegate(), turn);
     }
     // The name of a call that could not be read may be no tool's.
     if (call.fault) {
       throw new Refusal(call.fault);
     }
-    const tool = toolNamed(call.name, briefing, host.tools);
-    let proposal = await prepare(
-      tool,
-      argumentsOf(call, tool),
-      briefing,
-      session
-    );
+    const tool = toolNamed(call.name, setup, host.tools);
+    let proposal = await prepare(tool, argumentsOf(call, tool), setup, turn);
     const { title, changes = [], code, detail, cell } = proposal;
     const view: CallView = {
       callId: call.id,
@@ -121,25 +116,25 @@ async function answer(
       detail,
       cell
     };
-    checkRights(proposal, briefing, workspace.path);
+    checkRights(proposal, setup, workspace.path);
     await checkChanges(workspace, changes);
     let note = '';
     if (open.stage !== 'waiting') {
-      const decision = await approve(session, tool, proposal, view);
+      const decision = await approve(turn, tool, proposal, view);
       if (decision.choice === 'reject') {
         const { reason, alone } = decision;
         return { ...rejection(reason.trim(), decision.proposal), alone };
       }
       ({ proposal, note } = decision);
       // The user may have changed the mode while deciding.
-      const now = await briefer.briefing(signal);
+      const now = await setupBuilder.build(signal);
       checkRights(proposal, now, workspace.path);
       toolNamed(call.name, now, host.tools);
-      await logStart(decision.view, tool, proposal, session);
+      await logStart(decision.view, tool, proposal, turn);
     }
-    await storeStart(call.id, session);
-    const control = controlFor(session, call.id, recorder);
-    const end = await carryOut(proposal, control, session);
+    await storeStart(call.id, turn);
+    const control = controlFor(turn, call.id, recorder);
+    const end = await carryOut(proposal, control, turn);
     return end.applied ? { ...end, text: note + end.text } : end;
   } catch (error) {
     if (error instanceof Refusal) {
@@ -154,14 +149,14 @@ async function logStart(
   view: CallView,
   { waits, group }: Tool,
   { outside = group === 'mcp', writes = [] }: Proposal,
-  { log, signal, workspace }: Session
+  { log, signal, workspace }: TurnContext
 ): Promise<void> {
-  const shelves = await shelvesFor(view.changes, workspace);
+  const savedCells = await cellsDisplacedBy(view.changes, workspace);
   log.add({
     type: 'tool-started',
     ...view,
     waits,
-    stored: await untilAborted(putShelves(log, shelves), signal),
+    stored: await untilAborted(storeSavedCells(log, savedCells), signal),
     outside: outside || writes.length > 0 || undefined
   });
 }
@@ -169,7 +164,7 @@ async function logStart(
 /** Nothing is done that the stored log does not know of. */
 async function storeStart(
   callId: string,
-  { log, signal }: Session
+  { log, signal }: TurnContext
 ): Promise<void> {
   try {
     await untilAborted(log.saved(), signal);
@@ -182,11 +177,17 @@ async function storeStart(
 async function prepare(
   tool: Tool,
   args: Record<string, unknown>,
-  { connection, language, mode, project, depth }: Briefing,
-  { host, log, signal, unfinished, workspace }: Session
+  { connection, language, mode, project, depth }: RequestSetup,
+  { host, log, signal, unfinished, workspace }: TurnContext
 ): Promise<Proposal> {
   const preparing = tool.prepare(args, {
-    ...{ language, mode, project, depth, workspace, unfinished, signal },
+    language,
+    mode,
+    project,
+    depth,
+    workspace,
+    unfinished,
+    signal,
     seen: log.seen,
     budget: resultBudget(connection.contextWindow),
     vision: connection.vision,
@@ -202,9 +203,9 @@ async function prepare(
 async function carryOut(
   proposal: Proposal,
   control: Control,
-  session: Session
+  turn: TurnContext
 ): Promise<CallEnd> {
-  const { log, signal, workspace } = session;
+  const { log, signal, workspace } = turn;
   const { changes = [] } = proposal;
   let written: Pick<CallEnd, 'applied' | 'marks'> = {};
   try {
@@ -219,7 +220,7 @@ async function carryOut(
     const waits = log.state.openCalls[0]?.stage === 'waiting';
     const end = await endOf(
       await (waits ? running : untilAborted(running, signal)),
-      session
+      turn
     );
     const marks = [...(written.marks ?? []), ...(end.marks ?? [])];
     const text = [end.text, ...notes].join('\n');
@@ -235,7 +236,7 @@ async function carryOut(
     }
     const made = written.applied ? ' Its changes had been made.' : '';
     const cut = proposal.code === undefined ? '' : ' Its code was interrupted.';
-    const { phase } = session.activity;
+    const { phase } = turn.activity;
     const output =
       phase.name === 'calling' && phase.output ? `\n${phase.output}` : '';
     return signal.aborted

@@ -8,7 +8,7 @@ import { Change, isCellChange } from '../../notebook/change';
 import { Image } from '../../notebook/output';
 import { IMAGES_PER_RESULT } from '../../describe/output-text';
 import { Workspace } from '../../workspace/workspace';
-import { Session } from '../turn-context';
+import { TurnContext } from '../turn-context';
 
 export type CallEnd = Omit<
   Extract<Fact, { type: 'tool-ended' }>,
@@ -23,12 +23,12 @@ export function resultBudget(contextWindow: number): number {
 /** A result as the log keeps it, with its images beside the log. */
 export async function endOf(
   { failed, unfinished, images = [], shown, ...result }: ToolResult,
-  session: Session
+  turn: TurnContext
 ): Promise<CallEnd> {
   const stored = await Promise.all(
     images
       .slice(0, IMAGES_PER_RESULT)
-      .map(image => storeImage(image, session).catch(() => undefined))
+      .map(image => storeImage(image, turn).catch(() => undefined))
   );
   const kept = stored.filter(image => image !== undefined);
   const note =
@@ -47,7 +47,7 @@ export async function endOf(
 /** Undefined for an image that does not decode. */
 export async function storeImage(
   image: Image,
-  { log, signal, workspace }: Session
+  { log, signal, workspace }: TurnContext
 ): Promise<StoredImage | undefined> {
   const fitted = await workspace.fitImage(image).catch(() => undefined);
   return (
@@ -62,7 +62,7 @@ export async function storeImage(
 export async function maskedText(
   text: string,
   budget: number,
-  { host, signal }: Session
+  { host, signal }: TurnContext
 ): Promise<string> {
   // The wider first cut spares the server, and the second drops any key that the first has split.
   const masked = host.redact(cutMiddle(text, 4 * budget));

@@ -3,23 +3,26 @@ import { OTHER_NAMES } from '../../tools/other-names';
 import { Proposal, Tool } from '../../tools/tool';
 import { Change, isCellChange } from '../../notebook/change';
 import { Refusal } from '../../base/errors';
-import { Briefing } from '../request-setup';
+import { Permissions } from '../permissions';
+
+/** What a task may do, and the tools that it is offered. */
+type Rights = Permissions & { tools: readonly Tool[] };
 
 /** The offered tool of this name. Throws a `Refusal` that says why there is none. */
 export function toolNamed(
   name: string,
-  briefing: Briefing,
+  rights: Rights,
   all: readonly Tool[]
 ): Tool {
-  const { mode, tools } = briefing;
+  const { mode, tools } = rights;
   const offered = tools.find(tool => tool.name === name);
   if (offered) {
     return offered;
   }
-  checkSwitchedOn(name, briefing);
+  checkSwitchedOn(name, rights);
   const group = all.find(tool => tool.name === name)?.group;
   if (group && group !== 'always' && !rightTo(mode, group)) {
-    throw withoutRight(group, `use ${name}`, briefing);
+    throw withoutRight(group, `use ${name}`, rights);
   }
   const ours = OTHER_NAMES.get(name);
   const names = tools.map(tool => tool.name).join(', ');
@@ -31,29 +34,29 @@ export function toolNamed(
 /** Throws a `Refusal` unless the mode has the rights for all that a proposal does. */
 export function checkRights(
   proposal: Proposal,
-  briefing: Briefing,
+  rights: Rights,
   ownPath: string
 ): void {
   const { changes = [], writes = [], code, actsAs } = proposal;
   if (actsAs) {
-    checkSwitchedOn(actsAs, briefing);
+    checkSwitchedOn(actsAs, rights);
   }
-  if (code !== undefined && !rightTo(briefing.mode, 'execute')) {
-    throw withoutRight('execute', 'run code', briefing);
+  if (code !== undefined && !rightTo(rights.mode, 'execute')) {
+    throw withoutRight('execute', 'run code', rights);
   }
   const edits = [
     ...changes.map(change => pathsFor(change, ownPath)),
     ...writes.map(path => [path])
   ];
   const denied = edits.find(
-    paths => !paths.some(path => mayEdit(briefing.mode, path))
+    paths => !paths.some(path => mayEdit(rights.mode, path))
   );
   if (denied) {
-    const pattern = rightTo(briefing.mode, 'edit')?.fileRegex;
+    const pattern = rightTo(rights.mode, 'edit')?.fileRegex;
     const limit = pattern
       ? ` (it may edit only paths that match ${pattern})`
       : '';
-    throw withoutRight('edit', `edit ${denied[0]}${limit}`, briefing);
+    throw withoutRight('edit', `edit ${denied[0]}${limit}`, rights);
   }
 }
 
@@ -74,7 +77,7 @@ export function mayEdit(mode: Mode, path: string): boolean {
   return right !== undefined && new RegExp(right.fileRegex ?? '').test(path);
 }
 
-function checkSwitchedOn(name: string, { disabled, policy }: Briefing): void {
+function checkSwitchedOn(name: string, { disabled, policy }: Rights): void {
   if (disabled.includes(name)) {
     const who = policy.disabledTools.includes(name) ? 'administrator' : 'user';
     throw switchedOff(name, who);
@@ -90,7 +93,7 @@ function switchedOff(what: string, who: string): Refusal {
 function withoutRight(
   group: ToolGroup,
   action: string,
-  { mode, policy, tools }: Briefing
+  { mode, policy, tools }: Rights
 ): Refusal {
   if (policy.disabledGroups.includes(group)) {
     return switchedOff(`the ${group} tools`, 'administrator');

@@ -10,8 +10,8 @@ import {
   recordsSteps
 } from '../../notebook/kernel-undo';
 import { Notebook } from '../../workspace/workspace';
-import { Session } from '../turn-context';
-import { putShelves, shelfOf } from '../../undo/saved-cells';
+import { TurnContext } from '../turn-context';
+import { storeSavedCells, savedCellsOf } from '../../undo/saved-cells';
 
 type Code = readonly { id?: string; source: string }[];
 
@@ -32,27 +32,27 @@ export class Recorder {
   private readonly leftRunning: Run[];
   private recording: Recording | undefined;
 
-  constructor(private readonly session: Session) {
+  constructor(private readonly turn: TurnContext) {
     this.leftRunning = this.unfinished;
   }
 
   /** Code that has been announced already, as part of a batch, needs no second snapshot. */
   async willRun(path: string | undefined, code: Code): Promise<void> {
-    const { log, signal, workspace } = this.session;
+    const { log, signal, workspace } = this.turn;
     if (this.covers(path, code)) {
       return;
     }
     await this.close();
     const notebook = await workspace.notebook(path);
     const cells = code.flatMap(({ id }) => id ?? []);
-    const shelf = shelfOf(
+    const saved = savedCellsOf(
       path,
       notebook.cells(),
       cell => cells.includes(cell.id) && hasRun(cell)
     );
     const run = newId(16);
     const sources = code.map(({ source }) => source);
-    const storing = putShelves(log, shelf.cells.length > 0 ? [shelf] : []);
+    const storing = storeSavedCells(log, saved.cells.length > 0 ? [saved] : []);
     const [stored, start] = await Promise.all([
       untilAborted(storing, signal),
       this.ask(notebook, signal, steps => steps.begin(run, sources))
@@ -64,7 +64,12 @@ export class Recorder {
     signal.throwIfAborted();
     log.add({
       type: 'run-started',
-      ...{ run, notebook: path, cells, stored, effects, ...start }
+      run,
+      notebook: path,
+      cells,
+      stored,
+      effects,
+      ...start
     });
   }
 
@@ -82,7 +87,7 @@ export class Recorder {
   }
 
   private get unfinished(): Run[] {
-    return [...this.session.unfinished.values()].map(({ run }) => run);
+    return [...this.turn.unfinished.values()].map(({ run }) => run);
   }
 
   private covers(path: string | undefined, code: Code): boolean {
@@ -102,7 +107,7 @@ export class Recorder {
     if (!recording) {
       return;
     }
-    const run = this.session.unfinished.get(recording.notebook.path)?.run;
+    const run = this.turn.unfinished.get(recording.notebook.path)?.run;
     const ending = (run?.done ?? Promise.resolve())
       .then(() => this.end(recording))
       .catch(() => undefined);
@@ -129,10 +134,10 @@ export class Recorder {
       : undefined;
     if (end?.variables) {
       const { variables } = end;
-      this.session.watcher.remember({ kernel, activity, variables });
+      this.turn.watcher.remember({ kernel, activity, variables });
     }
     const names = end?.recorded ? end.names : undefined;
-    this.session.log.add({ type: 'run-ended', run, counts, names });
+    this.turn.log.add({ type: 'run-ended', run, counts, names });
     return end;
   }
 
@@ -141,7 +146,7 @@ export class Recorder {
     signal: AbortSignal | undefined,
     question: (steps: KernelSteps) => Promise<T>
   ): Promise<T | undefined> {
-    const { host } = this.session;
+    const { host } = this.turn;
     if (!recordsSteps(kernel)) {
       return undefined;
     }
@@ -155,9 +160,7 @@ export class Recorder {
   }
 
   private async unlessStopped<T>(work?: Promise<T>): Promise<T | undefined> {
-    return (
-      work && untilAborted(work, this.session.signal).catch(() => undefined)
-    );
+    return work && untilAborted(work, this.turn.signal).catch(() => undefined);
   }
 }
 

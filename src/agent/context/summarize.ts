@@ -2,8 +2,8 @@ import { historyOf, StoredMessage } from '../../task/history';
 import { Usage } from '../../task/message';
 import { countTokens, cutMiddle } from '../../base/budget';
 import { messageOf } from '../../base/errors';
-import { Briefing } from '../request-setup';
-import { Session } from '../turn-context';
+import { RequestSetup } from '../request-setup';
+import { TurnContext } from '../turn-context';
 import instructions from './summarize.md';
 
 const SHARE_OF_WINDOW = 0.6;
@@ -11,8 +11,8 @@ const TOKENS_PER_WORD = 2;
 
 /** The model's notes on the conversation before `upTo`. None if it fails or they save nothing. */
 export async function summarizeHistory(
-  { activity, host, log, signal }: Session,
-  { connection }: Briefing,
+  { activity, host, log, signal }: TurnContext,
+  { connection }: RequestSetup,
   upTo: number,
   budget: number
 ): Promise<{ summary?: string; usage?: Usage }> {

@@ -3,14 +3,14 @@ import { historyOf, StoredMessage } from '../../task/history';
 import { ToolCall, Usage } from '../../task/message';
 import { countTokens } from '../../base/budget';
 import { fingerprint } from '../../base/fingerprint';
-import { Briefing } from '../request-setup';
+import { RequestSetup } from '../request-setup';
 
 const PER_MESSAGE = 6;
 const PER_CALL = 14;
 export const PER_IMAGE = 1000;
 
 /** The tokens of the prompt and the tools, which no condensing can free. */
-export function fixedTokens({ protocol, system, specs }: Briefing): number {
+export function fixedTokens({ protocol, system, specs }: RequestSetup): number {
   const request = protocol.encode({ system, messages: [], tools: specs });
   return (
     countTokens(request.system) + countTokens(JSON.stringify(request.tools))
@@ -26,7 +26,7 @@ function replyTokens(reply: { text: string; calls: ToolCall[] }): number {
 
 export function messageTokens(
   messages: readonly StoredMessage[],
-  { connection }: Briefing
+  { connection }: RequestSetup
 ): number {
   const perImage = connection.vision ? PER_IMAGE : 0;
   const tokensOf = (message: StoredMessage): number =>
@@ -40,39 +40,39 @@ export function messageTokens(
 
 export function estimateTokens(
   entries: readonly TaskEntry[],
-  briefing: Briefing
+  setup: RequestSetup
 ): number {
-  return fixedTokens(briefing) + messageTokens(historyOf(entries), briefing);
+  return fixedTokens(setup) + messageTokens(historyOf(entries), setup);
 }
 
 /** The size of the next request: the last reported one, plus an estimate for what is new. */
 export function tokensInUse(
   entries: readonly TaskEntry[],
-  briefing: Briefing
+  setup: RequestSetup
 ): number {
   const position = entries.findLastIndex(
     ({ type }) => type === 'reply' || type === 'condensed'
   );
   const last = entries[position];
-  if (last?.type !== 'reply' || last.context.prompt !== promptMark(briefing)) {
-    return estimateTokens(entries, briefing);
+  if (last?.type !== 'reply' || last.context.prompt !== promptMark(setup)) {
+    return estimateTokens(entries, setup);
   }
-  const news = historyOf(entries.slice(position)).slice(1);
-  return last.context.used + messageTokens(news, briefing);
+  const updates = historyOf(entries.slice(position)).slice(1);
+  return last.context.used + messageTokens(updates, setup);
 }
 
 /** A count that is far too low says nothing about the conversation, so the estimate stands. */
 export function contextAfter(
   reply: { text: string; calls: ToolCall[]; usage?: Usage },
   expected: number,
-  briefing: Briefing
+  setup: RequestSetup
 ): EntryOf<'reply'>['context'] {
   const { usage } = reply;
   const input = usage && !isFarBelow(usage, expected) ? usage.input : expected;
   return {
     used: input + replyTokens(reply),
-    window: briefing.connection.contextWindow,
-    prompt: promptMark(briefing)
+    window: setup.connection.contextWindow,
+    prompt: promptMark(setup)
   };
 }
 
@@ -93,7 +93,7 @@ function isFarBelow(usage: Usage, expected: number): boolean {
   return usage.input < expected / 2;
 }
 
-function promptMark({ connection, system, tools }: Briefing): string {
+function promptMark({ connection, system, tools }: RequestSetup): string {
   const names = tools.map(tool => tool.name).join();
   return fingerprint(connection.profile.model + system + names);
 }

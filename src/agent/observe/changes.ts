@@ -4,23 +4,28 @@ import { countTokens } from '../../base/budget';
 import { Cell } from '../../notebook/cell';
 import { shortIds } from '../../notebook/cell-ids';
 import { cellExcerpt, shownSource } from '../../describe/cell-text';
-import { kernelLine, pictureOf, Sight, variableLines } from './overview';
+import {
+  kernelLine,
+  overviewOf,
+  NotebookState,
+  variableLines
+} from './overview';
 
 const MOST_CHANGED_CELLS = 12;
 const NONE_STALE = 'No cell is stale or lacks a name any more.';
 const CLOSED = 'closed';
 
-/** What the model is to be told of a sight: its changes, or all of it where that is shorter or needed. */
+/** What the model is to be told of a current: its changes, or all of it where that is shorter or needed. */
 export function observationOf(
-  sight: Sight,
+  current: NotebookState,
   seen: Seen,
   budget: number
 ): Observation | undefined {
-  const changed = sight.cells.filter(cell => changeOf(cell, seen));
-  const order = sight.cells.map(cell => cell.id);
-  const variables = changedVariables(sight, seen);
-  const { state, process = seen.kernel?.process } = sight.kernel;
-  const { activeCell, stale } = sight;
+  const changed = current.cells.filter(cell => changeOf(cell, seen));
+  const order = current.cells.map(cell => cell.id);
+  const variables = changedVariables(current, seen);
+  const { state, process = seen.kernel?.process } = current.kernel;
+  const { activeCell, stale } = current;
   const common = {
     activeCell,
     kernel: { state, process },
@@ -29,13 +34,13 @@ export function observationOf(
   // Before nbformat 4.5, every id changes when the notebook is loaded again.
   const allNew = order.length > 0 && order.every(id => !seen.mark({ id }));
   if (seen.kernel && changed.length <= MOST_CHANGED_CELLS && !allNew) {
-    const news = [
-      ...kernelNews(sight, seen, variables, budget),
-      ...cellNews(sight, changed, seen, budget),
+    const changes = [
+      ...kernelChanges(current, seen, variables, budget),
+      ...cellChanges(current, changed, seen, budget),
       stale === seen.stale ? '' : stale || NONE_STALE
     ].filter(Boolean);
-    const text = `<notebook_changes>\n${news.join('\n')}\n</notebook_changes>`;
-    if (news.length === 0) {
+    const text = `<notebook_changes>\n${changes.join('\n')}\n</notebook_changes>`;
+    if (changes.length === 0) {
       return undefined;
     }
     if (countTokens(text) <= budget) {
@@ -51,14 +56,14 @@ export function observationOf(
       };
     }
   }
-  const text = pictureOf(sight, budget);
+  const text = overviewOf(current, budget);
   return {
     ...common,
     whole: true,
     text,
     marks: marksAfter(text, changed, seen),
     order,
-    variables: sight.variables ?? {}
+    variables: current.variables ?? {}
   };
 }
 
@@ -90,8 +95,8 @@ function changeOf(
   return before.run === now.run ? undefined : 'ran';
 }
 
-function cellNews(
-  { cells, activeCell }: Sight,
+function cellChanges(
+  { cells, activeCell }: NotebookState,
   changed: readonly Cell[],
   seen: Seen,
   budget: number
@@ -145,7 +150,7 @@ function movedCells(
 }
 
 function changedVariables(
-  { variables }: Sight,
+  { variables }: NotebookState,
   seen: Seen
 ): Observation['variables'] {
   if (!variables) {
@@ -162,8 +167,8 @@ function changedVariables(
   ]);
 }
 
-function kernelNews(
-  { kernel }: Sight,
+function kernelChanges(
+  { kernel }: NotebookState,
   seen: Seen,
   changes: Observation['variables'],
   budget: number

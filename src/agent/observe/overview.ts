@@ -5,7 +5,7 @@ import { cellExcerpt } from '../../describe/cell-text';
 import { outline } from '../../describe/outline';
 
 /** A notebook and its kernel at one moment. */
-export interface Sight {
+export interface NotebookState {
   path: string;
   cells: readonly Cell[];
   activeCell: string | undefined;
@@ -17,31 +17,31 @@ export interface Sight {
 }
 
 /** Leaves a margin for the estimate's error. */
-export function pictureBudget(contextWindow: number): number {
+export function overviewBudget(contextWindow: number): number {
   return Math.floor(Math.min(2000, contextWindow / 8) * 0.85);
 }
 
 /** The whole notebook within a budget: every cell if they fit, else an outline and the cells that matter. */
-export function pictureOf(sight: Sight, budget: number): string {
-  const { path, cells, kernel, stale } = sight;
+export function overviewOf(state: NotebookState, budget: number): string {
+  const { path, cells, kernel, stale } = state;
   const short = shortIds(cells);
-  const active = sight.activeCell
-    ? `, active cell ${short(sight.activeCell)}`
+  const active = state.activeCell
+    ? `, active cell ${short(state.activeCell)}`
     : '';
   const head = `<notebook>\n${path}: ${cells.length} cell${cells.length === 1 ? '' : 's'}${active}\n${kernelLine(kernel)}`;
-  const variables = sight.variables
-    ? variableLines('Variables', sight.variables, budget / 4) ||
+  const variables = state.variables
+    ? variableLines('Variables', state.variables, budget / 4) ||
       'Variables: none'
     : 'Variables: unavailable';
   const room =
     budget - countTokens(`${head}\n${variables}\n${stale}\n</notebook>`);
-  const body = allCells(cells, short, room) ?? overview(sight, short, room);
+  const body = allCells(cells, short, room) ?? overview(state, short, room);
   return [head, variables, body, stale, '</notebook>']
     .filter(Boolean)
     .join('\n');
 }
 
-export function kernelLine({ name, state }: Sight['kernel']): string {
+export function kernelLine({ name, state }: NotebookState['kernel']): string {
   return state === 'none' ? 'Kernel: none' : `Kernel: ${name}, ${state}`;
 }
 
@@ -82,7 +82,7 @@ function allCells(
 }
 
 function overview(
-  { cells, activeCell }: Sight,
+  { cells, activeCell }: NotebookState,
   short: (id: string) => string,
   room: number
 ): string {

@@ -10,7 +10,7 @@ import { listVariables, Variables } from '../../notebook/variables';
 import { Notebook, Workspace } from '../../workspace/workspace';
 import { Host } from '../host';
 import { closing, observationOf } from './changes';
-import { pictureBudget, Sight } from './overview';
+import { overviewBudget, NotebookState } from './overview';
 import { staleLines } from './stale';
 
 const KERNEL_START_MS = 20_000;
@@ -69,9 +69,9 @@ export class Watcher {
     const { seen } = this.log;
     const observation = notebook
       ? observationOf(
-          await this.sight(notebook, seen, signal),
+          await this.state(notebook, seen, signal),
           seen,
-          pictureBudget(contextWindow)
+          overviewBudget(contextWindow)
         )
       : closing(seen);
     return (
@@ -93,11 +93,11 @@ export class Watcher {
     }
   }
 
-  private async sight(
+  private async state(
     notebook: Notebook,
     seen: Seen,
     signal: AbortSignal
-  ): Promise<Sight> {
+  ): Promise<NotebookState> {
     const { kernel } = notebook;
     const variables = await this.variables(notebook, signal);
     const flow = await untilAborted(notebook.dataflow(), signal);

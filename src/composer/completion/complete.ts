@@ -25,7 +25,7 @@ export interface CompletionRequest {
   offset: number;
 }
 
-interface Means {
+interface CompletionContext {
   /** Its model must not retry: the answer would come too late. */
   connect(): Promise<Connection>;
   redact(text: string): Promise<string>;
@@ -34,7 +34,7 @@ interface Means {
 /** The code to suggest at the caret. It is empty where nothing may be sent, or nothing fits. */
 export async function complete(
   { workspace, cellId, text, offset }: CompletionRequest,
-  means: Means,
+  context: CompletionContext,
   signal: AbortSignal
 ): Promise<string> {
   const notebook = await workspace.notebook();
@@ -45,7 +45,7 @@ export async function complete(
   }
   const [connection, names, ignored] = await untilAborted(
     Promise.all([
-      means.connect(),
+      context.connect(),
       namesIn(notebook, PATIENCE),
       isIgnored(workspace)
     ]),
@@ -61,7 +61,7 @@ export async function complete(
     names,
     budget
   );
-  const masked = await untilAborted(means.redact(question), signal);
+  const masked = await untilAborted(context.redact(question), signal);
   const messages = [{ role: 'user' as const, text: masked, images: [] }];
   const request = { system: instructions.trim(), messages, tools: [] };
   const reply = await replyTo(request, connection, signal);

@@ -6,7 +6,7 @@ import { Servers } from '../servers';
 import { Toolbox } from '../toolbox';
 
 /*
- * A way to a server is a function that takes the receiver of frames and gives a line. These stand
+ * A way to a server is a function that takes the receiver of frames and gives a channel. These stand
  * in for the companion's side, which has tests of its own.
  */
 
@@ -130,15 +130,21 @@ export function scripted(tools, methods = {}) {
 export function setUpWith(ways, { entries = {}, ...options } = {}) {
   const bench = setUp(options);
   const entryOf = ([name, { transport = 'stdio' }]) => ({
-    ...{ name, id: name, revision: '1', transport },
-    ...{ timeout: 60, enabled: true, rules: [], ...entries[name] }
+    name,
+    id: name,
+    revision: '1',
+    transport,
+    timeout: 60,
+    enabled: true,
+    rules: [],
+    ...entries[name]
   });
   const servers = new Servers({
     list: async () => ({
       files: [],
       servers: Object.entries(ways).map(entryOf)
     }),
-    dial: (_, { name }, receive) => ways[name](receive)
+    openChannel: (_, { name }, receive) => ways[name](receive)
   });
   const toolbox = new Toolbox(servers);
   const all = () => servers.setupOf(bench.workspace.path)?.servers ?? [];

@@ -3,7 +3,7 @@ import { newCallId } from '../call-id';
 import { parseJson } from '../../base/json';
 import { CallDelta } from './chunk';
 
-interface Draft {
+interface PartialCall {
   index?: number | null;
   /** As the server gave it. */
   givenId?: string;
@@ -15,7 +15,7 @@ interface Draft {
 
 /** Joins the fragments of tool calls, which servers number and name in many ways. */
 export class CallAssembler {
-  private readonly drafts: Draft[] = [];
+  private readonly drafts: PartialCall[] = [];
 
   /** Some servers count from `call_0` in every reply, so `usedIds` are replaced. */
   constructor(private readonly usedIds: Set<string>) {}
@@ -44,7 +44,7 @@ export class CallAssembler {
       }));
   }
 
-  private draftFor(delta: CallDelta): Draft {
+  private draftFor(delta: CallDelta): PartialCall {
     const known = this.continued(delta);
     if (known) {
       return known;
@@ -55,7 +55,11 @@ export class CallAssembler {
   }
 
   /** The call that a delta continues, unless it starts one. */
-  private continued({ index, id, function: f }: CallDelta): Draft | undefined {
+  private continued({
+    index,
+    id,
+    function: f
+  }: CallDelta): PartialCall | undefined {
     const candidates = id
       ? this.drafts.filter(({ givenId, name }) =>
           givenId ? givenId === id : !name
@@ -76,7 +80,7 @@ export class CallAssembler {
     return startsAnew ? undefined : draft;
   }
 
-  private callOf(draft: Draft): ToolCall {
+  private callOf(draft: PartialCall): ToolCall {
     const { givenId } = draft;
     draft.id ??= givenId && !this.usedIds.has(givenId) ? givenId : newCallId();
     this.usedIds.add(draft.id);
@@ -84,6 +88,6 @@ export class CallAssembler {
   }
 }
 
-function isWhole({ arguments: json }: Draft): boolean {
+function isWhole({ arguments: json }: PartialCall): boolean {
   return json.trimEnd().endsWith('}') && parseJson(json) !== undefined;
 }

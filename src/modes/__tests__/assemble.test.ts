@@ -24,7 +24,7 @@ const file = (kind, path, text, more = {}) => ({
 });
 
 function load(files, { settings = {}, lastGood = new Map(), ...more } = {}) {
-  const ingredients = {
+  const sources = {
     files,
     userFolder: '/config',
     notebook: factsOf('team/reports/q1.ipynb', PYTHON),
@@ -39,7 +39,7 @@ function load(files, { settings = {}, lastGood = new Map(), ...more } = {}) {
     },
     ...more
   };
-  return assemble(ingredients, lastGood, english);
+  return assemble(sources, lastGood, english);
 }
 
 const modes = (path, slug, groups, more = {}) =>

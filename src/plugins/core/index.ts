@@ -65,17 +65,15 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
       executor
     });
     const application: Application = {
-      ...{
-        app,
-        documents,
-        editorServices,
-        languages,
-        notebooks,
-        rendermime,
-        status,
-        trans,
-        translator
-      },
+      app,
+      documents,
+      editorServices,
+      languages,
+      notebooks,
+      rendermime,
+      status,
+      trans,
+      translator,
       copiedCells: new CopiedCells(app.commands, tracker),
       registry: new Registry(),
       settings: settings.load(ID),

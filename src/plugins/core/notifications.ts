@@ -5,7 +5,7 @@ import { Widget } from '@lumino/widgets';
 import { Conversation } from '../../agent/conversation';
 import { sketchesOfView } from '../../ui/inline/sketch';
 import { Navigation } from '../../ui/navigation';
-import { News, watchNews } from '../../ui/alerts';
+import { Alert, watchAlerts } from '../../ui/alerts';
 import { firstLine } from '../../base/plain-text';
 import { Services } from './services';
 
@@ -28,7 +28,7 @@ export function notifyWhenHidden(
   navigation: Navigation
 ): void {
   const { agent, app, trans } = services;
-  const unseen = new Map<Conversation, News>();
+  const unseen = new Map<Conversation, Alert>();
   const raised = new Map<Conversation, string>();
   const show = async ({ root }: Conversation): Promise<void> => {
     await agent.showTask(root.id);
@@ -44,7 +44,7 @@ export function notifyWhenHidden(
   };
   const update = (): boolean => {
     const chat = frame.isVisible && navigation.view === 'chat' && agent.shown;
-    unseen.forEach((news, conversation) => {
+    unseen.forEach((alert, conversation) => {
       if (conversation === chat) {
         // A toast would cover the composer.
         unseen.delete(conversation);
@@ -53,15 +53,18 @@ export function notifyWhenHidden(
         dismiss(conversation);
       } else if (!raised.has(conversation)) {
         const callback = (): void => void show(conversation);
-        raised.set(conversation, raise(conversation, news, callback, services));
+        raised.set(
+          conversation,
+          raise(conversation, alert, callback, services)
+        );
       }
     });
     return true;
   };
-  watchNews(agent, trans, (conversation, news) => {
+  watchAlerts(agent, trans, (conversation, alert) => {
     dismiss(conversation);
-    if (news) {
-      unseen.set(conversation, news);
+    if (alert) {
+      unseen.set(conversation, alert);
     } else {
       unseen.delete(conversation);
     }
@@ -89,7 +92,7 @@ function asksInVisibleCell(
 
 function raise(
   { root }: Conversation,
-  { kind, text }: News,
+  { kind, text }: Alert,
   callback: () => void,
   { trans }: Services
 ): string {

@@ -17,7 +17,8 @@ import { fitImage } from '../../lab/images';
 import { leaveWarning } from '../../lab/live/leave-warning';
 import { Mcp } from '../../server/mcp';
 import { Notebooks } from '../../lab/notebooks';
-import { ServerOutside } from '../../server/outside';
+import { ServerShell } from '../../server/shell';
+import { ServerWeb } from '../../server/web';
 import { Preferences } from '../../lab/preferences';
 import { Profiles } from '../../server/profiles';
 import { Projects } from '../../lab/projects';
@@ -137,7 +138,8 @@ function workspaceOf(
   const pathNow = (): string => binding.path;
   return Object.assign(binding, {
     files: new ServerFiles(companion, documents, pathNow, app.shell),
-    outside: new ServerOutside(companion, pathNow, settings),
+    shell: new ServerShell(companion, pathNow, settings),
+    web: new ServerWeb(companion),
     fitImage
   });
 }

@@ -21,8 +21,8 @@ function requestFor(
   { protocol = 'native', compact = false, disabled = [], depth = 0 } = {}
 ) {
   const mode = builtIn(slug);
-  const circumstances = { language: 'python', mode, project, depth };
-  const specs = offeredTools(TOOLS, circumstances, { compact, disabled }).map(
+  const conditions = { language: 'python', mode, project, depth };
+  const specs = offeredTools(TOOLS, conditions, { compact, disabled }).map(
     specOf
   );
   const names = specs.map(spec => spec.name);

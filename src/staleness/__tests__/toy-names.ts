@@ -10,7 +10,11 @@ export function toyNames(source) {
   const names = {
     digest: code,
     opaque: code.includes('*'),
-    ...{ defines: [], deletes: [], imports: [], changes: [], functions: [] }
+    defines: [],
+    deletes: [],
+    imports: [],
+    changes: [],
+    functions: []
   };
   const reads = [];
   const words = text => text.match(/\b[a-z]\w*/g) ?? [];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { fitting } from '../../base/budget';
 import { Refusal } from '../../base/errors';
-import { Fetched } from '../../workspace/outside';
+import { Fetched } from '../../workspace/web';
 import { defineTool, ToolResult } from '../tool';
 import { htmlToMarkdown } from './markdown';
 
@@ -24,11 +24,7 @@ export const fetchUrl = defineTool({
       detail: `\`${url.href.replaceAll('`', '%60')}\``,
       scope: url.host.replace(/^www\./, ''),
       run: async () =>
-        describe(
-          await workspace.outside.fetch(url.href, signal),
-          offset,
-          budget
-        )
+        describe(await workspace.web.fetch(url.href, signal), offset, budget)
     };
   }
 });

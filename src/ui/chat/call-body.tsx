@@ -33,7 +33,8 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
       {changes.map((change, index) => (
         <ChangeView
           key={index}
-          {...{ change, language }}
+          change={change}
+          language={language}
           alone={changes.length === 1}
         />
       ))}

@@ -72,15 +72,17 @@ export const CallCard = memo(function CallCard(props: Props) {
           <CellLink cell={view.cell} onResult={found => setCellLost(!found)} />
         )}
       </div>
-      {open && <CallBody {...{ call, view, end }} output={progress?.output} />}
+      {open && (
+        <CallBody call={call} view={view} end={end} output={progress?.output} />
+      )}
       {end?.diff && <DataChanges diff={end.diff} />}
-      <CallOutcome {...{ view, end, child, open }} />
+      <CallOutcome view={view} end={end} child={child} open={open} />
       {cellLost && (
         <p className="jp-sidecell-hint" role="alert">
           {trans.__('This cell cannot be found in the notebook any more.')}
         </p>
       )}
-      {question && <QuestionForm {...{ question, call }} />}
+      {question && <QuestionForm question={question} call={call} />}
     </div>
   );
 });

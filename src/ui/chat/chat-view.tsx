@@ -29,7 +29,8 @@ export function ChatView({ conversation, hidden }: Props): JSX.Element {
     <ChatContext.Provider value={chat}>
       <div className="jp-sidecell-view" hidden={hidden}>
         <ProjectNotices
-          {...{ projects, mode }}
+          projects={projects}
+          mode={mode}
           path={task.workspace.path}
           onOpenRules={() => navigation.show('rules')}
         />

@@ -75,7 +75,7 @@ export const Reply = memo(function Reply(props: {
           </p>
         </Fold>
       )}
-      {text.trim() && <Markdown {...{ text, streaming }} />}
+      {text.trim() && <Markdown text={text} streaming={streaming} />}
       {final && <ReplyActions text={text} />}
     </div>
   );

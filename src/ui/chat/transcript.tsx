@@ -88,7 +88,11 @@ function callOf(row: CallRow, final: boolean, { task }: Chat): ReactNode {
   const live = !end && phase.name === 'calling' && phase.callId === call.id;
   return (
     <CallCard
-      {...{ call, view, end, startedAt, child }}
+      call={call}
+      view={view}
+      end={end}
+      startedAt={startedAt}
+      child={child}
       progress={live ? phase : undefined}
       question={live ? question : undefined}
     />

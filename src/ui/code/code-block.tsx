@@ -45,7 +45,7 @@ export function CodeBlock({ code, language: info }: Props): JSX.Element {
           onClick={() => void insert()}
         />
       </div>
-      <Code {...{ code, language }} />
+      <Code code={code} language={language} />
     </div>
   );
 }

@@ -42,7 +42,8 @@ export function Composer(): JSX.Element {
     >
       <MessageBox
         key={path}
-        {...{ draft, slashes }}
+        draft={draft}
+        slashes={slashes}
         placeholder={placeholderOf(conversation, trans)}
         onSubmit={submit}
       />

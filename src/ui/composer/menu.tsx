@@ -54,7 +54,7 @@ export function useMenu(props: Props): Menu {
   };
   return {
     handleKey,
-    list: <List {...props} {...{ id, index }} />,
+    list: <List {...props} id={id} index={index} />,
     aria: active
       ? {
           role: 'combobox',
@@ -83,7 +83,8 @@ function List(props: Props & { id: string; index: number }): JSX.Element {
   }
   return (
     <ul
-      {...{ id, ref: list }}
+      id={id}
+      ref={list}
       className="jp-sidecell-menu"
       role="listbox"
       aria-label={label}

@@ -71,14 +71,12 @@ export function MessageBox(props: Props): JSX.Element {
     <>
       {trigger && menu.list}
       <TextBox
-        {...{
-          ...HOME,
-          ...menu.aria,
-          ...handlers,
-          placeholder,
-          onKeyDown,
-          onSubmit
-        }}
+        {...HOME}
+        {...menu.aria}
+        {...handlers}
+        placeholder={placeholder}
+        onKeyDown={onKeyDown}
+        onSubmit={onSubmit}
         boxRef={box}
         label={trans.__('Message')}
         aria-autocomplete="list"

@@ -107,7 +107,10 @@ function useMentions(query: string | undefined): Options {
           const options = matching(found, query)
             .slice(0, query ? SHOWN.inAll : SHOWN.ofEachAtFirst)
             .map(({ key, kind, label, detail }) => ({
-              ...{ id: `${source.id}\n${key}`, kind, label, detail },
+              id: `${source.id}\n${key}`,
+              kind,
+              label,
+              detail,
               origin: { source: source.id, key }
             }));
           if (wanted) {

@@ -78,7 +78,8 @@ export function InlineEdit(props: EditProps): JSX.Element {
   return (
     <TextBox
       autoFocus
-      {...{ label, value }}
+      label={label}
+      value={value}
       onFocus={caretToEnd}
       onChange={setValue}
       onSubmit={() => finish(true)}
@@ -107,7 +108,8 @@ export function TextForm(
     <div className="jp-sidecell-form">
       <TextBox
         autoFocus
-        {...{ label, value }}
+        label={label}
+        value={value}
         placeholder={label}
         onFocus={caretToEnd}
         onChange={setValue}

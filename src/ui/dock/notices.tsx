@@ -52,7 +52,12 @@ function LostChanges(): JSX.Element {
     >
       <Fold summary={trans.__('Show the changes')}>
         {lost.map((change, index) => (
-          <ChangeView key={index} {...{ change, language }} alone={false} />
+          <ChangeView
+            key={index}
+            change={change}
+            language={language}
+            alone={false}
+          />
         ))}
       </Fold>
       <ActionButton primary onClick={() => void reapply()}>

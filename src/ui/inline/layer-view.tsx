@@ -39,7 +39,7 @@ function LayerView(): JSX.Element | null {
   return (
     <>
       {pending.map(({ item, source }) => (
-        <Proposal key={item.key} {...{ item, source }} />
+        <Proposal key={item.key} item={item} source={source} />
       ))}
       {pending.length === 0 &&
         [...works].map(([key, work]) => <WorkStatus key={key} work={work} />)}
@@ -103,7 +103,7 @@ function WorkStatus({ work }: { work: Work }): JSX.Element {
   );
   return (
     <Slot cellId={cellId} place={below ? 'end' : 'input'}>
-      <Frame busy={!waits} {...{ title, actions }} />
+      <Frame busy={!waits} title={title} actions={actions} />
     </Slot>
   );
 }

@@ -72,7 +72,7 @@ function PromptBox(
     </>
   );
   return (
-    <Frame {...{ title, actions }}>
+    <Frame title={title} actions={actions}>
       <div className="jp-sidecell-inline-body">
         <TextBox
           label={question}

@@ -29,9 +29,9 @@ export function Proposal({ item, source }: Pending): JSX.Element {
       mark={kind === 'delete' ? 'jp-sidecell-struck' : undefined}
     >
       {stage === 'writing' ? (
-        <Writing {...{ item, source }} />
+        <Writing item={item} source={source} />
       ) : (
-        <Decidable {...{ item, source }} />
+        <Decidable item={item} source={source} />
       )}
     </Slot>
   );
@@ -77,7 +77,7 @@ function Decidable(pending: Pending): JSX.Element {
   const compared = before.trim() !== '' && before !== item.after;
   const actions = (
     <>
-      <Verdicts {...{ pending, stale }} />
+      <Verdicts pending={pending} stale={stale} />
       {kind !== 'delete' && !stale && (
         <ActionButton onClick={() => setAmends(amends + 1)}>
           {trans.__('Amend')}

@@ -236,7 +236,10 @@ export class Proposals extends Observable {
       sketch.kind === 'delete' ? `${callId} ${sketch.anchor}` : callId;
     const choice = stage === 'writing' ? undefined : this.choices.get(key);
     return {
-      ...{ ...sketch, key, callId, stage },
+      ...sketch,
+      key,
+      callId,
+      stage,
       text: choice?.text ?? sketch.after,
       verdict: choice?.verdict
     };

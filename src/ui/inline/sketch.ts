@@ -39,7 +39,10 @@ export function sketchesOfView({ changes, code }: CallView): PreparedSketch[] {
       return [];
     }
     return {
-      ...{ kind, cellId, cellType, notebook },
+      kind,
+      cellId,
+      cellType,
+      notebook,
       anchor: kind === 'insert' ? change.place : cellId,
       before: kind === 'insert' ? '' : change.before,
       after: kind === 'delete' ? '' : change.after,
@@ -116,7 +119,9 @@ function guess(
     deleteCells.schema.safeParse(args).data?.cell_ids;
   return (ids || []).map(id => ({
     ...existing(id),
-    ...{ kind: 'delete', after: '', runs: false }
+    kind: 'delete',
+    after: '',
+    runs: false
   }));
 }
 

@@ -42,7 +42,9 @@ export function Source(props: Props): JSX.Element {
       const { text, label, verbs } = latest.current;
       if (wanted && host.current) {
         made = new DiffView(host.current, text, language?.support ?? [], {
-          ...{ original, label, verbs },
+          original,
+          label,
+          verbs,
           fold: trans.__('%1 unchanged lines', '$'),
           onChange: changed => latest.current.onChange?.(changed),
           onResolved: () => latest.current.onResolved?.()

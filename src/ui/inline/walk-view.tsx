@@ -89,7 +89,7 @@ function ChangedCell({ change }: { change: Changed }): JSX.Element {
   const gap = anchor === null ? 'top' : 'end';
   return (
     <Slot cellId={anchor} place={kind === 'delete' ? gap : 'input'}>
-      <Card id={cellId} {...{ kind, title, actions }}>
+      <Card id={cellId} kind={kind} title={title} actions={actions}>
         {kind === 'edit' && (
           <Source
             text={after}

@@ -33,7 +33,7 @@ export function McpView({ path }: { path: string }): JSX.Element {
           !allowed && trans.__('Your administrator has switched off MCP.')
         ]}
       />
-      {setup && <Groups {...{ path, setup }} />}
+      {setup && <Groups path={path} setup={setup} />}
       {allowed && !setup && <Note>{trans.__('Loading…')}</Note>}
     </div>
   );
@@ -57,13 +57,13 @@ function Groups({ path, setup }: Props): JSX.Element {
       {pending.length > 0 && (
         <Group title={trans.__('To review')}>
           {pending.map(file => (
-            <Review key={file.source.path} {...{ path, file }} />
+            <Review key={file.source.path} path={path} file={file} />
           ))}
         </Group>
       )}
       <Group title={trans.__('Servers')}>
         {servers.map(server => (
-          <ServerRow key={server.entry.id} {...{ path, server }} />
+          <ServerRow key={server.entry.id} path={path} server={server} />
         ))}
         {servers.length === 0 && (
           <Hint
@@ -76,11 +76,11 @@ function Groups({ path, setup }: Props): JSX.Element {
       {others.length > 0 && (
         <Group title={trans.__('Files')}>
           {others.map(file => (
-            <ConfigRow key={file.source.path} {...{ path, file }} />
+            <ConfigRow key={file.source.path} path={path} file={file} />
           ))}
         </Group>
       )}
-      <Adding {...{ path, setup }} />
+      <Adding path={path} setup={setup} />
     </>
   );
 }

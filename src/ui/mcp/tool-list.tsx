@@ -31,7 +31,7 @@ export function ToolList(
       )}
       <ul className="jp-sidecell-project-list">
         {props.tools.map(tool => (
-          <ToolRow key={tool.name} {...props} {...{ tool, locked }} />
+          <ToolRow key={tool.name} {...props} tool={tool} locked={locked} />
         ))}
       </ul>
     </>

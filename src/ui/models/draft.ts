@@ -1,6 +1,6 @@
-import { Draft, Profiles, StoredProfile } from '../../server/profiles';
+import { ProfileDraft, Profiles, StoredProfile } from '../../server/profiles';
 
-export const BLANK: Draft = {
+export const BLANK: ProfileDraft = {
   name: '',
   provider: 'openai-compatible',
   baseUrl: '',
@@ -17,7 +17,7 @@ export const BLANK: Draft = {
 };
 
 /** A name that is just the model's is left blank, so that it follows the model. */
-export function draftOf(profile: StoredProfile): Draft {
+export function draftOf(profile: StoredProfile): ProfileDraft {
   const name = profile.name === profile.model ? '' : profile.name;
   return { ...profile, name };
 }
@@ -34,16 +34,19 @@ export function providerName(profiles: Profiles, id: string): string {
   return profiles.providers.find(provider => provider.id === id)?.name ?? id;
 }
 
-export function keepsKey(draft: Draft, stored?: StoredProfile): boolean {
+export function keepsKey(draft: ProfileDraft, stored?: StoredProfile): boolean {
   return !!stored?.hasKey && draft.key === undefined;
 }
 
-export function keepsHeaders(draft: Draft, stored?: StoredProfile): boolean {
+export function keepsHeaders(
+  draft: ProfileDraft,
+  stored?: StoredProfile
+): boolean {
   return !!stored?.headerNames.length && draft.headers === undefined;
 }
 
 /** Whether the draft would take its stored key or headers to another endpoint. */
-export function movesKey(draft: Draft, stored?: StoredProfile): boolean {
+export function movesKey(draft: ProfileDraft, stored?: StoredProfile): boolean {
   return (
     (keepsKey(draft, stored) || keepsHeaders(draft, stored)) &&
     originOf(draft.baseUrl) !== originOf(stored?.baseUrl ?? '')
@@ -51,7 +54,10 @@ export function movesKey(draft: Draft, stored?: StoredProfile): boolean {
 }
 
 /** The server's variable that the draft would take its key from, for want of its own. */
-export function keyVariableOf(draft: Draft, profiles: Profiles): string | null {
+export function keyVariableOf(
+  draft: ProfileDraft,
+  profiles: Profiles
+): string | null {
   const provider = profiles.providers.find(({ id }) => id === draft.provider);
   return provider && originOf(provider.baseUrl) === originOf(draft.baseUrl)
     ? provider.keyVariable

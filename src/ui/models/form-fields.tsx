@@ -1,5 +1,5 @@
 import React, { ReactElement } from 'react';
-import { Draft, Profiles, StoredProfile } from '../../server/profiles';
+import { ProfileDraft, Profiles, StoredProfile } from '../../server/profiles';
 import { messageOf } from '../../base/errors';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
@@ -21,8 +21,8 @@ import {
 import { Work } from './use-work';
 
 interface Props {
-  draft: Draft;
-  change: (fields: Partial<Draft>) => void;
+  draft: ProfileDraft;
+  change: (fields: Partial<ProfileDraft>) => void;
 }
 
 interface EndpointProps extends Props {

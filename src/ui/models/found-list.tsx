@@ -1,5 +1,5 @@
 import React, { ReactElement, useEffect, useState } from 'react';
-import { Draft, Found, Profiles } from '../../server/profiles';
+import { ProfileDraft, Found, Profiles } from '../../server/profiles';
 import { messageOf } from '../../base/errors';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
@@ -11,7 +11,7 @@ interface Props {
   profiles: Profiles;
   onSaved: () => void;
   /** Called with a draft whose model the user has to choose. */
-  onUndecided: (draft: Draft) => void;
+  onUndecided: (draft: ProfileDraft) => void;
 }
 
 /** The keys and local servers that the companion finds, each ready at one click. */

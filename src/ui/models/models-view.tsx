@@ -6,7 +6,7 @@ import React, {
   useState
 } from 'react';
 import { barsOwnModels } from '../../agent/policy';
-import { Draft, Profiles } from '../../server/profiles';
+import { ProfileDraft, Profiles } from '../../server/profiles';
 import { EmbeddedCard } from '../embedded/embedded-card';
 import { Locked, useLocks } from '../policy/locked';
 import { usePolicy } from '../policy/use-policy';
@@ -28,7 +28,7 @@ interface Props {
 export function ModelsView({ profiles, onDone }: Props): ReactElement {
   useObservable(profiles);
   const trans = useTrans();
-  const [editing, setEditing] = useState<Draft>();
+  const [editing, setEditing] = useState<ProfileDraft>();
   const back = (): void => setEditing(undefined);
   const mayAdd = !barsOwnModels(usePolicy());
   const isFirst = profiles.all.length === 0 && mayAdd;
@@ -83,7 +83,7 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
 
 function ProfileList(props: {
   profiles: Profiles;
-  onEdit: (draft: Draft) => void;
+  onEdit: (draft: ProfileDraft) => void;
 }): ReactElement | null {
   const { profiles, onEdit } = props;
   const { all, blocked } = profiles;
@@ -92,12 +92,13 @@ function ProfileList(props: {
       {all.map(profile => (
         <ProfileCard
           key={profile.id}
-          {...{ profiles, profile }}
+          profiles={profiles}
+          profile={profile}
           onEdit={() => onEdit(draftOf(profile))}
         />
       ))}
       {blocked.map(profile => (
-        <ProfileCard key={profile.id} {...{ profiles, profile }} />
+        <ProfileCard key={profile.id} profiles={profiles} profile={profile} />
       ))}
     </ul>
   ) : null;

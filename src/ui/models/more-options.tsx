@@ -1,5 +1,5 @@
 import React, { ReactElement } from 'react';
-import { Draft, StoredProfile } from '../../server/profiles';
+import { ProfileDraft, StoredProfile } from '../../server/profiles';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import {
@@ -12,9 +12,9 @@ import {
 import { keepsHeaders } from './draft';
 
 interface Props {
-  draft: Draft;
+  draft: ProfileDraft;
   stored: StoredProfile | undefined;
-  change: (fields: Partial<Draft>) => void;
+  change: (fields: Partial<ProfileDraft>) => void;
   settle: () => void;
 }
 

@@ -1,5 +1,5 @@
 import React, { FormEvent, KeyboardEvent, ReactElement } from 'react';
-import { Draft, Profiles } from '../../server/profiles';
+import { ProfileDraft, Profiles } from '../../server/profiles';
 import { messageOf } from '../../base/errors';
 import { isSubmitKey } from '../keys';
 import { useTrans } from '../translation';
@@ -12,7 +12,7 @@ import { useWork } from './use-work';
 
 interface Props {
   profiles: Profiles;
-  initial: Draft;
+  initial: ProfileDraft;
   onSaved: () => void;
   onCancel?: () => void;
 }
@@ -26,12 +26,12 @@ export function ProfileForm(props: Props): ReactElement {
   const trial = useWork<Trial>();
   const saving = useWork();
 
-  const change = (fields: Partial<Draft>): void => {
+  const change = (fields: Partial<ProfileDraft>): void => {
     trial.clear();
     saving.clear();
     state.change(fields);
   };
-  const test = (tried: Draft): void =>
+  const test = (tried: ProfileDraft): void =>
     trial.run(signal => tryDraft(profiles, tried, signal));
   const retestWithXml = (): void => {
     change({ protocol: 'xml' });

@@ -1,5 +1,5 @@
 import React, { ReactElement } from 'react';
-import { Draft, Profiles } from '../../server/profiles';
+import { ProfileDraft, Profiles } from '../../server/profiles';
 import { ModelError } from '../../model/model';
 import { callsTools } from '../../protocol/trial';
 import { messageOf } from '../../base/errors';
@@ -17,7 +17,7 @@ const SMALL_WINDOW = 8192;
 
 export async function tryDraft(
   profiles: Profiles,
-  draft: Draft,
+  draft: ProfileDraft,
   signal: AbortSignal
 ): Promise<Trial> {
   const called = await callsTools(await profiles.connectDraft(draft), signal);

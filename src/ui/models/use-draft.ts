@@ -1,19 +1,22 @@
 import { useEffect, useState } from 'react';
-import { Draft, Profiles, StoredProfile } from '../../server/profiles';
+import { ProfileDraft, Profiles, StoredProfile } from '../../server/profiles';
 import { keepsKey, keyVariableOf, movesKey } from './draft';
 import { useWork, Work } from './use-work';
 
 interface DraftState {
-  draft: Draft;
+  draft: ProfileDraft;
   stored: StoredProfile | undefined;
   listing: Work<string[]>;
-  change: (fields: Partial<Draft>) => void;
+  change: (fields: Partial<ProfileDraft>) => void;
   /** To be called when the user leaves the URL, the key or the headers: a half-typed address is never contacted. */
   settle: () => void;
 }
 
 /** A profile being edited, and the models that its endpoint lists. */
-export function useDraft(profiles: Profiles, initial: Draft): DraftState {
+export function useDraft(
+  profiles: Profiles,
+  initial: ProfileDraft
+): DraftState {
   const [draft, setDraft] = useState(initial);
   const [settled, setSettled] = useState(initial);
   const listing = useWork<string[]>();
@@ -34,7 +37,7 @@ export function useDraft(profiles: Profiles, initial: Draft): DraftState {
     });
   }, [profiles, settled, reachable, run, clear]);
 
-  const change = (fields: Partial<Draft>): void => {
+  const change = (fields: Partial<ProfileDraft>): void => {
     const next = { ...draft, ...fields };
     setDraft(next);
     if (fields.provider || fields.moveKey) {
@@ -53,7 +56,7 @@ export function useDraft(profiles: Profiles, initial: Draft): DraftState {
 }
 
 function canList(
-  draft: Draft,
+  draft: ProfileDraft,
   stored: StoredProfile | undefined,
   profiles: Profiles
 ): boolean {

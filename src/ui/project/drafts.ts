@@ -14,7 +14,7 @@ import { messageOf } from '../../base/errors';
 import { Translation } from '../../base/translation';
 
 /** Something that the editor can open: a project file, or the rules in a notebook. */
-export interface Draft {
+export interface EditableSource {
   /** Its extension decides the highlighting. */
   fileName: string;
   title: string;
@@ -55,7 +55,7 @@ export function fileDraft(
   source: Source,
   projects: Projects,
   trans: Translation
-): Draft {
+): EditableSource {
   const name = PathExt.basename(source.path);
   const isRoos = isRoomodes(source);
   let revision: string | null = null;
@@ -88,7 +88,7 @@ export function notebookDraft(
   path: string,
   projects: Projects,
   trans: Translation
-): Draft {
+): EditableSource {
   const save = async (text: string): Promise<void> => {
     await projects.setNotebookRules(path, text.trim());
     await projects.reload();

@@ -20,7 +20,7 @@ import React from 'react';
 import { CompanionError } from '../../server/companion';
 import { Translation } from '../../base/translation';
 import { askOnConflict, askToDelete, askToSave, reporting } from './dialogs';
-import { Draft } from './drafts';
+import { EditableSource } from './drafts';
 import { EditorStatus } from './editor-status';
 
 const CONFLICT = 409;
@@ -38,7 +38,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
   );
 
   constructor(
-    private readonly draft: Draft,
+    private readonly draft: EditableSource,
     private saved: string,
     { factoryService, mimeTypeService }: IEditorServices,
     private readonly trans: Translation

@@ -8,7 +8,7 @@ import type { ModeFields } from '../../modes/mode-schema';
 import { isRoomodes, labelOf, Source } from '../../modes/source';
 import { Translation } from '../../base/translation';
 import { reporting } from './dialogs';
-import type { Draft } from './drafts';
+import type { EditableSource } from './drafts';
 import type { EditorTab } from './editor-tab';
 
 interface Options {
@@ -119,7 +119,7 @@ export class ProjectEditor {
 
   private show(
     label: string,
-    draft: Draft,
+    draft: EditableSource,
     then: (tab: EditorTab) => void
   ): Promise<void> {
     const { shell, editorServices, trans } = this.options;

@@ -3,15 +3,15 @@ import { TranslationBundle } from '@jupyterlab/translation';
 import React from 'react';
 import { Conflict } from '../../undo/conflict';
 import { isRebuildable } from '../../undo/rerun';
-import { Confirm, Doubts } from '../../undo/undo';
+import { Confirm, UndoWarnings } from '../../undo/undo';
 import { Translation } from '../../base/translation';
 import { TranslationContext, useTrans } from '../translation';
 import { Limits } from './limits';
 
 /** Asks in a JupyterLab dialog. Unless the user chooses otherwise, their own versions stay and nothing is run. */
 export function confirmInDialog(trans: TranslationBundle): Confirm {
-  return async doubts => {
-    const { redo, limits } = doubts;
+  return async warnings => {
+    const { redo, limits } = warnings;
     const overwrite = new Set<string>();
     const go = Dialog.okButton({
       label: redo ? trans.__('Redo') : trans.__('Undo')
@@ -27,7 +27,7 @@ export function confirmInDialog(trans: TranslationBundle): Confirm {
           : trans.__('You have made changes since'),
       body: (
         <TranslationContext.Provider value={trans}>
-          <Body {...doubts} overwrite={overwrite} />
+          <Body {...warnings} overwrite={overwrite} />
         </TranslationContext.Provider>
       ),
       buttons: [
@@ -47,10 +47,14 @@ interface Choices {
   overwrite: Set<string>;
 }
 
-function Body({ conflicts, limits, overwrite }: Doubts & Choices): JSX.Element {
+function Body({
+  conflicts,
+  limits,
+  overwrite
+}: UndoWarnings & Choices): JSX.Element {
   const trans = useTrans();
   return (
-    <div className="jp-sidecell-doubts">
+    <div className="jp-sidecell-undoWarnings">
       {limits.length > 0 && <Limits limits={limits} />}
       {limits.some(isRebuildable) && (
         <p>
@@ -60,7 +64,7 @@ function Body({ conflicts, limits, overwrite }: Doubts & Choices): JSX.Element {
         </p>
       )}
       {conflicts.map(conflict => (
-        <Choice key={conflict.key} {...{ conflict, overwrite }} />
+        <Choice key={conflict.key} conflict={conflict} overwrite={overwrite} />
       ))}
     </div>
   );

@@ -1,18 +1,18 @@
 import { printed } from '../../workspace/__tests__/memory';
 import { setUp } from '../../agent/__tests__/bench';
 
-export const unasked = doubts => {
-  throw new Error(`The user was asked: ${JSON.stringify(doubts)}`);
+export const unasked = warnings => {
+  throw new Error(`The user was asked: ${JSON.stringify(warnings)}`);
 };
 
-/** A user who consents, and keeps what they were asked in `doubts`. */
+/** A user who consents, and keeps what they were asked in `warnings`. */
 export function consenting({ overwrite = false, rerun = false } = {}) {
-  const confirm = async doubts => {
-    confirm.doubts = doubts;
-    const keys = doubts.conflicts.map(({ key }) => key);
+  const confirm = async warnings => {
+    confirm.warnings = warnings;
+    const keys = warnings.conflicts.map(({ key }) => key);
     return { overwrite: overwrite ? keys : [], rerun };
   };
-  confirm.doubts = undefined;
+  confirm.warnings = undefined;
   return confirm;
 }
 

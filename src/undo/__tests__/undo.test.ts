@@ -73,7 +73,7 @@ describe('what the user has done since', () => {
     const { undo, state } = await withConflicts();
     const confirm = consenting();
     const result = await undo.lastTurn(confirm);
-    expect(confirm.doubts.conflicts).toMatchObject([
+    expect(confirm.warnings.conflicts).toMatchObject([
       { kind: 'file', mine: 'mine', restored: 'old' },
       { kind: 'cell', mine: 'a = mine', restored: 'a = 1' },
       { kind: 'variable', mine: 'mine', restored: '1' }
@@ -110,7 +110,7 @@ describe('what the user has done since', () => {
     notebook.write({ kind: 'move', cellId: 'c1', after: 'c4' });
     const confirm = consenting();
     await undo.lastTurn(confirm);
-    expect(confirm.doubts.conflicts).toMatchObject([{ kind: 'place' }]);
+    expect(confirm.warnings.conflicts).toMatchObject([{ kind: 'place' }]);
     expect(notebook.sources()).toEqual([...'bcdae']);
   });
 
@@ -229,7 +229,7 @@ describe('limits', () => {
     const confirm = consenting({ rerun: true });
     const result = await bench.undo.lastTurn(confirm);
     const limits = [{ reason: 'restarted', names: ['a'] }];
-    expect(confirm.doubts.limits).toMatchObject(limits);
+    expect(confirm.warnings.limits).toMatchObject(limits);
     expect(result).toMatchObject({ cells: 1, variables: [], limits });
     expect(bench.kernel.variables).toEqual({ a: '1' });
   });
@@ -259,7 +259,7 @@ describe('limits', () => {
     await turn(call('execute_command', { command: 'touch x' }));
     const confirm = consenting();
     await undo.lastTurn(confirm);
-    expect(confirm.doubts.limits).toEqual([
+    expect(confirm.warnings.limits).toEqual([
       { reason: 'outside', names: ['Run a shell command: touch x'] }
     ]);
   });
@@ -277,7 +277,7 @@ describe('limits', () => {
     await turn(run(code));
     const confirm = consenting();
     await undo.lastTurn(confirm);
-    expect(confirm.doubts?.limits.map(it => it.reason)).toEqual(reasons);
+    expect(confirm.warnings?.limits.map(it => it.reason)).toEqual(reasons);
   });
 
   test('a failed snapshot does not fail the call', async () => {

@@ -3,7 +3,8 @@ import { Runs } from '../../staleness/runs';
 import { Refusal } from '../../base/errors';
 import { KernelUnavailable } from '../../notebook/kernel';
 import { MemoryFiles } from './memory-files';
-import { MemoryOutside } from './memory-outside';
+import { MemoryShell } from './memory-shell';
+import { MemoryWeb } from './memory-web';
 
 export const printed = (text, name = 'stdout') => ({
   output_type: 'stream',
@@ -212,7 +213,8 @@ export class MemoryWorkspace {
   readonly own: MemoryNotebook;
   readonly others = new Map<string, MemoryNotebook>();
   readonly files;
-  readonly outside = new MemoryOutside();
+  readonly shell = new MemoryShell();
+  readonly web = new MemoryWeb();
   closed = false;
   private created = 0;
 

@@ -8,7 +8,7 @@ import { callTool, prepare } from './harness';
 describe('execute_command', () => {
   async function run(end, workspace = new MemoryWorkspace()) {
     const reports = [];
-    workspace.outside.results.set('make', end);
+    workspace.shell.results.set('make', end);
     const result = await callTool(
       executeCommand,
       { command: 'make' },
@@ -46,10 +46,10 @@ describe('execute_command', () => {
     const place = { executable: '/env/bin/python', host: 'here' };
     workspace.kernel.helpers['interpreter.locate'] = () => place;
     await run({ exitCode: 0, output: '' }, workspace);
-    expect(workspace.outside.interpreter).toEqual(place);
+    expect(workspace.shell.interpreter).toEqual(place);
     workspace.kernel.status = 'busy';
     const { failed } = await run({ exitCode: 0, output: '' }, workspace);
-    expect([failed, workspace.outside.interpreter]).toEqual([false, undefined]);
+    expect([failed, workspace.shell.interpreter]).toEqual([false, undefined]);
   });
 });
 
@@ -59,7 +59,7 @@ describe('fetch_url', () => {
   function fetchFrom(page, offset = 0) {
     const workspace = new MemoryWorkspace();
     const usual = { kind: 'page', url, html: false, complete: true };
-    workspace.outside.pages.set(url, { ...usual, ...page });
+    workspace.web.pages.set(url, { ...usual, ...page });
     return callTool(fetchUrl, { url, offset }, { workspace });
   }
 

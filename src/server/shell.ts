@@ -1,12 +1,6 @@
 import { z } from 'zod';
 import { Settings } from '../agent/settings';
-import {
-  CommandEnd,
-  fetched,
-  Fetched,
-  Interpreter,
-  Outside
-} from '../workspace/outside';
+import { CommandEnd, Interpreter, Shell } from '../workspace/shell';
 import { Transcript } from '../base/transcript';
 import { Companion } from './companion';
 import { asRefusal } from './refusals';
@@ -21,15 +15,15 @@ const commandEvent = z.object({
     .optional()
 });
 
-/** Commands and web pages, through the companion. */
-export class ServerOutside implements Outside {
+/** Shell commands, through the companion. */
+export class ServerShell implements Shell {
   constructor(
     private readonly companion: Companion,
     private readonly notebookPath: () => string,
     private readonly settings: () => Settings
   ) {}
 
-  async runCommand(
+  async run(
     command: string,
     onOutput: (soFar: string) => void,
     signal: AbortSignal,
@@ -60,12 +54,6 @@ export class ServerOutside implements Outside {
     throw new Error(
       `The connection to the Jupyter server was lost, which ends the command. Check what it had done before you run it again. Its output so far:\n${transcript.toString()}`
     );
-  }
-
-  fetch(url: string, signal: AbortSignal): Promise<Fetched> {
-    return this.companion
-      .json(fetched, 'outside/page', { method: 'POST', body: { url }, signal })
-      .catch(asRefusal);
   }
 }
 
