@@ -106,14 +106,14 @@ def test_gives_facts_for_translation(session):
 
 
 def test_says_so_when_time_runs_out(session, monkeypatch):
-    monkeypatch.setattr("kernel.steps.report.SECONDS", -1)
+    monkeypatch.setattr("kernel.undo.report.SECONDS", -1)
     assert lines(session, "df['z'] = 1; df['cost'] = 0.0") == [
         "df: + z; not all values were compared"
     ]
 
 
 def test_a_change_in_place_is_never_passed_over_for_lack_of_time(session, monkeypatch):
-    monkeypatch.setattr("kernel.steps.report.SECONDS", -1)
+    monkeypatch.setattr("kernel.undo.report.SECONDS", -1)
     assert lines(session, "df.iloc[0, 0] = 5") == [
         "df: changed in place; not all values were compared"
     ]
