@@ -6,7 +6,8 @@ import { storedAttachment, storedImage, turnMode } from './attachment';
 import { replay, toolCall, usage } from './message';
 import { reverted, runEnd, runStart } from './undo-facts';
 
-export const LOG_VERSION = 1;
+/** Each version only adds to the one before, so an older log is read, and continued, as it is. */
+export const LOG_VERSION = 2;
 
 export const effect = z.enum([
   'read',

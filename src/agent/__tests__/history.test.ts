@@ -115,7 +115,7 @@ describe('after a reload', () => {
   it.each([
     [
       'from a newer version',
-      line => line.replace('"version":1', '"version":99'),
+      line => line.replace(/"version":\d+/, '"version":99'),
       /newer version/
     ],
     [
