@@ -13,6 +13,7 @@ from ..models.client import new_client
 from . import library
 from .config import EmbeddedModel
 from .errors import EmbeddedError
+from .gguf import read_header
 from .server import Instance, LlamaServer
 
 ORIGIN = "http://embedded.localhost"
@@ -48,9 +49,16 @@ class Endpoint(httpx.AsyncBaseTransport):
         if path != "/v1/models":
             return httpx.Response(404)
         model = await asyncio.to_thread(library.chosen_model)
-        window = self._config.context_window
-        listed = [{"id": model.stem, "context_length": window}] if model else []
-        return httpx.Response(200, json={"data": listed})
+        if not model:
+            return httpx.Response(200, json={"data": []})
+        header = await asyncio.to_thread(read_header, model)
+        entry = {
+            "id": model.stem,
+            "context_length": self._config.context_window,
+            "meta": {"n_params": header.parameters},
+            "capabilities": {"function_calling": header.calls_tools},
+        }
+        return httpx.Response(200, json={"data": [entry]})
 
     async def _launch(self) -> library.Launch:
         try:

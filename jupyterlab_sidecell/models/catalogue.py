@@ -48,6 +48,8 @@ class Facts:
     self_hosted: bool = False
     settled: bool = True
     """False if asking again later may tell more."""
+    calls_tools: bool | None = None
+    parameters: int | None = None
 
 
 async def list_models(profile: Profile, seconds: float) -> list[str]:
@@ -70,10 +72,17 @@ async def model_facts(profile: Profile) -> Facts:
     facts.self_hosted = PROVIDERS[kind].self_hosted
     facts.context_window = _count(*(entry.get(name) for name in WINDOW_FIELDS))
     facts.vision = _flag(
-        "image" in modalities if isinstance(modalities, list) else None,
+        _holds(modalities, "image"),
         _at(entry, "capabilities", "vision"),
         PROVIDERS[kind].vision,
     )
+    facts.calls_tools = _flag(
+        _holds(entry.get("supported_parameters"), "tools"),
+        _at(entry, "capabilities", "function_calling"),
+    )
+    # llama.cpp answers with its one model, whatever name it is asked for.
+    served = entries[0] if len(entries) == 1 else entry
+    facts.parameters = _count(_at(served, "meta", "n_params"))
     if facts.settled and kind in _ASK_SERVER:
         await _ASK_SERVER[kind](profile, facts)
     return facts
@@ -85,6 +94,9 @@ async def _ask_llama_cpp(profile: Profile, facts: Facts) -> None:
         _at(props, "default_generation_settings", "n_ctx"), facts.context_window
     )
     facts.vision = _flag(_at(props, "modalities", "vision"), facts.vision)
+    facts.calls_tools = _flag(
+        _at(props, "chat_template_caps", "supports_tool_calls"), facts.calls_tools
+    )
     facts.settled = facts.context_window is not None
 
 
@@ -95,7 +107,12 @@ async def _ask_ollama(profile: Profile, facts: Facts) -> None:
     loaded = _entry_for(profile.model, _at(running, "models"), "name")
     configured = re.search(r"num_ctx\s+(\d+)", str(_at(shown, "parameters")))
     capabilities = _at(shown, "capabilities")
-    facts.vision = "vision" in capabilities if isinstance(capabilities, list) else None
+    facts.vision = _holds(capabilities, "vision")
+    facts.calls_tools = _holds(capabilities, "tools")
+    facts.parameters = _count(
+        _at(shown, "model_info", "general.parameter_count"),
+        _labelled_size(_at(shown, "details", "parameter_size")),
+    )
     _set_loaded(facts, _count(_at(loaded, "context_length"), configured and int(configured[1])))
 
 
@@ -103,6 +120,8 @@ async def _ask_lm_studio(profile: Profile, facts: Facts) -> None:
     listing = await _native(profile, "api/v1/models")
     entry = _entry_for(profile.model, _at(listing, "models"), "key")
     facts.vision = _flag(_at(entry, "capabilities", "vision"))
+    facts.calls_tools = _flag(_at(entry, "capabilities", "trained_for_tool_use"))
+    facts.parameters = _labelled_size(_at(entry, "params_string"))
     _set_loaded(facts, _count(_at(entry, "loaded_instances", 0, "config", "context_length")))
 
 
@@ -170,6 +189,19 @@ def _at(value: Any, *path: str | int) -> object:
     except (LookupError, TypeError):
         return None
     return value
+
+
+def _holds(listed: object, name: str) -> bool | None:
+    return name in listed if isinstance(listed, list) else None
+
+
+def _labelled_size(label: object) -> int | None:
+    """The number of parameters in a label such as 270M, 3.1B, 8x7B or 30B-A3B."""
+    match = re.match(r"(?:(\d+)x)?(\d+(?:\.\d+)?)([MBT])", str(label))
+    if not match:
+        return None
+    experts, number, unit = match.groups()
+    return round(int(experts or 1) * float(number) * {"M": 1e6, "B": 1e9, "T": 1e12}[unit])
 
 
 def _count(*values: object) -> int | None:

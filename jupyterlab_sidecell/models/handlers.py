@@ -98,6 +98,8 @@ class FactsHandler(ModelsHandler):
             {
                 "contextWindow": facts.context_window,
                 "vision": facts.vision,
+                "callsTools": facts.calls_tools,
+                "parameters": facts.parameters,
                 "selfHosted": facts.self_hosted,
                 "settled": facts.settled,
             }

@@ -14,6 +14,7 @@ ENVIRONMENT_ID = "environment"
 ID_PATTERN = r"[\w-]+"
 MOST_TOKENS = 1_000_000_000
 DAY = 24 * 60 * 60
+PROTOCOLS = ("auto", "native", "xml", "blocks")
 WIRE_FORMATS = ("chat", "responses", "messages")
 EFFORTS = ("none", "low", "medium", "high")
 
@@ -51,7 +52,7 @@ class Profile:
         wire_format = choice(text(fields, "wireFormat"), "The wire format", WIRE_FORMATS)
         url = _checked_url(given_url or PROVIDERS[provider].base_url)
         model = text(fields, "model")
-        protocol = choice(text(fields, "protocol"), "The protocol", ("native", "xml"))
+        protocol = choice(text(fields, "protocol"), "The protocol", PROTOCOLS)
         window, cap = fields.get("contextWindow"), fields.get("maxOutput")
         return cls(
             id=profile_id,
@@ -59,7 +60,7 @@ class Profile:
             provider=provider,
             base_url=_completed_url(url, provider, wire_format),
             model=model,
-            protocol=protocol or "native",
+            protocol=protocol or "auto",
             wire_format=wire_format,
             context_window=whole_number(window, "The context window", "tokens", 1024, MOST_TOKENS),
             max_output=whole_number(cap, "The output limit", "tokens", 16, MOST_TOKENS),

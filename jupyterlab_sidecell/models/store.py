@@ -6,6 +6,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ..admin.policy import SidecellPolicy
 from ..replacing import replace_privately
@@ -16,7 +17,7 @@ from .profile import ENVIRONMENT_ID, Profile, environment_profile
 from .provided import provided_profiles
 from .providers import PROVIDERS, same_origin
 
-VERSION = 1
+VERSION = 2
 DRAFTS_KEPT = 16
 
 
@@ -161,7 +162,7 @@ class ProfileStore:
 
     def _read(self) -> _Stored:
         try:
-            content = json.loads(_path().read_bytes())
+            content = _migrated(json.loads(_path().read_bytes()))
             if content["version"] != VERSION:
                 raise InvalidProfile("Another version of Sidecell wrote it.")
             profiles = [Profile.parse(str(each["id"]), each) for each in content["profiles"]]
@@ -183,6 +184,17 @@ class ProfileStore:
 
 def _path() -> Path:
     return private_folder() / "profiles.json"
+
+
+def _migrated(content: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 stored the protocol "native" also where nobody had chosen one."""
+    if content["version"] != 1:
+        return content
+    profiles = [
+        each | {"protocol": "auto"} if dict(each).get("protocol") == "native" else each
+        for each in content["profiles"]
+    ]
+    return content | {"version": 2, "profiles": profiles}
 
 
 def _among(stored: _Stored, profile_id: str) -> Profile:

@@ -29,6 +29,16 @@ def test_profiles_keep_every_option_and_their_credentials():
     assert stored.items() <= (profile.settings() | profile.credentials()).items()
 
 
+def test_the_old_default_protocol_becomes_automatic_and_a_new_choice_stands():
+    path = private_folder() / "profiles.json"
+    path.write_text(path.read_text().replace('"xml"', '"native"'))
+    store = ProfileStore({"SIDECELL_API_KEY": ""}, SidecellPolicy())
+    profile = store.get(store.for_page()["defaultId"])
+    assert profile.protocol == "auto"
+    store.save(profile.settings() | {"protocol": "native"})
+    assert store.get(profile.id).protocol == "native"
+
+
 def test_the_embedded_model_stays_chosen():
     assert chosen_model() == Path("/models/own.gguf")
 

@@ -62,7 +62,7 @@ export class RequestSetupBuilder {
     );
     const { profile, contextWindow } = connection;
     const compact = profile.compact ?? contextWindow < COMPACT_BELOW;
-    const native = profile.protocol === 'native';
+    const native = connection.protocol === 'native';
     const mcp = await this.offer(
       mode,
       { native, contextWindow, disabled },
@@ -79,7 +79,7 @@ export class RequestSetupBuilder {
       compact,
       disabled
     });
-    const protocol = protocols[profile.protocol];
+    const protocol = protocols[connection.protocol];
     const specs = tools.map(specOf);
     const sections = buildPrompt({
       mode,

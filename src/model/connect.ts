@@ -1,22 +1,15 @@
-import { z } from 'zod';
 import { Translation } from '../base/translation';
 import { Connection } from './connection';
 import { Endpoint, Transport } from './endpoint';
+import { ModelFacts } from './facts';
 import { withoutSecrets } from './masking';
 import { formatOf } from './presets';
 import { listedWindow } from './prices';
 import { Profile } from './profile';
+import { chooseProtocol } from './protocol-choice';
 import { RetryingModel } from './retry';
 import { WireModel } from './wire-model';
 import { loadWire } from './wires';
-
-/** What an endpoint says about one of its models. Null: it does not say. */
-export const modelFacts = z.object({
-  contextWindow: z.number().nullable(),
-  vision: z.boolean().nullable(),
-  selfHosted: z.boolean()
-});
-export type ModelFacts = z.infer<typeof modelFacts>;
 
 /** If this is too much, the endpoint reports an overflow, and the task is condensed. */
 const ASSUMED_WINDOW = 128_000;
@@ -41,6 +34,7 @@ export async function endpointOf(
   const timeout = profile.timeout ?? (selfHosted ? 0 : HOSTED_TIMEOUT);
   const wire = await loadWire[formatOf(profile)]();
   return {
+    ...chooseProtocol(profile, facts, trans),
     profile,
     contextWindow,
     vision,
@@ -58,6 +52,8 @@ export function connect(endpoint: Endpoint, { retry = true } = {}): Connection {
   const sender = retry ? new RetryingModel(model, trans) : model;
   return {
     profile,
+    protocol: endpoint.protocol,
+    protocolReason: endpoint.protocolReason,
     contextWindow,
     vision,
     model: {

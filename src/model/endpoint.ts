@@ -1,9 +1,10 @@
 import { Translation } from '../base/translation';
 import { Profile } from './profile';
+import { ProtocolChoice } from './protocol-choice';
 import { Wire } from './wire';
 
 /** All that it takes to reach one model. */
-export interface Endpoint {
+export interface Endpoint extends ProtocolChoice {
   profile: Profile;
   contextWindow: number;
   vision: boolean;

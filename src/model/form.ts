@@ -49,7 +49,7 @@ export function bodyIn(
     const notes = UNSEEN.repeat(message.images.length - images.length);
     return { ...message, text: message.text + notes, images };
   });
-  const target = { profile, quirks, contextWindow };
+  const target = { profile, quirks, contextWindow, sampling: request.sampling };
   return wire.body({ ...request, messages }, target);
 }
 

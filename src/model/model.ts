@@ -7,10 +7,17 @@ export interface ToolSpec {
   parameters: Record<string, unknown>;
 }
 
+export interface Sampling {
+  temperature: number;
+  maxOutput: number;
+}
+
 export interface ModelRequest {
   system: string;
   messages: Message[];
   tools: ToolSpec[];
+  /** Absent: the model's own defaults. A profile's output limit wins over this one. */
+  sampling?: Sampling;
 }
 
 export type ModelEvent =

@@ -9,7 +9,15 @@ export function effortFor({
   return quirks.refusesEffort ? null : profile.reasoningEffort;
 }
 
-export function capFor({ profile, quirks }: Target): number | null {
-  const { maxOutput } = profile;
+export function capFor({ profile, quirks, sampling }: Target): number | null {
+  const maxOutput = profile.maxOutput ?? sampling?.maxOutput ?? null;
   return maxOutput && Math.min(maxOutput, quirks.highestCap ?? Infinity);
+}
+
+export function temperatureField({ quirks, sampling }: Target): {
+  temperature?: number;
+} {
+  return sampling && !quirks.refusesTemperature
+    ? { temperature: sampling.temperature }
+    : {};
 }

@@ -3,6 +3,10 @@ import { z } from 'zod';
 const wireFormat = z.enum(['chat', 'responses', 'messages']);
 export type WireFormat = z.infer<typeof wireFormat>;
 
+const protocol = z.enum(['native', 'xml', 'blocks']);
+/** How a model acts: by the API's tool calls, by XML tags, or by fenced blocks of code. */
+export type Protocol = z.infer<typeof protocol>;
+
 /** A way to reach one model. The page never sees its key. */
 export const profile = z.object({
   id: z.string(),
@@ -10,7 +14,7 @@ export const profile = z.object({
   provider: z.string(),
   baseUrl: z.string(),
   model: z.string(),
-  protocol: z.enum(['native', 'xml']),
+  protocol: z.enum(['auto', ...protocol.options]),
   /** Null: whatever the endpoint reports. */
   contextWindow: z.number().nullable(),
   vision: z.boolean().nullable(),

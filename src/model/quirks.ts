@@ -3,6 +3,7 @@ export interface Quirks {
   refusesUsageOption?: true;
   refusesReasoning?: true;
   refusesEffort?: true;
+  refusesTemperature?: true;
   /** OpenAI gives summaries of reasoning only to verified organisations. */
   refusesSummaries?: true;
   refusesEncryptedReasoning?: true;
@@ -35,6 +36,7 @@ export interface Quirks {
 /** A gateway hides which provider is behind it, and models differ, so a refusal is the only sign of these. */
 const SYMPTOMS: [Exclude<keyof Quirks, 'highestCap'>, RegExp][] = [
   ['refusesUsageOption', /stream_options|include_usage/],
+  ['refusesTemperature', /temperature|sampling parameter/i],
   ['needsCompletionCap', /use .{0,2}max_completion_tokens/i],
   ['needsReasoningOff', /tools with reasoning_effort/i],
   ['needsReasoning', /reasoning_content.{0,80}(passed back|missing)/i],

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ToolCall, Usage } from '../task/message';
-import { ModelEvent, ModelRequest } from './model';
+import { ModelEvent, ModelRequest, Sampling } from './model';
 import { Profile } from './profile';
 import { Quirks } from './quirks';
 
@@ -23,6 +23,7 @@ export interface Target {
   profile: Profile;
   quirks: Quirks;
   contextWindow: number;
+  sampling: Sampling | undefined;
 }
 
 /** What both vendors' SDKs take. */

@@ -1,4 +1,4 @@
-import { Profile } from '../model/profile';
+import { Protocol } from '../model/profile';
 import { ToolProtocol } from './protocol';
 import { catalogue } from './xml/catalogue';
 import { decode } from './xml/decode';
@@ -21,7 +21,8 @@ const xml: ToolProtocol = {
   decode
 };
 
-export const protocols: Record<Profile['protocol'], ToolProtocol> = {
+export const protocols: Record<Protocol, ToolProtocol> = {
   native,
-  xml
+  xml,
+  blocks: xml
 };

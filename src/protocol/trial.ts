@@ -14,10 +14,10 @@ const TOOL: ToolSpec = {
 
 /** Asks a model for one harmless tool call, and tells whether it made it. Throws as `stream` does. */
 export async function callsTools(
-  { profile, model }: Connection,
+  connection: Connection,
   signal: AbortSignal
 ): Promise<boolean> {
-  const protocol = protocols[profile.protocol];
+  const protocol = protocols[connection.protocol];
   const text = `Call ${TOOL.name} with the status "ready".`;
   const request = protocol.encode({
     system: `You act by calling tools.\n${protocol.catalogue([TOOL])}`,
@@ -25,7 +25,9 @@ export async function callsTools(
     tools: [TOOL]
   });
   let called = false;
-  const events = protocol.decode(model.stream(request, signal), [TOOL]);
+  const events = protocol.decode(connection.model.stream(request, signal), [
+    TOOL
+  ]);
   for await (const event of events) {
     called ||=
       event.type === 'call' &&

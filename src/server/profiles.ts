@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { connect, endpointOf, modelFacts } from '../model/connect';
+import { connect, endpointOf } from '../model/connect';
 import { Connection } from '../model/connection';
 import { Endpoint } from '../model/endpoint';
+import { modelFacts } from '../model/facts';
 import { ModelError } from '../model/model';
 import { profile } from '../model/profile';
 import { messageOf } from '../base/errors';
@@ -237,6 +238,8 @@ export class Profiles extends Observable {
 const UNTOLD = {
   contextWindow: null,
   vision: null,
+  callsTools: null,
+  parameters: null,
   selfHosted: false,
   settled: false
 };

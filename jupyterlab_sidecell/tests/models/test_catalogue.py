@@ -35,7 +35,7 @@ OLLAMA = {"/v1/models": {"data": [{"id": "m:latest", "owned_by": "library"}]}}
             OLLAMA
             | {"/api/ps": {"models": [{"name": "m:latest", "context_length": 9000}]}}
             | {"/api/show": {"capabilities": ["vision"]}},
-            Facts(9000, True, True),
+            Facts(9000, True, True, calls_tools=False),
         ),
         (OLLAMA | {"/api/show": {"parameters": "num_ctx   9000"}}, Facts(9000, None, True)),
         (OLLAMA, Facts(4096, None, True, settled=False)),

@@ -38,7 +38,7 @@ async def test_a_key_is_stored_privately_and_never_returned(call, save, jp_data_
     assert saved["hasKey"] and draft[1]["hasKey"]
     assert KEY not in json.dumps([saved, draft, await listing(call)])
     file = jp_data_dir / "sidecell" / "profiles.json"
-    assert json.loads(file.read_text())["version"] == 1
+    assert json.loads(file.read_text())["version"] == 2
     assert sys.platform == "win32" or stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
@@ -218,7 +218,7 @@ def test_an_address_is_taken_as_people_write_it(given, provider, url):
         ({"baseUrl": f"http://me:{KEY}@host"}, "cannot hold a password"),
         ({"baseUrl": f"http://host/v1?key={KEY}"}, "cannot hold a password"),
         ({"provider": "nobody"}, "not one of"),
-        ({"protocol": "json"}, "'native' or 'xml'"),
+        ({"protocol": "json"}, "'xml' or 'blocks'"),
         ({"contextWindow": "8k"}, "whole number"),
         ({"contextWindow": 8}, "at least"),
         ({"wireFormat": "grpc"}, "'chat', 'responses' or 'messages'"),

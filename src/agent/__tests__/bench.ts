@@ -60,6 +60,7 @@ export function setUp({
       connected.push(id);
       return {
         profile,
+        protocol: profile.protocol,
         model,
         contextWindow,
         vision,

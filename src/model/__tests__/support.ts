@@ -67,6 +67,7 @@ export function connectTo(
   return connect(
     {
       profile: whole,
+      protocol: whole.protocol,
       wire: { chat, responses, messages }[formatOf(whole)],
       timeout: 0,
       contextWindow: 128_000,

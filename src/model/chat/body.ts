@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Image } from '../../notebook/output';
 import { ownReplay, ReplyTurn, validTurns } from '../history';
 import { ModelRequest, ToolSpec } from '../model';
-import { capFor, effortFor } from '../options';
+import { capFor, effortFor, temperatureField } from '../options';
 import { Quirks } from '../quirks';
 import { dataUrl, nonEmpty, wellFormed } from '../text';
 import { Target } from '../wire';
@@ -53,6 +53,7 @@ export function chatBody(request: ModelRequest, target: Target): ChatBody {
       ...(quirks.needsReasoningOff && { reasoning_effort: 'none' })
     }),
     ...(cap && { [capField]: cap }),
+    ...temperatureField(target),
     ...(marksCache && { cache_control: { type: 'ephemeral' } }),
     stream: true,
     ...(!quirks.refusesUsageOption && {

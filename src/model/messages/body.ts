@@ -7,7 +7,7 @@ import { Block, blocksOf, layout } from '../blocks';
 import { AnsweredCall, ownReplay, validTurns } from '../history';
 import { parseJson } from '../../base/json';
 import { ModelRequest } from '../model';
-import { capFor } from '../options';
+import { capFor, temperatureField } from '../options';
 import { nonEmpty, wellFormed } from '../text';
 import { Target } from '../wire';
 import { Entry, thinkingFields } from './thinking';
@@ -42,6 +42,7 @@ export function messagesBody(
   return {
     model: profile.model,
     max_tokens: cap,
+    ...temperatureField(target),
     ...head,
     messages: withCacheMarks(entries),
     ...thinkingFields(entries, cap, target),

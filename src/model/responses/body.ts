@@ -5,7 +5,7 @@ import { Image } from '../../notebook/output';
 import { Block, blocksOf, layout } from '../blocks';
 import { ownReplay, ReplyTurn, validTurns } from '../history';
 import { ModelRequest } from '../model';
-import { capFor, effortFor } from '../options';
+import { capFor, effortFor, temperatureField } from '../options';
 import { dataUrl, nonEmpty, wellFormed } from '../text';
 import { Target } from '../wire';
 
@@ -41,6 +41,7 @@ export function responsesBody(
       reasoning: { effort, ...(summarizes && { summary: 'auto' }) }
     }),
     ...(cap && { max_output_tokens: cap }),
+    ...temperatureField(target),
     // The provider keeps no conversation, so its reasoning has to travel with the task.
     store: false,
     ...(!quirks.refusesEncryptedReasoning && {

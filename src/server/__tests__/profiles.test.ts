@@ -32,6 +32,8 @@ function profilesWith(ids, facts = () => ({})) {
   const usual = {
     contextWindow: 9000,
     vision: null,
+    callsTools: null,
+    parameters: null,
     selfHosted: true,
     settled: true
   };

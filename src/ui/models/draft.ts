@@ -5,7 +5,7 @@ export const BLANK: ProfileDraft = {
   provider: 'openai-compatible',
   baseUrl: '',
   model: '',
-  protocol: 'native',
+  protocol: 'auto',
   contextWindow: null,
   vision: null,
   compact: null,

@@ -81,11 +81,15 @@ function PromptOptions({ draft, change }: Props): ReactElement {
     <>
       <SelectField
         label={trans.__('Tool calls')}
-        hint={trans.__('XML works with models that have no function calling.')}
+        hint={trans.__(
+          'XML needs no function calling. Code blocks suit small models.'
+        )}
         value={draft.protocol}
         choices={[
+          ['auto', trans.__('Automatic')],
           ['native', trans.__('Native')],
-          ['xml', trans.__('XML')]
+          ['xml', trans.__('XML')],
+          ['blocks', trans.__('Code blocks')]
         ]}
         onChange={protocol => change({ protocol })}
       />

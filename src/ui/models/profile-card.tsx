@@ -23,6 +23,7 @@ export function ProfileCard(props: Props): ReactElement {
     model !== name && model,
     hostOf(baseUrl),
     protocol === 'xml' && trans.__('XML'),
+    protocol === 'blocks' && trans.__('code blocks'),
     fromEnvironment && trans.__('from the SIDECELL_* variables'),
     provided && trans.__('from your administrator')
   ];

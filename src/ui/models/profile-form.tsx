@@ -73,7 +73,7 @@ export function ProfileForm(props: Props): ReactElement {
       </div>
       <TrialOutcome
         trial={trial}
-        onUseXml={draft.protocol === 'native' ? retestWithXml : undefined}
+        onUseXml={draft.protocol === 'xml' ? undefined : retestWithXml}
       />
       {!!saving.error && (
         <Notice kind="error">{messageOf(saving.error)}</Notice>
