@@ -9,7 +9,7 @@ from ..project.roots import Roots
 from .choices import set_verdict
 from .config import USER_FILE, ConfigFile, document_of
 from .entry import EntryError, digest
-from .secrecy import HiddenText
+from .hidden_text import HiddenText
 from .servers import verdict_of
 
 PLAYWRIGHT = "@playwright/mcp@0.0.86"

@@ -1,4 +1,4 @@
-"""Which parts of a server's entry are secrets, and how the page is shown a file without them."""
+"""Which parts of a server's entry are secrets."""
 
 import os
 import re
@@ -17,7 +17,6 @@ URL_PASSWORD = re.compile(r"://[^\s/:@\"]*:(?P<secret>[^\s/@\"]+)@")
 JSON_FIELD = re.compile(r'"(?P<name>[\w.-]+)"\s*:\s*"(?P<secret>(?:[^"\\\n]|\\.)+)"')
 URL_OR_OPTION = re.compile(r"(?:[?&]|--)(?P<name>[\w.-]+)=(?P<secret>[^\s&\"\\]+)")
 TOKEN = re.compile(r"((?i:bearer|basic|token) )?\w[\w.+/=~-]{7,}")
-STAND_IN = re.compile(r"\$\{hidden:(\d+)\}")
 
 
 def is_secret(name: str, value: str) -> bool:
@@ -32,7 +31,7 @@ def is_path(value: str) -> bool:
 
 def secrets_in(text: str) -> Iterator[str]:
     """Passwords in URLs, and the values of query parameters and options with telling names."""
-    for start, end in _spans(text):
+    for start, end in secret_spans(text):
         yield from (text[start:end], unquote(text[start:end]))
 
 
@@ -44,21 +43,7 @@ def concealed(fields: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-class HiddenText:
-    """A file's text with `${hidden:N}` in place of each secret that is written in it."""
-
-    def __init__(self, original: str) -> None:
-        spans = _spans(original)
-        self._secrets = {str(n): original[start:end] for n, (start, end) in enumerate(spans, 1)}
-        self.text = original
-        for number, (start, end) in reversed(list(enumerate(spans, 1))):
-            self.text = f"{self.text[:start]}${{hidden:{number}}}{self.text[end:]}"
-
-    def restore(self, edited: str) -> str:
-        return STAND_IN.sub(lambda match: self._secrets.get(match[1], match[0]), edited)
-
-
-def _spans(text: str) -> list[tuple[int, int]]:
+def secret_spans(text: str) -> list[tuple[int, int]]:
     """In order, and without overlaps."""
     named = [*JSON_FIELD.finditer(text), *URL_OR_OPTION.finditer(text)]
     matches = [

@@ -146,6 +146,37 @@ async def test_the_editor_gets_no_secret_and_saving_loses_none(page, call):
     assert (await call("GET", "mcp", "files", "user", "other.json"))[0] == 403
 
 
+async def test_a_stand_in_names_one_secret_however_often_the_editor_saves(page, call):
+    def server(token):
+        return {"url": "https://a.example", "headers": {"Authorization": token}}
+
+    async def save(servers):
+        text = json.dumps({"mcpServers": servers})
+        status, answer = await call("PUT", *route, body=opened | {"text": text})
+        opened.update(answer if status == 200 else {})
+        return status, answer
+
+    def stored():
+        return json.loads(page.user_file.read_text())["mcpServers"]
+
+    route = ("mcp", "files", "user", "mcp.json")
+    a, b, c = (server(TOKEN + name) for name in "abc")
+    page.write({"b": b, "c": c})
+    _, opened = await call("GET", *route)
+    shown = json.loads(opened["text"])["mcpServers"]
+    for _ in range(2):
+        await save({"a": a} | shown)
+        assert stored() == {"a": a, "b": b, "c": c}
+    for _ in range(2):
+        await save({"c": shown["c"]})
+        assert stored() == {"c": c}
+
+    for unknown in (shown["b"], server("${hidden:1}"), server("${hidden:")):
+        status, answer = await save({"b": unknown})
+        assert (status, stored()) == (400, {"c": c})
+        assert "on line 1 stands for no secret" in answer["message"]
+
+
 async def test_saving_accepts_the_users_own_text_but_not_someone_elses(page, call):
     async def save():
         route = ("mcp", "files", "project", *PROJECT.split("/"))
