@@ -6,7 +6,7 @@ from traitlets.config import LoggingConfigurable
 import jupyterlab_sidecell.extension  # noqa: F401 (it defines every configurable class)
 from jupyterlab_sidecell.admin.strict import StrictConfigurable
 
-PAGE = Path(__file__).parents[2] / "docs" / "administering.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "server.md"
 
 
 def test_the_table_of_options_has_each_option_with_its_default():

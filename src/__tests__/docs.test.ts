@@ -19,48 +19,48 @@ const found = (paths, pattern) => [
 
 const PAGES = [...filesIn('.', /\.md$/, false), ...filesIn('docs', /\.md$/)];
 
-describe('tables (UPDATE_DOCS=1 rewrites them; then run prettier)', () => {
-  /** Compares the rows of the table with this first heading. `rowsFor` gets those that it has. */
-  function expectTable(page, heading, rowsFor) {
-    const table = new RegExp(`^(\\| ${heading} .*\n.*\n)((?:\\|.*\n)*)`, 'm');
-    const rows = () =>
-      [
-        ...read(page)
-          .match(table)[2]
-          .matchAll(/^\|(.*)\|$/gm)
-      ].map(([, row]) => row.split('|').map(cell => cell.trim()));
-    const wanted = rowsFor(rows());
+describe('generated lists (UPDATE_DOCS=1 rewrites them; then run prettier)', () => {
+  /** Expects the lines that match `block` to be `wanted`, apart from the padding of tables. */
+  function expectLines(page, block, wanted) {
     if (process.env.UPDATE_DOCS) {
-      const body = wanted.map(row => `| ${row.join(' | ')} |\n`).join('');
-      const text = read(page).replace(table, (_, head) => head + body);
+      const text = read(page).replace(block, () => wanted.join('\n') + '\n');
       writeFileSync(join(ROOT, page), text);
     }
-    expect(rows()).toEqual(wanted);
-    expect(rows().flat()).not.toContain('');
+    const [lines] = read(page).match(block);
+    expect(lines.replace(/ +/g, ' ').trim().split('\n')).toEqual(wanted);
   }
 
   it('has every tool, with its arguments and group', () => {
-    expectTable('docs/tools.md', 'Tool', rows =>
-      TOOLS.map(tool => {
-        const { properties, required = [] } = specOf(tool).parameters;
-        const name = `\`${tool.name}\``;
-        const args = Object.keys(properties).map(key =>
-          required.includes(key) ? `**${key}**` : key
-        );
-        const does = rows.find(row => row[0] === name)?.[1] ?? '';
-        return [name, does, args.join(', '), tool.group];
-      })
+    const page = 'docs/reference/tools.md';
+    const rows = TOOLS.map(tool => {
+      const { properties, required = [] } = specOf(tool).parameters;
+      const name = `\`${tool.name}\``;
+      const args = Object.keys(properties).map(key =>
+        required.includes(key) ? `**${key}**` : key
+      );
+      // What a tool does is written by hand, so it is taken from the page.
+      const row = new RegExp(`^\\| ${name} +\\| (.*?) +\\|`, 'm');
+      const does = read(page).match(row)?.[1] ?? '';
+      return [name, does, args.join(', '), tool.group];
+    });
+    expectLines(
+      page,
+      /(^\| `.*\n)+/m,
+      rows.map(row => `| ${row.join(' | ')} |`)
     );
+    expect(rows.flat()).not.toContain('');
   });
 
   it('has every setting, with its default', () => {
-    expectTable('docs/configuring.md', 'Setting', () =>
-      Object.entries(schema.properties).map(([key, setting]) => [
-        `\`${key}\``,
-        `\`${JSON.stringify(setting.default)}\``,
-        setting.description.replace(/\w+_\w+/g, '`$&`') +
+    expectLines(
+      'docs/reference/settings.md',
+      /(^- `.*\n)+/m,
+      Object.entries(schema.properties).map(
+        ([key, setting]) =>
+          `- \`${key}\` (\`${JSON.stringify(setting.default)}\`): ` +
+          setting.description.replace(/\w+_\w+/g, '`$&`') +
           (setting.enum ? ` One of \`${setting.enum.join('`, `')}\`.` : '')
-      ])
+      )
     );
   });
 });
@@ -80,7 +80,7 @@ it("names the server's SIDECELL_ variables, and no other", () => {
   const companion = filesIn('jupyterlab_sidecell', /\.py$/);
   const variables = /(?:SIDECELL_|\b(?:variable|number)\(")([A-Z_]+)/g;
   expect(
-    found(['docs/configuring.md'], /`SIDECELL_([A-Z_]+)`/g).sort()
+    found(['docs/reference/settings.md'], /`SIDECELL_([A-Z_]+)`/g).sort()
   ).toEqual(found(companion, variables).sort());
 });
 
@@ -108,10 +108,6 @@ it('has no link that leads nowhere', () => {
 });
 
 it('lists every page in the README', () => {
-  const listed = found(['README.md'], /\(docs\/([\w-]+\.md)\)/g);
-  expect(listed.sort()).toEqual(
-    filesIn('docs', /\.md$/)
-      .map(path => path.slice('docs/'.length))
-      .sort()
-  );
+  const listed = found(['README.md'], /\((docs\/[\w/-]+\.md)\)/g);
+  expect(listed.sort()).toEqual(filesIn('docs', /\.md$/).sort());
 });

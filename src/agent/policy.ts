@@ -3,7 +3,7 @@ import { Mode } from '../modes/mode';
 import { AddedSection } from '../prompt/context';
 import { effect, Effect } from '../task/entry';
 
-/** What the server's administrator has laid down. docs/administering.md describes it. */
+/** What the server's administrator has laid down. docs/reference/server.md describes it. */
 export const policy = z.object({
   lockProfiles: z.boolean(),
   /** Where the user's own profiles may point. Null for anywhere. */

@@ -116,7 +116,7 @@ const entryOf = <Type extends string, Shape extends z.ZodRawShape>(
   shape: Shape
 ) => z.object({ type: z.literal(type), ...shape }); // eslint-disable-line @typescript-eslint/explicit-function-return-type
 
-/** docs/task-log.md describes each kind. */
+/** docs/development/task-log.md describes each kind. */
 export const fact = z.discriminatedUnion('type', [
   entryOf('started', {
     version: z.number(),
