@@ -11,16 +11,30 @@ const ENTITIES: Record<string, string> = {
   quot: '"'
 };
 
-/** What a terminal would show: no colours, and only the last state of a line that was redrawn. */
+/** What a terminal would show: no colours, and the last state of a line that was redrawn. */
 export function terminalText(text: string): string {
-  const plain = text.replace(ESCAPES, '');
-  if (!plain.includes('\r')) {
-    return plain;
+  return redraw(text.replace(ESCAPES, ''));
+}
+
+/** Applies carriage returns and backspaces as JupyterLab does before it stores a stream: by overwriting. */
+export function redraw(text: string): string {
+  return /[\r\b]/.test(text)
+    ? text.split('\n').map(redrawLine).join('\n')
+    : text;
+}
+
+function redrawLine(line: string): string {
+  let [written, rest] = ['', ''];
+  for (const part of line.split(/([\r\b])/)) {
+    if (part === '\r') {
+      [written, rest] = ['', written + rest];
+    } else if (part === '\b') {
+      written = written.slice(0, -1);
+    } else {
+      [written, rest] = [written + part, rest.slice(part.length)];
+    }
   }
-  return plain
-    .split('\n')
-    .map(line => line.split('\r').findLast(part => part !== '') ?? '')
-    .join('\n');
+  return written + rest;
 }
 
 /** Long runs of one case, such as DNA or digits, are content. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Output, parseOutputs } from '../notebook/output';
-import { redraw } from './redraw';
+import { redraw } from '../base/plain-text';
 
 /** Characters kept of each of a cell's streams, and of all its other outputs. */
 export const LIMITS = { stream: 2_000_000, rich: 20_000_000 };

@@ -3,7 +3,6 @@ import { Image, Output } from '../notebook/output';
 import { describeOutputs } from '../describe/output-text';
 import { terminalText } from '../base/plain-text';
 import { isTransient } from './noise';
-import { redraw } from './redraw';
 
 /** A Python warning, with the line of code that it quotes. */
 const WARNING = /^.{1,500}?:\d+: (\w*Warning:.*)\n?(?: {2}\S.*\n?)?/gm;
@@ -45,7 +44,7 @@ function streamOf(outputs: readonly Output[], name: string): string {
   const chunks = outputs.map(output =>
     output.output_type === 'stream' && output.name === name ? output.text : ''
   );
-  return terminalText(redraw(chunks.join('')));
+  return terminalText(chunks.join(''));
 }
 
 function linesOf(text: string): string[] {
