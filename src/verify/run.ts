@@ -1,10 +1,12 @@
 import { untilAborted } from '../base/abort';
 import { terminalText } from '../base/plain-text';
-import { Collector, KernelEvent } from './collector';
+import { Collector, KernelMessage } from '../notebook/collector';
 import { compare } from './compare';
 import { Draw } from './pixels';
 import { CellResult, CodeCell, Failure } from './report';
 import { isMarked, pending } from './tags';
+
+export const LIMITS = { streams: 2_000_000, total: 20_000_000 };
 
 /** How a cell's code ended. */
 export type Ending = 'ok' | 'kernel-lost' | Failure;
@@ -14,7 +16,7 @@ export interface CleanKernel {
   /** Runs code without stdin, and resolves after its last message. */
   execute(
     code: string,
-    listener: (event: KernelEvent) => void
+    listener: (message: KernelMessage) => void
   ): Promise<Ending>;
   /** Resolves when the kernel is gone. */
   shutDown(): Promise<void>;
@@ -45,10 +47,10 @@ export async function runCells(
     if (isMarked(cell, 'skip')) {
       continue;
     }
-    const collector = new Collector();
-    const listener = (event: KernelEvent): void => {
-      collector.add(event);
-      updatable.forEach(earlier => earlier.collector.update(event));
+    const collector = new Collector(LIMITS);
+    const listener = (message: KernelMessage): void => {
+      collector.add(message);
+      updatable.forEach(earlier => earlier.collector.updateDisplay(message));
     };
     const ending = await execute(kernel, cell.source, listener, signal);
     if (!ending) {
@@ -59,7 +61,7 @@ export async function runCells(
     if (ending === 'kernel-lost') {
       break;
     }
-    if (collector.updatable) {
+    if (collector.cell.updatable) {
       updatable.push(ran);
     }
   }
@@ -72,7 +74,7 @@ export async function runCells(
 async function execute(
   kernel: CleanKernel,
   code: string,
-  listener: (event: KernelEvent) => void,
+  listener: (message: KernelMessage) => void,
   signal: AbortSignal
 ): Promise<Ending | undefined> {
   try {
@@ -102,10 +104,10 @@ async function judge(
   if (!cell.outputs || isMarked(cell, 'ignore-output')) {
     return { ...result, status: 'same' };
   }
-  const { cut } = collector;
+  const { cut } = collector.cell;
   const difference = await compare(
     cell.outputs,
-    collector.outputs(),
+    collector.cell.outputs(),
     draw,
     cut
   );

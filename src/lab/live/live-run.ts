@@ -3,10 +3,11 @@ import { PromiseDelegate } from '@lumino/coreutils';
 import { Signal } from '@lumino/signaling';
 import * as z from 'zod/mini';
 import { within } from '../../base/abort';
+import { Collector } from '../../notebook/collector';
 import { Run, RunOutcome } from '../../notebook/kernel';
 import { Output } from '../../notebook/output';
 import { KernelWatch, Loss } from './kernel-watch';
-import { RunOutputs } from './run-outputs';
+import { MASK } from '../../kernel-client/live/passwords';
 import {
   isAborted,
   parentOf,
@@ -39,7 +40,7 @@ export class LiveRun implements Run {
   private readonly early = new PromiseDelegate<RunOutcome>();
   private readonly replied = new PromiseDelegate<z.infer<typeof reply>>();
   private readonly idle = new PromiseDelegate<void>();
-  private readonly gathered = new RunOutputs();
+  private readonly gathered = new Collector();
   private readonly inputListeners: ((waiting: boolean) => void)[] = [];
   private input: KernelMessage.IInputRequestMsg | undefined;
   private id: string | undefined;
@@ -117,7 +118,9 @@ export class LiveRun implements Run {
     } else if (this.input && KernelMessage.isInputReplyMsg(message)) {
       const { prompt, password } = this.input.content;
       const answer = 'value' in message.content ? message.content.value : '';
-      this.gathered.addInput(prompt, answer, password);
+      // JupyterLab echoes a prompt with its answer.
+      const text = `${prompt}${password ? MASK : answer}\n`;
+      this.gathered.cell.add({ output_type: 'stream', name: 'stdout', text });
       this.setInput(undefined);
     } else if (this.id && parentOf(message).msg_id === this.id) {
       this.onAnswer(message);

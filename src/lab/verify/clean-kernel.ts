@@ -10,7 +10,6 @@ import { PromiseDelegate } from '@lumino/coreutils';
 import { z } from 'zod';
 import { messageOf, Refusal } from '../../base/errors';
 import { parseOutputs } from '../../notebook/output';
-import { KernelEvent } from '../../verify/collector';
 import { Failure } from '../../verify/report';
 import { CleanKernel, Ending } from '../../verify/run';
 import { Companion, CompanionError } from '../../server/companion';
@@ -104,7 +103,7 @@ class LeasedKernel implements CleanKernel {
 
   execute(
     code: string,
-    listener: (event: KernelEvent) => void
+    listener: (message: KernelMessage.IMessage) => void
   ): Promise<Ending> {
     const ending = this.request(code, listener).catch(
       (): Ending => 'kernel-lost'
@@ -122,7 +121,7 @@ class LeasedKernel implements CleanKernel {
 
   private async request(
     code: string,
-    listener: (event: KernelEvent) => void
+    listener: (message: KernelMessage.IMessage) => void
   ): Promise<Ending> {
     const { iopubMessage } = this.connection;
     const future = this.connection.requestExecute({
@@ -133,7 +132,7 @@ class LeasedKernel implements CleanKernel {
     // The future itself is not told of updates to another cell's display.
     const forward = (_: unknown, message: KernelMessage.IMessage): void => {
       if (message.parent_header.msg_id === future.msg.header.msg_id) {
-        listener({ type: message.header.msg_type, content: message.content });
+        listener(message);
       }
     };
     let ending: Ending = 'ok';
@@ -146,10 +145,11 @@ class LeasedKernel implements CleanKernel {
       );
     };
     iopubMessage.connect(forward);
-    const { content } = await future.done.finally(() =>
+    const reply = await future.done.finally(() =>
       iopubMessage.disconnect(forward)
     );
-    listener({ type: 'execute_reply', content });
+    listener(reply);
+    const { content } = reply;
     const [failure] = parseOutputs([{ ...content, output_type: 'error' }]);
     return content.status !== 'ok' && failure?.output_type === 'error'
       ? failure

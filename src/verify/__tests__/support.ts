@@ -52,7 +52,7 @@ export function bench(specs, script = {}) {
       return new Promise(() => {});
     }
     step.forEach(({ output_type: type, ...content }) =>
-      listener({ type, content })
+      listener({ header: { msg_type: type }, content })
     );
     return step.find(it => it.output_type === 'error') ?? 'ok';
   };

@@ -1,6 +1,6 @@
 import { displayed, printed, raised } from '../../workspace/__tests__/memory';
 import { english } from '../../base/__tests__/translation';
-import { LIMITS } from '../collector';
+import { LIMITS } from '../run';
 import { isOk } from '../report';
 import { verdictOf } from '../wording';
 import { bench, value } from './support';
@@ -209,7 +209,7 @@ test('judges a display by its last state, which a later cell may set', async () 
 
 test('compares the start of an endless output, and says so', async () => {
   const chunk = printed('0123456\n'.repeat(10_000));
-  const flood = Array(Math.ceil(LIMITS.stream / chunk.text.length) + 5).fill(
+  const flood = Array(Math.ceil(LIMITS.streams / chunk.text.length) + 5).fill(
     chunk
   );
   expect(await shows(flood, flood)).toMatchObject({
