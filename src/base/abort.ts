@@ -32,16 +32,19 @@ export async function within<T>(
 }
 
 const LINGER_MS = 500;
-const lingerers = new WeakMap<AbortSignal, AbortSignal>();
+const delayedSignals = new WeakMap<AbortSignal, AbortSignal>();
 
-/** Aborts a moment after `signal`: time to wind up, but not to wait for a server that has gone quiet. */
+/**
+ * A signal that aborts shortly after `signal`. That leaves time to clean up, without
+ * waiting long for a server that has gone quiet.
+ */
 export function lingering(signal: AbortSignal): AbortSignal {
-  const known = lingerers.get(signal);
+  const known = delayedSignals.get(signal);
   if (known) {
     return known;
   }
   const later = new AbortController();
-  lingerers.set(signal, later.signal);
+  delayedSignals.set(signal, later.signal);
   const start = (): unknown =>
     setTimeout(() => later.abort(signal.reason), LINGER_MS);
   if (signal.aborted) {

@@ -2,7 +2,7 @@ import { estimateTokenCount } from 'tokenx';
 
 const SAMPLE = 20_000;
 
-/** An estimate of a text's tokens. A long text is sampled, so that 5 MB cost no more than 60 KB. */
+/** Estimates a text's tokens. A long text is sampled, so that 5 MB take no longer than 60 KB. */
 export function countTokens(text: string): number {
   if (text.length <= 3 * SAMPLE) {
     return estimate(text);
@@ -27,7 +27,7 @@ function estimate(text: string): number {
   return estimateTokenCount(text) + Math.ceil(missed);
 }
 
-/** The longest start, or end, of a text that fits, cut at a line break where one is near. */
+/** The longest start or end of a text that fits in `tokens`, cut at a line break if one is near. */
 export function fitting(
   text: string,
   tokens: number,
@@ -78,7 +78,10 @@ export function cutMiddle(
   return start.trimEnd() + mark(start.length, count) + end;
 }
 
-/** The most that each of some texts may take, once the short ones have left their spare room to the long. */
+/**
+ * The size limit for each of several texts that share `room`. Short texts leave more for
+ * long ones.
+ */
 export function fairShare(room: number, sizes: readonly number[]): number {
   let left = room;
   for (const [at, size] of sizes.toSorted((a, b) => a - b).entries()) {

@@ -37,7 +37,7 @@ function redrawLine(line: string): string {
   return written + rest;
 }
 
-/** Long runs of one case, such as DNA or digits, are content. */
+/** Requires mixed case, so that long runs of DNA or digits are not mistaken for base64. */
 function isEncoded(run: string): boolean {
   return /[a-z]/.test(run) && /[A-Z]/.test(run) && /[\d+/]/.test(run);
 }

@@ -1,9 +1,9 @@
 import { terminalText } from './plain-text';
 
-/** Characters kept of the start, and of the end. */
+/** How many characters are kept at the start, and again at the end. */
 const KEPT = 32_000;
 
-/** A command's output in bounded memory: the start and the end of it, as a terminal would show them. */
+/** Collects a command's output in bounded memory, by keeping only its start and its end. */
 export class Transcript {
   dropped = 0;
   private start = '';

@@ -16,7 +16,7 @@ export interface Call {
   args: Record<string, unknown>;
 }
 
-/** What a server says of its own tools is not trusted, so any call may change something. */
+/** The warning for a read-only mode. Any call may change something, whatever its server claims. */
 export function cautionIn({ mode, trans }: ToolContext): string | undefined {
   return changesNothing(mode)
     ? trans.__(
@@ -33,7 +33,7 @@ export function proposeCall(
 ): Proposal {
   const server = reach.server(call.server);
   const { name, inputSchema } = reach.tool(server, call.tool);
-  const args = withoutPadding(call.args, inputSchema);
+  const args = withoutNulls(call.args, inputSchema);
   const json = JSON.stringify(args, null, 2);
   return {
     title: context.trans.__('Call %1 on %2', name, call.server),
@@ -42,7 +42,7 @@ export function proposeCall(
     preapproved: ruleOf(server.entry, name) === 'allow',
     scope: `${call.server}: ${name}`,
     run: control => {
-      // While the user was deciding, it may have been switched off or replaced.
+      // The server may have been switched off or replaced while the user was deciding.
       if (reach.server(call.server) !== server) {
         throw new Error('The server has changed, so nothing was called.');
       }
@@ -70,7 +70,7 @@ async function carryOut(
   return { ...result, text: text + toolChanges(before, reach.toolsOf(server)) };
 }
 
-/** The tool list holds still within a task, so a change is told with the call that made it. */
+/** A task's tool list never changes, so new and removed tools are reported in the call's result. */
 function toolChanges(before: ServerTool[], after: ServerTool[]): string {
   const only = (tools: ServerTool[], others: ServerTool[]): string =>
     namesOf(
@@ -85,8 +85,11 @@ function toolChanges(before: ServerTool[], after: ServerTool[]): string {
   );
 }
 
-/** Models write null for an argument that they mean to leave out. It stays where a schema takes it. */
-function withoutPadding(
+/**
+ * Drops null arguments unless the schema allows null, since models write it to mean "not
+ * given".
+ */
+function withoutNulls(
   args: Call['args'],
   { properties }: ServerTool['inputSchema']
 ): Call['args'] {

@@ -5,7 +5,7 @@ import { ServerTool } from './server-tool';
 import { oneLine } from './text';
 
 const SUMMARY = 120;
-/** A search that finds no more than this shows the schemas at once, which saves a request. */
+/** A search with at most this many results includes their schemas, which saves a request. */
 const FEW = 3;
 
 interface Query {
@@ -19,7 +19,7 @@ interface Found {
   tool: ServerTool;
 }
 
-/** The answer to a look-up of tools. */
+/** The result of `describe_mcp_tools`. */
 export function describeServers(reach: Reach, asked: Query): string {
   const { server_name: name, tool_names: names = [], query = '' } = asked;
   const servers = name ? [reach.server(name)] : reach.servers();
@@ -50,7 +50,7 @@ function named(all: Found[], names: string[]): Found[] {
   return all.filter(({ tool }) => names.includes(tool.name));
 }
 
-/** Those that have the most of the query's words. */
+/** The tools that match the most words of the query. */
 function matching(all: Found[], query: string): Found[] {
   const words = query.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const scores = all.map(({ tool }) => {

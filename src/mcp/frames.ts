@@ -3,7 +3,7 @@ import { ServerEntry } from './listing';
 
 const id = z.number();
 
-/** What the companion sends: of a process its messages and log, of an HTTP server its responses. */
+/** What the companion sends: a process's messages and log, or an HTTP server's responses. */
 export const incoming = z.discriminatedUnion('type', [
   z.object({ type: z.literal('message'), text: z.string() }),
   z.object({ type: z.literal('log'), lines: z.array(z.string()) }),
@@ -30,7 +30,7 @@ export type Outgoing =
     }
   | { type: 'abort'; id: number };
 
-/** The way to one server. Closing it ends the server's process. */
+/** A connection to one server, through the companion. Closing it ends the server's process. */
 export interface Channel {
   send(frame: Outgoing): void;
   close(): void;

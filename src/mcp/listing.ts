@@ -11,16 +11,16 @@ export type Rule = z.infer<typeof rule>;
 
 const serverEntry = z.object({
   name: z.string(),
-  /** Tells servers of one name apart by their files. */
+  /** Distinguishes servers that have the same name in different files. */
   id: z.string(),
-  /** Changes with the program or the address, which the page is never told. */
+  /** Changes when the program or the address does. The page is never told either of them. */
   revision: z.string(),
   source,
   transport: z.enum(['stdio', 'http']),
   /** In seconds. */
   timeout: z.number(),
   enabled: z.boolean(),
-  /** By tool. The rule of any other is `ask`. */
+  /** The rule for each tool. Tools that are not listed have `ask`. */
   rules: z.array(z.tuple([z.string(), rule])),
   ignoresAlwaysAllow: z.boolean()
 });
@@ -31,12 +31,12 @@ const configFile = z.object({
   revision: z.string(),
   verdict: z.enum(['pending', 'accepted', 'declined']),
   faults: z.array(z.string()),
-  /** What its servers would start or contact, unless it is accepted. */
+  /** What the file's servers would start or contact. Empty once the file is accepted. */
   review: z.array(z.object({ name: z.string(), summary: z.string() }))
 });
 export type ConfigFile = z.infer<typeof configFile>;
 
-/** What the companion has found for a notebook. The servers are those of accepted files. */
+/** The MCP files that apply to a notebook, and the servers of the accepted ones. */
 export const listing = z.object({
   files: z.array(configFile),
   servers: z.array(serverEntry)

@@ -7,7 +7,10 @@ const KEPT = 10;
 /** Tokens kept free for notes beside a result. */
 const MARGIN = 200;
 
-/** The latest results that were over budget, so that the model can read on without a second call. */
+/**
+ * Keeps the latest results that were over budget, so that the model can read the rest
+ * without calling the tool again.
+ */
 export class LongResults {
   private readonly texts = new Map<string, string>();
 
@@ -15,7 +18,7 @@ export class LongResults {
     return uri.startsWith(SCHEME);
   }
 
-  /** The text, or its start and end with how to read the rest. */
+  /** Returns the text if it fits, or else its start and end with a hint on reading the rest. */
   fit(text: string, budget: number): string {
     if (countTokens(text) <= budget - MARGIN) {
       return text;

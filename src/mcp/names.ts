@@ -1,9 +1,9 @@
 import { fingerprint } from '../base/fingerprint';
 
-/** The longest that every provider takes. */
+/** The longest tool name that every provider accepts. */
 const LONGEST = 64;
 
-/** A name for a server's tool that providers take, and that is not among those `taken`. */
+/** A name for a server's tool that providers accept and that is not already `taken`. */
 export function nativeName(
   server: string,
   tool: string,

@@ -11,7 +11,7 @@ import { Offering, ServerTool } from './server-tool';
 import { oneLine } from './text';
 import { generalTools } from './tools';
 
-/** What schemas may take of each request: tokens, a share of the window, and tools. */
+/** How much of each request the schemas may use: tokens, share of the window, and tools. */
 const MOST_TOKENS = 8000;
 const MOST_SHARE = 1 / 8;
 const MOST_TOOLS = 64;
@@ -20,13 +20,13 @@ const LONGEST_DESCRIPTION = 1024;
 const LONGEST_INSTRUCTIONS = 600;
 const LONGEST_NAMES = 1000;
 
-/** A server as a task first saw it. Without an offering, it was still starting. */
+/** A server as a task first saw it. `offering` is undefined if it was still starting. */
 export interface Snapshot {
   server: Server;
   offering: Offering | undefined;
 }
 
-interface Spelled {
+interface InlineTool {
   tool: ServerTool;
   description: string;
   parameters: Record<string, unknown>;
@@ -34,11 +34,14 @@ interface Spelled {
 
 interface Share extends Snapshot {
   tools: ServerTool[];
-  /** Those whose schemas each request carries. */
-  spelled: Spelled[];
+  /** The tools whose schemas are sent with each request. */
+  inlineTools: InlineTool[];
 }
 
-/** The tools and the lines of the prompt for some servers. The same input gives the same bytes. */
+/**
+ * The tools and prompt lines for these servers. The result is deterministic, so it can be
+ * cached.
+ */
 export function offerOf(
   snapshots: Snapshot[],
   reach: Reach,
@@ -62,37 +65,37 @@ export function offerOf(
 
 function shareOf({ server, offering }: Snapshot, reach: Reach): Share {
   const tools = reach.toolsOf(server, offering?.tools ?? []);
-  const spelled = tools.flatMap(tool => {
+  const inlineTools = tools.flatMap(tool => {
     const parameters = portableSchema(tool.inputSchema);
     const about = tool.description.trim() || tool.name;
     const description = oneLine(about, LONGEST_DESCRIPTION);
     return parameters ? [{ tool, description, parameters }] : [];
   });
-  return { server, offering, tools, spelled };
+  return { server, offering, tools, inlineTools };
 }
 
-/** A server's schemas are all there or all looked up. The smallest servers come first. */
+/** Includes either all of a server's schemas or none, starting with the smallest server. */
 function withinBudget(shares: Share[], budget: number): Share[] {
   const costs = shares.map(share => ({
     share,
-    cost: countTokens(share.spelled.map(lineOf).join(''))
+    cost: countTokens(share.inlineTools.map(lineOf).join(''))
   }));
   const fitting = new Set<Share>();
   let [tokens, count] = [0, 0];
   for (const { share, cost } of costs.sort((a, b) => a.cost - b.cost)) {
     tokens += cost;
-    count += share.spelled.length;
+    count += share.inlineTools.length;
     if (tokens <= budget && count <= MOST_TOOLS) {
       fitting.add(share);
     }
   }
-  return shares.map(it => (fitting.has(it) ? it : { ...it, spelled: [] }));
+  return shares.map(it => (fitting.has(it) ? it : { ...it, inlineTools: [] }));
 }
 
 function nativeTools(shares: Share[], reach: Reach): Tool[] {
   const taken = new Set<string>();
-  return shares.flatMap(({ server: { entry }, spelled }) =>
-    spelled.map(({ tool, description, parameters }): Tool => {
+  return shares.flatMap(({ server: { entry }, inlineTools }) =>
+    inlineTools.map(({ tool, description, parameters }): Tool => {
       const name = nativeName(entry.name, tool.name, taken);
       const call = { server: entry.name, tool: tool.name };
       taken.add(name);
@@ -111,23 +114,25 @@ function nativeTools(shares: Share[], reach: Reach): Tool[] {
 }
 
 function linesOf(share: Share, native: boolean): string {
-  const { server, offering, tools, spelled } = share;
-  const others = tools.filter(tool => !spelled.some(it => it.tool === tool));
+  const { server, offering, tools, inlineTools } = share;
+  const others = tools.filter(
+    tool => !inlineTools.some(it => it.tool === tool)
+  );
   const lines = [
     `## ${server.entry.name}`,
     offering
       ? oneLine(offering.instructions, LONGEST_INSTRUCTIONS)
       : 'Starting.',
     offering?.hasResources && 'It has resources.',
-    native && spelled.length > 0 && 'Its tools are among yours.',
-    ...(native ? [] : spelled.map(lineOf)),
+    native && inlineTools.length > 0 && 'Its tools are among yours.',
+    ...(native ? [] : inlineTools.map(lineOf)),
     others.length > 0 &&
       `Tools to look up (${others.length}): ${namesOf(others, LONGEST_NAMES)}`
   ];
   return `\n${lines.filter(Boolean).join('\n')}`;
 }
 
-function lineOf({ tool, description, parameters }: Spelled): string {
+function lineOf({ tool, description, parameters }: InlineTool): string {
   const schema = JSON.stringify({ ...parameters, type: undefined });
   return `- ${oneLine(tool.name, LONGEST_NAMES)}: ${description} Arguments: ${schema}`;
 }

@@ -8,7 +8,10 @@ import { oneLine } from './text';
 
 const LONGEST_LIST = 1500;
 
-/** The servers and tools that a task can reach at this moment, whatever its prompt was told. */
+/**
+ * The servers and tools that a task can use right now, which may differ from those in its
+ * prompt.
+ */
 export class Reach {
   constructor(
     readonly servers: () => Server[],
@@ -17,7 +20,7 @@ export class Reach {
     readonly results: LongResults
   ) {}
 
-  /** Throws a `Refusal` that names the others. */
+  /** Finds a running server, or throws a `Refusal` that lists the available ones. */
   server(name: string | undefined): Server {
     const all = this.servers();
     const server = all.find(({ entry }) => entry.name === name);
@@ -34,7 +37,7 @@ export class Reach {
     return server;
   }
 
-  /** Those of some tools, by default the server's present ones, that are switched on. */
+  /** Filters out the tools that are switched off. `tools` defaults to the server's current ones. */
   toolsOf({ entry, offering }: Server, tools = offering?.tools): ServerTool[] {
     return (tools ?? []).filter(
       ({ name }) =>
@@ -43,7 +46,7 @@ export class Reach {
     );
   }
 
-  /** Throws a `Refusal` that names the others. */
+  /** Finds a tool, or throws a `Refusal` that lists the available ones. */
   tool(server: Server, name: string): ServerTool {
     const { entry } = server;
     const tools = this.toolsOf(server);

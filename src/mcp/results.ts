@@ -67,7 +67,7 @@ function joined(parts: Part[]): ToolResult {
   return { text: lines.join('\n') || nothing, images };
 }
 
-/** Most servers say the same twice, as data and as text. The model need not read both. */
+/** Most servers send each result twice, as data and as text. The model needs only one of them. */
 function isRepeated(data: unknown, content: ContentBlock[]): boolean {
   const said = content
     .map(block => (block.type === 'text' ? block.text : JSON.stringify(block)))

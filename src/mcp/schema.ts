@@ -8,13 +8,14 @@ const TYPES = 'string number integer boolean object array null'.split(' ');
 const BOUNDS = ['minimum', 'maximum'];
 const ARGUMENT_NAME = /^[\w.-]{1,64}$/;
 const LONGEST_DESCRIPTION = 500;
-/** A schema that refers to itself ends here, in one that allows anything. */
+/** Beyond this depth anything is allowed, which ends the expansion of recursive schemas. */
 const DEEPEST = 8;
 const MOST_NODES = 500;
 
 /**
- * A tool's arguments in the keywords that every provider takes, with references written out. It
- * may allow more than the original, which the server enforces. Undefined if there is no such form.
+ * Rewrites a schema with only the keywords that every provider accepts, and with
+ * references expanded. The result may allow more than the original, which the server
+ * still enforces. Returns undefined if the schema cannot be written that way.
  */
 export function portableSchema(root: Schema): Schema | undefined {
   let nodes = 0;
@@ -28,7 +29,7 @@ export function portableSchema(root: Schema): Schema | undefined {
       ...(typeof $ref === 'string' ? [follow(root, $ref)] : []),
       ...listOf(allOf)
     ];
-    const own = keywordsOf(given, schema => settled(part(schema)));
+    const own = keywordsOf(given, schema => dropUnknownRequired(part(schema)));
     return [...parts.map(part), own].reduce(merge);
   };
   const { properties = {}, required, anyOf } = rewrite(root, 0);
@@ -37,11 +38,11 @@ export function portableSchema(root: Schema): Schema | undefined {
     nodes > MOST_NODES ||
     !names.every(it => ARGUMENT_NAME.test(it))
     ? undefined
-    : settled({ type: 'object', properties, required });
+    : dropUnknownRequired({ type: 'object', properties, required });
 }
 
 /** Some providers refuse a schema that requires what it does not describe. */
-function settled({ required, ...schema }: Schema): Schema {
+function dropUnknownRequired({ required, ...schema }: Schema): Schema {
   const names = Object.keys(
     isObject(schema.properties) ? schema.properties : {}
   );
@@ -57,7 +58,7 @@ function keywordsOf(given: Schema, inner: (schema: unknown) => Schema): Schema {
   const entries = Object.entries(isObject(properties) ? properties : {}).filter(
     ([name]) => isPlainText(name)
   );
-  const bounds = BOUNDS.filter(key => isModest(given[key]));
+  const bounds = BOUNDS.filter(key => isUsefulBound(given[key]));
   return {
     ...(types.length > 0 && { type: types.length > 1 ? types : types[0] }),
     ...(typeof description === 'string' && {
@@ -91,7 +92,7 @@ function merge(first: Schema, second: Schema): Schema {
   };
 }
 
-/** Nothing is fetched: a reference to another document allows anything. */
+/** Resolves a `$ref` within the schema. Other documents are not fetched, and allow anything. */
 function follow(root: Schema, reference: string): unknown {
   const [document, ...path] = reference.split('/');
   return path.reduce<unknown>(
@@ -104,8 +105,8 @@ function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** Generators give every integer the bounds of its type, which only cost tokens. */
-function isModest(value: unknown): boolean {
+/** Schema generators give every integer the bounds of its type, which would only waste tokens. */
+function isUsefulBound(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) < 2 ** 31 - 1;
 }
 

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
-/** A tool as its server describes it. Only a name is needed, so that a sloppy one is still usable. */
+/**
+ * A tool as its server describes it. Only the name is required, so that sloppy tools
+ * still work.
+ */
 export const serverTool = z.object({
   name: z.string().min(1),
   description: z.string().catch(''),
@@ -8,9 +11,9 @@ export const serverTool = z.object({
 });
 export type ServerTool = z.infer<typeof serverTool>;
 
-/** What a server has said of itself. It is replaced as a whole when the tools change. */
+/** What a server reports about itself. It is replaced as a whole when the tools change. */
 export interface Offering {
-  /** The protocol's, such as 2026-07-28. */
+  /** The protocol revision, such as 2026-07-28. */
   revision: string;
   instructions: string;
   tools: ServerTool[];

@@ -8,7 +8,7 @@ import type { Session } from './session';
 
 const LOG_LINES = 200;
 const LOG_WIDTH = 1000;
-/** How long messages wait for a server to start. A slower one joins later. */
+/** How long a message waits for a server to start. A slower server joins with a later message. */
 const PATIENCE_MS = 15_000;
 
 export type State = 'stopped' | 'starting' | 'running' | 'failed';
@@ -18,14 +18,14 @@ interface Run {
   end: AbortController;
 }
 
-/** A configured server over all its runs: its state, its log and what it last offered. */
+/** A configured server, which keeps its state, log and last offering across restarts. */
 export class Server {
   state: State = 'stopped';
   /** Why it has failed. */
   fault = '';
   log: string[] = [];
   offering: Offering | undefined;
-  /** Resolves once the start has ended either way, or has taken too long to wait for. */
+  /** Resolves once the server has started, has failed, or has taken too long to wait for. */
   settled: Promise<unknown> = Promise.resolve();
   private run: Run | undefined;
 
@@ -37,7 +37,7 @@ export class Server {
     private readonly changed: () => void
   ) {}
 
-  /** Starts the server again if need be, as after a crash or a night's sleep. */
+  /** Restarts the server if necessary, for example after a crash or after the computer slept. */
   session(): Promise<Session> {
     return (this.run ?? this.start()).session;
   }

@@ -9,15 +9,18 @@ interface Options {
   openChannel: OpenChannel;
 }
 
-/** What applies to the notebooks of one folder. */
+/** The MCP files and servers that apply to the notebooks of one folder. */
 export interface Setup {
   files: ConfigFile[];
   servers: Server[];
-  /** Why the files could not be read this time. The rest is then as it was last read. */
+  /** Why the files could not be read this time. The other fields then keep their last values. */
   failure?: string;
 }
 
-/** The page's servers. One that several folders share runs once, and only while one lists it. */
+/**
+ * The page's servers. A server that several folders share runs once, while any of them
+ * lists it.
+ */
 export class Servers extends Observable {
   private readonly setups = new Map<string, Setup & { notebook: string }>();
   private readonly known = new Map<string, Server>();
@@ -28,12 +31,12 @@ export class Servers extends Observable {
     super();
   }
 
-  /** Undefined until it has been read. */
+  /** Undefined until `refresh` has read the notebook's files. */
   setupOf(notebook: string): Setup | undefined {
     return this.setups.get(folderOf(notebook));
   }
 
-  /** Reads the files for some notebooks, and those of each server that runs, as they are now. */
+  /** Reads the MCP files again, for these notebooks and for every running server. */
   refresh(...notebooks: string[]): Promise<void> {
     // One at a time, so that an old answer never replaces a newer one.
     const next = this.reading.then(async () => {
@@ -50,7 +53,7 @@ export class Servers extends Observable {
     return next;
   }
 
-  /** Starts those of a notebook's servers that are switched on and have not been tried. */
+  /** Starts the notebook's enabled servers, except those that are running or have failed. */
   start(notebook: string): Server[] {
     const wanted = this.enabled(notebook);
     wanted.filter(it => it.state === 'stopped').forEach(it => it.start());

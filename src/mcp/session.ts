@@ -33,11 +33,11 @@ interface Options extends Events {
   openChannel: (receive: (frame: Incoming) => void) => Channel;
   /** Called before `open` resolves, and again whenever the tools have changed. */
   offered: (offering: Offering) => void;
-  /** Ends the session. Its reason is what waiting requests fail with. */
+  /** Ends the session. Pending requests fail with its reason. */
   signal: AbortSignal;
 }
 
-/** One run of a server, spoken to by the official client. This is all that loads that client. */
+/** One run of a server, through the official client. That client loads only with this module. */
 export class Session {
   private readonly client: Client;
   private listing: Promise<void> = Promise.resolve();
@@ -58,8 +58,9 @@ export class Session {
   }
 
   /**
-   * Over HTTP, the newest revision is tried first. A process is first offered the older handshake,
-   * which a new server refuses cleanly, whereas many an old one hangs at what it does not know.
+   * Over HTTP, the newest revision is tried first. A process is offered the older
+   * handshake first, because new servers refuse it cleanly, whereas many old servers hang
+   * on the new one.
    */
   static async open(options: Options): Promise<Session> {
     const isHttp = options.entry().transport === 'http';
@@ -95,7 +96,7 @@ export class Session {
         }
       )
     );
-    // A call that changes the tools should be able to say so.
+    // Wait for any new tool list, so that the result can mention what the call changed.
     await untilAborted(this.listing, signal);
     return result;
   }
@@ -106,14 +107,14 @@ export class Session {
     );
   }
 
-  /** The resources, and the templates that stand for more of them. */
+  /** Lists the resources and the resource templates. */
   listResources(
     signal: AbortSignal
   ): Promise<{ uri: string; name: string; description?: string }[]> {
     return this.ask(signal, async options => {
       const [{ resources }, templates] = await Promise.all([
         this.client.listResources(undefined, options),
-        // Many servers with resources do not know this request.
+        // Many servers that have resources do not implement this request.
         this.client.listResourceTemplates(undefined, options).catch(() => null)
       ]);
       const patterns = templates?.resourceTemplates ?? [];
@@ -177,7 +178,7 @@ export class Session {
           tools.set(data.name, data);
         }
       }
-      // An empty cursor is a cursor too.
+      // An empty string is a valid cursor.
       cursor = page.nextCursor ?? undefined;
       if (cursor === undefined || cursors.has(cursor)) {
         return [...tools.values()];

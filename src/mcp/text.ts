@@ -1,6 +1,6 @@
 import { wellFormed } from '../model/text';
 
-/** A server's text on one line, of at most `length` characters. */
+/** Puts a server's text on one line of at most `length` characters. */
 export function oneLine(text: string, length: number): string {
   const line = text.replace(/\s+/g, ' ').trim();
   return wellFormed(

@@ -9,12 +9,12 @@ import { Servers } from './servers';
 /** Gives tasks the tools of their notebooks' servers. */
 export class Toolbox {
   private readonly results = new LongResults();
-  /** What each task first saw of each server. It keeps to that, so that its prompt holds still. */
+  /** What each task first saw of each server. Reusing it keeps the task's prompt cacheable. */
   private readonly seen = new WeakMap<object, WeakMap<Server, Offering>>();
 
   constructor(private readonly servers: Servers) {}
 
-  /** Starts the servers that are switched on, and gives them a while to answer. */
+  /** Starts the enabled servers, and waits briefly for them to answer. */
   async load(
     workspace: { path: string },
     task: object

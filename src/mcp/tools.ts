@@ -7,7 +7,7 @@ import { Reach } from './reach';
 import { resourceResult } from './results';
 import { oneLine } from './text';
 
-/** The tools by which any server is used, whatever it offers. The argument names are Roo Code's. */
+/** The tools that work with any server. Their argument names follow Roo Code's. */
 export function generalTools(reach: Reach): Tool[] {
   return [
     describeMcpTools(reach),
@@ -89,7 +89,7 @@ function accessMcpResource(reach: Reach): Tool {
         caution: cautionIn(context),
         scope: entry.name,
         async run() {
-          // While the user was deciding, it may have been switched off.
+          // Look the server up again, since it may have been switched off during the approval.
           const session = await reach.server(name).session();
           const result = uri
             ? resourceResult(await session.readResource(uri, signal))

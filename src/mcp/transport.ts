@@ -8,12 +8,12 @@ import { ServerEntry } from './listing';
 import { Tunnel } from './tunnel';
 
 /** The client wants an address, but only the companion knows the real one. */
-const NOWHERE = new URL('https://server.invalid/');
+const PLACEHOLDER_URL = new URL('https://server.invalid/');
 const EXCERPT = 300;
 
 export interface Events {
   log: (lines: string[]) => void;
-  /** The process has ended, or the way to the server is broken. */
+  /** Called when the process has ended or the connection is broken. */
   lost: (reason: string) => void;
 }
 
@@ -37,7 +37,9 @@ export function transportFor(
   });
   const transport: Transport =
     kind === 'http'
-      ? new StreamableHTTPClientTransport(NOWHERE, { fetch: tunnel.fetch })
+      ? new StreamableHTTPClientTransport(PLACEHOLDER_URL, {
+          fetch: tunnel.fetch
+        })
       : {
           start: async () => {},
           send: async message => channel.send({ type: 'message', message }),

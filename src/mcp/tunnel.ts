@@ -1,6 +1,6 @@
 import { Incoming, Outgoing } from './frames';
 
-/** A `Response` with one of these may not have a body. */
+/** The statuses for which a `Response` may not have a body. */
 const BODILESS = [204, 205, 304];
 
 interface Exchange {

@@ -10,11 +10,11 @@ import { parseSkill } from './skill-file';
 import { labelOf, Source } from './source';
 
 export interface ProjectSources {
-  /** The user's first, then from the server root down. */
+  /** The user's files first, then each folder's from the server root down. */
   files: Found[];
   /** The absolute path of the user's config folder. */
   userFolder: string;
-  /** Those of other extensions. */
+  /** The modes that other extensions have added. */
   addedModes: Mode[];
   notebook: NotebookFacts;
   /** Whether the user has accepted the notebook's own rules. */
@@ -176,7 +176,10 @@ class Assembly {
     }
   }
 
-  /** A file's folder as the model must write it: from the notebook's, where that can be done. */
+  /**
+   * A file's folder as the model should write it: relative to the notebook's folder if
+   * possible.
+   */
   private folderOf({ scope, path, folder }: Found): string {
     const { userFolder, notebook } = this.sources;
     const parts = path.split('/').slice(0, -1);
@@ -188,7 +191,7 @@ class Assembly {
     return '../'.repeat(up) + parts.slice(shared).join('/');
   }
 
-  /** Adds an item, in place of an earlier one that it clashes with. */
+  /** Adds an item, replacing any earlier one that it clashes with. */
   private replace<T extends { source: Source }>(
     items: T[],
     item: T,

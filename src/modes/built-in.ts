@@ -22,7 +22,7 @@ const EDIT_MARKDOWN: GroupRight = {
 
 interface Definition {
   slug: string;
-  /** Its first line is the role, and the rest is the method. */
+  /** The first line is the role definition, and the rest are the instructions. */
   prose: string;
   whenToUse: string;
   groups: (ToolGroup | GroupRight)[];

@@ -26,7 +26,7 @@ const commandFields = z.object({
   cells: z.enum([...CELL_TYPES, 'any']).nullish()
 });
 
-/** Reads the command at `path`, which goes by its file's name. */
+/** Parses the command file at `path`. The command is named after the file. */
 export function parseCommand(
   text: string,
   path: string,

@@ -5,7 +5,7 @@ const ARGUMENTS = '$ARGUMENTS';
 
 /** A prompt that the user has saved as a file in `commands/`. */
 export interface Command {
-  /** What follows the slash: the file's name. */
+  /** What the user types after the slash. */
   name: string;
   /** Its text in a cell's menu. */
   label: string;
@@ -13,13 +13,13 @@ export interface Command {
   argumentHint?: string;
   /** The slug of the mode that it runs in. */
   mode?: string;
-  /** The cells that it is an action on. Without this, it is only a slash command. */
+  /** The kind of cell whose menu offers it. Without this, it is only a slash command. */
   cells?: CellType | 'any';
   body: string;
   source: Source;
 }
 
-/** The user's actions that apply to all of some selected cells. */
+/** The user's commands that apply to every one of the selected cells. */
 export function actionsFor(
   { commands }: { commands: readonly Command[] },
   types: readonly CellType[]

@@ -12,7 +12,7 @@ export type ModeOverrides = Record<
   { roleDefinition?: string; customInstructions?: string }
 >;
 
-/** The modes that each file gave when it last parsed, by the file's label. */
+/** Each file's modes from the last time that it parsed, keyed by the file's label. */
 export type LastGoodModes = Map<string, Mode[]>;
 
 function overridden(mode: Mode, overrides: ModeOverrides): Mode {
@@ -49,7 +49,7 @@ function readFile(
   };
 }
 
-/** Patterns cannot be compared, so any other pattern counts as wider. */
+/** Two patterns cannot be compared, so any pattern other than the built-in one counts as wider. */
 function exceeds(right: GroupRight, builtIn: Mode): boolean {
   const usual = rightTo(builtIn, right.name);
   return !usual || (!!usual.fileRegex && usual.fileRegex !== right.fileRegex);
@@ -64,7 +64,10 @@ function wideningOf(mode: Mode, builtIns: Mode[]): Widening[] {
   return wider.length ? [{ mode, groups: wider.map(({ name }) => name) }] : [];
 }
 
-/** The built-in modes, other extensions', then each file's. A later mode replaces an earlier one of its slug whole. */
+/**
+ * Collects the built-in modes, then other extensions' modes, then each file's. A later
+ * mode completely replaces an earlier one with the same slug.
+ */
 export function gatherModes(
   { files, addedModes }: { files: Found[]; addedModes: Mode[] },
   overrides: ModeOverrides,

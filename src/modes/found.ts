@@ -25,7 +25,7 @@ type SkipReason = z.infer<typeof skipReason>;
 export const found = z.object({
   scope: z.enum(['user', 'project']),
   path: z.string(),
-  /** The folder that it was set up for, from the server root. */
+  /** The folder that the file applies to, relative to the server root. */
   folder: z.string(),
   kind: z.enum([
     'rules',
@@ -56,7 +56,7 @@ const BY_DESIGN: SkipReason[] = [
   'no-command'
 ];
 
-/** Whether the user will miss a file that was skipped. An image among the rules is not missed. */
+/** Whether the user probably meant a skipped file to load, unlike an image among the rules. */
 export function isMissed({ skipped, kind, path }: Found): boolean {
   if (skipped === 'binary' && kind === 'rules') {
     return /(\.(md|txt|xml)|rules(-[^./]+)?)$/i.test(path);

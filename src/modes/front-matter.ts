@@ -2,7 +2,10 @@ import { isObject } from '../base/json';
 import { Fault } from './source';
 import { readYaml } from './yaml-text';
 
-/** Dashes, then a `key:` after any comments. Other text between dashes is Markdown with rules. */
+/**
+ * Dashes, any comments, then a `key:`. Without a key, the dashes are Markdown's
+ * horizontal rules.
+ */
 const FRONT_MATTER =
   /^(\s*)---[ \t]*\n(|(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*:[^]*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 

@@ -1,6 +1,9 @@
 import { Project } from './project';
 
-/** A code such as "pt_BR" as an English name. Anything else, such as "Swiss German", stays. */
+/**
+ * Turns a code such as "pt_BR" into an English name. Other text, such as "Swiss German",
+ * is kept.
+ */
 function nameOf(language: string): string {
   try {
     const names = new Intl.DisplayNames('en', {

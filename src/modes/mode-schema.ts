@@ -3,7 +3,10 @@ import { messageOf } from '../base/errors';
 import { Translation } from '../base/translation';
 import { GroupRight, Mode, ToolGroup } from './mode';
 
-/** By the name in a file. Roo Code's `modes` group is always available here. */
+/**
+ * The groups by their names in a file. Roo Code's `modes` needs no grant here, so it maps
+ * to none.
+ */
 const GROUPS = new Map<string, ToolGroup | undefined>([
   ['read', 'read'],
   ['edit', 'edit'],

@@ -26,7 +26,7 @@ export interface Mode {
   instructions: string;
   groups: GroupRight[];
   source: 'built-in' | 'user' | 'project';
-  /** Where a custom mode is written. */
+  /** Where a custom mode is defined. */
   definedAt?: { file: Source; line: number };
 }
 

@@ -9,13 +9,16 @@ import { readYaml, Yaml } from './yaml-text';
 export interface ModesFile {
   modes: Mode[];
   faults: Fault[];
-  /** False if the file as a whole could not be read. `modes` are then those that stand alone. */
+  /**
+   * False if the file as a whole did not parse. `modes` then holds the entries that parse
+   * alone.
+   */
   parsed: boolean;
 }
 
 type Path = PropertyKey[];
 
-/** The line of the value at a path, or of the nearest thing around it that is written. */
+/** The line of the value at `path`, or of its nearest parent if the value is missing. */
 function lineOf(yaml: Yaml, path: Path): number {
   const node = yaml.document.getIn(path, true);
   if (isNode(node) && node.range) {
@@ -37,8 +40,11 @@ function entriesOf(yaml: Yaml, list: unknown[], base: Path): Entry[] {
   }));
 }
 
-/** The list items of a broken file that parse alone. Each is taken whole, so none loses a limit. */
-function soundEntries(text: string): Entry[] {
+/**
+ * The list items of a broken file that still parse on their own. An item is never taken
+ * in part, because it could lose its `fileRegex`.
+ */
+function parsableEntries(text: string): Entry[] {
   const lines = text.split(/\r?\n/);
   const dash = /^ *-(?=\s)/m.exec(text)?.[0];
   const starts = lines.flatMap((line, index) =>
@@ -48,7 +54,7 @@ function soundEntries(text: string): Entry[] {
     const item = lines.slice(start, starts[index + 1]).join('\n');
     const yaml = readYaml(item, start + 1);
     const { value } = yaml;
-    // A group that is indented too little starts an item of its own, and ends this one early.
+    // A group that is not indented enough looks like a new item, and would cut this one short.
     const next = lines[starts[index + 1] ?? lines.length] ?? '- slug:';
     return Array.isArray(value) && /- +(slug:|name:|#)/.test(next)
       ? entriesOf(yaml, value, [])
@@ -97,7 +103,7 @@ function validate(
   return { modes, faults };
 }
 
-/** Reads `modes.yaml` or `.roomodes`. A bad mode costs only itself. */
+/** Parses `modes.yaml` or `.roomodes`. A faulty mode is skipped without affecting the others. */
 export function parseModes(
   text: string,
   file: Source,
@@ -105,7 +111,7 @@ export function parseModes(
 ): ModesFile {
   const yaml = readYaml(text);
   if (yaml.faults.length) {
-    const { modes, faults } = validate(soundEntries(text), file, trans);
+    const { modes, faults } = validate(parsableEntries(text), file, trans);
     const broken = yaml.faults.map(({ line, reason }) => ({
       line,
       reason: trans.__('Not valid YAML: %1.', reason)

@@ -17,7 +17,7 @@ const kernelMetadata = z.object({
 
 /** What decides which rules apply to a notebook. */
 export interface NotebookFacts {
-  /** From the server root. */
+  /** Relative to the server root. */
   path: string;
   /** Its kernel's name, display name and language, in lower case. */
   kernelNames: string[];

@@ -16,13 +16,16 @@ export interface Skill {
   description: string;
   body: string;
   source: Source;
-  /** Where its other files are: from the notebook's folder, or absolute for one of the user's. */
+  /**
+   * The skill's folder: relative to the notebook's, or absolute for one of the user's own
+   * skills.
+   */
   folder: string;
   /** The slug of the only mode that the skill is for. */
   mode?: string;
 }
 
-/** A skill as the model meets it. One of Sidecell's own has no folder. */
+/** What the model is given of a skill. Built-in skills have no folder. */
 export type Procedure = Pick<Skill, 'name' | 'description' | 'body'> &
   Partial<Pick<Skill, 'folder'>>;
 
@@ -33,23 +36,23 @@ export interface SystemPrompt {
   text: string;
 }
 
-/** A project's mode that may do more than the built-in one whose slug it takes. */
+/** A project's mode that has more rights than the built-in mode that it replaces. */
 export interface Widening {
   mode: Mode;
   groups: ToolGroup[];
 }
 
-/** All that files and settings say about working in one notebook. */
+/** The modes, rules, skills and commands that apply to one notebook. */
 export interface Project {
   /** The notebook's path from the server root. */
   notebook: string;
   /** Always includes the default mode. */
   modes: Mode[];
   skills: Skill[];
-  /** Sidecell's own, where they are of use. */
+  /** Sidecell's own skills, if any are relevant to this notebook. */
   builtInSkills?: Procedure[];
   commands: Command[];
-  /** For all modes, and in the prompt's order within each kind. */
+  /** The rules of all modes. Rules of the same kind are in the prompt's order. */
   rules: Rule[];
   /** Rules in the notebook's metadata that the user has not accepted yet. */
   pendingRules?: string;
@@ -63,13 +66,13 @@ export interface Project {
   /** Files, or parts of them, that should have loaded and did not. */
   faults: Remark[];
   widenings: Widening[];
-  /** Why the files could not be read this time. The rest is then as it was last read. */
+  /** Why the files could not be read this time. The other fields then keep their last values. */
   failure?: string;
   /** What could not be loaded, each a translated sentence that the user must see. */
   warnings: string[];
 }
 
-/** Those of a project's rules or skills that apply in a mode. */
+/** Keeps the rules or skills that apply in a mode. */
 export function forMode<T extends { mode?: string }>(
   items: T[],
   slug: string
@@ -86,7 +89,7 @@ export function rulesOf({ rules }: Project, slug: string): Rule[] {
   );
 }
 
-/** The skills of a mode. One that is for this mode alone hides a general one of its name. */
+/** The skills of a mode. A mode-specific skill hides a general one with the same name. */
 export function skillsOf({ skills }: Project, slug: string): Skill[] {
   const usable = forMode(skills, slug);
   return usable.filter(
@@ -96,7 +99,7 @@ export function skillsOf({ skills }: Project, slug: string): Skill[] {
   );
 }
 
-/** The skills that the model may load in a mode. A file's hides a built-in one of its name. */
+/** The skills that the model may load in a mode. A skill from a file hides a built-in namesake. */
 export function loadableSkills(project: Project, slug: string): Procedure[] {
   const own = skillsOf(project, slug);
   const builtIn = project.builtInSkills?.filter(

@@ -13,7 +13,7 @@ const list = z
 
 export interface RuleFile {
   body: string;
-  /** Gitignore patterns, from the folder that the rule was set up for. */
+  /** Gitignore patterns, relative to the folder that the rule applies to. */
   notebooks: string[];
   kernels: string[];
   fault?: Fault;

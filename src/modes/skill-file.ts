@@ -5,7 +5,7 @@ import { Fault } from './source';
 
 const MAX_DESCRIPTION = 1024;
 
-/** Reads the `SKILL.md` at `path`. A skill goes by its folder's name, as the format demands. */
+/** Parses the `SKILL.md` at `path`. The format requires a skill to be named after its folder. */
 export function parseSkill(
   text: string,
   path: string,

@@ -12,7 +12,7 @@ export interface Fault {
   reason: string;
 }
 
-/** Something that was not loaded, or not as written. */
+/** A note for the user about a file that was skipped or only partly loaded. */
 export interface Remark extends Fault {
   source: Source;
   /** Whether the source is a text file that the editor can open. */
@@ -25,7 +25,7 @@ export function labelOf({ scope, path }: Source, line?: number): string {
   return line ? `${file}:${line}` : file;
 }
 
-/** Sidecell reads this file but never writes it, since Roo Code rejects our groups. */
+/** Sidecell reads `.roomodes` but never writes it, because Roo Code rejects our tool groups. */
 export function isRoomodes({ path }: Source): boolean {
   return path.endsWith('.roomodes');
 }

@@ -51,7 +51,7 @@ export function newMode(slug: string, name: string): ModeFields {
   };
 }
 
-/** In a block, whatever the user goes on to type needs no quoting. */
+/** Uses a YAML block, so that whatever the user types there needs no quoting. */
 function block(text: string): Scalar {
   return Object.assign(
     new Scalar(text),
@@ -119,7 +119,10 @@ function nodeOf(mode: ModeFields, trans: Translation): YAMLMap {
   return node;
 }
 
-/** The text of a modes file with a mode at its end. A file that has its slug, or is broken, stays as it is. */
+/**
+ * Appends a mode to the text of a modes file, unless the file is broken or already has
+ * its slug.
+ */
 export function withMode(
   text: string,
   mode: ModeFields,

@@ -28,7 +28,7 @@ export function readYaml(text: string, firstLine = 1): Yaml {
     line: lineAt(pos[0]),
     reason: message
   });
-  // Errors after the first are mostly its echoes.
+  // Later errors are mostly consequences of the first.
   const faults = document.errors.slice(0, 1).map(faultOf);
   try {
     const value: unknown = faults.length ? undefined : document.toJS();

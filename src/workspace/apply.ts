@@ -5,7 +5,7 @@ import { Refusal } from '../base/errors';
 import { hasMask } from '../privacy/secrets';
 import { Workspace } from './workspace';
 
-/** The refusal of a call that was built on a source which the user has changed since. */
+/** The refusal for a call whose cell the user has changed since the model read it. */
 export function staleCell(cell: Cell): Refusal {
   const now = cellExcerpt(cell, cell.id, { source: 1500, outputs: 60 });
   return new Refusal(
@@ -25,7 +25,7 @@ export async function checkChanges(
   }
 }
 
-/** Checks all changes and then writes them. Returns anything else that the writes did. */
+/** Checks all changes and then writes them. Returns notes on any side effects. */
 export async function applyChanges(
   workspace: Workspace,
   changes: readonly Change[]

@@ -21,7 +21,7 @@ export interface Names {
 
 interface Remembered {
   names: Names;
-  /** The cells that were private then. */
+  /** The ids of the cells that were private when the names were read. */
   hidden: string;
   activity?: number;
   reading?: Promise<void>;
@@ -31,8 +31,8 @@ const NONE: Names = { summaries: {}, columns: {} };
 const remembered = new WeakMap<Kernel, Remembered>();
 
 /**
- * A kernel's variables and columns. Only an idle kernel is asked, and waited for at most
- * `patience` ms. Otherwise the answer is what it held when it was last asked.
+ * A kernel's variables and columns. An idle kernel is asked and given `patience` ms to
+ * answer. Otherwise the last known answer is returned.
  */
 export async function namesIn(
   notebook: Notebook,

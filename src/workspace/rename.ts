@@ -1,4 +1,4 @@
-/** Of a file or a folder, by its paths from the server root. */
+/** The old and new path of a file or folder, relative to the server root. */
 export interface Rename {
   from: string;
   to: string;

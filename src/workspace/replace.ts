@@ -6,13 +6,13 @@ const SHOWN_MATCHES = 3;
 const CONTEXT_LINES = 2;
 const EXCERPT_TOKENS = 250;
 
-/** Replaces the one place where `find` occurs, literally. Anything else is refused: no match is guessed. */
+/** Replaces the single literal occurrence of `find`. Refuses if there are none or several. */
 export function replaceOnce(
   text: string,
   find: string,
   replacement: string
 ): string {
-  // The model knows the text with its secrets masked, and a refusal quotes it.
+  // Work on the masked text, because that is what the model saw and what a refusal may quote.
   const masked = maskSecrets(text);
   const wanted = masked.includes(find) ? find : maskSecrets(find);
   return restoreSecrets(replaceIn(masked, wanted, replacement), text);
@@ -55,7 +55,7 @@ export function differingSpan(
   return { start, end: before.length - kept, text };
 }
 
-/** Overlapping ones too, and at most one more than are shown. */
+/** Finds overlapping occurrences too, and stops at one more than a refusal shows. */
 function occurrences(text: string, find: string): number[] {
   const starts: number[] = [];
   let start = text.indexOf(find);

@@ -10,7 +10,7 @@ export interface CommandEnd {
   warning?: string;
 }
 
-/** The kernel's own account of where it runs. */
+/** Where the kernel runs, as it reports it. */
 export const interpreter = z.object({
   executable: z.string(),
   host: z.string()
@@ -19,8 +19,8 @@ export type Interpreter = z.infer<typeof interpreter>;
 
 export interface Shell {
   /**
-   * Runs a shell command in the notebook's folder, with the kernel's environment first on PATH:
-   * that of `interpreter`, or else that of the kernelspec. Aborting ends it.
+   * Runs a shell command in the notebook's folder. The environment of `interpreter`, or
+   * else of the kernelspec, comes first on PATH. Aborting ends the command.
    */
   run(
     command: string,

@@ -3,7 +3,10 @@ import { untilAborted } from '../base/abort';
 import { Kernel } from '../notebook/kernel';
 import { Workspace } from './workspace';
 
-/** Stored in task logs. All but the kernel and language are absent if the kernel could not be asked. */
+/**
+ * Stored in task logs. Only `kernel` and `language` are present if the kernel could not
+ * be asked.
+ */
 export const systemInfo = z.object({
   kernel: z.string(),
   language: z.string(),
@@ -14,7 +17,10 @@ export const systemInfo = z.object({
   homeFolder: z.string().optional(),
   /** Given only if the kernel sees that folder but works in another. */
   notebookFolder: z.string().optional(),
-  /** Whether the kernel cannot see the notebook's file, and so has another disk than the file tools. */
+  /**
+   * True if the kernel cannot see the notebook's file, and so uses another disk than the
+   * file tools.
+   */
   remote: z.boolean().optional(),
   /** Versions of the main data packages that are installed. */
   packages: z.record(z.string(), z.string()).optional()
@@ -38,7 +44,7 @@ export async function readSystemInfo(
   }
 }
 
-/** Whether the task's kernel is known not to see the server's files. It is not waited for. */
+/** Whether the task's kernel is known not to see the server's files. A busy kernel is not asked. */
 export async function hasRemoteKernel(
   workspace: Workspace,
   signal: AbortSignal

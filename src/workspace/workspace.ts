@@ -8,11 +8,14 @@ import { Shell } from './shell';
 import { Web } from './web';
 import { Verifier } from '../verify/verifier';
 
-/** An open notebook, without what is private in it. Its methods throw a `Refusal` once it is closed. */
+/**
+ * An open notebook, with its private parts hidden. Its methods throw a `Refusal` once it
+ * is closed.
+ */
 export interface Notebook {
-  /** From the server root. Follows a rename. */
+  /** Relative to the server root. It follows a rename. */
   readonly path: string;
-  /** When its file had last been written as it was opened, in ms since 1970. */
+  /** The file's modification time when the notebook was opened, in ms since 1970. */
   readonly fileTime?: number;
   readonly activeCellId: string | undefined;
   readonly kernel: Kernel;
@@ -21,11 +24,11 @@ export interface Notebook {
   cells(): Cell[];
   /** How values flow between the cells, and which of them are stale. Needs no kernel. */
   dataflow(): Promise<Dataflow>;
-  /** Outputs that a cell's code gave elsewhere, such as in another kernel, without what is private. */
+  /** Hides what is private in outputs that a cell produced elsewhere, such as in a clean kernel. */
   shield(cellId: string, outputs: Output[]): Output[];
-  /** Writes a change that has been checked, and returns anything else that the write did. */
+  /** Writes a change that has been checked, and returns a note on any side effect. */
   write(change: CellWrite): string | undefined;
-  /** To be told of each cell that an undo has written, so that it is not taken for stale. */
+  /** Undo calls this for each cell that it restores, so that the cell is not marked as stale. */
   restored(cellId: string): void;
   runCell(id: string): Run;
 }

@@ -16,7 +16,7 @@ import {
 
 type Condensed = Extract<Fact, { type: 'condensed' }>;
 
-/** Shares of the room that the prompt leaves. Freeing half of it at once keeps condensing rare. */
+/** Shares of the room that is left after the prompt. Freeing half at once keeps condensing rare. */
 const SHARE = { target: 0.5, tail: 0.2, lastStep: 0.45, summary: 0.15 };
 
 /** Makes room if the next request would be past the threshold. */
@@ -39,7 +39,7 @@ export async function fitContext(
   }
 }
 
-/** Replaces older turns by the model's summary of them, or makes do without one. */
+/** Replaces older turns with the model's summary, or shortens them if no summary can be had. */
 export async function condense(
   turn: TurnContext,
   setup: RequestSetup
@@ -67,7 +67,7 @@ export async function condense(
     overview
   );
   const pruned = pruning(turn, setup, tokensBefore);
-  // Without a summary, dropping outputs loses less, if it frees a fair part of the room.
+  // Without a summary, dropping outputs loses less than truncating, if it frees enough room.
   const suffices = pruned.tokensAfter <= tokensBefore - room / 4;
   const chosen = summary || !suffices ? cut : pruned;
   log.add(chosen);
@@ -84,7 +84,7 @@ function thresholdOf(
   return (connection.contextWindow * host.settings().condenseThreshold) / 100;
 }
 
-/** The tokens that the conversation may fill. Throws if the prompt leaves it none. */
+/** The tokens that the conversation may fill. Throws if the prompt leaves no room for it. */
 function roomOf(turn: TurnContext, setup: RequestSetup, used: number): number {
   const fixed = fixedTokens(setup);
   const { contextWindow } = setup.connection;
@@ -105,7 +105,7 @@ function roomOf(turn: TurnContext, setup: RequestSetup, used: number): number {
       )
     );
   }
-  // Asked to condense early, or refused by the provider, it goes by what is in use.
+  // If the user or the provider forces condensing early, measure against the tokens in use.
   return Math.max(
     Math.min(threshold, used) - fixed,
     overviewBudget(contextWindow)
@@ -125,15 +125,19 @@ function sized(
   parts: Omit<Condensed, 'type' | 'tokensAfter'>,
   { log }: TurnContext,
   setup: RequestSetup,
-  toCome = 0
+  reservedTokens = 0
 ): Condensed {
   const fact: Condensed = { type: 'condensed', ...parts, tokensAfter: 0 };
   const trial: TaskEntry = { ...fact, index: log.length, time: 0 };
-  const tokens = estimateTokens([...log.entries, trial], setup) + toCome;
+  const tokens =
+    estimateTokens([...log.entries, trial], setup) + reservedTokens;
   return { ...fact, tokensAfter: Math.round(tokens) };
 }
 
-/** Where the recent steps start that stay whole: always at a message, so no call loses its result. */
+/**
+ * Where the recent steps that are kept whole begin. This is always at a message, so that
+ * no call is separated from its result.
+ */
 function tailStart(
   { log }: TurnContext,
   setup: RequestSetup,
@@ -154,7 +158,7 @@ function tailStart(
       .slice(position, end)
       .filter(({ type }) => type !== 'condensed');
     tokens += messageTokens(historyOf(step), setup);
-    // The model has yet to read the last step's results.
+    // The last step gets more room, because the model has not read its results yet.
     const share = start === log.length ? SHARE.lastStep : SHARE.tail;
     if (entry.index < earliest || tokens > room * share) {
       break;

@@ -38,7 +38,10 @@ function isDone(request: TaskEntry, entries: readonly TaskEntry[]): boolean {
   return end?.type === 'turn-ended' && end.status === 'done';
 }
 
-/** Every request, correction and answer survives. Where there are many, each is cut, the first least. */
+/**
+ * Quotes everything that the user said. Long quotes are shortened, the first request
+ * least of all.
+ */
 function usersWords(
   entries: readonly TaskEntry[],
   upTo: number,
@@ -62,7 +65,7 @@ function usersWords(
   return cutMiddle(lines.join('\n'), 2 * budget);
 }
 
-/** In place of a summary: the last one, and the first line of each result since. */
+/** A substitute for a summary: the previous summary, and the first line of each result since. */
 function stepsTaken(
   older: readonly TaskEntry[],
   entries: readonly TaskEntry[],

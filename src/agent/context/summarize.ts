@@ -9,7 +9,10 @@ import instructions from './summarize.md';
 const SHARE_OF_WINDOW = 0.6;
 const TOKENS_PER_WORD = 2;
 
-/** The model's notes on the conversation before `upTo`. None if it fails or they save nothing. */
+/**
+ * Asks the model to summarise the entries before `upTo`. There is no summary if the
+ * request fails or the summary is no shorter than the original.
+ */
 export async function summarizeHistory(
   { activity, host, log, signal }: TurnContext,
   { connection }: RequestSetup,

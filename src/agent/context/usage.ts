@@ -61,7 +61,10 @@ export function tokensInUse(
   return last.context.used + messageTokens(updates, setup);
 }
 
-/** A count that is far too low says nothing about the conversation, so the estimate stands. */
+/**
+ * The context in use after a reply. An implausibly low reported count is replaced by our
+ * estimate.
+ */
 export function contextAfter(
   reply: { text: string; calls: ToolCall[]; usage?: Usage },
   expected: number,
@@ -76,7 +79,7 @@ export function contextAfter(
   };
 }
 
-/** Whether the server seems to have cut the prompt down to a window of its own. */
+/** Whether the server seems to have cut the prompt to fit a smaller window. */
 export function wasTrimmed(
   expected: number,
   usage: Usage | undefined

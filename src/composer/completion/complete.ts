@@ -12,9 +12,9 @@ import { questionFor } from './question';
 const MOST_TOKENS = 2000;
 /** How long an idle kernel is given to list its columns, in ms. */
 const PATIENCE = 300;
-/** A reply is given up here, which leaves room for an echo of the code before the caret. */
+/** A reply is cut off here. The limit leaves room for the model to repeat code before the caret. */
 const LONGEST_REPLY = { lines: 4 * MOST_LINES, characters: 4000 };
-/** What stands for something that the model was not shown. */
+/** Placeholders for text that the model was not shown. */
 const WITHHELD = /\[redacted key\]|\[base64 \d+:/;
 
 export interface CompletionRequest {
@@ -26,12 +26,12 @@ export interface CompletionRequest {
 }
 
 interface CompletionContext {
-  /** Its model must not retry: the answer would come too late. */
+  /** The connection must not retry, because the answer would come too late. */
   connect(): Promise<Connection>;
   redact(text: string): Promise<string>;
 }
 
-/** The code to suggest at the caret. It is empty where nothing may be sent, or nothing fits. */
+/** The code to suggest at the caret. Empty if the cell may not be sent or the reply is unusable. */
 export async function complete(
   { workspace, cellId, text, offset }: CompletionRequest,
   context: CompletionContext,
@@ -73,7 +73,7 @@ export async function complete(
   return hasMask(insertion) || WITHHELD.test(insertion) ? '' : insertion;
 }
 
-/** Nobody asks for a completion, so a notebook that the file tools refuse is not sent. */
+/** Completions are requested automatically, so they must respect the ignore files too. */
 async function isIgnored({ files, path }: Workspace): Promise<boolean> {
   try {
     await files.resolve(`./${path.replace(/^.*\/|^[^/]*:/, '')}`);

@@ -13,7 +13,7 @@ export function insertionOf(
   const [restOfLine = '', ...below] = after.split('\n');
   const rest = restOfLine.trim();
   if (rest) {
-    // What the editor has closed, such as `"]`, stays where it is, so nothing can follow it.
+    // Text after the caret, such as an auto-closed `"]`, stays. Insert only what comes before it.
     const [line = ''] = lines;
     const at = line.endsWith(rest)
       ? line.length - rest.length
@@ -28,7 +28,10 @@ export function insertionOf(
     .trimEnd();
 }
 
-/** The model is asked to repeat the caret's line. Some repeat more, and some nothing. */
+/**
+ * Removes the code that the model repeated. It is asked for one line, but may repeat more
+ * or none.
+ */
 function withoutEcho(code: string, before: string): string {
   const lines = before.split('\n');
   const reply = code.trimStart();

@@ -3,7 +3,7 @@ import { Cell } from '../../notebook/cell';
 import { shownSource } from '../../describe/cell-text';
 import { Names } from '../../workspace/columns';
 
-/** Shares of the budget. */
+/** The share of the token budget that each part gets. */
 const SHARE = { names: 0.3, above: 0.3, before: 0.25, after: 0.05, below: 0.1 };
 const NEIGHBOURS = 30;
 const CARET = '<caret/>';
@@ -16,7 +16,7 @@ export interface Place {
   language: string;
 }
 
-/** What the model is shown. What changes least comes first, so that providers' caches hit. */
+/** The request's text. The parts that change least come first, so that providers can cache them. */
 export function questionFor(
   { cells, cell, offset, language }: Place,
   names: Names,
@@ -57,7 +57,7 @@ function sourcesOf(cells: readonly Cell[]): string {
     .join('\n');
 }
 
-/** Those that the code has named most lately come first, so a cut spares them. */
+/** Lists the most recently used variables first, so that they survive if the list is cut. */
 function variableLines(
   { summaries, columns }: Names,
   code: string,

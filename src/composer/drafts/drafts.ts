@@ -11,9 +11,9 @@ interface Options extends Omit<DraftOptions, 'workspace'> {
   workspace: (path: string) => Workspace;
 }
 
-/** What the user is writing for each notebook, and what they have sent from this browser tab. */
+/** Each notebook's unsent message, and the messages already sent from this browser tab. */
 export class Drafts {
-  /** By workspace, since that follows a rename. */
+  /** Keyed by workspace rather than path, because a workspace follows a rename. */
   private readonly open = new Map<Workspace, MessageDraft>();
 
   constructor(private readonly options: Options) {}
@@ -22,7 +22,7 @@ export class Drafts {
     return this.options.sources();
   }
 
-  /** As it was typed, the latest last. */
+  /** The sent messages as they were typed, oldest first. */
   get sent(): string[] {
     return this.options.stash.read('sent', z.array(z.string())) ?? [];
   }
@@ -64,7 +64,7 @@ export class Drafts {
 
   /** Attaches files or folders by their paths from the server root. */
   async attachFiles(notebook: string, paths: readonly string[]): Promise<void> {
-    // Without the name of a drive.
+    // The notebook's folder, without any drive name.
     const home = notebook
       .replace(/^[^/]*:/, '')
       .split('/')

@@ -31,7 +31,7 @@ const storedChip = z.object({
 export interface Chip {
   id: string;
   origin?: Origin;
-  /** The first names the chip. */
+  /** The first attachment provides the chip's label. */
   attachments: Attachment[];
 }
 
@@ -71,7 +71,10 @@ export class MessageDraft extends Observable {
     this.add({ id: newId(), attachments: [attachment] });
   }
 
-  /** Attaches what a source knows by this key. The chip stands, as `name`, while it is read. */
+  /**
+   * Attaches a mention. The chip appears at once with this label, and is filled in once
+   * it is read.
+   */
   async mention(
     origin: Origin,
     { kind, label }: Pick<Attachment, 'kind' | 'label'>
@@ -99,7 +102,7 @@ export class MessageDraft extends Observable {
     this.notify();
   }
 
-  /** The message, with its mentions as they are now. It leaves the draft only if all could be read. */
+  /** Reads the mentions again and returns the message. If one cannot be read, the draft is kept. */
   async take(): Promise<UserMessage | undefined> {
     const { text, chips } = this;
     if (this.taking || this.isEmpty) {
@@ -109,7 +112,7 @@ export class MessageDraft extends Observable {
     try {
       const fresh = await Promise.all(chips.map(chip => this.reread(chip)));
       const attachments = fresh.flatMap(chip => chip.attachments);
-      // The user may have typed on meanwhile.
+      // Keep whatever the user has typed in the meantime.
       this.setText(this.text.replace(text, ''));
       this.setChips(
         this.chips.filter(it => !chips.some(({ id }) => id === it.id))
@@ -123,7 +126,7 @@ export class MessageDraft extends Observable {
     }
   }
 
-  /** Under the notebook's path as it is now. */
+  /** Computed each time, because the notebook may have been renamed. */
   private get stash(): Stash {
     return this.options.stash.below(this.options.workspace.path);
   }

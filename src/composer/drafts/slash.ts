@@ -24,14 +24,14 @@ export interface Slash {
   effect(typed: string): Effect | undefined;
 }
 
-/** One of the application's own commands, under a short name. */
+/** A JupyterLab command that has a short slash name. */
 export interface SlashAction {
   name: string;
   description: string;
   command: string;
 }
 
-/** All that a slash can name in a mode. Of two with one name, the first counts. */
+/** Everything that can follow a slash in a mode. If two have the same name, the first wins. */
 export function slashesOf(
   project: Project,
   mode: string,
@@ -61,7 +61,7 @@ export function slashesOf(
       detail: description,
       effect: typed => ({ text: `Use the skill "${name}". ${typed}`.trim() })
     })),
-    // Until there is a server the prompt does not list this skill, so the message has to carry it.
+    // The prompt lists this skill only once a server exists, so the message carries its text.
     {
       kind: 'skill',
       label: MCP_SKILL.name,
@@ -72,7 +72,7 @@ export function slashesOf(
       kind: 'action',
       label: name,
       detail: description,
-      // "/undo the filter" asks for something narrower than the command does.
+      // A message such as "/undo the filter" asks for something narrower, so it goes to the model.
       effect: typed => (typed ? undefined : { command })
     }))
   ];

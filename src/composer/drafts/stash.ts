@@ -3,7 +3,10 @@ import { parseJson } from '../../base/json';
 
 const VERSION = 1;
 
-/** Values that outlast a reload. A browser that is full or refuses only costs that. */
+/**
+ * Values that survive a reload. If the browser's storage is full or blocked, they are
+ * just not kept.
+ */
 export class Stash {
   constructor(
     private readonly storage: () => Pick<
@@ -26,7 +29,7 @@ export class Stash {
     }
   }
 
-  /** Whether the value was stored. An older one is gone either way. */
+  /** Returns whether the value was stored. The previous value is removed in either case. */
   write(key: string, value: string | readonly unknown[]): boolean {
     try {
       this.storage().removeItem(this.keyOf(key));

@@ -2,11 +2,14 @@
 export interface Trigger {
   sign: '@' | '/';
   query: string;
-  /** Of the sign in the text. */
+  /** The position of the sign in the text. */
   start: number;
 }
 
-/** An address such as a@b.org is none, but Chinese and Japanese have no space before a mention. */
+/**
+ * Skips addresses such as a@b.org, but needs no leading space, since Chinese and Japanese
+ * use none.
+ */
 const MENTION = /(?<![\w.@])[@＠]([^\s@＠]{0,200})$/;
 const COMMAND = /^\/([^\s/]*)$/;
 

@@ -15,7 +15,7 @@ function labelOf(index: number, trans: Translation): string {
   return trans.__('Cell %1', index + 1);
 }
 
-/** One of `cells` with its outputs, followed by its plots. */
+/** The attachments for one cell: its source and outputs, followed by its plots. */
 export function cellAttachments(
   cell: Cell,
   cells: readonly Cell[],
@@ -32,7 +32,7 @@ export function cellAttachments(
   ];
 }
 
-/** The key of a cell. `notebook` is the path of another than the task's. */
+/** The mention key of a cell. Pass `notebook` if the cell is not in the task's notebook. */
 export function cellKey(id: string, notebook?: string): string {
   return notebook === undefined ? id : `${id}\n${notebook}`;
 }

@@ -9,10 +9,10 @@ import { Mention, MentionSource } from './mention';
 const IMAGE = /\.(png|jpe?g|gif|webp|svg)$/i;
 const TABLE = /\.(csv|tsv|tab|psv|dat|jsonl|ndjson)$/i;
 
-/** Of a table only the start is worth reading: code can load the rest. */
+/** The first rows of a table are enough, because code can load the rest. */
 const TOKENS = { text: 3000, table: 400 };
 
-/** What each open menu has listed, by folder. */
+/** Caches each folder's listing for as long as a menu is open. */
 const listings = new WeakMap<AbortSignal, Map<string, Promise<Mention[]>>>();
 
 /** Files and folders below the notebook's folder, or below the one that the query starts with. */
@@ -38,7 +38,7 @@ export const fileSource: MentionSource = {
 
 async function mentionsIn(typed: string, files: Files): Promise<Mention[]> {
   let folder = await files.resolve(typed || '.');
-  // "raw/" may be the end of a longer path.
+  // "raw/" need not be a folder here: it may match the end of a longer path.
   if (folder.kind !== 'folder') {
     folder = await files.resolve('.');
   }
@@ -67,7 +67,7 @@ async function attachmentOf(
     return { kind: 'image', label, image: await files.readImage(path) };
   }
   const text = await textOf(file, files).catch((error: unknown) => {
-    // A workbook, say, is not text. The refusal tells the model what reads it.
+    // For a binary file such as a workbook, the refusal tells the model which tool reads it.
     if (error instanceof Refusal) {
       return error.message;
     }

@@ -3,7 +3,7 @@ interface Labelled {
   detail?: string;
 }
 
-/** The items that match, best first, and otherwise in their own order. */
+/** The items that match, best first. Ties keep their original order. */
 export function matching<Item extends Labelled>(
   items: readonly Item[],
   query: string
@@ -16,7 +16,7 @@ export function matching<Item extends Labelled>(
     .map(({ item }) => item);
 }
 
-/** A space ends a query, so "cell3" has to find "Cell 3". */
+/** Drops spaces, because a query cannot contain one and "cell3" must find "Cell 3". */
 function folded(text: string): string {
   return text.normalize('NFKC').toLowerCase().replace(/\s/g, '');
 }

@@ -4,7 +4,7 @@ import { Workspace } from '../../workspace/workspace';
 
 /** One line of the `@` menu. */
 export interface Mention {
-  /** Names the thing to its source, also after a reload. */
+  /** Identifies the item to its source. It must stay valid after a reload. */
   key: string;
   /** Picks the icon, as an attachment's kind does. */
   kind: string;
@@ -25,7 +25,7 @@ export interface MentionContext {
 export interface MentionSource {
   /** Unique, and the same after a reload. */
   readonly id: string;
-  /** Called on each keystroke. The menu drops what does not match `query`, so this need not. */
+  /** Called on each keystroke. The menu filters by `query`, so the source does not have to. */
   suggest(query: string, context: MentionContext): Promise<Mention[]>;
   /** Called when a mention is chosen, and again when the message is sent. An error's message is shown. */
   read(key: string, context: MentionContext): Promise<Attachment[]>;

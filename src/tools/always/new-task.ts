@@ -6,7 +6,7 @@ import { otherMode } from './other-mode';
 
 const MAX_DEPTH = 4;
 
-/** The model is offered plain steps, and may also send items as `update_todo_list` takes them. */
+/** The schema asks for strings, but models also send the objects that `update_todo_list` takes. */
 const step = z.preprocess(
   item => todo.safeParse(item).data?.content ?? item,
   z.string().min(1)

@@ -2,10 +2,10 @@ import { Mode, rightTo } from '../../modes/mode';
 import { Refusal } from '../../base/errors';
 import { ToolContext } from '../tool';
 
-/** These are read-only by name, whatever groups a project's file gives them. */
+/** These modes count as read-only, whatever groups a project's file gives them. */
 const ADVISORY = ['explain', 'ask'];
 
-/** The mode of this slug, and why the user must be asked before the model goes there. */
+/** Finds the mode to switch to, with a caution if the switch needs the user's approval. */
 export function otherMode(
   slug: string,
   { mode: present, project, trans }: ToolContext

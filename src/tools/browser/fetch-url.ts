@@ -19,8 +19,8 @@ export const fetchUrl = defineTool({
     const url = parseUrl(given);
     return {
       title: trans.__('Fetch a page from %1', url.host),
-      // All of it, since the path and the query are what the site gets to know.
-      // As code, in which no markup can hide a part. Backticks would end that.
+      // Show the whole URL, since its path and query also reach the site. A code span
+      // stops markup from hiding any of it, so backticks are escaped.
       detail: `\`${url.href.replaceAll('`', '%60')}\``,
       scope: url.host.replace(/^www\./, ''),
       run: async () =>

@@ -6,7 +6,7 @@ const CLUTTER = new Set(
   )
 );
 const MAIN = 'main:not([hidden]), [role=main]';
-/** The conversion holds up the page, for about a second at this size. */
+/** The conversion blocks the page, for about a second at this size. */
 const MOST_ELEMENTS = 40_000;
 
 /** The content of a web page. Turndown parses it into an inert document, which loads and runs nothing. */
@@ -19,7 +19,7 @@ export async function htmlToMarkdown(
     headingStyle: 'atx',
     codeBlockStyle: 'fenced'
   });
-  // The reader is a model: "read\_csv" would only cost tokens and be copied into code.
+  // Do not escape Markdown: a model would copy "read\_csv" into its code.
   converter.escape = text => text;
   // Of two rules that match, the later one wins.
   const rules = {
@@ -31,14 +31,14 @@ export async function htmlToMarkdown(
   Object.entries(rules).forEach(([name, rule]) =>
     converter.addRule(name, rule)
   );
-  const start = affordableStart(html);
+  const start = withinElementLimit(html);
   const markdown = converter.turndown(start).replace(/\n\n +\n\n/g, '\n\n');
   return start.length < html.length
     ? `${markdown.trim()}\n\n[… the rest is too large to convert; load it with code …]`
     : markdown.trim();
 }
 
-function affordableStart(html: string): string {
+function withinElementLimit(html: string): string {
   let count = 0;
   for (const { index } of html.matchAll(/<[a-z]/gi)) {
     if (++count > MOST_ELEMENTS) {
@@ -122,7 +122,7 @@ function tableCell(content: string, cell: HTMLElement): string {
   return ` ${text}${' |'.repeat(Math.max(1, span))}`;
 }
 
-/** Drops what is not content, and all that lies beside a page's main part if it marks one. */
+/** Drops navigation and scripts, and everything outside the main element if the page has one. */
 function clutterRule(): TurndownService.Rule {
   let main: Element | null | undefined;
   return {

@@ -10,8 +10,8 @@ const OF_CODE_CELLS = [...RUN_METADATA, 'scrolled'];
 const withMetadata = z.object({ metadata: z.record(z.string(), z.json()) });
 
 /**
- * The changes that give a cell another type. JupyterLab too replaces the cell to do that. The new
- * one has a new id, so that undo can bring the old one back whole, with its outputs.
+ * The changes that give a cell another type. Like JupyterLab, this replaces the cell. The
+ * new cell gets a new id, so that undo can bring the old one back with its outputs.
  */
 export function conversion(
   target: Target,

@@ -17,14 +17,14 @@ export const deleteCells = defineTool({
     const all = target.notebook.cells();
     const cells = all.filter(cell => ids.has(cell.id));
     const short = shortIds(all);
-    // The user may have kept some.
+    // The user may have rejected some of the deletions.
     const deleted = (): string[] => {
       const left = new Set(target.notebook.cells().map(cell => cell.id));
       return cells.filter(({ id }) => !left.has(id)).map(({ id }) => short(id));
     };
     return {
       title: context.trans._n('Delete a cell', 'Delete %1 cells', cells.length),
-      // From the bottom up, so that each place exists when the changes are inverted.
+      // Delete from the bottom up, so that undo finds each cell's neighbour when it reinserts them.
       changes: cells.toReversed().map(cell => ({
         kind: 'delete',
         notebook: target.path,

@@ -7,7 +7,7 @@ import { Target } from '../target';
 const TOKENS = 150;
 const WHOLE_UP_TO_LINES = 8;
 
-/** What a cell holds after a write, read from the notebook: the lines that differ from `before`. */
+/** Quotes the changed lines of a cell, read back from the notebook after a write. */
 export function readBack(
   target: Target,
   cellId: string,

@@ -6,7 +6,7 @@ const COMMENT = /^\s*(#|\/\/|<!--|\[)/;
 const ELISION =
   /\.\.\.|…|\b(rest of|remainder|remaining|as before|unchanged|existing code|same as|omitted)\b/i;
 
-/** Asks for review where an edit seems to stand a placeholder in for code, or drops most of a long text. */
+/** Forces an approval if an edit seems to replace code with a placeholder, or drops most of it. */
 export function suspectLoss(
   before: string,
   after: string,
