@@ -1,4 +1,4 @@
-"""The administrator's policy and audit log, for the other parts to ask and to write to."""
+"""The administrator's policy and audit log, which the other handlers consult and write to."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
@@ -29,7 +29,7 @@ def install(server: ServerApp, redactor: Callable[[], Awaitable[Redact]]) -> Non
 
 
 def policy_of(settings: Mapping[str, Any]) -> SidecellPolicy:
-    """Takes the `settings` of a handler, or of the server's web application."""
+    """The policy, given the `settings` of a handler or of the server's web application."""
     policy: SidecellPolicy = settings[_POLICY_SETTING]
     return policy
 
@@ -65,5 +65,5 @@ def routes(_: ExtensionApp) -> list[Route]:
 
 
 def refusing_routes(message: str) -> list[Route]:
-    """In place of all others, since a faulty configuration may have been meant to lock any."""
+    """Routes that replace all others while the configuration, and so any lock in it, is broken."""
     return [(".*", FaultHandler, {"message": message})]

@@ -1,4 +1,4 @@
-"""Jupyter goes on without a config file that fails to load, which would drop a policy unseen."""
+"""Detects config files that fail to load, because Jupyter skips them and so drops a policy."""
 
 import os
 from itertools import product
@@ -13,7 +13,7 @@ LOADERS = {".py": PyFileConfigLoader, ".json": JSONFileConfigLoader}
 
 
 def check_config_files(server: ServerApp) -> None:
-    """Raises `TraitError` for a file that may hold a policy, and cannot be loaded."""
+    """Raises `TraitError` if a file that may hold a policy cannot be loaded."""
     files = [
         Path(folder, name + suffix)
         for folder, name, suffix in product(server.config_file_paths, NAMES, LOADERS)
@@ -30,7 +30,7 @@ def _check(file: Path) -> None:
         if b"SidecellPolicy" in file.read_bytes():
             LOADERS.get(file.suffix, PyFileConfigLoader)(str(file.absolute())).load_config()
     except Exception as error:
-        # The error's own text may quote a line with a key.
+        # The error's own text is left out, because it may quote a line that holds a key.
         raise TraitError(
             f"{file} could not be loaded ({type(error).__name__}). The server's log says more."
         ) from error

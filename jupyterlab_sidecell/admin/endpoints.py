@@ -11,7 +11,7 @@ PATTERN = re.compile(
     re.IGNORECASE,
 )
 USUAL_PORTS = {"http": 80, "https": 443}
-# A server may read escapes, backslashes, parameters and dots as steps out of the allowed path.
+# A server may treat escapes, backslashes, parameters and dots as ways out of the allowed path.
 PLAIN_PATH = re.compile(rb"(/(?!\.+(/|$))[\w.~:@-]+)*/?")
 
 
@@ -21,12 +21,12 @@ class EndpointPattern:
     host: str
     subdomains: bool
     port: int | None
-    """None for any."""
+    """None allows any port."""
     path: str
 
     @classmethod
     def parse(cls, text: str) -> "EndpointPattern":
-        """Raises `ValueError`. The text is not quoted, as it may hold a password."""
+        """Raises `ValueError`, without quoting the text, since it may hold a password."""
         match = PATTERN.fullmatch(text)
         if not match:
             raise ValueError(
@@ -39,7 +39,8 @@ class EndpointPattern:
         return cls(scheme, host, bool(match["below"]), port, match["path"])
 
     def matches(self, base_url: str) -> bool:
-        # Parsed by the library that will connect, so that the two cannot disagree.
+        # Parse with the library that will connect, so that the check and the request cannot
+        # disagree.
         try:
             url = httpx.URL(base_url)
         except httpx.InvalidURL:

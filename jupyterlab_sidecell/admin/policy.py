@@ -15,13 +15,13 @@ NAMES = {"disabled_tools": TOOLS, "disabled_groups": list(GROUPS), "always_ask":
 
 class _Texts(List[str]):
     def from_string(self, s: str) -> list[str] | None:
-        """`List` takes a single value on the command line for None, which would allow all."""
+        """`List` reads a single value on the command line as None, which would allow everything."""
         return self.from_string_list([s])
 
 
 class _Profiles(Dict):
     def error(self, *_: Any, **__: Any) -> NoReturn:
-        """The usual message would quote the value, with its keys."""
+        """Replaces the usual message, which would quote the profiles and their API keys."""
         raise TraitError("SidecellPolicy.profiles must be a dict of profiles by their ids.")
 
 
@@ -93,7 +93,7 @@ class SidecellPolicy(StrictConfigurable):
         return proposal.value
 
     def allows_endpoint(self, base_url: str) -> bool:
-        """Whether a profile that the administrator has not provided may point there."""
+        """Whether a user's own profile may point to this URL."""
         if self.lock_profiles:
             return False
         return self.allowed_endpoints is None or any(

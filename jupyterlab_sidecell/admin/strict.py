@@ -1,4 +1,4 @@
-"""Configuration in which a misspelt option is an error, since it may be a lock left open."""
+"""Configuration that rejects misspelt options, since one could leave a lock open."""
 
 from collections.abc import Collection
 from difflib import get_close_matches

@@ -37,7 +37,7 @@ class LoadHandler(ProjectHandler):
     @authorized_to("read")
     @authorized_to("read", "contents")
     async def post(self) -> None:
-        """Everything for one notebook. The files are left out if the page has this `version`."""
+        """Everything for one notebook. The files are omitted if the page's `version` is current."""
         folders = parts_of(self.text_field("notebook"))[:-1]
         rules = self.text_field("notebookRules")
         known = self.json_object().get("version")

@@ -15,13 +15,16 @@ from .roots import Roots, Scope
 
 
 class TextFile:
-    """`revision` names the bytes that the page last saw, and is None for a file that is absent."""
+    """A file being edited.
+
+    A `revision` is the hash of what the page last saw, or None if absent.
+    """
 
     def __init__(self, roots: Roots, scope: Scope, path: str) -> None:
         self.name = "/".join(parts_of(path))
         self.link = roots.base(scope) / self.name
         self.path = Path(os.path.realpath(self.link))
-        # Deleting acts on the link itself, so that must not lie elsewhere either.
+        # Deleting removes the link itself, so its own location must be allowed too.
         entry = Path(os.path.realpath(self.link.parent), self.link.name)
         if roots.objection(self.path) or roots.objection(entry):
             raise RequestError(403, f"{path} is a link to a place that Sidecell does not read.")

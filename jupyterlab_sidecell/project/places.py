@@ -17,12 +17,12 @@ EXTENSION = r"(\.md|\.txt)?"
 class Place:
     kind: Kind
     pattern: str
-    """Matches a path from one of the folders between the server root and the notebook."""
+    """Matches a path relative to any folder between the server root and the notebook."""
     chain: str | None = None
-    """Of the places in one chain, only the first that holds something is read."""
+    """Places in one chain are alternatives: only the first that has any text is read."""
 
 
-# In the order of reading. What comes later wins a clash.
+# In reading order. If two places define the same name, the later one wins.
 PLACES = (
     Place("rules", rf"\.roo/rules({MODE})?", chain="roo"),
     Place("rules", rf"\.roorules({MODE})?", chain="roo"),
@@ -50,7 +50,7 @@ LITTER = re.compile(
 
 
 def as_project_name(user_name: str) -> str:
-    """A name in the user's config folder, as a project would spell it."""
+    """The name that a file in the user's config folder would have in a project."""
     return user_name if user_name.startswith("AGENT") else f"{OWN_FOLDER}/{user_name}"
 
 

@@ -1,4 +1,4 @@
-"""Reads the rules, modes and skills that apply to a notebook, and notes all that is left out."""
+"""Reads the rules, modes and skills that apply to a notebook, and records what is skipped."""
 
 import os
 import re
@@ -27,7 +27,7 @@ class Item:
     scope: Scope
     path: str
     folder: str
-    """The folder that it was set up for, from the server root."""
+    """The folder that the file applies to, relative to the server root."""
     kind: Kind
     mode: str | None = None
     text: str | None = None
@@ -66,11 +66,11 @@ class Reader:
                     chosen[place.chain, item.mode] = path
 
     def _names(self, level: Item) -> dict[str, str]:
-        """The paths at a level, each by the name that `PLACES` would know it by."""
+        """The paths in one folder, keyed by the names that `PLACES` matches."""
         listing = self._listing(level)
         if level.scope == "user":
             return {as_project_name(name): name for name in listing}
-        # A notebook's folder may hold a great many data files.
+        # Filter early, because a notebook's folder may hold a great many data files.
         names = [name for name in listing if name.startswith((".", "AGENT"))]
         for name in FOLDERS:
             folder = _child(level, name)
@@ -79,7 +79,7 @@ class Reader:
         return {name: _child(level, name).path for name in names}
 
     def _read_place(self, place: Item) -> bool:
-        """Whether it held any text."""
+        """Reads the files of one place, and returns whether any of them had text."""
         start = len(self.items)
         self._entries = 0
         if place.kind == "rules":
@@ -128,7 +128,7 @@ class Reader:
                 self._skip(skill, "no-skill")
 
     def _contents(self, folder: Item) -> Iterator[Item]:
-        """A folder's children, less the litter."""
+        """A folder's children, without hidden, backup and system files."""
         for name in self._listing(folder):
             child = _child(folder, name)
             self._entries += 1
@@ -150,7 +150,10 @@ class Reader:
             return []
 
     def _admit(self, item: Item) -> bool:
-        """Whether a path leads somewhere new that may be read. This also ends loops of links."""
+        """Whether a path may be read and has not been seen before.
+
+        This also ends loops of links.
+        """
         try:
             real = self._path(item).resolve(strict=True)
         except PermissionError as error:

@@ -36,11 +36,11 @@ class Roots:
         return self.user if scope == "user" else self.project
 
     def is_user_folder(self, path: Path) -> bool:
-        """With the home folder as the server root, its `.jupyter` is not a project's."""
+        """Whether this `.jupyter` is the user's config folder, as when the server root is home."""
         return path.name == OWN_FOLDER and Path(os.path.realpath(path)) == self.user
 
     def is_user_setting(self, real: Path) -> bool:
-        """Beside the user's rules lie MCP servers and extensions' settings, which hold keys."""
+        """Whether this is one of the user's MCP or settings files, which may hold keys."""
         return real.is_relative_to(self.user) and real.suffix.lower() in SETTINGS_SUFFIXES
 
     def objection(self, real: Path) -> Literal["outside", "private"] | None:
@@ -48,7 +48,7 @@ class Roots:
         holders = [root for root in (self.project, self.user) if real.is_relative_to(root)]
         if not holders:
             return "outside"
-        # A private folder that holds the server root itself cannot be meant to hide all of it.
+        # A private folder does not count if it contains the root, or it would hide everything.
         hidden = any(
             real.is_relative_to(folder) and not any(root.is_relative_to(folder) for root in holders)
             for folder in self.private

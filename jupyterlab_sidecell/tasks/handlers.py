@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class StoreHandler(Handler):
-    # Undo keeps all the outputs that a step replaces.
+    # This is large because undo stores all the outputs that a call replaces.
     largest_body = 256 * MB
 
     def initialize(self, store: TaskStore) -> None:

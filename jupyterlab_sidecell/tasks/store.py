@@ -1,4 +1,4 @@
-"""Task logs on disk. The page decides what a line means; this keeps lines whole and in order."""
+"""Task logs on disk. The store keeps lines whole and in order, and never interprets them."""
 
 import hashlib
 import json
@@ -15,11 +15,11 @@ SUMMARY = "summary.json"
 
 
 class ConflictError(Exception):
-    """The log has another length than its writer thinks."""
+    """The log's length is not what the writer expected."""
 
 
 class TaskStore:
-    """The tasks of one server root, since they name notebooks by their path from it."""
+    """The tasks of one server root. Tasks name their notebooks by paths relative to that root."""
 
     def __init__(self, root_dir: str) -> None:
         root = os.fsencode(Path(root_dir).resolve())
@@ -33,7 +33,7 @@ class TaskStore:
         return [{"id": log.parent.name, "summary": _summary_of(log)} for log in logs]
 
     def read(self, task: str) -> list[str]:
-        """The whole lines. One that a crash has torn has no line end, and is left out."""
+        """The complete lines. A line that a crash cut off has no line end, and is left out."""
         lines = self._content(task).split(b"\n")[:-1]
         return [line.decode(errors="replace") for line in lines]
 
@@ -67,7 +67,7 @@ class TaskStore:
         return (self._folder(task) / "blobs" / name).read_bytes().decode(errors="surrogatepass")
 
     def _rest_of(self, task: str, position: int, lines: list[str]) -> bytes:
-        """A page whose last answer was lost sends those lines again, ahead of its new ones."""
+        """Skips lines that are already stored, which a page resends after a lost answer."""
         repeated = self.read(task)[position:]
         if not repeated or repeated != lines[: len(repeated)]:
             raise ConflictError
@@ -107,7 +107,7 @@ def _write_after(descriptor: int, size: int, content: bytes) -> None:
 
 
 def _keep_summary(log: Path, size: int, summary: object) -> None:
-    """A summary can be made again from its log, so failing to store one is no fault."""
+    """A summary can be rebuilt from its log, so a failure to store it is ignored."""
     try:
         with open(log.with_name(SUMMARY), "w", opener=private_opener) as file:
             json.dump({"size": size, "summary": summary}, file)

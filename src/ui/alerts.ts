@@ -3,15 +3,15 @@ import { Conversation } from '../agent/conversation';
 import { Translation } from '../base/translation';
 import { openCallRow } from './chat/items';
 
-/** Something that a user who is not watching should hear of. */
+/** Something to tell a user who is not watching the chat. */
 export interface Alert {
   kind: 'waiting' | 'done' | 'stopped' | 'error';
   text: string;
 }
 
 /**
- * Calls `listener` when a conversation starts to wait for the user or ends a turn,
- * and without an alert when it goes on. Returns a function that ends this.
+ * Calls `listener` with an alert when a conversation starts to wait for the user or ends
+ * a turn, and without one when it continues. Returns a function that stops watching.
  */
 export function watchAlerts(
   agent: Agent,
@@ -28,7 +28,7 @@ export function watchAlerts(
       ends.set(conversation, end);
     } else if (state !== known.get(conversation)) {
       known.set(conversation, state);
-      // Condensing by hand runs without ending a turn.
+      // Manual condensing also counts as running, but ends no turn.
       const ended = !running && (fault || end !== ends.get(conversation));
       const alert = ended ? ending : running ? waiting : undefined;
       listener(conversation, alert?.(conversation, trans));
@@ -39,7 +39,7 @@ export function watchAlerts(
   return agent.subscribe(checkAll);
 }
 
-/** A value that stays the same for as long as one wait for the user lasts. */
+/** Identifies the current wait for the user, so that each wait raises only one alert. */
 function waitOf({ root }: Conversation): unknown {
   const { question, phase } = root.active.activity;
   const input = phase.name === 'calling' && phase.awaitsInput;

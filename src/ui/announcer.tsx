@@ -3,7 +3,10 @@ import { watchAlerts } from './alerts';
 import { useServices } from './services';
 import { useTrans } from './translation';
 
-/** Has screen readers say finished replies and questions. The chat itself is silent, as it streams. */
+/**
+ * Announces finished replies and questions to screen readers. The streaming chat is not
+ * announced.
+ */
 export function Announcer(): JSX.Element {
   const { agent } = useServices();
   const trans = useTrans();

@@ -1,4 +1,4 @@
-/** Marks the control of a view that gets the focus when nothing else has a claim to it. */
+/** Marks the control that gets the focus by default in its view. */
 export const HOME = { 'data-sidecell-home': '' };
 
 const HOMES = '[data-sidecell-home], h2[tabindex="-1"]';
@@ -11,8 +11,9 @@ export function focusHome(panel: HTMLElement): void {
 }
 
 /**
- * Moves the focus home when the control that had it goes away, as Approve does once pressed.
- * Focus that is outside the panel is never touched. Returns a function that ends this.
+ * Moves the focus to the default control when the focused one disappears, as Approve does
+ * once pressed. Focus outside the panel is never touched. Returns a function that stops
+ * this.
  */
 export function keepFocus(panel: HTMLElement): () => void {
   let held: Element | undefined;

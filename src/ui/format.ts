@@ -8,7 +8,7 @@ export function shortCount(count: number): string {
   return COMPACT.format(count);
 }
 
-/** Such as "$0.004", or "$0.004+" where a part has no price. Undefined where none has. */
+/** Such as "$0.004", or "$0.004+" if some requests have no price. Undefined if none has one. */
 export function costOf({ cost, partlyPriced }: Usage): string | undefined {
   return cost === undefined
     ? undefined

@@ -20,7 +20,7 @@ import { useTrans } from './translation';
 
 interface Props {
   view: View;
-  /** Of the task on show. */
+  /** The notebook of the visible task. */
   notebook: string | undefined;
 }
 

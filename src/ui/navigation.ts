@@ -7,7 +7,7 @@ export type View = 'chat' | 'history' | 'models' | 'mcp' | 'rules' | 'prompt';
 /** Where in the panel the user is. */
 export class Navigation extends Observable {
   view: View = 'chat';
-  /** Grows with each request to show the end of the chat. */
+  /** Incremented on each request to scroll to the end of the chat. */
   jumps = 0;
   private opened: Task | undefined;
 
@@ -21,7 +21,7 @@ export class Navigation extends Observable {
     this.notify();
   }
 
-  /** Stays on a task, unless it is the active one: then the chat follows the work again. */
+  /** Shows a task's chat. Opening the active task makes the chat follow the agent again. */
   openTask(task: Task): void {
     this.opened = task === task.path[0]?.active ? undefined : task;
     this.show('chat');

@@ -57,7 +57,7 @@ function Panel(): JSX.Element {
   useObservable(profiles);
   useObservable(services.preferences);
   useObservable(services.projects);
-  // Another task shows at once, so that no click or key goes to the one before.
+  // Switch tasks without throttling, so that no click or key reaches the previous task.
   const shown = useSyncExternalStore(agent.subscribe, () => agent.shown);
   const bound = notebooks.current !== undefined || shown?.root.log.begun;
   const conversation = bound ? shown : undefined;
@@ -74,7 +74,7 @@ function Panel(): JSX.Element {
   );
 }
 
-/** The view that the user chose, unless it lacks what it needs. */
+/** The view that the user chose, or a fallback if it needs a task or a model that is missing. */
 function viewOf({ navigation, profiles }: PanelServices, task?: Task): View {
   const { view } = navigation;
   if (view === 'history' && profiles.state === 'ready') {

@@ -5,8 +5,8 @@ import { Observable } from '../base/observable';
 const FRAME = 100;
 
 /**
- * Renders again when `source` changes, but at a steady rate, as a stream notifies of every chunk.
- * The notebook shares this thread, so React is told that a keystroke may interrupt the render.
+ * Re-renders when `source` changes, but throttled, because a stream notifies on every
+ * chunk. The render is a transition, so that typing in the notebook can interrupt it.
  */
 export function useFrames(source: Observable): void {
   const [, render] = useReducer((count: number) => count + 1, 0);

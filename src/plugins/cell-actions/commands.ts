@@ -26,11 +26,11 @@ type Result = Promise<Answer | undefined>;
 
 interface CellCommand {
   label: (args: Args) => string;
-  /** The cells that it takes. Undefined if it is about the whole notebook. */
+  /** Which cells it applies to. Undefined if it acts on the whole notebook. */
   applies: (args: Args) => Applies | undefined;
   writes?: boolean;
   /** The names of its arguments, all of them strings. */
-  takes: string[];
+  argumentNames: string[];
   execute(panel: NotebookPanel, cells: Cell[], args: Args): Result;
 }
 
@@ -49,7 +49,10 @@ const describing = (names: string[]): CommandRegistry.Description => ({
   }
 });
 
-/** Registers the actions' commands. Each resolves as `sidecell:ask` does, and reports its own faults. */
+/**
+ * Registers the actions' commands. Each resolves as `sidecell:ask` does, and reports its
+ * own errors.
+ */
 export class CellCommands {
   constructor(
     private readonly core: ICore,
@@ -65,7 +68,10 @@ export class CellCommands {
         labelForSelection && selects(args) ? labelForSelection : label,
       applies: () => applies,
       writes,
-      takes: [...(applies ? ['cellId'] : []), ...(prompt ? ['prompt'] : [])],
+      argumentNames: [
+        ...(applies ? ['cellId'] : []),
+        ...(prompt ? ['prompt'] : [])
+      ],
       execute: async (panel, cells, args) => {
         const subject = subjectOf(cells);
         const run = (typed?: string): Result =>
@@ -95,7 +101,7 @@ export class CellCommands {
         ({ cells = 'any' }) =>
         cell =>
           cells === 'any' || cells === cell.type,
-      takes: ['name', 'cellId'],
+      argumentNames: ['name', 'cellId'],
       execute: (panel, cells, { name }) => {
         const subject = subjectOf(cells);
         return this.run(runner => runner.own(textOf(name), panel, subject));
@@ -107,7 +113,7 @@ export class CellCommands {
     this.add(command, {
       label: () => this.core.application.trans.__('Add to Chat'),
       applies: () => hasSource,
-      takes: ['cellId'],
+      argumentNames: ['cellId'],
       execute: (panel, cells) => {
         const subject = subjectOf(cells);
         return this.run(runner => runner.addToChat(panel, subject));
@@ -127,7 +133,7 @@ export class CellCommands {
       label: trans.__('Analyse with Sidecell'),
       icon: logoIcon.bindprops({ stylesheet: 'menuItem' }),
       describedBy: describing(['path']),
-      // The task needs the new notebook in this page.
+      // The new notebook must open in this page, which needs a shell with tabs.
       isVisible: args => hasTabs(app.shell) && fileOf(args) !== undefined,
       execute: args => {
         const file = fileOf(args);
@@ -140,7 +146,7 @@ export class CellCommands {
 
   private add(id: string, command: CellCommand): void {
     const { app, trans } = this.core.application;
-    const able = (args: Args): boolean => {
+    const isApplicable = (args: Args): boolean => {
       const panel = this.tracker.currentWidget;
       const applies = command.applies(args);
       return applies
@@ -149,12 +155,12 @@ export class CellCommands {
     };
     app.commands.addCommand(id, {
       label: command.label,
-      describedBy: describing(command.takes),
-      isEnabled: able,
+      describedBy: describing(command.argumentNames),
+      isEnabled: isApplicable,
       execute: args => {
         const panel = this.tracker.currentWidget;
         const applies = command.applies(args);
-        if (panel && able(args)) {
+        if (panel && isApplicable(args)) {
           return command.execute(
             panel,
             applies ? this.targets(applies, args) : [],

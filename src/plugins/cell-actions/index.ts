@@ -57,7 +57,7 @@ export const cellActions: JupyterFrontEndPlugin<void> = {
     );
 
     const fix = ({ model, node }: Cell): void => {
-      // The button makes way for the proposal, which is judged from its cell.
+      // The button disappears, and the keys that accept the proposal need the focus in its cell.
       node.focus({ preventScroll: true });
       void commands.execute('sidecell:fix-error', { cellId: model.id });
     };
@@ -76,7 +76,7 @@ function addMenus(
   createMenu: () => CellMenu
 ): void {
   const { commands, contextMenu } = app;
-  // The built-in actions are still there if the user's own cannot be read.
+  // The built-in actions stay usable if the user's own cannot be read.
   const refresh = async (menu: CellMenu): Promise<void> => {
     const panel = tracker.currentWidget;
     await (panel && menu.refresh(panel).catch(error => record(String(error))));

@@ -42,7 +42,7 @@ export class CellMenu extends MenuSvg {
     }
   }
 
-  /** Makes the items act on one cell or, without it, on the selected ones. */
+  /** Makes the items act on one cell, or on the selected cells if there is no id. */
   aimAt(cellId: string | undefined): void {
     this.target = cellId === undefined ? {} : { cellId };
     this.fill();

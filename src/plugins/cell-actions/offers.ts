@@ -9,18 +9,21 @@ import {
 } from '../../lab/inline/targets';
 import { Translation } from '../../base/translation';
 
-/** How an action is offered. What it asks of the model is loaded on first use. */
+/** How an action appears in menus. Its prompt is loaded only on first use. */
 export interface Offer {
   command: string;
   action: ActionName;
   label: string;
   /** Its label while text is selected in the cell. */
   labelForSelection?: string;
-  /** The cells that it takes. Absent if it is about the whole notebook. */
+  /** Which cells it applies to. Absent if it acts on the whole notebook. */
   applies?: Applies;
-  /** Where its box opens, if the user has to say what they want. */
+  /** Where its text box opens, if the user has to describe what they want. */
   prompt?: 'in' | 'below';
-  /** Whether it changes the notebook, which `applies` does not say of a whole one. */
+  /**
+   * Whether a notebook-wide action needs a writable notebook. Cell actions use `applies`
+   * for that.
+   */
   writes?: boolean;
 }
 

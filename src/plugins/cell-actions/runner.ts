@@ -27,7 +27,7 @@ export class ActionRunner {
     private readonly frame: Frame
   ) {}
 
-  /** An action with a box is followed at its cell. The others show the chat, where their answer is. */
+  /** An action with a text box shows its progress at the cell. The others open the chat. */
   async builtIn(
     offer: Offer,
     panel: NotebookPanel,
@@ -128,7 +128,10 @@ export class ActionRunner {
     }
   }
 
-  /** Without a model, the panel is shown in any case: it says how to connect one. */
+  /**
+   * If there is no model yet, the panel opens regardless of `show`, to explain how to
+   * connect one.
+   */
   private async conversationFor(
     path: string,
     show: boolean

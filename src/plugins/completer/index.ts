@@ -19,7 +19,7 @@ const DEFAULTS = {
   timeout: 10_000
 };
 
-/** Loads nothing until it is switched on in the Inline Completer's settings, and asked. */
+/** Loads no code until the user has enabled it and a completion is requested. */
 class Provider implements IInlineCompletionProvider {
   readonly identifier = 'jupyterlab-sidecell';
   readonly name = 'Sidecell';
@@ -54,7 +54,7 @@ class Provider implements IInlineCompletionProvider {
     const { enabled, profile, timeout } = this.settings;
     const panel = widget instanceof NotebookPanel ? widget : undefined;
     const cell = panel?.content.activeCell;
-    // The agent's edits, and a collaborator's, also change a cell.
+    // Edits by the agent or a collaborator also trigger a request, so require the focus.
     if (!enabled || !panel || !cell?.editor?.hasFocus()) {
       return { items: [] };
     }

@@ -16,7 +16,7 @@ interface Request extends Omit<CompletionRequest, 'workspace'> {
 
 const workspaces = new WeakMap<NotebookPanel, Workspace>();
 
-/** A suggestion, nothing, or an error that JupyterLab marks at the caret. */
+/** Returns a suggestion, nothing, or an error that JupyterLab shows at the caret. */
 export async function suggest(
   services: Services,
   panel: NotebookPanel,
@@ -27,12 +27,16 @@ export async function suggest(
   const workspace =
     workspaces.get(panel) ?? services.workspace(panel.context.path);
   workspaces.set(panel, workspace);
-  const means = {
+  const context = {
     connect: () => connect(services, profile.trim()),
     redact: (text: string) => profiles.redact(text)
   };
   try {
-    const insertText = await complete({ ...request, workspace }, means, signal);
+    const insertText = await complete(
+      { ...request, workspace },
+      context,
+      signal
+    );
     return insertText ? [{ insertText }] : [];
   } catch (error) {
     if (signal.aborted) {
@@ -44,7 +48,7 @@ export async function suggest(
   }
 }
 
-/** A name that is not found is an error: the default profile may send the code elsewhere. */
+/** An unknown name is an error, because the default profile might send the code somewhere else. */
 async function connect(
   { profiles, trans }: Services,
   name: string

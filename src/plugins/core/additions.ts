@@ -23,10 +23,13 @@ const suggestions = z.array(
 );
 const attached = z.object({ label: z.string(), text: z.string() });
 
-/** Sidecell's own parts with other extensions', in the core's form. A faulty one is reported and left out. */
+/**
+ * Merges what other extensions add with Sidecell's own parts. A faulty addition is
+ * reported and left out.
+ */
 export class Additions {
   tools: Tool[] = [];
-  /** Without the built-in ones. */
+  /** Only the added modes, without the built-in ones. */
   modes: Mode[] = [];
   sections: AddedSection[] = [];
   mentionSources: MentionSource[] = [];

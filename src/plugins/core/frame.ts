@@ -22,7 +22,7 @@ export class Frame extends Panel {
     return this.parent instanceof DockPanel;
   }
 
-  /** Moves from its sidebar to beside the document in front, or back. */
+  /** Moves the panel from its sidebar to beside the current document, or back. */
   move(): void {
     const { shell } = this;
     if (this.isInMainArea) {
@@ -36,9 +36,9 @@ export class Frame extends Panel {
     shell.activateById(this.id);
   }
 
-  /** Shows the panel, and leaves the focus with whoever is typing. */
+  /** Shows the panel without taking the focus. */
   showWithoutFocus(shell: JupyterFrontEnd.IShell): void {
-    // In the main area its tab would cover another, perhaps the very notebook.
+    // In the main area, activating the tab could cover the notebook itself.
     if (!this.isVisible && !this.isInMainArea) {
       this.takesFocus = false;
       shell.activateById(this.id);
@@ -47,7 +47,10 @@ export class Frame extends Panel {
     }
   }
 
-  /** The layout restorer also moves it. */
+  /**
+   * Updates the tab here rather than in `move`, because the layout restorer also moves
+   * the panel.
+   */
   protected override onAfterAttach(message: Message): void {
     super.onAfterAttach(message);
     const { title, isInMainArea } = this;
@@ -61,7 +64,7 @@ export class Frame extends Panel {
     }
   }
 
-  /** Closing its tab puts it back, since the sidebar is where it is looked for. */
+  /** Closing the tab returns the panel to the sidebar, where users will look for it. */
   protected override onCloseRequest(): void {
     this.moveTo(this.side);
   }
@@ -82,7 +85,7 @@ export class Frame extends Panel {
   }
 
   private moveTo(area: 'main' | 'left' | 'right'): void {
-    // JupyterLab's `add` gives way to an area that the user once chose.
+    // `shell.add` would prefer the area that the user last chose, so use `move`.
     if (hasTabs(this.shell)) {
       this.shell.move(this, area);
     }

@@ -5,7 +5,7 @@ import { TranslationBundle } from '@jupyterlab/translation';
 
 const SOURCE = 'Sidecell';
 
-/** Adds a source to the log console with a command that shows it, and gives its writer. */
+/** Adds a log console source and a command to show it. Returns a function that writes a line. */
 export function addLogSource(
   { commands }: JupyterFrontEnd,
   loggers: ILoggerRegistry | null,

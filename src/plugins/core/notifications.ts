@@ -11,7 +11,7 @@ import { Services } from './services';
 
 const TEXT_LENGTH = 90;
 
-/** How long the toast of an ended turn stays, in ms. It remains in the notification centre. */
+/** How long the toast for a finished turn stays, in ms. It remains in the notification centre. */
 const DURATION = 8000;
 
 const TYPES = {
@@ -46,7 +46,7 @@ export function notifyWhenHidden(
     const chat = frame.isVisible && navigation.view === 'chat' && agent.shown;
     unseen.forEach((alert, conversation) => {
       if (conversation === chat) {
-        // A toast would cover the composer.
+        // The chat is visible, and a toast would only cover the message box.
         unseen.delete(conversation);
         dismiss(conversation);
       } else if (asksInVisibleCell(conversation, services)) {

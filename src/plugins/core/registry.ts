@@ -9,7 +9,7 @@ import {
 } from '../../tokens';
 import { Observable } from '../../base/observable';
 
-/** What other extensions have added, as they gave it. It is checked when the agent loads. */
+/** What other extensions have added, unchecked. `Additions` validates it when the agent loads. */
 export class Registry extends Observable implements ISidecellRegistry {
   readonly tools = new Set<ICellTool | IFunctionTool>();
   readonly modes = new Set<IMode>();

@@ -4,7 +4,7 @@ import { verifyAfterTurns } from '../../lab/verify/after-turn';
 import { createPanel } from './panel';
 import { Application, createServices, Services } from './services';
 
-/** Starts all that is loaded on first use, and fills the sidebar's frame. */
+/** Starts everything that loads on first use, and fills the sidebar's frame. */
 export async function start(
   application: Application,
   frame: Panel

@@ -29,7 +29,7 @@ import { Workspace } from '../../workspace/workspace';
 import { Additions } from './additions';
 import type { Registry } from './registry';
 
-/** What exists from start-up on. */
+/** The parts that exist from start-up. */
 export interface Application {
   app: JupyterFrontEnd;
   copiedCells: CopiedCells;
@@ -47,7 +47,7 @@ export interface Application {
   record: (line: string) => void;
 }
 
-/** The application, with all that is loaded on first use. */
+/** The application, together with the parts that load on first use. */
 export interface Services extends Application {
   agent: Agent;
   drafts: Drafts;
@@ -144,7 +144,7 @@ function workspaceOf(
   });
 }
 
-/** The earlier ones come first, or a renamed notebook would be taken for one without a task. */
+/** Applies earlier renames first, or a renamed notebook would seem to have no task. */
 async function followRenames(
   agent: Agent,
   { notebooks, record }: Application
@@ -157,7 +157,7 @@ async function followRenames(
   notebooks.onRenamed(rename => void follow(rename));
 }
 
-/** A task is bound by its first message. Until then the panel follows the notebook in front. */
+/** The panel follows the current notebook until a first message binds its task. */
 function followNotebooks(
   agent: Agent,
   { notebooks, record, status }: Application

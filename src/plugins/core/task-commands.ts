@@ -50,7 +50,7 @@ export function newTask(services: Services): void {
   services.agent.newTask(notebookInUse(services));
 }
 
-/** Stops the task on show or, if that is idle, whatever else is running. */
+/** Stops the visible task or, if that is idle, every other running task. */
 export async function stop({ agent }: Services): Promise<void> {
   const running: Conversation[] = agent.shown?.running
     ? [agent.shown]

@@ -7,7 +7,7 @@ import { Services } from '../core/services';
 
 const layers = new WeakMap<NotebookPanel, Layer>();
 
-/** The layer of a notebook's tab, which is drawn from its first use on. */
+/** The layer that draws proposals in a notebook. It is created on first use. */
 export function layerOf(
   panel: NotebookPanel,
   services: Services,
@@ -25,7 +25,7 @@ export function layerOf(
   return layer;
 }
 
-/** Gives every notebook a layer, now and as it is opened. */
+/** Gives a layer to every open notebook, and to each one opened later. */
 export function addLayers(
   tracker: INotebookTracker,
   services: Services,

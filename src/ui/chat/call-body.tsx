@@ -12,7 +12,7 @@ import { argumentsOf, previewOf } from './partial-call';
 const LIVE_LINES = 12;
 
 interface Props extends Pick<CallRow, 'call' | 'view' | 'end'> {
-  /** Of a call that is still running. */
+  /** The output so far, while the call is running. */
   output?: string;
 }
 
@@ -64,7 +64,7 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
   );
 }
 
-/** What there is to show of a call that is yet to be prepared, or was refused. */
+/** The text to show for a call that has no proposal, because it is pending or was refused. */
 function unpreparedText({
   call,
   end

@@ -33,7 +33,7 @@ export function CellLink(props: {
   );
 }
 
-/** What stays in view of a call, even while its card is folded. */
+/** The part of a call's result that stays visible while its card is folded. */
 export function CallOutcome(
   props: Pick<CallRow, 'view' | 'end' | 'child'> & { open: boolean }
 ): JSX.Element {

@@ -8,13 +8,13 @@ import { useTrans } from '../translation';
 
 interface Props {
   change: Change;
-  /** The kernel's. */
+  /** The kernel's language. */
   language: string;
-  /** Whether it is its call's only change, which the call's title then describes. */
+  /** Whether this is the call's only change, so that the call's title already describes it. */
   alone: boolean;
 }
 
-/** A new cell may take the place of a blank one. */
+/** Hides the deletion of a blank cell, which a new cell may be replacing. */
 export function isWorthShowing(change: Change): boolean {
   return change.kind !== 'delete' || change.before.trim() !== '';
 }

@@ -16,7 +16,7 @@ import { Welcome } from './welcome';
 
 interface Props {
   conversation: Conversation;
-  /** It stays mounted behind other views, to keep the draft and the scroll position. */
+  /** The chat stays mounted behind other views, to keep the draft and the scroll position. */
   hidden: boolean;
 }
 

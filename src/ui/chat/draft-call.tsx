@@ -5,7 +5,7 @@ import { Markdown } from '../markdown/markdown';
 import { useChat } from '../services';
 import { previewOf } from './partial-call';
 
-/** Of code that is still arriving, only the end is shown. */
+/** While code is still arriving, only this many of its last lines are shown. */
 const LATEST_LINES = 20;
 
 /** A call that the model is still writing. */

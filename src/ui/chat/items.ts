@@ -9,7 +9,7 @@ export type Item =
   | { type: 'draft'; text: string; reasoning: string }
   | { type: 'draft-call'; call: ToolCall };
 
-/** Each part stands where its row will, so that the finished reply takes over its elements. */
+/** The streaming reply, in the positions of its future rows, so that React reuses the elements. */
 export function draftItems(phase: Phase): Item[] {
   if (phase.name !== 'requesting') {
     return [];
@@ -23,7 +23,7 @@ export function draftItems(phase: Phase): Item[] {
   ];
 }
 
-/** The call that a task is at. */
+/** The row of the call that the task is working on. */
 export function openCallRow({ rows, state }: TaskLog): CallRow | undefined {
   const call = state.openCalls[0]?.call;
   return rows.findLast(

@@ -61,7 +61,7 @@ export const Reply = memo(function Reply(props: {
   text: string;
   reasoning?: string;
   streaming?: boolean;
-  /** Whether the conversation ends with it. */
+  /** Whether this is the last reply of the conversation. */
   final?: boolean;
 }) {
   const { text, reasoning, streaming, final } = props;
@@ -81,7 +81,7 @@ export const Reply = memo(function Reply(props: {
   );
 });
 
-/** For the reply that ends the conversation. */
+/** The buttons under the last reply. */
 export function ReplyActions({ text }: { text: string }): JSX.Element {
   const { conversation, task } = useChat();
   const trans = useTrans();

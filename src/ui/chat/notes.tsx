@@ -50,7 +50,7 @@ export const Condensed = memo(function Condensed(props: {
 
 export const TurnEnded = memo(function TurnEnded(props: {
   entry: EntryOf<'turn-ended'>;
-  /** Whether the task still stands here. */
+  /** Whether nothing has happened in the task since. */
   current: boolean;
 }) {
   const { status, text, remedy, partial } = props.entry;

@@ -1,6 +1,6 @@
 import { parse } from 'partial-json';
 
-/** The arguments that are worth watching as they arrive, by the name that tools give them. */
+/** The arguments that are previewed while they stream in, by name. */
 const KINDS = {
   code: 'code',
   source: 'code',

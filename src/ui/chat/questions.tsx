@@ -21,7 +21,7 @@ export function QuestionForm(props: {
 }): JSX.Element | null {
   const { question, call } = props;
   const { activity } = useChat().task;
-  // The chat lags by a frame, in which a question must not be answered again.
+  // The chat renders a frame late, and the same question must not be answered twice meanwhile.
   useObservable(activity);
   if (activity.question !== question) {
     return null;

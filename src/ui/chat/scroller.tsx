@@ -11,22 +11,23 @@ import { IconButton, LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { isAtEnd, useFollow } from './use-follow';
 
-/** Rows in the page while it follows the end, and rows added at a time above them. */
+/** How many rows are rendered at first, and how many more are added on scrolling up. */
 const WINDOW = 60;
 
-/** How near the top, in pixels, earlier rows are added. */
+/** Earlier rows are added when the user scrolls within this many pixels of the top. */
 const MARGIN = 400;
 
 interface Props {
   count: number;
   row: (index: number) => ReactNode;
-  /** Each new value goes to the end. */
+  /** A counter. Each change scrolls to the end. */
   jumps: number;
 }
 
 /**
- * A list that holds only its latest rows in the page, and earlier ones as the user scrolls up.
- * No row is estimated or removed while they read, so the position holds and a half-typed reply survives.
+ * A list that renders only its latest rows, and adds earlier ones as the user scrolls up.
+ * No row is removed while they read, so the scroll position and any half-typed reply
+ * survive.
  */
 export function Scroller({ count, row, jumps }: Props): JSX.Element {
   const trans = useTrans();
@@ -41,7 +42,7 @@ export function Scroller({ count, row, jumps }: Props): JSX.Element {
   }
   useLayoutEffect(() => follow(true), [follow, jumps]);
 
-  // Browsers anchor the scroll position themselves, but not all, and not at the very top.
+  // Keep the scroll position by hand: not all browsers anchor it, and none does at the very top.
   const anchor = useRef<{ row: Element; top: number }>();
   useLayoutEffect(() => {
     if (anchor.current) {
@@ -56,7 +57,7 @@ export function Scroller({ count, row, jumps }: Props): JSX.Element {
     follow(false);
     setHeld(Math.max(0, first - WINDOW));
   };
-  // What the user unfolds or edits should stay where it is.
+  // Stop following the end when the user unfolds or edits something, so that it stays in place.
   const onClick = ({ target }: MouseEvent): void => {
     if ((target as Element).closest('[aria-expanded="false"]')) {
       follow(false);

@@ -6,7 +6,7 @@ import { modeName } from '../labels';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 
-/** The way from the top-level task down to the subtask on show, or to the one at work. */
+/** Breadcrumbs from the top-level task down to the visible or active subtask. */
 export function TaskPath(): JSX.Element | null {
   const { navigation, projects } = useServices();
   const { conversation, task } = useChat();

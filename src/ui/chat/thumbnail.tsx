@@ -6,7 +6,7 @@ import { useTrans } from '../translation';
 
 interface Props {
   image: StoredImage;
-  /** Of the call that made it. */
+  /** The title of the call that produced the image. */
   title: string;
 }
 

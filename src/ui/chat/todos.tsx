@@ -10,7 +10,7 @@ import { useChat } from '../services';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
 
-/** The plan, pinned above the chat. The model hears of the user's edits at its next step. */
+/** The todo list, pinned above the chat. The model sees the user's edits at its next step. */
 export const Todos = memo(function Todos() {
   const { task } = useChat();
   useObservable(task.log);

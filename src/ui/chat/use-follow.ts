@@ -28,7 +28,7 @@ export function useFollow(
   content: RefObject<HTMLElement>
 ): Follow {
   const [following, setFollowing] = useState(true);
-  // Events need the state at once, and not after the next render.
+  // Event handlers need the current state without waiting for the next render.
   const now = useRef({ following, top: 0 });
   const pin = useCallback(() => {
     const element = viewport.current;
@@ -58,7 +58,8 @@ export function useFollow(
         follow(moved > 0);
       }
     };
-    // A stream would pull the view back before a smooth scroll has got away.
+    // React to the wheel itself, or a stream would pull the view back before a smooth
+    // scroll starts.
     const onWheel = ({ deltaY }: WheelEvent): void => {
       if (deltaY < 0 && element.scrollTop > 0) {
         follow(false);

@@ -71,7 +71,7 @@ export function NoNotebook(): JSX.Element {
   );
 }
 
-/** A notebook whose task is not there yet. It says nothing unless that fails. */
+/** Shown while a notebook's task loads. It is empty unless loading fails. */
 export function Unopened({ path }: { path: string }): JSX.Element | null {
   const { agent } = useServices();
   const trans = useTrans();

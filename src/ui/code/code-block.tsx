@@ -23,12 +23,12 @@ export const Code = memo(function Code({ code, language }: Props) {
   );
 });
 
-/** Code in a reply, which the user can take over. */
+/** Code in a reply, with buttons to copy it or insert it as a cell. */
 export function CodeBlock({ code, language: info }: Props): JSX.Element {
   const { notebooks } = useServices();
   const { task } = useChat();
   const trans = useTrans();
-  // As in "python title=a.py", or R Markdown's "{r}".
+  // The info string may hold more than the language, as in "python title=a.py" or "{r}".
   const language = /[\w+#-]+/.exec(info)?.[0] ?? '';
   const insert = (): Promise<void> =>
     reporting(trans.__('The cell could not be inserted'), () =>

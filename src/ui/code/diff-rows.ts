@@ -1,6 +1,9 @@
 import { diffArrays } from 'diff';
 
-/** Texts that differ in more lines are shown as replaced whole, since the search is quadratic. */
+/**
+ * Texts that differ in more lines than this are shown as fully replaced, since diffing is
+ * quadratic.
+ */
 const MAX_EDIT_LENGTH = 1000;
 
 /** `line` counts from 0: in the old text for a removed line, and otherwise in the new one. */

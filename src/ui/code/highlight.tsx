@@ -2,7 +2,7 @@ import type { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
 import React, { ReactNode, useEffect, useMemo, useState } from 'react';
 import { useServices } from '../services';
 
-/** Longer code is shown plain, since highlighting shares its thread with the notebook. */
+/** Longer code is not highlighted, because that would block the notebook. */
 const MAX_LENGTH = 20_000;
 
 interface Line {

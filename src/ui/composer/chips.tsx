@@ -19,7 +19,7 @@ const TOOLTIP_LENGTH = 400;
 
 type Limits = Pick<Connection, 'contextWindow' | 'vision'>;
 
-/** What is attached to the draft, each with what it will cost. */
+/** The draft's attachments, each with its estimated tokens. */
 export function DraftChips({ draft }: { draft: MessageDraft }): JSX.Element {
   const trans = useTrans();
   const { chips } = draft;
@@ -59,7 +59,7 @@ export function DraftChips({ draft }: { draft: MessageDraft }): JSX.Element {
   );
 }
 
-/** What came with a message. A chip unfolds to what the model was given. */
+/** A sent message's attachments. Each unfolds to show what the model was given. */
 export function SentChips(props: {
   attachments: readonly StoredAttachment[];
 }): JSX.Element {
@@ -117,7 +117,7 @@ function Name({ kind, label, text = '', image }: Attachment): JSX.Element {
   );
 }
 
-/** Those of the model that the message will go to, once they are known. */
+/** The limits of the model that will get the message, once they are known. */
 function useLimits(): Limits | undefined {
   const { preferences, profiles } = useServices();
   const { mode } = useChat().conversation.root.active.log.state;
@@ -125,7 +125,7 @@ function useLimits(): Limits | undefined {
   const [limits, setLimits] = useState<Limits>();
   useEffect(() => {
     let wanted = true;
-    // Sending reports a profile that does not work.
+    // Errors are ignored here, because sending the message reports a broken profile.
     void profiles
       .connect(profile?.id)
       .catch(() => undefined)

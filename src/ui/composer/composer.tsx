@@ -83,7 +83,7 @@ function useSubmit(draft: MessageDraft, slashes: Slash[]): () => void {
   const send = async (): Promise<void> => {
     const typed = draft.text.trim();
     const { text = '', mode, switchTo, command } = effectOf(typed, slashes);
-    // What only switches something leaves the chips for the next message.
+    // A command that sends no message leaves the attachments for the next one.
     const switches = typed !== '' && text === '';
     const message = switches ? draft.setText('') : await draft.take();
     if (!switches && !message) {

@@ -28,7 +28,7 @@ const ICONS = new Map([
   ['variable', variableIcon]
 ]);
 
-/** For a kind of attachment or menu entry. */
+/** The icon for a kind of attachment or menu entry. */
 export function iconOf(kind: string): LabIcon {
   return ICONS.get(kind) ?? tagIcon;
 }

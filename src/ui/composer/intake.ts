@@ -24,7 +24,7 @@ export class Intake {
     private readonly trans: Translation
   ) {}
 
-  /** Text is left to the text box. */
+  /** Attaches pasted cells and files. Plain text is left to the text box. */
   paste(event: ClipboardEvent): void {
     const { copiedCells, drafts } = this.services;
     const { clipboardData: data } = event;
@@ -34,7 +34,7 @@ export class Intake {
       copied &&
       (cellIds.safeParse(parseJson(text)).data ??
         cellIds.safeParse(copied.cells).data);
-    // A spreadsheet puts a picture of its cells beside their text.
+    // Spreadsheets copy a picture of the cells along with their text. Prefer the text.
     const isRichText = text !== '' && data.types.includes('text/html');
     if (ids) {
       event.preventDefault();
@@ -45,7 +45,7 @@ export class Intake {
     }
   }
 
-  /** Takes drops on `zone` until the result is called. */
+  /** Accepts drops on `zone`. Returns a function that stops listening. */
   listen(zone: Element): () => void {
     const ended = new AbortController();
     const on = (types: string[], listener: (event: Event) => void): void =>

@@ -9,7 +9,7 @@ import { Translation } from '../../base/translation';
 const LARGEST = 20 * 1024 * 1024;
 const TEXT = { bytes: 128 * 1024, tokens: 3000 };
 
-/** A file from the user's own machine. Rejects, with the reason, one that a model cannot read. */
+/** Reads a file from the user's own machine. Rejects with the reason if a model cannot use it. */
 export async function attachmentOf(
   file: File,
   trans: Translation

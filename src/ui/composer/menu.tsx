@@ -21,15 +21,15 @@ interface Menu {
   list: JSX.Element;
   /** Makes the text box a combobox while there is something to choose. */
   aria: AriaAttributes & { role?: string };
-  /** Whether the key was the menu's. */
+  /** Returns whether the menu used the key. */
   handleKey(event: KeyboardEvent): boolean;
 }
 
-/** A list of options that is steered from a text box, which keeps the focus. */
+/** A list of options that is controlled from a text box, which keeps the focus. */
 export function useMenu(props: Props): Menu {
   const { options, searching, onChoose } = props;
   const id = useId();
-  // By id, since lines that arrive late move the others.
+  // Tracked by id rather than index, because options that arrive late shift the others.
   const [picked, setPicked] = useState<{ id?: string }>({});
   const index = Math.max(
     0,

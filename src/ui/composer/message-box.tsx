@@ -17,7 +17,7 @@ import { useMenu } from './menu';
 import { Option, useOptions } from './use-options';
 import { useRecall } from './use-recall';
 
-/** Only what the user types opens a menu: what they paste or drop is data. */
+/** Only typing opens a menu. Pasted or dropped text is treated as data. */
 const TYPING = /^insert(Text|CompositionText|FromComposition)/;
 
 interface Props {
@@ -92,7 +92,7 @@ interface Typing {
   box: React.RefObject<HTMLTextAreaElement>;
   trigger: Trigger | undefined;
   close: () => void;
-  /** Puts a word in place of what has been typed of it. */
+  /** Replaces the partly typed query with this word. */
   complete: (word: string) => void;
   onInput: (event: FormEvent<HTMLTextAreaElement>) => void;
   onSelect: (event: FormEvent<HTMLTextAreaElement>) => void;

@@ -6,7 +6,7 @@ import { matching } from '../../composer/mentions/matching';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 
-/** Before anything is typed, each source gets a few lines. */
+/** Before anything is typed, each source shows only a few options. */
 const SHOWN = { ofEachAtFirst: 4, inAll: 50 };
 
 /** One line of either menu. */
@@ -15,7 +15,7 @@ export interface Option {
   kind: string;
   label: string;
   detail?: string;
-  /** Only a mention has one. */
+  /** Set only for mentions. */
   origin?: Origin;
 }
 
@@ -76,7 +76,10 @@ export function useOptions(
 
 type Answers = Record<string, { query: string; options: Option[] }>;
 
-/** Each source's lines show as soon as it answers, so a slow one holds up no other. */
+/**
+ * Each source's options appear as soon as it answers, so a slow source does not hold up
+ * the rest.
+ */
 function useMentions(query: string | undefined): Options {
   const { drafts } = useServices();
   const { workspace } = useChat().conversation.root;

@@ -3,8 +3,8 @@ import { MessageDraft } from '../../composer/drafts/message-draft';
 import { useChat, useServices } from '../services';
 
 /**
- * Up and Down walk through earlier messages, from an empty box and while one stands unchanged.
- * Gives a handler that says whether the key was used.
+ * Lets Up and Down recall earlier messages, while the box is empty or holds an unedited
+ * one. Returns a handler that says whether it used the key.
  */
 export function useRecall(
   draft: MessageDraft

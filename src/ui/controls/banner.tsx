@@ -3,7 +3,7 @@ import React, { ReactNode } from 'react';
 interface Props {
   kind: 'info' | 'warning' | 'error';
   text: string;
-  /** The buttons that deal with it. */
+  /** The banner's buttons. */
   children?: ReactNode;
 }
 

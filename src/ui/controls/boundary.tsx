@@ -2,7 +2,7 @@ import React, { Component, ReactNode } from 'react';
 import { messageOf } from '../../base/errors';
 import { Banner } from './banner';
 
-/** Keeps a part that fails to render from taking the whole panel, and its Stop button, with it. */
+/** Contains a rendering error, so that it cannot remove the whole panel and its Stop button. */
 export class Boundary extends Component<{ children: ReactNode }> {
   override state: { fault?: string } = {};
 

@@ -4,12 +4,12 @@ import { IconButton, LinkButton } from '../controls/buttons';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
 
-/** Messages that the model has not been given yet. */
+/** Messages that have not been delivered to the model yet. */
 export function Queue(): JSX.Element | null {
   const { conversation } = useChat();
   const { inbox, root, running } = conversation;
   const trans = useTrans();
-  // A message that starts a turn passes through the queue too.
+  // A message that starts a turn also passes through the queue, but should not flash up here.
   const starting = running && root.active.activity.phase.name === 'idle';
   return inbox.messages.length === 0 || starting ? null : (
     <ul className="jp-sidecell-queue" aria-label={trans.__('Queued messages')}>

@@ -12,7 +12,7 @@ export function UsageTray(context: {
 }): JSX.Element {
   const { conversation, task } = useChat();
   const trans = useTrans();
-  // The length of a log that was found too short to condense.
+  // The log's length when it was last found too short to condense.
   const [tooShortAt, setTooShortAt] = useState<number>();
   const { usage, log } = task;
   const used = context.used.toLocaleString();

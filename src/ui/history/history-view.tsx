@@ -11,7 +11,7 @@ import { HistoryItem } from './history-item';
 /** Tasks shown at a time. */
 const PAGE = 100;
 
-/** The tasks that have every word of the query. Those of the notebook in front come first. */
+/** The tasks that match every word of the query, with those of the current notebook first. */
 function search(
   tasks: readonly TaskSummary[],
   query: string,

@@ -3,7 +3,7 @@ import { mathsExtensions, MathsToken } from './maths';
 
 export type Token = MarkedToken | MathsToken;
 
-/** Text that is still to come can change the last block, and join it to the one before. */
+/** More text can still change the last block or merge it with the one before, so two stay open. */
 const UNSETTLED_BLOCKS = 2;
 
 const marked = new Marked({ extensions: mathsExtensions });
@@ -32,7 +32,7 @@ export class BlockStream {
     const blocks = [...this.settled, ...tail];
     const finished = tail.slice(0, firstUnsettled(tail));
     const raw = finished.map(block => block.raw).join('');
-    // The lexer rewrites a few blocks' source. Nothing can be skipped then.
+    // The lexer alters the source of some blocks. Those cannot be skipped next time.
     if (rest.startsWith(raw)) {
       this.settled.push(...finished);
       this.settledText += raw;
@@ -41,7 +41,10 @@ export class BlockStream {
   }
 }
 
-/** The text is cut only after a blank line, where no formula can be open. */
+/**
+ * The index of the first block that may still change. It follows a blank line, so no
+ * formula is open.
+ */
 function firstUnsettled(blocks: readonly Token[]): number {
   const starts = blocks.flatMap((block, index) => {
     const above = blocks[index - 1]?.raw ?? '';

@@ -12,7 +12,10 @@ const WEB = /^(https?:\/\/|mailto:)/i;
 const CELL = /^(?:cell:\/*|#cell-id=)([\w-]+)$/;
 const FILE = /^[^:/\\#?][^:#?]*$/;
 
-/** A web address opens in a new tab, and a cell or a path in JupyterLab. Anything else is only text. */
+/**
+ * Opens a web address in a new tab, and a cell or a path in JupyterLab. Any other link is
+ * plain text.
+ */
 export function Link(props: {
   href: string;
   children: ReactNode;

@@ -55,7 +55,7 @@ function nodeOf(token: Token): ReactNode {
     case 'em':
       return <token.type>{nodesOf(token.tokens)}</token.type>;
     case 'del':
-      // One tilde mostly means "about".
+      // A single tilde usually means "about", not strikethrough.
       return token.raw.startsWith('~~') ? (
         <del>{nodesOf(token.tokens)}</del>
       ) : (
@@ -123,7 +123,7 @@ function tableOf({ header, rows }: Tokens.Table): ReactNode {
   );
 }
 
-/** Tags are shown as written, but for the line break that tables need. */
+/** HTML is shown as written, except for `<br>`, which table cells need. */
 function htmlOf({ raw, block }: Tokens.HTML | Tokens.Tag): ReactNode {
   if (/^<br *\/?>\s*$/i.test(raw)) {
     return <br />;

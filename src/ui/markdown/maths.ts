@@ -16,7 +16,7 @@ const DISPLAY = new RegExp(
 
 const PARENTHESES = new RegExp(String.raw`^\\\((${BODY})\\\)`);
 
-/** Pandoc's rule, which spares "from $5 to $12", and stricter to spare "($)" and "$HOME/$USER". */
+/** Pandoc's rule, so that "from $5 to $12" is not maths, tightened for "($)" and "$HOME/$USER". */
 const DOLLARS = /^\$(?![\s)\],.;:/])((?:\\.|[^\\$`\n])+?)(?<!\s)\$(?![A-Z\d])/;
 
 /** Commands that could load a URL, or change how the notebook's own formulas are set. */
@@ -37,12 +37,12 @@ function tokenOf(
     : undefined;
 }
 
-/** A formula on lines of its own is taken first, since they may look like a list or a heading. */
+/** A block formula is matched first, because its lines may look like a list or a heading. */
 const block: TokenizerExtension = {
   name: 'maths',
   level: 'block',
   start(source) {
-    // The search ends with the paragraph.
+    // Search only to the end of the paragraph.
     const next = /\n(?: *\n| {0,3}(\$\$|\\\[|\\begin\{))/.exec(source);
     return next?.[1] ? next.index : undefined;
   },
@@ -54,7 +54,7 @@ const inline: TokenizerExtension = {
   level: 'inline',
   start: source => /\$|\\[([]/.exec(source)?.index,
   tokenizer(source, before) {
-    // As in R's df$a.
+    // A dollar sign inside a word, as in R's df$a, does not start a formula.
     const inWord = /\w$/.test(before.at(-1)?.raw.slice(-1) ?? '');
     return (
       tokenOf(DISPLAY.exec(source), true) ??

@@ -10,7 +10,7 @@ import { useServices } from '../services';
 import { useTrans } from '../translation';
 
 interface Props {
-  /** The notebook's. */
+  /** The notebook's path. */
   path: string;
   file: ConfigFile;
 }
@@ -24,7 +24,7 @@ function useDecide({ path, file }: Props): (accepted: boolean) => void {
     );
 }
 
-/** A project's file that waits for the user's verdict. */
+/** A project's MCP file that the user has yet to accept or decline. */
 export function Review(props: Props): JSX.Element {
   return (
     <FileItem file={props.file}>
@@ -74,7 +74,7 @@ function FileItem(props: {
   );
 }
 
-/** A file is accepted only here, below all that it would run. */
+/** The only place where a file can be accepted, so the user always sees what it would run. */
 function Verdict(props: Props): JSX.Element {
   const { review, verdict } = props.file;
   const trans = useTrans();

@@ -30,7 +30,7 @@ function noticesOf({ files, servers }: Setup, trans: Translation): string[] {
   return failed.length > 0 ? [...ofFiles, ofServers] : ofFiles;
 }
 
-/** Why some of a notebook's MCP servers are not in use, for as long as that is so. */
+/** Explains why some of a notebook's MCP servers are not in use. */
 export function McpNotices({ path }: { path: string }): JSX.Element {
   const { navigation } = useServices();
   const trans = useTrans();

@@ -5,7 +5,7 @@ import { useServices } from '../services';
 import { useTrans } from '../translation';
 
 export interface ServerProps {
-  /** The notebook's. */
+  /** The notebook's path. */
   path: string;
   server: Server;
 }

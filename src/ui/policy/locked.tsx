@@ -9,7 +9,7 @@ import { useTrans } from '../translation';
 import { usePolicy } from './use-policy';
 
 interface Props {
-  /** Whole sentences. Those that are false are left out, and without any nothing is shown. */
+  /** Complete sentences. False entries are skipped, and nothing is shown if none remain. */
   facts: (string | false)[];
   /** Leaves out the administrator's reason, where it would be repeated often. */
   brief?: boolean;
@@ -39,7 +39,7 @@ export function alwaysAsked(
   );
 }
 
-/** Sentences on what the policy locks. Each is false where it locks nothing of the kind. */
+/** Sentences that describe the policy's locks. Each is false if nothing of its kind is locked. */
 export function useLocks(): Record<
   'tools' | 'models' | 'audit',
   string | false

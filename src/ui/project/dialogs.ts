@@ -2,7 +2,7 @@ import { Dialog, showDialog, showErrorMessage } from '@jupyterlab/apputils';
 import { messageOf } from '../../base/errors';
 import { Translation } from '../../base/translation';
 
-/** Tells the user why, if the work fails. */
+/** Runs `work`, and shows an error dialog if it fails. */
 export async function reporting(
   title: string,
   work: () => Promise<void>

@@ -20,7 +20,7 @@ export interface EditableSource {
   title: string;
   caption: string;
   readOnly: boolean;
-  /** What is stored now. A file refuses a later `save` if it has changed meanwhile. */
+  /** Returns the stored text. A later `save` is refused if the file has changed since. */
   load(): Promise<string>;
   save(text: string): Promise<void>;
   delete(): Promise<void>;
@@ -57,17 +57,17 @@ export function fileDraft(
   trans: Translation
 ): EditableSource {
   const name = PathExt.basename(source.path);
-  const isRoos = isRoomodes(source);
+  const isRooFile = isRoomodes(source);
   let revision: string | null = null;
   return {
-    fileName: isRoos ? 'modes.yaml' : name,
+    fileName: isRooFile ? 'modes.yaml' : name,
     title: name,
     caption: labelOf(source),
-    readOnly: isRoos,
+    readOnly: isRooFile,
     async load() {
       const opened = await projects.files.open(source);
       revision = opened.revision;
-      // The editor has one kind of line end. The companion restores the file's own.
+      // The editor uses only "\n". The companion restores the file's own line ends on saving.
       return opened.text.replace(/\r\n?/g, '\n');
     },
     async save(text) {

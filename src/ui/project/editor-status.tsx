@@ -10,7 +10,7 @@ interface Props {
   onGoTo: (line: number) => void;
 }
 
-/** Below the editor: where the file is, and what is wrong with the text as it stands. */
+/** The status below the editor: the file's location, and any faults in the current text. */
 export function EditorStatus(props: Props): JSX.Element {
   const { caption, faults, trans, onGoTo } = props;
   return (

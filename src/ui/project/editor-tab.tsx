@@ -25,10 +25,10 @@ import { EditorStatus } from './editor-status';
 
 const CONFLICT = 409;
 const CHECK_DELAY_MS = 300;
-/** Brought into view with a line, so that a whole mode shows. */
+/** How many lines below the target are also revealed, so that a whole mode is visible. */
 const LINES_BELOW = 20;
 
-/** A main-area tab for one draft. JupyterLab's own file editor cannot open hidden files. */
+/** A main-area tab for one project file. JupyterLab's own editor cannot open hidden files. */
 export class EditorTab extends MainAreaWidget<Panel> {
   private readonly editor: CodeEditor.IEditor;
   private readonly settled = new Signal<this, void>(this);
@@ -60,7 +60,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
       }
     });
     this.editor = wrapper.editor;
-    // Ahead of the application, whose save, undo and redo would go to a document of its own.
+    // Capture the keys first, or JupyterLab would send save, undo and redo to another document.
     window.addEventListener('keydown', this.onKey, true);
     this.content.addClass('jp-sidecell-project-editor');
     this.content.addWidget(wrapper);

@@ -55,7 +55,7 @@ export class ProjectEditor {
     );
   }
 
-  /** `mode`: the slug of the only mode that the rule is for. */
+  /** If `mode` is given, the rule applies only in that mode. */
   async newRule(home: Home, name: string, mode?: string): Promise<void> {
     const { ruleTemplate } = await import('../../modes/templates');
     const file = fileIn(home, mode ? `rules-${mode}` : 'rules', `${name}.md`);
@@ -83,7 +83,7 @@ export class ProjectEditor {
     await this.addMode(home, newMode(slug, name));
   }
 
-  /** A built-in mode, or one of Roo Code's, is copied to a `modes.yaml` that then replaces it. */
+  /** A built-in or `.roomodes` mode cannot be edited in place, so it is copied to `modes.yaml`. */
   editMode(mode: Mode, notebookPath: string): Promise<void> {
     const { file, line } = mode.definedAt ?? {};
     return file && !isRoomodes(file)

@@ -7,7 +7,7 @@ import { Home, homeBeside, USER_HOME } from './editor';
 
 export interface Destination {
   label: string;
-  /** Whether it is made without a name. */
+  /** Whether it needs no name. */
   nameless?: boolean;
   create(slug: string, name: string): Promise<void>;
 }

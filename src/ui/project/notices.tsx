@@ -9,7 +9,7 @@ import { useProject } from './use-project';
 
 interface Props {
   projects: Projects;
-  /** The notebook's. */
+  /** The notebook's path. */
   path: string;
   /** The slug of the current mode. */
   mode: string;
@@ -46,7 +46,7 @@ function noticesOf(
   ];
 }
 
-/** What the user must know about a project for as long as it is true. */
+/** Persistent notices about a project's files, such as faults and rules that await acceptance. */
 export function ProjectNotices(props: Props): JSX.Element {
   const trans = useTrans();
   const project = useProject(props.projects, props.path);

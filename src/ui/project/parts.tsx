@@ -79,7 +79,7 @@ export function Note({ children }: { children: ReactNode }): JSX.Element {
   return <div className="jp-sidecell-project-note">{children}</div>;
 }
 
-/** A row that is headed by a file's name, above its folder. */
+/** A row with a file's name, and its folder below. */
 export function FileRow({
   source,
   line,
@@ -96,7 +96,7 @@ export function FileRow({
   );
 }
 
-/** Stands in a group that is empty. */
+/** The placeholder for an empty group. */
 export function Hint({ text }: { text: string }): JSX.Element {
   return <li className="jp-sidecell-project-note">{text}</li>;
 }

@@ -1,4 +1,4 @@
-/** These have an effect although they take up no room, so the user must be shown them. */
+/** Invisible characters that can still affect a model or a command, so the user must see them. */
 const INVISIBLE = /[^\P{Cf}\u200c\u200d]|[\u{e0100}-\u{e01ef}]/gu;
 
 export function revealed(text: string): string {

@@ -5,7 +5,7 @@ import { ProjectEditor } from './editor';
 export interface ViewProps {
   projects: Projects;
   editor: ProjectEditor;
-  /** The notebook's. */
+  /** The notebook's path. */
   path: string;
   /** The slug of the current mode. */
   mode: string;
