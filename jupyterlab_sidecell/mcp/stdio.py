@@ -1,24 +1,22 @@
-"""A server that is a process. Threads tend its pipes: on Windows, Jupyter's event loop cannot."""
+"""A server that is a process."""
 
 import asyncio
 import json
 import queue
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from pathlib import Path
 from typing import IO
 
+from .. import processes
 from ..handler import RequestError
 from .channel import LARGEST_MESSAGE, TOO_LARGE, Frame, Send
 from .launch import Launch
 
-KEEPER = Path(__file__).with_name("keeper.py")
 LOG_LINES = 200
 LOG_WIDTH = 1000
 LONGEST_LOG_LINE = 64 * 1024
@@ -47,7 +45,7 @@ class StdioChannel:
                 await self._send_log()
                 await asyncio.sleep(TICK_SECONDS)
         finally:
-            # This closes the keeper's input, and the keeper does the rest.
+            # This closes the input, which ends the process.
             self._input.put(b"")
         for reader in [] if self._fault else readers:
             await asyncio.to_thread(reader.join, 1)
@@ -57,16 +55,8 @@ class StdioChannel:
     def _start(self) -> tuple[subprocess.Popen[bytes], list[threading.Thread]]:
         launch = self._launch
         try:
-            process = subprocess.Popen(
-                [sys.executable, "-I", "-S", str(KEEPER), *launch.command()],
-                cwd=launch.folder,
-                env=launch.environment(),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                # Ctrl+C in Jupyter's console must not end the keeper before it has done its work.
-                start_new_session=True,
-            )
+            environment = launch.environment()
+            process = processes.start(launch.command(), launch.folder, environment, piped=True)
         except (OSError, ValueError) as error:
             raise RequestError(400, f"The command could not be started: {error}") from error
         _in_thread(self._write, process)

@@ -1,18 +1,17 @@
-"""A shell command and all that it starts, watched by threads: on Windows, asyncio cannot."""
+"""A shell command and its output."""
 
-import atexit
 import codecs
 import os
-import shutil
-import signal
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
 
+from .. import processes
+
 KEPT_CHARACTERS = 32_000
-GRACE_SECONDS = 2
+ENDING_SECONDS = 6
+LAST_OUTPUT_SECONDS = 2
 
 
 class Output:
@@ -45,43 +44,22 @@ class Output:
 class Command:
     def __init__(self, command: str, folder: Path, environment: dict[str, str]) -> None:
         self.output = Output()
-        self._process = subprocess.Popen(
-            command,
-            shell=True,
-            executable=None if sys.platform == "win32" else shutil.which("bash"),
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            # With no terminal, a password prompt fails instead of waiting in the server's console.
-            start_new_session=True,
-        )
+        self._process = processes.start(command, folder, environment)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
-        atexit.register(self.end)
 
     def exit_code(self) -> int | None:
-        """None while the shell runs. Death by a signal is reported as a shell reports it."""
-        code = self._process.poll()
-        return 128 - code if code is not None and code < 0 else code
+        """None while the command runs."""
+        return self._process.poll()
 
     def end(self) -> None:
         """Ends whatever still runs, and waits for the last of the output."""
-        atexit.unregister(self.end)
-        if sys.platform == "win32":
-            if self._process.poll() is None:
-                tree = ["taskkill", "/T", "/F", "/PID", str(self._process.pid)]
-                subprocess.run(tree, capture_output=True, check=False)
-        else:
-            # First a chance to clean up, so that an installer leaves no lock behind.
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGTERM)
-                self._reader.join(GRACE_SECONDS)
-                os.killpg(self._process.pid, signal.SIGKILL)
+        assert self._process.stdin
+        self._process.stdin.close()
+        # A program that runs as another user cannot be ended, and a daemon may hold the pipe open.
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(GRACE_SECONDS)
-        self._reader.join(GRACE_SECONDS)
+            self._process.wait(ENDING_SECONDS)
+        self._reader.join(LAST_OUTPUT_SECONDS)
 
     def _read(self) -> None:
         assert self._process.stdout

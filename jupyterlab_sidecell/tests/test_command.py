@@ -86,9 +86,8 @@ async def test_the_time_limit_ends_it(run):
 
 
 async def test_closing_the_connection_ends_even_children_that_resist(
-    jp_serverapp, jp_fetch, jp_http_port, jp_base_url, jp_auth_header, pipe, monkeypatch
+    jp_serverapp, jp_fetch, jp_http_port, jp_base_url, jp_auth_header, pipe
 ):
-    monkeypatch.setattr(process, "GRACE_SECONDS", 0.1)
     text = "trap '' TERM; sleep 600 > pipe & wait"
     body = json.dumps({"command": text, "notebook": "a.ipynb", "timeout": 0})
     _, writer = await asyncio.open_connection("127.0.0.1", jp_http_port)

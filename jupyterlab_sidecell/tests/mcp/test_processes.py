@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,6 @@ import pytest
 
 from jupyterlab_sidecell import admin
 from jupyterlab_sidecell.admin.audit_log import AuditLog
-from jupyterlab_sidecell.mcp.stdio import KEEPER
 from jupyterlab_sidecell.models.keys import KnownKeys
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Needs signals and a shell.")
@@ -27,6 +27,7 @@ os.fork()
 os.write(2, b"%d\\n" % os.getpid())
 time.sleep(600)
 """
+STUBBORN_COMMAND = [sys.executable, "-Sc", STUBBORN]
 
 
 async def all_ended(pids):
@@ -101,11 +102,20 @@ async def test_bad_servers_fail_with_short_logs_and_end_while_a_healthy_one_work
     assert (await healthy.ask("ping"))["method"] == "ping"
 
 
-async def test_servers_end_when_jupyter_is_killed():
-    command = [sys.executable, str(KEEPER), sys.executable, "-Sc", STUBBORN]
-    start = "import subprocess as s, sys; p = s.Popen(sys.argv[1:], stdin=s.PIPE); p.wait()"
-    with subprocess.Popen([sys.executable, "-Sc", start, *command], stderr=subprocess.PIPE) as host:
-        pids = [host.stderr.readline(), host.stderr.readline()]
+@pytest.mark.parametrize(
+    ("command", "piped"),
+    [(STUBBORN_COMMAND, True), (STUBBORN_COMMAND, False), (shlex.join(STUBBORN_COMMAND), False)],
+    ids=["server", "program", "shell command"],
+)
+async def test_what_jupyter_has_started_ends_when_it_is_killed(command, piped):
+    jupyter = f"""
+from jupyterlab_sidecell.processes import start
+process = start({command!r}, ".", {{}}, piped={piped})
+for line in process.stderr or process.stdout:
+    print(int(line), flush=True)
+"""
+    with subprocess.Popen([sys.executable, "-c", jupyter], stdout=subprocess.PIPE) as host:
+        pids = [host.stdout.readline(), host.stdout.readline()]
         host.kill()
         await all_ended(pids)
 
