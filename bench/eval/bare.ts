@@ -13,6 +13,8 @@ import { OUT_OF_TIME, Outcome, Trial } from './trial';
 const SYSTEM =
   'You are a data analyst. Use the run_python tool to work out the answer, and then reply with it.';
 const RESULT_TOKENS = 4000;
+/** As low a temperature as Sidecell gives a small model. */
+const SAMPLING = { temperature: 0.2, maxOutput: 600 };
 
 const runArguments = z.object({ code: z.string() });
 
@@ -78,7 +80,7 @@ export class BareLoop {
   private async request(): Promise<Reply> {
     const { counts, messages } = this;
     const empty = (): Reply => ({ role: 'assistant', text: '', calls: [] });
-    const request = { system: SYSTEM, messages, tools: [RUN_PYTHON] };
+    const request = { system: SYSTEM, messages, tools: [RUN_PYTHON], sampling: SAMPLING };
     let reply = empty();
     let usage = { input: 0, output: 0 };
     counts.requests++;

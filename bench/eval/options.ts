@@ -3,14 +3,14 @@ import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { messageOf } from '../../src/base/errors';
 
-export const ARMS = ['native', 'xml', 'bare'] as const;
+export const ARMS = ['auto', 'native', 'xml', 'blocks', 'bare'] as const;
 export type Arm = (typeof ARMS)[number];
 
 const USAGE = `npm run eval -- FOLDER [options]
 
 FOLDER holds questions.jsonl and tables/.
 --profile NAME    a saved profile, in place of the default one
---arms LIST       some of native,xml,bare (all)
+--arms LIST       some of auto,native,xml,blocks,bare (auto,bare)
 --sample N        how many questions (all)
 --skip N          how many to leave out first (0)
 --seed TEXT       fixes the order of the questions (0)
@@ -26,7 +26,7 @@ const flags = z.object({
     .string()
     .transform(list => list.split(','))
     .pipe(z.array(z.enum(ARMS)))
-    .default([...ARMS]),
+    .default(['auto', 'bare']),
   sample: count.positive().default(Infinity),
   skip: count.nonnegative().default(0),
   seed: z.string().default('0'),

@@ -24,7 +24,7 @@ for (const arm of options.arms) {
   const test = base.extend({
     // The profile is chosen before the page loads.
     server: async ({ server }, use) => {
-      await chooseProfile(server, profile, arm === 'xml' ? 'xml' : 'native');
+      await chooseProfile(server, profile, arm === 'bare' ? 'native' : arm);
       await use(server);
     }
   });

@@ -1,10 +1,7 @@
 import { EntryOf, TaskEntry, TurnEnd } from '../task/entry';
 import { dollars } from '../task/dollars';
-import { TaskLog } from '../task/log';
-import { openTodos, todoText } from '../task/todos';
 import { Translation } from '../base/translation';
 import { TurnContext } from './turn-context';
-import { Settings } from './settings';
 
 const REPEATS = 3;
 
@@ -15,34 +12,13 @@ interface Step {
 }
 
 /** The reply that ends the conversation so far, if it made no call. */
-function finalReply(
+export function finalReply(
   entries: readonly TaskEntry[]
 ): EntryOf<'reply'> | undefined {
   const last = entries.findLast(
     ({ type }) => type === 'user' || type === 'reminder' || type === 'reply'
   );
   return last?.type === 'reply' && last.calls.length === 0 ? last : undefined;
-}
-
-/** What to tell a model that stops while work is open. It is told once for each message. */
-export function reminderDue(
-  log: TaskLog,
-  settings: Settings
-): string | undefined {
-  const prompted = log.entries.findLast(
-    ({ type }) => type === 'user' || type === 'reminder'
-  );
-  if (!finalReply(log.entries) || prompted?.type === 'reminder') {
-    return undefined;
-  }
-  const open = settings.todoList ? openTodos(log.state.todos) : [];
-  if (open.length > 0) {
-    return `[Reminder from Sidecell: these todos are still open. Go on with them, update the list, or say why you stop.\n${todoText(open)}]`;
-  }
-  return (
-    log.state.parent &&
-    '[Reminder from Sidecell: this is a subtask. Its parent gets only the result that you give to attempt_completion.]'
-  );
 }
 
 /** How the turn ends, or undefined if the model is to be asked again. */

@@ -2,10 +2,11 @@ import { ModelError } from '../model/model';
 import { Remedy, TurnEnd } from '../task/entry';
 import { LogConflict } from '../task/store';
 import { messageOf } from '../base/errors';
+import { checkAnswer } from './answer/check';
 import { storeAttachments } from './attachments';
 import { answerOpenCalls } from './calls/dispatch';
 import { closeOpenCalls } from './calls/close';
-import { endOfTurn, reminderDue } from './ending';
+import { endOfTurn } from './ending';
 import { requestReply } from './reply';
 import { Paused, TurnContext } from './turn-context';
 import { borrowMode, needsOwnTurn, returnMode } from './turn-mode';
@@ -23,7 +24,7 @@ export async function runTurn(turn: TurnContext): Promise<TurnEnd> {
 }
 
 async function loop(turn: TurnContext): Promise<TurnEnd> {
-  const { host, log, signal } = turn;
+  const { log, signal } = turn;
   for (;;) {
     await answerOpenCalls(turn);
     signal.throwIfAborted();
@@ -32,11 +33,7 @@ async function loop(turn: TurnContext): Promise<TurnEnd> {
     if (!parent || completion === undefined) {
       await deliverMessages(turn);
     }
-    const reminder = reminderDue(log, host.settings());
-    if (reminder) {
-      log.add({ type: 'reminder', text: reminder });
-    }
-    const end = endOfTurn(turn);
+    const end = (await checkAnswer(turn)) ?? endOfTurn(turn);
     if (end) {
       return end;
     }

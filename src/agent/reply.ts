@@ -8,10 +8,16 @@ import { PartialReply } from './activity';
 import { RequestSetup } from './request-setup';
 import { condense, fitContext } from './context/condense';
 import { contextAfter, tokensInUse, wasTrimmed } from './context/usage';
+import { cannotCall, fallBackToBlocks } from './fallback';
+import { NextReply, nextReply } from './next-reply';
+import { dataFilesFor } from './observe/data-files';
 import { requestFor } from './request';
-import { TurnContext } from './turn-context';
+import { cellsOf, TurnContext } from './turn-context';
 
 type Reply = Extract<Fact, { type: 'reply' }>;
+
+/** The entries after which a cue is due, and those that give one. */
+const PROMPTS = ['user', 'reply', 'fell-back', 'cued', 'reminder'];
 
 interface Received extends PartialReply {
   usage?: Usage;
@@ -21,18 +27,47 @@ interface Received extends PartialReply {
 /** Tells the model what is new, makes room if need be, and gets its next reply. */
 export async function requestReply(turn: TurnContext): Promise<Reply> {
   turn.activity.enter({ name: 'preparing' });
-  const setup = await brief(turn);
-  await turn.watcher.observe(setup.connection, turn.signal);
+  let setup = await brief(turn);
+  if (cannotCall(turn.log.entries) && fallBackToBlocks(turn, setup)) {
+    setup = await brief(turn);
+  }
+  await update(turn, setup);
   await fitContext(turn, setup);
   try {
     return await request(turn, setup);
   } catch (error) {
-    if (!(error instanceof ModelError) || error.kind !== 'overflow') {
+    const kind = error instanceof ModelError ? error.kind : undefined;
+    if (kind === 'no-native-tools' && fallBackToBlocks(turn, setup)) {
+      return requestReply(turn);
+    }
+    if (kind !== 'overflow') {
       throw error;
     }
     await condense(turn, setup);
     return request(turn, setup);
   }
+}
+
+/** The files come first. They change least, so a server's cache of the prompt serves the next task too. */
+async function update(turn: TurnContext, setup: RequestSetup): Promise<void> {
+  const { log, signal, watcher } = turn;
+  const files = await dataFilesFor(turn, setup);
+  if (files) {
+    log.add(files);
+  }
+  await watcher.observe(setup.connection, signal);
+}
+
+/** Logs the cue for the next reply, unless it has one or a reminder. */
+async function cue(turn: TurnContext, setup: RequestSetup): Promise<NextReply> {
+  const { log } = turn;
+  const cells = setup.protocolName === 'blocks' ? await cellsOf(turn) : [];
+  const next = nextReply(log.entries, cells, setup);
+  const last = log.entries.findLast(({ type }) => PROMPTS.includes(type));
+  if (next.cue && last?.type !== 'cued' && last?.type !== 'reminder') {
+    log.add({ type: 'cued', text: next.cue });
+  }
+  return next;
 }
 
 async function brief(turn: TurnContext): Promise<RequestSetup> {
@@ -53,6 +88,9 @@ async function brief(turn: TurnContext): Promise<RequestSetup> {
     log.add({ type: 'notice', text });
     log.add({ type: 'mode', mode: mode.slug });
   }
+  if (setup.connection.protocolReason) {
+    noticeOnce(log, setup.connection.protocolReason);
+  }
   project.warnings.forEach(warning => noticeOnce(log, warning));
   return setup;
 }
@@ -60,11 +98,12 @@ async function brief(turn: TurnContext): Promise<RequestSetup> {
 async function request(turn: TurnContext, setup: RequestSetup): Promise<Reply> {
   const { host, log } = turn;
   const { connection, mode, tools } = setup;
+  const next = await cue(turn, setup);
   const expected = tokensInUse(log.entries, setup);
   host.record(
     `Request in ${mode.slug} to ${connection.profile.model}: about ${expected} of ${connection.contextWindow} tokens. Tools: ${tools.map(tool => tool.name).join(', ')}`
   );
-  const received = await receive(turn, setup);
+  const received = await receive(turn, setup, next);
   const { text, reasoning, calls, usage, replay } = received;
   if (!text.trim() && calls.length === 0) {
     throw new ModelError(
@@ -89,7 +128,8 @@ async function request(turn: TurnContext, setup: RequestSetup): Promise<Reply> {
 
 async function receive(
   { activity, log, signal }: TurnContext,
-  setup: RequestSetup
+  setup: RequestSetup,
+  { placement, sampling }: NextReply
 ): Promise<Received> {
   const { connection, protocol, specs } = setup;
   const empty = (): Received => ({ text: '', reasoning: '', calls: [] });
@@ -97,11 +137,9 @@ async function receive(
   let unfinished: ToolCall[] = [];
   const since = Date.now();
   activity.enter({ name: 'requesting', draft: received, since });
-  const events = connection.model.stream(
-    await untilAborted(requestFor(setup, log), signal),
-    signal
-  );
-  for await (const event of protocol.decode(events, specs)) {
+  const asked = await untilAborted(requestFor(setup, log), signal);
+  const events = connection.model.stream({ ...asked, sampling }, signal);
+  for await (const event of protocol.decode(events, specs, placement)) {
     if (event.type === 'partial-call') {
       const index = unfinished.findIndex(({ id }) => id === event.call.id);
       unfinished = unfinished.toSpliced(

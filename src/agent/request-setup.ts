@@ -1,10 +1,11 @@
 import { Connection } from '../model/connection';
 import { ToolSpec } from '../model/model';
+import { Protocol } from '../model/profile';
 import { MCP_SKILL } from '../modes/built-in-skill';
 import { Mode, rightTo } from '../modes/mode';
 import { Project } from '../modes/project';
 import { buildPrompt } from '../prompt/prompt';
-import { protocols } from '../protocol';
+import { protocolNamed } from '../protocol';
 import { ToolProtocol } from '../protocol/protocol';
 import { TaskLog } from '../task/log';
 import { offeredTools } from '../tools/offer';
@@ -22,6 +23,7 @@ const COMPACT_BELOW = 16_000;
 /** The fixed part of a request: who is asked, what it is told, and what it may call. */
 export interface RequestSetup extends ToolConditions, Permissions {
   connection: Connection;
+  protocolName: Protocol;
   protocol: ToolProtocol;
   tools: Tool[];
   specs: ToolSpec[];
@@ -61,13 +63,15 @@ export class RequestSetupBuilder {
       signal
     );
     const { profile, contextWindow } = connection;
+    const fellBack =
+      profile.protocol === 'auto' && this.log.state.fellBack === profile.model;
+    const protocolName = fellBack ? 'blocks' : connection.protocol;
+    const codeBlocks = protocolName === 'blocks';
     const compact = profile.compact ?? contextWindow < COMPACT_BELOW;
-    const native = connection.protocol === 'native';
-    const mcp = await this.offer(
-      mode,
-      { native, contextWindow, disabled },
-      signal
-    );
+    const native = protocolName === 'native';
+    const mcp = codeBlocks
+      ? undefined
+      : await this.offer(mode, { native, contextWindow, disabled }, signal);
     const conditions = {
       language: info.language,
       mode,
@@ -76,10 +80,10 @@ export class RequestSetupBuilder {
     };
     const all = [...host.tools, ...(mcp?.tools ?? [])];
     const tools = offeredTools(all, conditions, {
-      compact,
+      compact: compact && !codeBlocks,
       disabled
     });
-    const protocol = protocols[connection.protocol];
+    const protocol = protocolNamed(protocolName, info.language);
     const specs = tools.map(specOf);
     const sections = buildPrompt({
       mode,
@@ -89,6 +93,7 @@ export class RequestSetupBuilder {
       catalogue: protocol.catalogue(specs),
       system: info,
       compact,
+      codeBlocks,
       hideVendor: profile.hideVendor,
       subtask: depth > 0,
       added: [...(host.sections ?? []), rulesSection(policy)]
@@ -97,6 +102,7 @@ export class RequestSetupBuilder {
     return {
       ...conditions,
       connection,
+      protocolName,
       protocol,
       policy,
       disabled,

@@ -1,3 +1,5 @@
+import { untilAborted } from '../base/abort';
+import { Cell } from '../notebook/cell';
 import { TurnEnd } from '../task/entry';
 import { TaskLog } from '../task/log';
 import { Usage } from '../task/message';
@@ -28,6 +30,15 @@ export interface TurnContext {
   usage(): Usage;
   /** Starts a subtask, or resumes that of the running call. Throws `Paused` if it is left unfinished. */
   delegate(subtask?: Subtask): Promise<ToolResult>;
+}
+
+/** The cells of the task's notebook. None if it has been closed. */
+export function cellsOf({ workspace, signal }: TurnContext): Promise<Cell[]> {
+  const cells = workspace.notebook().then(notebook => notebook.cells());
+  return untilAborted(
+    cells.catch(() => []),
+    signal
+  );
 }
 
 /** A subtask's turn has ended without a result. Its parent's turn ends too, and the call stays open. */

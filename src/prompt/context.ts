@@ -14,6 +14,8 @@ export interface PromptContext {
   servers?: string;
   system: SystemInfo;
   compact: boolean;
+  /** Whether the model writes code blocks in place of tool calls. */
+  codeBlocks?: boolean;
   hideVendor: boolean;
   subtask: boolean;
   added?: readonly AddedSection[];

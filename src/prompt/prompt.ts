@@ -26,13 +26,21 @@ const STANDARD: Layout = {
   'custom-instructions': sections.customInstructions
 };
 
+/** A small model follows a few sentences, and is lost in more. */
+const FOR_CODE_BLOCKS: Layout = {
+  role: sections.role,
+  'code-blocks': sections.codeBlocks,
+  'custom-instructions': sections.customInstructions
+};
+
 /** The layout under a `system-prompt-{mode}` file. Without the catalogue no tool could be called. */
 function replacedBy(file: string): Layout {
   return {
     role: sections.role,
     'system-prompt-file': context => substitute(file, variablesOf(context)),
     'custom-instructions': sections.customInstructions,
-    'tool-use': context => context.catalogue
+    'tool-use': context =>
+      context.codeBlocks ? sections.codeBlocks(context) : context.catalogue
   };
 }
 
@@ -50,7 +58,8 @@ function variablesOf(context: PromptContext): Map<string, string> {
 /** The system prompt is these texts, joined by a blank line. */
 export function buildPrompt(context: PromptContext): PromptSection[] {
   const [file] = forMode(context.project.systemPrompts, context.mode.slug);
-  return Object.entries(file ? replacedBy(file.text) : STANDARD)
+  const usual = context.codeBlocks ? FOR_CODE_BLOCKS : STANDARD;
+  return Object.entries(file ? replacedBy(file.text) : usual)
     .flatMap(([name, text]) => [
       ...(name === 'custom-instructions' ? (context.added ?? []) : []),
       { name, text }

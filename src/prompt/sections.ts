@@ -2,6 +2,7 @@ import { changesNothing, Mode, rightTo } from '../modes/mode';
 import { loadableSkills, Rule, rulesOf } from '../modes/project';
 import { labelOf } from '../modes/source';
 import { PromptContext } from './context';
+import blocksProse from './prose/blocks.md';
 import capabilitiesProse from './prose/capabilities.md';
 import customProse from './prose/custom.md';
 import formattingProse from './prose/formatting.md';
@@ -45,6 +46,20 @@ export function toolUse(context: PromptContext): string {
   const { catalogue } = context;
   return fill(toolUseProse, context, {
     catalogue: catalogue && `\n${catalogue}`
+  });
+}
+
+export function codeBlocks(context: PromptContext): string {
+  const { language, packages = {}, notebookFolder } = context.system;
+  const runs = context.tools.includes('execute_cell');
+  return fill(blocksProse, context, {
+    language,
+    runs,
+    cannotRun: !runs,
+    edits: context.tools.includes('edit_cell'),
+    packages: Object.keys(packages).join(', '),
+    notebookFolder,
+    hideVendor: context.hideVendor
   });
 }
 

@@ -1,4 +1,7 @@
 import { Protocol } from '../model/profile';
+import { decodeBlocks } from './blocks/decode';
+import { encodeAsBlocks } from './blocks/history';
+import { SHOWN_ONLY } from './blocks/placement';
 import { ToolProtocol } from './protocol';
 import { catalogue } from './xml/catalogue';
 import { decode } from './xml/decode';
@@ -21,8 +24,21 @@ const xml: ToolProtocol = {
   decode
 };
 
-export const protocols: Record<Protocol, ToolProtocol> = {
-  native,
-  xml,
-  blocks: xml
-};
+/** For small models, which write a fenced block far more reliably than a call. */
+function blocks(language: string): ToolProtocol {
+  return {
+    catalogue: () => '',
+    encode: request => ({
+      ...request,
+      messages: encodeAsBlocks(request.messages, language),
+      tools: []
+    }),
+    decode: (events, _, placement = SHOWN_ONLY) =>
+      decodeBlocks(events, language, placement)
+  };
+}
+
+/** `language` is the kernel's. */
+export function protocolNamed(name: Protocol, language: string): ToolProtocol {
+  return name === 'blocks' ? blocks(language) : { native, xml }[name];
+}

@@ -1,6 +1,7 @@
 import { Connection } from '../model/connection';
 import { ToolSpec } from '../model/model';
-import { protocols } from '.';
+import { protocolNamed } from '.';
+import { SHOWN_ONLY } from './blocks/placement';
 
 const TOOL: ToolSpec = {
   name: 'report_status',
@@ -17,22 +18,25 @@ export async function callsTools(
   connection: Connection,
   signal: AbortSignal
 ): Promise<boolean> {
-  const protocol = protocols[connection.protocol];
-  const text = `Call ${TOOL.name} with the status "ready".`;
+  const protocol = protocolNamed(connection.protocol, 'python');
+  const [name, text] =
+    connection.protocol === 'blocks'
+      ? ['execute_cell', 'Reply with one ```python block that prints "ready".']
+      : [TOOL.name, `Call ${TOOL.name} with the status "ready".`];
   const request = protocol.encode({
-    system: `You act by calling tools.\n${protocol.catalogue([TOOL])}`,
+    system: `You act in the user's notebook.\n${protocol.catalogue([TOOL])}`,
     messages: [{ role: 'user', text, images: [] }],
     tools: [TOOL]
   });
   let called = false;
-  const events = protocol.decode(connection.model.stream(request, signal), [
-    TOOL
-  ]);
+  const events = protocol.decode(
+    connection.model.stream(request, signal),
+    [TOOL],
+    { ...SHOWN_ONLY, use: 'run', codeWanted: true }
+  );
   for await (const event of events) {
     called ||=
-      event.type === 'call' &&
-      event.call.name === TOOL.name &&
-      !event.call.fault;
+      event.type === 'call' && event.call.name === name && !event.call.fault;
   }
   return called;
 }

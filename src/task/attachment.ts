@@ -19,10 +19,18 @@ export interface Attachment {
   image?: Image | StoredImage;
 }
 
+/** What a cell action asks to have written. The ids are those that the model is shown. */
+const cellRequest = z.object({
+  action: z.enum(['edit', 'fix', 'add']),
+  ids: z.array(z.string())
+});
+export type CellRequest = z.infer<typeof cellRequest>;
+
 /** The mode for one message's turn. With `readOnly` it may only read, however a project defines it. */
 export const turnMode = z.object({
   slug: z.string(),
-  readOnly: z.boolean().optional()
+  readOnly: z.boolean().optional(),
+  cells: cellRequest.optional()
 });
 
 export interface UserMessage {

@@ -132,7 +132,19 @@ export const fact = z.discriminatedUnion('type', [
     attachments: z.array(storedAttachment).optional(),
     mode: turnMode.optional()
   }),
-  entryOf('reminder', { text: z.string() }),
+  entryOf('reminder', {
+    text: z.string(),
+    /** What was wrong with the answer, unless it left work open. */
+    about: z.enum(['call', 'figures']).optional()
+  }),
+  entryOf('cued', { text: z.string() }),
+  entryOf('files-shown', {
+    text: z.string(),
+    /** The data files that were found, and those that the text describes. */
+    listed: z.array(z.string()),
+    described: z.array(z.string())
+  }),
+  entryOf('fell-back', { model: z.string() }),
   entryOf('observed', observation.shape),
   entryOf('reply', {
     text: z.string(),
@@ -192,7 +204,11 @@ export const fact = z.discriminatedUnion('type', [
   }),
   entryOf('reverted', reverted.shape),
   entryOf('rewound', { to: z.number() }),
-  entryOf('notice', { text: z.string() }),
+  entryOf('notice', {
+    text: z.string(),
+    /** The figures of the answer above that no output, file or message shows. */
+    uncomputed: z.array(z.string()).optional()
+  }),
   entryOf('turn-ended', turnEnd.shape),
   entryOf('closed', { status: z.enum(['completed', 'abandoned']) })
 ]);

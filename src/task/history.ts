@@ -49,6 +49,8 @@ class History {
     } else if (entry.type === 'observed') {
       this.updates.push(entry.text);
       this.deliverUpdates();
+    } else if (entry.type === 'cued') {
+      this.cue(entry.text);
     } else if (entry.type === 'reply') {
       this.reply(entry);
     } else if (entry.type === 'tool-ended') {
@@ -66,6 +68,16 @@ class History {
   finish(): StoredMessage[] {
     this.deliverUpdates();
     return this.messages;
+  }
+
+  private cue(text: string): void {
+    this.deliverUpdates();
+    const last = this.messages.at(-1);
+    if (last?.role === 'user') {
+      last.text = `${last.text}\n\n${text}`;
+    } else {
+      this.say(text);
+    }
   }
 
   private reply({ text, calls, replay }: EntryOf<'reply'>): void {
@@ -129,6 +141,8 @@ function prune({ callId, text, images, said }: EntryOf<'tool-ended'>): Result {
 
 function updateIn(entry: TaskEntry): string {
   switch (entry.type) {
+    case 'files-shown':
+      return entry.text;
     case 'moved':
       return `[The notebook has been renamed to ${entry.notebook}.]`;
     case 'mode':

@@ -23,6 +23,8 @@ export interface TaskState {
   mode: string;
   todos: Todo[];
   system?: SystemInfo;
+  /** The model whose native calls have failed in this task. */
+  fellBack?: string;
   openCalls: OpenCall[];
   /** How the last turn ended. Undefined while one is under way, or was when its page closed. */
   turnEnd?: EntryOf<'turn-ended'>;
@@ -62,6 +64,8 @@ function settings(entry: TaskEntry, state: TaskState): Partial<TaskState> {
       return { title: entry.title };
     case 'system':
       return { system: entry.info };
+    case 'fell-back':
+      return { fellBack: entry.model };
     case 'mode':
       return { mode: entry.mode };
     case 'todos':
@@ -89,6 +93,8 @@ function progress(entry: TaskEntry, state: TaskState): Partial<TaskState> {
   switch (entry.type) {
     case 'user':
       return { turnEnd: undefined, completion: undefined, closed: undefined };
+    case 'reminder':
+      return { completion: undefined };
     case 'reply':
       return {
         turnEnd: undefined,

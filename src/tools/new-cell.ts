@@ -74,7 +74,7 @@ export async function proposeNewCell(
         control
       );
       const cell = target.notebook.cells().find(({ id }) => id === cellId);
-      return cell?.failed && !result.unfinished
+      return cell?.failed && !result.unfinished && !context.codeBlocks
         ? { ...result, text: result.text + advice }
         : result;
     }

@@ -36,10 +36,14 @@ export function offeredTools(
 /** A small model has little room, and fills in whatever argument it is shown. */
 function simplified(tool: Tool): Tool {
   if (tool.name === editCell.name) {
+    // A server's grammar puts required arguments first. Were `find` optional, it would come after
+    // `replace` or not at all, and a fragment would take the place of the whole cell.
     const schema = editCell.schema
       .omit({ notebook: true, cell_type: true })
-      .required({ replace: true });
-    return { ...tool, schema };
+      .required({ find: true, replace: true });
+    const description =
+      'Replace the exact, unique text find in a cell. With find "", replace its whole source. run: then run it.';
+    return { ...tool, description, schema };
   }
   return COMPACT.includes(tool.name) && 'notebook' in tool.schema.shape
     ? { ...tool, schema: tool.schema.omit({ notebook: true }) }

@@ -17,7 +17,7 @@ const NOISE = [
 
 const written = new WeakMap<z.ZodObject, ToolSpec['parameters']>();
 
-/** A tool as both protocols present it. */
+/** A tool as each protocol presents it. */
 export function specOf(tool: Tool): ToolSpec {
   const { name, description, parameters = parametersOf(tool.schema) } = tool;
   return { name, description, parameters };

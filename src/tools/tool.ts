@@ -27,6 +27,8 @@ export interface ToolContext extends ToolConditions {
   /** The most tokens that a result may take. A longer one is cut in the middle. */
   budget: number;
   vision: boolean;
+  /** Whether the model writes code blocks, so that advice on tools means nothing to it. */
+  codeBlocks?: boolean;
   /** The task's runs that have not ended, by notebook path. Stop interrupts them. */
   unfinished: Map<string, { run: Run; cellId?: string }>;
   trans: Translation;

@@ -37,7 +37,7 @@ describe('after a reload', () => {
     void before.ask('Go');
     await running;
     const { ask, model, statuses, kernel } = await before.reload();
-    model.script('I will check.');
+    model.script('Its outcome is unknown.');
     await ask('Go on');
     expect(statuses()).toEqual(['ok', 'unknown', 'skipped']);
     expect(kernel.ran).toEqual(['a', 'b']);

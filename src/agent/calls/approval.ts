@@ -37,6 +37,28 @@ function allowedFor(
   );
 }
 
+/** What the user would have to be asked about. */
+function concernsOf(
+  tool: Tool,
+  proposal: Proposal,
+  turn: TurnContext
+): { effects: Effect[]; caution?: string } {
+  const allowed = allowedFor(tool, proposal, turn);
+  return {
+    effects: effectsOf(tool, proposal).filter(each => !allowed.includes(each)),
+    caution: proposal.caution ?? hazardOf(proposal, turn.host.trans)
+  };
+}
+
+export function needsApproval(
+  tool: Tool,
+  proposal: Proposal,
+  turn: TurnContext
+): boolean {
+  const { effects, caution } = concernsOf(tool, proposal, turn);
+  return effects.length > 0 || caution !== undefined;
+}
+
 /** A decision, with the call as the user has left it. `note` tells the model how they changed it. */
 type Verdict = Decision & { proposal: Proposal; view: CallView; note: string };
 
@@ -47,13 +69,9 @@ export async function approve(
   proposal: Proposal,
   view: CallView
 ): Promise<Verdict> {
-  const { activity, host, log, rootLog, signal } = turn;
+  const { activity, log, rootLog, signal } = turn;
   const { realCode, scope } = proposal;
-  const caution = proposal.caution ?? hazardOf(proposal, host.trans);
-  const allowed = allowedFor(tool, proposal, turn);
-  const effects = effectsOf(tool, proposal).filter(
-    effect => !allowed.includes(effect)
-  );
+  const { effects, caution } = concernsOf(tool, proposal, turn);
   const held = activity.held.delete(view.callId);
   if (effects.length === 0 && !caution && !held) {
     return { choice: 'approve', proposal, view, note: '' };

@@ -16,6 +16,7 @@ import { approve } from './approval';
 import { argumentsOf } from './arguments';
 import { closeOpenCalls, NOT_RUN, skipOpenCalls } from './close';
 import { controlFor } from './control';
+import { prepare } from './prepare';
 import { CallEnd, endOf, marksOf, maskedText, resultBudget } from './result';
 import { checkRights, toolNamed } from './rights';
 
@@ -172,31 +173,6 @@ async function storeStart(
     log.add({ type: 'tool-ended', callId, status: 'skipped', text: NOT_RUN });
     throw error;
   }
-}
-
-async function prepare(
-  tool: Tool,
-  args: Record<string, unknown>,
-  { connection, language, mode, project, depth }: RequestSetup,
-  { host, log, signal, unfinished, workspace }: TurnContext
-): Promise<Proposal> {
-  const preparing = tool.prepare(args, {
-    language,
-    mode,
-    project,
-    depth,
-    workspace,
-    unfinished,
-    signal,
-    seen: log.seen,
-    budget: resultBudget(connection.contextWindow),
-    vision: connection.vision,
-    trans: host.trans
-  });
-  return untilAborted(preparing, signal).catch((error: unknown) => {
-    signal.throwIfAborted();
-    throw new Refusal(messageOf(error));
-  });
 }
 
 /** Applies and runs a proposal. Whatever goes wrong, the end says whether its changes were written. */

@@ -6,7 +6,9 @@ import { shortIds } from '../../notebook/cell-ids';
 import { cellExcerpt, shownSource } from '../../describe/cell-text';
 import {
   kernelLine,
+  overviewBudget,
   overviewOf,
+  wholeNotebookBudget,
   NotebookState,
   variableLines
 } from './overview';
@@ -15,12 +17,13 @@ const MOST_CHANGED_CELLS = 12;
 const NONE_STALE = 'No cell is stale or lacks a name any more.';
 const CLOSED = 'closed';
 
-/** What the model is to be told of a current: its changes, or all of it where that is shorter or needed. */
+/** What the model is to be told of the notebook: its changes, or all of it where that is shorter or needed. */
 export function observationOf(
   current: NotebookState,
   seen: Seen,
-  budget: number
+  contextWindow: number
 ): Observation | undefined {
+  const budget = overviewBudget(contextWindow);
   const changed = current.cells.filter(cell => changeOf(cell, seen));
   const order = current.cells.map(cell => cell.id);
   const variables = changedVariables(current, seen);
@@ -56,7 +59,9 @@ export function observationOf(
       };
     }
   }
-  const text = overviewOf(current, budget);
+  const isFirst = !seen.kernel && seen.order.length === 0;
+  const whole = isFirst ? wholeNotebookBudget(contextWindow) : budget;
+  const text = overviewOf(current, budget, whole);
   return {
     ...common,
     whole: true,

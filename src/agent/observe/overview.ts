@@ -4,6 +4,8 @@ import { shortIds } from '../../notebook/cell-ids';
 import { cellExcerpt } from '../../describe/cell-text';
 import { outline } from '../../describe/outline';
 
+const LEAST_PER_CELL = 12;
+
 /** A notebook and its kernel at one moment. */
 export interface NotebookState {
   path: string;
@@ -21,8 +23,17 @@ export function overviewBudget(contextWindow: number): number {
   return Math.floor(Math.min(2000, contextWindow / 8) * 0.85);
 }
 
-/** The whole notebook within a budget: every cell if they fit, else an outline and the cells that matter. */
-export function overviewOf(state: NotebookState, budget: number): string {
+/** What the first request may spend on a notebook that then needs no further reading. */
+export function wholeNotebookBudget(contextWindow: number): number {
+  return Math.floor(Math.min(8000, contextWindow / 8) * 0.9);
+}
+
+/** Every cell, if they fit `wholeBudget`. Else an outline and the cells that matter, within `budget`. */
+export function overviewOf(
+  state: NotebookState,
+  budget: number,
+  wholeBudget: number
+): string {
   const { path, cells, kernel, stale } = state;
   const short = shortIds(cells);
   const active = state.activeCell
@@ -33,9 +44,10 @@ export function overviewOf(state: NotebookState, budget: number): string {
     ? variableLines('Variables', state.variables, budget / 4) ||
       'Variables: none'
     : 'Variables: unavailable';
-  const room =
-    budget - countTokens(`${head}\n${variables}\n${stale}\n</notebook>`);
-  const body = allCells(cells, short, room) ?? overview(state, short, room);
+  const used = countTokens(`${head}\n${variables}\n${stale}\n</notebook>`);
+  const body =
+    allCells(cells, short, wholeBudget - used) ??
+    outlined(state, short, budget - used);
   return [head, variables, body, stale, '</notebook>']
     .filter(Boolean)
     .join('\n');
@@ -67,6 +79,10 @@ function allCells(
   short: (id: string) => string,
   room: number
 ): string | undefined {
+  // This spares a large notebook the reading of its outputs.
+  if (cells.length * LEAST_PER_CELL > room) {
+    return undefined;
+  }
   const parts: string[] = [];
   let left = room;
   for (const cell of cells) {
@@ -81,7 +97,7 @@ function allCells(
   return parts.join('\n');
 }
 
-function overview(
+function outlined(
   { cells, activeCell }: NotebookState,
   short: (id: string) => string,
   room: number

@@ -10,7 +10,7 @@ import { listVariables, Variables } from '../../notebook/variables';
 import { Notebook, Workspace } from '../../workspace/workspace';
 import { Host } from '../host';
 import { closing, observationOf } from './changes';
-import { overviewBudget, NotebookState } from './overview';
+import { NotebookState } from './overview';
 import { staleLines } from './stale';
 
 const KERNEL_START_MS = 20_000;
@@ -71,7 +71,7 @@ export class Watcher {
       ? observationOf(
           await this.state(notebook, seen, signal),
           seen,
-          overviewBudget(contextWindow)
+          contextWindow
         )
       : closing(seen);
     return (

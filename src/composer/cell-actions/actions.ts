@@ -1,4 +1,5 @@
 import { Translation } from '../../base/translation';
+import { CellRequest } from '../../task/attachment';
 import documenting from './document.md';
 import edit from './edit.md';
 import explainOutput from './explain-output.md';
@@ -16,10 +17,10 @@ export interface Action {
   says?: string;
   /** The label of the chip that carries `prose`. */
   label: string;
-  /** What the model is told. `{{ids}}` names the cells, and `{{last}}` is the last one's id. */
+  /** What the model is told. `{{ids}}` names the cells. */
   prose: string;
   /** The most that it does: `read` is enforced, and the others pick the mode. */
-  needs: 'read' | 'edit' | 'execute';
+  does: 'read' | CellRequest['action'];
 }
 
 export type ActionName = keyof ReturnType<typeof builtInActions>;
@@ -27,11 +28,11 @@ export type ActionName = keyof ReturnType<typeof builtInActions>;
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The keys are the names.
 export function builtInActions(trans: Translation) {
   const action = (
-    needs: Action['needs'],
+    does: Action['does'],
     prose: string,
     label: string,
     says?: string
-  ): Action => ({ needs, prose, label, says });
+  ): Action => ({ does, prose, label, says });
   return {
     explain: action(
       'read',
@@ -45,14 +46,9 @@ export function builtInActions(trans: Translation) {
       trans.__('Explain output'),
       trans.__('Explain this output.')
     ),
-    fix: action(
-      'execute',
-      fix,
-      trans.__('Fix error'),
-      trans.__('Fix this error.')
-    ),
+    fix: action('fix', fix, trans.__('Fix error'), trans.__('Fix this error.')),
     edit: action('edit', edit, trans.__('Edit in place')),
-    generate: action('edit', generate, trans.__('Generate below')),
+    generate: action('add', generate, trans.__('Generate below')),
     document: action(
       'edit',
       documenting,

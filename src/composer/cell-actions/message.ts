@@ -36,8 +36,7 @@ export async function actionMessage(
   const { subject, typed, notebook, mode } = request;
   const ids = subject.cellIds.map(shortIds(notebook.cells()));
   const names = new Map([
-    ['ids', `cell${ids.length > 1 ? 's' : ''} ${ids.join(', ')}`],
-    ['last', ids.at(-1) ?? '']
+    ['ids', `cell${ids.length > 1 ? 's' : ''} ${ids.join(', ')}`]
   ]);
   const text = substitute(action.prose.trim(), names);
   return {
@@ -46,7 +45,7 @@ export async function actionMessage(
       ...(await attachmentsOf(subject, notebook, trans)),
       { kind: 'instructions', label: action.label, text }
     ],
-    mode: modeFor(action, notebook.path, mode)
+    mode: modeFor(action, ids, notebook.path, mode)
   };
 }
 
@@ -76,15 +75,17 @@ export function selectionAttachment(
 }
 
 function modeFor(
-  { needs }: Action,
+  { does }: Action,
+  ids: string[],
   path: string,
   own?: Mode
 ): UserMessage['mode'] {
-  if (needs === 'read') {
+  if (does === 'read') {
     return { slug: 'explain', readOnly: true };
   }
+  const needs = does === 'fix' ? 'execute' : 'edit';
   const able = own && mayEdit(own, path) && rightTo(own, needs);
-  return { slug: able ? own.slug : DEFAULT_MODE };
+  return { slug: able ? own.slug : DEFAULT_MODE, cells: { action: does, ids } };
 }
 
 /** An action never waits long for the kernel: without variables it is still worth sending. */

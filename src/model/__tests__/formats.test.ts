@@ -1,5 +1,5 @@
 import { MockModel } from '../../../ui-tests/mock';
-import { protocols } from '../../protocol';
+import { protocolNamed } from '../../protocol';
 import {
   answering,
   ask,
@@ -96,7 +96,7 @@ describe.each([
     mock.script({ text: 'Done.' });
     const reply = await ask(
       by(format),
-      protocols.xml.encode(requestOf(...history))
+      protocolNamed('xml', 'python').encode(requestOf(...history))
     );
     expect(reply.text).toBe('Done.');
     expect(mock.requests[1].text).toContain('Running.\n<execute_cell>');

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtIn, projectWith } from '../../modes/__tests__/projects';
 import { BUILT_IN_MODES } from '../../modes/built-in';
-import { protocols } from '../../protocol';
+import { protocolNamed } from '../../protocol';
 import { TOOLS } from '../../tools';
 import { offeredTools } from '../../tools/offer';
 import { specOf } from '../../tools/spec';
@@ -30,11 +30,12 @@ function requestFor(
     mode,
     project,
     tools: names,
-    catalogue: protocols[protocol].catalogue(specs),
+    catalogue: protocolNamed(protocol, 'python').catalogue(specs),
     compact,
+    codeBlocks: protocol === 'blocks',
     subtask: depth > 0
   });
-  const { tools } = protocols[protocol].encode({
+  const { tools } = protocolNamed(protocol, 'python').encode({
     system,
     messages: [],
     tools: specs
@@ -43,12 +44,18 @@ function requestFor(
 }
 
 describe('snapshots (UPDATE_PROMPTS=1 rewrites them)', () => {
-  const variants = ['native', 'xml'].flatMap(protocol => [
+  const withCalls = ['native', 'xml'].flatMap(protocol => [
     ...SLUGS.map(slug => [`${slug}.${protocol}`, slug, { protocol }]),
     [`compact.${protocol}`, 'code', { protocol, compact: true }]
   ]);
 
-  it.each(variants)('%s', (name, slug, options) => {
+  const withBlocks = ['code', 'explain'].map(slug => [
+    `${slug}.blocks`,
+    slug,
+    { protocol: 'blocks' }
+  ]);
+
+  it.each([...withCalls, ...withBlocks])('%s', (name, slug, options) => {
     const { system, tools } = requestFor(slug, options);
     const text =
       [system, ...tools.map(tool => JSON.stringify(tool))].join('\n\n') + '\n';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { parse } from 'partial-json';
-import { protocols } from '..';
+import { protocolNamed } from '..';
 import { MockModel } from '../../../ui-tests/mock';
 import {
   assistant,
@@ -12,7 +12,8 @@ import {
 } from '../../model/__tests__/support';
 import { callsTools } from '../trial';
 
-const { xml, native } = protocols;
+const xml = protocolNamed('xml', 'python');
+const native = protocolNamed('native', 'python');
 const text = { type: 'string' };
 const tool = (name, properties, required = []) => ({
   name,

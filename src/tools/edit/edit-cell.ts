@@ -16,8 +16,8 @@ import { suspectLoss } from './suspect-loss';
 
 const schema = z.object({
   cell_id: z.string(),
-  replace: z.string().optional(),
   find: z.string().optional(),
+  replace: z.string().optional(),
   cell_type: z.enum(CELL_TYPES).optional().describe('Converts the cell.'),
   run: z.boolean().default(false),
   notebook: notebookArgument
@@ -30,15 +30,13 @@ export function editedSource(
   { replace, find, cell_type: type }: CellEdit
 ): string {
   if (replace === undefined) {
-    if (find !== undefined || !type) {
+    if (find || !type) {
       throw new Refusal('"replace" is missing. Give it the new text.');
     }
     return before;
   }
   const text = restoreSecrets(restoreEncoded(replace, before), before);
-  return find === undefined
-    ? text
-    : replaceOnce(before, restoreEncoded(find, before), text);
+  return find ? replaceOnce(before, restoreEncoded(find, before), text) : text;
 }
 
 export const editCell = defineTool({
@@ -83,7 +81,10 @@ export const editCell = defineTool({
           { ...context, budget },
           control
         );
-        return { ...result, text: `${edited}\n\n${result.text}` };
+        // A block is the whole cell, so reading it back would only repeat it.
+        return context.codeBlocks
+          ? result
+          : { ...result, text: `${edited}\n\n${result.text}` };
       }
     };
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countTokens, cutMiddle } from '../../base/budget';
+import { countTokens, cutMiddle, fitting } from '../../base/budget';
 import { Refusal } from '../../base/errors';
 import { ResolvedPath } from '../../workspace/files';
 import { Kernel } from '../../notebook/kernel';
@@ -68,7 +68,9 @@ export const readDataframe = defineTool({
       title: context.trans.__('Preview %1', file.path),
       run: async () => {
         const found = await look();
-        const next = `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
+        const next = context.codeBlocks
+          ? `It is not loaded yet. This code reads it right, so begin with it:\n\`\`\`python\n${found.code}\n\`\`\``
+          : `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
         return { text: report(file, found, next, context.budget) };
       }
     };
@@ -148,6 +150,19 @@ async function proposeLoad(
   };
 }
 
+/** Sample rows give way before the names and types of the columns do. */
+function withFewerRows(table: string, tokens: number): string {
+  const [columns = table, rows] = table.split(/\n(?:All|First \d+) rows?.*:\n/);
+  if (rows === undefined || countTokens(table) <= tokens) {
+    return table;
+  }
+  const kept = fitting(rows, tokens - countTokens(columns) - 5).split('\n');
+  // The first line is the header, and the last is cut or empty.
+  return kept.length > 2
+    ? [columns, 'First rows:', ...kept.slice(0, -1)].join('\n')
+    : columns;
+}
+
 /** What may be wrong comes first, and the table gives way before the code does. */
 function report(
   file: ResolvedPath,
@@ -161,6 +176,7 @@ function report(
   ].join('\n');
   const left = budget - countTokens(notes + ending) - 10;
   const advice = (): string => 'the options usecols or columns narrow it';
-  const shown = cutMiddle(table, Math.max(left, budget * TABLE_SHARE), advice);
+  const room = Math.max(left, budget * TABLE_SHARE);
+  const shown = cutMiddle(withFewerRows(table, room), room, advice);
   return cutMiddle([notes, shown, ending].join('\n\n'), budget, advice);
 }

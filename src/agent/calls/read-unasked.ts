@@ -1,0 +1,37 @@
+import { untilAborted } from '../../base/abort';
+import { Tool } from '../../tools/tool';
+import { RequestSetup } from '../request-setup';
+import { TurnContext } from '../turn-context';
+import { needsApproval } from './approval';
+import { controlFor } from './control';
+import { prepare } from './prepare';
+import { Recorder } from './undo-recorder';
+
+/**
+ * Makes a reading call on the model's behalf, if it is one that the model could make without asking.
+ * Undefined otherwise, and if it fails: the model can still make the call itself and learn why.
+ */
+export async function readUnasked<Result>(
+  tool: Tool,
+  args: Record<string, unknown>,
+  turn: TurnContext,
+  setup: RequestSetup,
+  read: (run: () => Promise<string>) => Promise<Result>,
+  budget?: number
+): Promise<Result | undefined> {
+  try {
+    const proposal = await prepare(tool, args, setup, turn, budget);
+    if (
+      setup.disabled.includes(tool.name) ||
+      needsApproval(tool, proposal, turn)
+    ) {
+      return undefined;
+    }
+    const control = controlFor(turn, '', new Recorder(turn));
+    const run = async (): Promise<string> => (await proposal.run(control)).text;
+    return await untilAborted(read(run), turn.signal);
+  } catch {
+    turn.signal.throwIfAborted();
+    return undefined;
+  }
+}

@@ -1,0 +1,181 @@
+import { countTokens, fitting } from '../base/budget';
+import { firstLine, terminalText } from '../base/plain-text';
+import { shownSource } from '../describe/cell-text';
+import { Sampling } from '../model/model';
+import { Cell } from '../notebook/cell';
+import { shortIds } from '../notebook/cell-ids';
+import { cueForBlocks, cueForCalls } from '../prompt/cues';
+import { KnownCell, Placement } from '../protocol/blocks/placement';
+import { CellRequest } from '../task/attachment';
+import { EntryOf, TaskEntry } from '../task/entry';
+import { mayEdit } from './calls/rights';
+import { RequestSetup } from './request-setup';
+
+/** A small model that writes more than this has usually lost its way. */
+const REPLY_TOKENS = { code: 700, explanation: 1200 };
+/** A low temperature gives the best first try, and after two failures only the same code again. */
+const TEMPERATURE = { usual: 0.2, stuck: 0.7 };
+const REQUEST_TOKENS = 120;
+
+/** How the next reply is asked for, and how it is read. */
+export interface NextReply {
+  cue: string;
+  placement?: Placement;
+  sampling?: Sampling;
+}
+
+/** A call of this turn that has ended. */
+interface Step {
+  start?: EntryOf<'tool-started'>;
+  end: EntryOf<'tool-ended'>;
+}
+
+/** Where the work on the latest message stands. */
+interface Progress {
+  text: string;
+  /** What a cell action asks for. */
+  request?: CellRequest;
+  steps: Step[];
+  /** Whether a call has succeeded. */
+  advanced: boolean;
+  /** The cell whose run has just failed. */
+  failed?: Cell;
+}
+
+export function nextReply(
+  entries: readonly TaskEntry[],
+  cells: readonly Cell[],
+  setup: RequestSetup
+): NextReply {
+  const progress = progressOf(entries, cells);
+  const { request, steps } = progress;
+  if (setup.protocolName !== 'blocks') {
+    const action = steps.length === 0 ? request?.action : undefined;
+    const cue = cueForCalls({
+      edits: action === 'edit',
+      fixes: action === 'fix',
+      after: action === 'add' && request?.ids.at(-1)
+    });
+    return { cue };
+  }
+  const placement = placementOf(progress, cells, setup);
+  return {
+    cue: cueOf(progress, placement, setup.language),
+    placement,
+    sampling: samplingOf(progress, placement)
+  };
+}
+
+function progressOf(
+  entries: readonly TaskEntry[],
+  cells: readonly Cell[]
+): Progress {
+  const message = entries.findLast(entry => entry.type === 'user');
+  const since = entries.slice(entries.findLastIndex(it => it === message));
+  const starts = since.filter(entry => entry.type === 'tool-started');
+  const steps = since
+    .filter(entry => entry.type === 'tool-ended')
+    .filter(({ status }) => status !== 'skipped')
+    .map(end => ({ end, start: starts.find(it => it.callId === end.callId) }));
+  const ran = steps.findLast(({ start }) => start?.code !== undefined);
+  return {
+    text: message?.text ?? '',
+    request: message?.mode?.cells,
+    steps,
+    advanced: steps.some(({ end }) => end.status === 'ok'),
+    failed:
+      ran?.end.status === 'error'
+        ? cells.find(cell => cell.id === ran.start?.cell?.id && cell.failed)
+        : undefined
+  };
+}
+
+function placementOf(
+  progress: Progress,
+  cells: readonly Cell[],
+  setup: RequestSetup
+): Placement {
+  const { request, steps, advanced, failed } = progress;
+  const short = shortIds(cells);
+  const known = ({ id, type, source }: Cell): KnownCell => ({
+    id: short(id),
+    type,
+    source: shownSource(source)
+  });
+  const rewrites = request && request.action !== 'add' && !advanced;
+  const asked = cells.filter(({ id }) => request?.ids.includes(short(id)));
+  const targets = failed ? [failed] : rewrites ? asked : [];
+  return {
+    use: useOf(progress, setup),
+    codeWanted: targets.length > 0 || (request !== undefined && !advanced),
+    targets: targets.map(known),
+    failing: request ? [] : cells.filter(cell => cell.failed).map(known),
+    after: request?.action === 'add' ? request.ids.at(-1) : undefined,
+    done: failed
+      ? []
+      : steps.flatMap(({ start, end }) =>
+          end.status === 'ok' ? (start?.code ?? []) : []
+        ),
+    subtask: setup.depth > 0
+  };
+}
+
+function useOf(
+  { request, advanced }: Progress,
+  { mode, project, tools }: RequestSetup
+): Placement['use'] {
+  const edits = mayEdit(mode, project.notebook);
+  if (request && request.action !== 'fix') {
+    return advanced ? 'shown' : 'written';
+  }
+  if (!tools.some(({ name }) => name === 'execute_cell')) {
+    return edits ? 'written' : 'shown';
+  }
+  return edits ? 'run' : 'scratch';
+}
+
+function cueOf(
+  { text, request, steps, advanced, failed }: Progress,
+  { use, targets, failing }: Placement,
+  language: string
+): string {
+  const last = steps.at(-1);
+  const runs = use === 'run' || use === 'scratch';
+  const asksForCell = request && !advanced && !failed;
+  const [only] = targets.length === 1 ? targets : [];
+  const succeeded = last?.end.status === 'ok';
+  return cueForBlocks({
+    language,
+    start: runs && !request && !last,
+    someCellFails: failing.length > 0,
+    rewritten: asksForCell && only && `cell ${only.id}`,
+    tag: only?.type === 'code' ? language : 'markdown',
+    rewritesSeveral: asksForCell && !only && request.action !== 'add',
+    adds: asksForCell && request.action === 'add',
+    error: failed && errorIn(last?.end.text ?? '', failed),
+    written: succeeded && (!runs || request !== undefined),
+    request:
+      succeeded && runs && !request && fitting(text, REQUEST_TOKENS, 'end')
+  });
+}
+
+/** The error's own line, taken from the result because that has been masked. */
+function errorIn(result: string, cell: Cell): string {
+  const error = cell.outputs().find(output => output.output_type === 'error');
+  const name = `${terminalText(error?.ename ?? '')}: `;
+  const line = result.split('\n').findLast(each => each.startsWith(name));
+  return firstLine(line ?? 'the error above', 200);
+}
+
+function samplingOf(
+  { steps }: Progress,
+  { use, targets }: Placement
+): Sampling {
+  const failures = steps.filter(({ end }) => end.status === 'error').length;
+  const rewritten = countTokens(targets.map(({ source }) => source).join('\n'));
+  return {
+    temperature: failures >= 2 ? TEMPERATURE.stuck : TEMPERATURE.usual,
+    maxOutput:
+      use === 'shown' ? REPLY_TOKENS.explanation : REPLY_TOKENS.code + rewritten
+  };
+}

@@ -1,0 +1,101 @@
+/** A number as a text states it. */
+export interface Figure {
+  /** As written, with any sign of percent or scale. */
+  text: string;
+  offset: number;
+  /** What it may mean: "1,234" is two numbers, and "5%" is 5 or 0.05. */
+  readings: Reading[];
+}
+
+interface Reading {
+  value: number;
+  /** The worth of the last digit that is given. */
+  unit: number;
+}
+
+const DIGITS = String.raw`\d{1,3}(?:[ \u00a0\u202f'’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|\.\d+`;
+const POWER = String.raw`e([+-]?\d+)|\s*(?:[×x*]|\\times)\s*10\^\{?([+−-]?\d+)\}?`;
+const SCALES: Record<string, number> = {
+  '%': 0.01,
+  percent: 0.01,
+  k: 1e3,
+  thousand: 1e3,
+  m: 1e6,
+  million: 1e6,
+  b: 1e9,
+  bn: 1e9,
+  billion: 1e9,
+  trillion: 1e12
+};
+/** Digits that are part of a name, such as Q3 or float64, or of an ordinal, are no figure. */
+const FIGURE = new RegExp(
+  String.raw`(?<![\p{Script=Latin}\d_.])(${DIGITS})(?:${POWER})?(?:\s?\\?(${Object.keys(SCALES).join('|')}))?(?![\p{Script=Latin}\d_]|[.,]\d)`,
+  'giu'
+);
+/** Numbers in outputs run together in ways that those in prose do not, as in a CSV row. */
+const PLAIN_NUMBER = /\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
+
+export function figuresIn(text: string): Figure[] {
+  return [...text.matchAll(FIGURE)].flatMap(match => {
+    const [written, digits = '', e, power, scale = ''] = match;
+    const exponent = Number((e ?? power ?? '0').replace('−', '-'));
+    const factors = [1, SCALES[scale.toLowerCase()] ?? 1];
+    const readings = readingsOf(digits).flatMap(({ value, unit }) =>
+      [...new Set(factors)]
+        .map(factor => factor * 10 ** exponent)
+        .map(factor => ({ value: value * factor, unit: unit * factor }))
+    );
+    return readings.length > 0
+      ? [{ text: written, offset: match.index, readings }]
+      : [];
+  });
+}
+
+/** With a point or with a comma as the decimal mark. A version number, say, has no reading. */
+function readingsOf(digits: string): Reading[] {
+  const swapped = digits.replace(/[.,]/g, mark => (mark === '.' ? ',' : '.'));
+  return [...new Set([digits, swapped])].flatMap(form => {
+    const grouped = form.replace(/[^\d.]/g, ',');
+    if (!/^(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(grouped)) {
+      return [];
+    }
+    const plain = grouped.replaceAll(',', '');
+    return [{ value: Number(plain), unit: unitOf(plain) }];
+  });
+}
+
+/** Zeros at the end of a whole number stand for rounding, down to two significant digits. */
+function unitOf(plain: string): number {
+  const [whole = '', fraction] = plain.split('.');
+  if (fraction !== undefined) {
+    return 10 ** -fraction.length;
+  }
+  const zeros = whole.length - whole.replace(/0+$/, '').length;
+  return 10 ** Math.max(0, Math.min(zeros, whole.length - 2));
+}
+
+/** The numbers of some texts, in which a figure can be looked up. Signs are ignored, as prose says "fell by". */
+export class Numbers {
+  private readonly values = new Set<number>();
+
+  constructor(texts: readonly string[]) {
+    for (const text of texts) {
+      for (const [number] of text.matchAll(PLAIN_NUMBER)) {
+        this.values.add(Number(number));
+      }
+      for (const { readings } of figuresIn(text)) {
+        readings.forEach(({ value }) => this.values.add(value));
+      }
+    }
+  }
+
+  /** Whether one of the numbers, rounded or cut short, is this figure. */
+  holds({ readings }: Figure): boolean {
+    return [...this.values].some(number =>
+      readings.some(({ value, unit }) => {
+        const excess = (number - value) / unit;
+        return excess >= -0.500001 && excess < (unit < 1 ? 0.999999 : 0.500001);
+      })
+    );
+  }
+}

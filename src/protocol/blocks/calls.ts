@@ -1,0 +1,121 @@
+import { CellType } from '../../notebook/cell';
+import { Block } from './fences';
+import { KnownCell, Placement } from './placement';
+
+/** The first line of a block that replaces a cell, in any language's comment. Ids have a digit or a dash. */
+const CELL_LINE =
+  /^(?:#|\/\/|--+|%|<!--)[ -]*cell:? +(?=[\w-]*[\d-])([\w-]{6,})\b.*\n?/i;
+const OTHER_TAGS: Record<string, string[]> = {
+  python: ['py', 'python3', 'ipython', 'ipython3'],
+  julia: ['jl']
+};
+/** The share of a failing cell's words that its correction keeps. */
+const KEPT_BY_A_FIX = 0.6;
+
+export interface Call {
+  name: string;
+  arguments: Record<string, unknown>;
+}
+
+/** What the blocks for one cell say. */
+interface Text {
+  type: CellType;
+  source: string;
+  replaces?: string;
+}
+
+/** The type of the cell that a block becomes. Undefined for one that is only shown. */
+export function cellTypeOf(
+  { tag }: Block,
+  language: string,
+  { use, codeWanted, targets }: Placement
+): CellType | undefined {
+  if (use === 'shown') {
+    return undefined;
+  }
+  if (tag === '') {
+    return codeWanted ? (targets[0]?.type ?? 'code') : undefined;
+  }
+  if (tag === language || OTHER_TAGS[language]?.includes(tag)) {
+    return 'code';
+  }
+  const isMarkdown = tag === 'markdown' || tag === 'md';
+  return isMarkdown && use !== 'scratch' ? 'markdown' : undefined;
+}
+
+/** The calls that a reply's blocks stand for. */
+export function callsFor(
+  blocks: readonly Block[],
+  language: string,
+  placement: Placement
+): Call[] {
+  const texts: Text[] = [];
+  for (const block of blocks) {
+    const type = cellTypeOf(block, language, placement);
+    if (type && !isQuoted(block.code, placement.done)) {
+      add(texts, textOf(block.code, type, placement));
+    }
+  }
+  return texts.map(text => callFor(text, placement));
+}
+
+/** Models like to present one program in several blocks, which belong in one cell. */
+function add(texts: Text[], text: Text): void {
+  const last = texts.at(-1);
+  const continues = !text.replaces || text.replaces === last?.replaces;
+  if (last?.type === text.type && continues) {
+    last.source += `\n\n${text.source}`;
+  } else {
+    texts.push(text);
+  }
+}
+
+function textOf(code: string, type: CellType, placement: Placement): Text {
+  const [line, id] = CELL_LINE.exec(code) ?? [];
+  if (line) {
+    return { type, source: code.slice(line.length), replaces: id };
+  }
+  const { targets, failing } = placement;
+  const [candidates, least] =
+    targets.length > 0 ? [targets, 0] : [failing, KEPT_BY_A_FIX];
+  const [best] = candidates
+    .filter(cell => cell.type === type)
+    .map(cell => ({ id: cell.id, kept: shareKept(cell, code) }))
+    .filter(({ kept }) => kept >= least)
+    .sort((a, b) => b.kept - a.kept);
+  return { type, source: code, replaces: best?.id };
+}
+
+function callFor(
+  { type, source, replaces }: Text,
+  { use, after }: Placement
+): Call {
+  const run = use === 'run' && type === 'code';
+  if (use === 'scratch') {
+    return { name: 'execute_cell', arguments: { code: source, scratch: true } };
+  }
+  if (replaces) {
+    const edit = { cell_id: replaces, replace: source, run };
+    return { name: 'edit_cell', arguments: edit };
+  }
+  return run
+    ? { name: 'execute_cell', arguments: { code: source, after } }
+    : { name: 'insert_cell', arguments: { source, cell_type: type, after } };
+}
+
+function shareKept({ source }: KnownCell, code: string): number {
+  const wordsOf = (text: string): string[] =>
+    text.replace(/^\s*#.*/gm, '').match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const [before, after] = [wordsOf(source), new Set(wordsOf(code))];
+  return before.filter(word => after.has(word)).length / (before.length || 1);
+}
+
+/** Whether a block has no line of code but those that have already run. */
+function isQuoted(code: string, done: readonly string[]): boolean {
+  const linesOf = (text: string): string[] =>
+    text.split('\n').map(line => line.trim());
+  const known = new Set(['', ...done.flatMap(linesOf)]);
+  return linesOf(code).every(
+    line => known.has(line) || (done.length > 0 && line.startsWith('#'))
+  );
+}
