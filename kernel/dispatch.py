@@ -48,7 +48,7 @@ def _find(helper: str) -> Any:
 
 
 def _portable(value: Any) -> Any:
-    """NaN and infinities become null, and an integer that JavaScript would round, its digits."""
+    """Turns NaN and infinities into null, and integers that JavaScript would round into text."""
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):

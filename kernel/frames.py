@@ -64,7 +64,7 @@ def _index_name(table: Any) -> str:
 
 
 def column_label(column: object) -> str:
-    """Quotes a name whose exact spelling would not show."""
+    """Quotes a name if its exact spelling would otherwise be unclear."""
     text = value_text(column, 60)
     if type(column) is not str:
         return text

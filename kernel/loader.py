@@ -47,7 +47,7 @@ class Importer:
 
 
 class Reply:
-    """A kernel returns an expression's `repr`, whichever display formats are switched on."""
+    """Carries the reply in its `repr`, which a kernel returns whatever display formats are on."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -57,7 +57,7 @@ class Reply:
 
 
 def answer(request: str) -> Reply:
-    # `catch_warnings` would also drop the filters of any library that a helper imports first.
+    # Not `catch_warnings`, which would also drop the filters of a library that a helper imports.
     filters: Any = warnings.filters
     filters.insert(0, _IGNORE_WARNINGS)
     try:

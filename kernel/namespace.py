@@ -44,7 +44,7 @@ def user_variables() -> dict[str, Any]:
 
 
 def lookup(name: str) -> Any:
-    """The value of a variable. Takes only a name, since an expression would run code."""
+    """The value of a variable. Expressions are refused, because they would run code."""
     if not name.isidentifier():
         raise HelperError(
             f"{name[:80]!r} is not a variable name. Give a plain name, not an expression."

@@ -33,7 +33,7 @@ def name_last_value(code: str) -> dict[str, str]:
 
 
 def keep_output(count: int | None) -> str:
-    """Binds the value that a cell showed to a new name, and gives that name."""
+    """Binds the value that a cell showed to a new name, and returns that name."""
     namespace = user_namespace()
     outputs = namespace.get("_oh")
     if not isinstance(outputs, dict) or count not in outputs:

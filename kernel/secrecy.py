@@ -1,4 +1,4 @@
-"""Which variables' values are kept from the model, beyond strings, which always are."""
+"""Decides which variables' values are hidden from the model. Strings always are."""
 
 from __future__ import annotations
 

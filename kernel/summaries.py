@@ -16,7 +16,7 @@ CONTAINERS = (list, tuple, dict, set, frozenset, collections.deque)
 LONGEST_LINE = 330
 _TYPED_CHARACTERS = 130
 _COLUMN_CHARACTERS = 260
-# The length of a shorter string would say something about a password.
+# Only strings this long show their length, since a shorter one might be a password.
 _LONG_STRING = 200
 
 
@@ -65,11 +65,11 @@ def _columns(table: Any) -> str:
     columns = [f"{label} ({texts[id(dtype)]})" for label, dtype in zip(labels, dtypes)]
     if sum(len(column) + 2 for column in columns) <= _COLUMN_CHARACTERS:
         return ", ".join(columns)
-    # A model guesses at names that it is not told, so types give way first.
+    # Drop types before names, because a model invents the names that it is not told.
     lengths = itertools.accumulate(len(column) + 2 for column in columns)
     typed = sum(length <= _TYPED_CHARACTERS for length in lengths)
     text = listing(columns[:typed] + labels[typed:], len(columns), _COLUMN_CHARACTERS)
-    # The checksum makes the line change with what it leaves out.
+    # The checksum makes the line change when a column that is left out changes.
     checksum = zlib.crc32("".join(columns).encode(errors="replace"))
     return f"{text} #{checksum & 0xFFFFFF:06x}"
 

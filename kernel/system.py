@@ -46,7 +46,7 @@ def describe(notebook: str | None = None) -> dict[str, Any]:
 
 
 def _place(notebook: Path) -> dict[str, Any]:
-    """Goes by the file, since two machines often have folders of the same name."""
+    """Looks for the notebook's file, since two machines often have folders of the same name."""
     with contextlib.suppress(OSError):
         if notebook.is_file():
             beside = notebook.parent.samefile(os.curdir)

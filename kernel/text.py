@@ -37,7 +37,7 @@ def count(number: int, noun: str) -> str:
 
 
 def listing(items: Sequence[str], total: int, limit: int) -> str:
-    """As many of the items as fit in `limit` characters, and how many of `total` are left."""
+    """Lists as many items as fit in `limit` characters, and says how many of `total` remain."""
     shown: list[str] = []
     for item in items:
         limit -= len(item) + 2
@@ -50,7 +50,7 @@ def listing(items: Sequence[str], total: int, limit: int) -> str:
 
 
 def scalar_text(value: Any) -> str | None:
-    """The text of a number, date or the like. None for a string, and if user code would run."""
+    """The text of a number, date or the like. None for a string, or if user code would run."""
     cls = type(value)
     if cls is int:
         return str(value) if value.bit_length() < 200 else f"<{value.bit_length():,} bits>"
@@ -73,7 +73,7 @@ def scalar_text(value: Any) -> str | None:
 
 
 def value_text(value: Any, limit: int = 40, depth: int = 2) -> str:
-    """A table's cell or label. An object that only its own code could print shows as its type."""
+    """A table's cell or label as text. Objects that would need their own code show as a type."""
     if is_a(value, str):
         return shorten(str.__str__(value), limit)
     if type(value) is bytes:

@@ -29,13 +29,13 @@ def summarize() -> dict[str, Any]:
 
 
 def describe(names: list[str]) -> list[dict[str, Any]]:
-    """For each name, its description, or with `found` false the reason why there is none."""
+    """A description for each name. If `found` is false, the text says why there is none."""
     is_secret = secret_test()
     return [_describe(name, is_secret) for name in names]
 
 
 def process_id() -> str:
-    """Not the pid, which a container gives out again after a restart."""
+    """Identifies this kernel process. The pid would not do, since containers reuse it."""
     ident = getattr(getattr(shell(), "kernel", None), "ident", None)
     return ident if isinstance(ident, str) and ident else _INSTALLATION
 

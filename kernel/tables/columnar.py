@@ -37,7 +37,7 @@ def read_columnar(source: Source, format: str, given: dict[str, Any], notes: Not
 
 
 def _start_of_parquet(content: object) -> tuple[io.BytesIO, int] | None:
-    """The first rows as a file of their own, and the count of all. None for a small file."""
+    """The first rows as a separate file, and the total row count. None for a small file."""
     parquet = require("pyarrow.parquet")
     with parquet.ParquetFile(content, buffer_size=1 << 20, pre_buffer=False) as file:
         rows, width = file.metadata.num_rows, file.metadata.num_columns

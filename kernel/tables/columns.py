@@ -15,7 +15,7 @@ from .numerals import Numerals, is_code, read_numerals, shapes_of
 from .recipe import Code, Notes, Recipe
 from .wording import quoted
 
-#: How exports keep Excel from reading a code as a number.
+#: Exports write codes as ="007" to keep Excel from reading them as numbers.
 _TEXT_FORMULA = re.compile(r'="[^"]*"')
 _NUMBER_LIKE = re.compile(r"[-+\d.,'’\s]+")
 
@@ -23,7 +23,7 @@ _NUMBER_LIKE = re.compile(r"[-+\d.,'’\s]+")
 def settle_columns(
     recipe: Recipe, columns: Sequence[Column], given: dict[str, Any], notes: Notes
 ) -> None:
-    """For a reader that turns text into values by itself, as those for CSV and Excel do."""
+    """Adds missing marks and types for a reader that parses values itself, as for CSV and Excel."""
     recipe.options.update(settle_missing(columns, given, notes))
     as_text = settle_types(recipe, columns, given, notes)
     dtype = given.get("dtype", {})
@@ -72,7 +72,7 @@ def _listed(value: object) -> list[object]:
 
 
 def _suits_natives(column: Column, numerals: Numerals) -> bool:
-    """Stored numbers are cleaned along with typed ones, which must not change them."""
+    """Whether cleaning the column's text would leave its real numbers unchanged."""
     if not all(type(cell) in (int, float) for cell in column.natives):
         return False
     has_fractions = any(type(cell) is float for cell in column.natives)
@@ -81,7 +81,7 @@ def _suits_natives(column: Column, numerals: Numerals) -> bool:
 
 
 def _could_be_misread(column: Column, recipe: Recipe) -> bool:
-    """With thousands=".", for one, pandas reads the date 21.05.2011 as 21052011."""
+    """Whether pandas could take text for a number: with thousands=".", 21.05.2011 is 21052011."""
     if column.natives:
         return False
     shapes = shapes_of(column.texts)
@@ -93,7 +93,7 @@ def _could_be_misread(column: Column, recipe: Recipe) -> bool:
 def _settle_numbers(
     recipe: Recipe, numbers: dict[Column, Numerals], given: dict[str, Any], notes: Notes
 ) -> list[object]:
-    """Returns the columns that take a step of their own."""
+    """Adds the number options, and returns the columns that need their own conversion."""
     decimal = _decimal_mark(recipe, numbers, given, notes)
     is_csv = recipe.function in ("pd.read_csv", "pd.read_fwf")
     thousands = given.get("thousands") or _thousands_mark(list(numbers.values()), decimal)
@@ -122,7 +122,7 @@ def _settle_numbers(
 
 
 def _thousands_mark(numbers: list[Numerals], decimal: str) -> str | None:
-    """The mark that some column needs, among those that pandas takes as an option."""
+    """A thousands mark that some column needs and that pandas accepts as an option."""
     grouped = [each for each in numbers if decimal in each.decimals and each.thousands(decimal)]
     return next((m for m in ",.' " if any(each.is_plain(decimal, m) for each in grouped)), None)
 
@@ -143,7 +143,7 @@ def _decimal_mark(
     column, numerals = next(iter(unsure.items()))
     mark = "," if "," in numerals.marks else "."
     is_european = recipe.options.get("sep") == ";"
-    # Small whole numbers next to 1.234 suggest that its mark only groups digits.
+    # Small whole numbers in the same column as 1.234 suggest that the dot is a thousands mark.
     has_small = any(mark not in text for each in unsure for text in each.texts)
     if mark == ".":
         decimal = "," if is_european and has_small else "."
@@ -162,7 +162,7 @@ def _decimal_mark(
 def _settle_dates(
     recipe: Recipe, columns: list[Column], given: dict[str, Any], notes: Notes
 ) -> list[Column]:
-    """Returns the columns that do not look like dates."""
+    """Adds the date conversions, and returns the columns that do not look like dates."""
     wanted = given.get("parse_dates", True)
     steps: dict[Arguments, list[object]] = defaultdict(list)
     rest = []
@@ -216,7 +216,7 @@ def _is_padded(column: Column) -> bool:
 
 
 def strip_padding(recipe: Recipe, columns: Sequence[Column], notes: Notes) -> None:
-    """Spaces that only line up the columns go. Stray ones are data, and are reported."""
+    """Strips spaces that only align the columns. Other stray spaces are kept and reported."""
     names = [column.name for column in columns]
     padded = [name for name in names if isinstance(name, str) and name != name.strip()]
     texts = [each for each in columns if _is_padded(each) and each.words() is None]

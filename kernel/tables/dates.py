@@ -32,7 +32,7 @@ Arguments = tuple[tuple[str, Any], ...]
 def date_readings(
     texts: Sequence[str], dayfirst: bool | None, format: str | None
 ) -> list[Arguments]:
-    """The arguments of `pd.to_datetime` for each distinct way in which all values are dates."""
+    """The arguments of `pd.to_datetime` for each distinct way to read all the values as dates."""
     found: list[tuple[Arguments, Any]] = []
     for arguments in [(("format", format),)] if format else _candidates(texts):
         try:

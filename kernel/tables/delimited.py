@@ -83,7 +83,7 @@ def _with_windows(head: Records, windows: list[str], dialect: Dialect) -> Record
 
 
 def _aligned(window: str, dialect: Dialect, width: int, is_last: bool) -> Records:
-    """The whole records of a stretch that may start within a quoted field of several lines."""
+    """The complete records of a sample, which may start inside a multi-line quoted field."""
     lines = io.StringIO(window, newline="").readlines()
     for start in range(1, ALIGNMENTS):
         records = dialect.split("".join(lines[start:]))
@@ -130,7 +130,7 @@ def _named_width(layout: Layout) -> int:
 
 
 def _name_surplus_fields(layout: Layout, notes: Notes) -> None:
-    """Without names for them, pandas fails, or silently shifts the columns into the index."""
+    """Names any extra fields, or pandas would fail or silently shift columns into the index."""
     rows, body, width = layout.rows, layout.body(), layout.columns.stop
     if layout.names or not body:
         return
@@ -161,7 +161,7 @@ def _name_surplus_fields(layout: Layout, notes: Notes) -> None:
 
 
 def _list_or_filter(recipe: Recipe, strays: list[int], layout: Layout, whole: bool) -> list[int]:
-    """The strays to skip by number. Numbers mean nothing in a sample, so rules serve there."""
+    """The stray rows to skip by number. A sample has no true row numbers, so it uses filters."""
     if whole and len(strays) <= LISTED_ROWS:
         return strays
     rows = layout.rows
@@ -183,7 +183,7 @@ def _list_or_filter(recipe: Recipe, strays: list[int], layout: Layout, whole: bo
 
 
 def _choose_engine(recipe: Recipe, content: bytes, layout: Layout | None, text: str) -> None:
-    """`skipfooter` stays right when a file grows, but needs the slower and stricter engine."""
+    """Prefers `skipfooter`, which stays right if the file grows but needs the Python engine."""
     options = recipe.options
     if "nrows" in options or not options.get("skipfooter"):
         options.pop("skipfooter", None)

@@ -19,7 +19,7 @@ SAMPLE_LINES = 400
 SAMPLE_CHARACTERS = 60_000
 FIELD_LIMIT = 1 << 30
 
-#: How readily each separator is believed. Colons and spaces are mostly part of a value.
+#: A weight for each separator. Colons and spaces get less, as they are usually part of a value.
 _SEPARATORS = {"\t": 1.02, ";": 1.01, ",": 1, "|": 1, "\x1f": 1, "\x01": 1, "^": 0.9, "~": 0.9}
 _DOUBLE_SEPARATORS = {"::": 0.95, r"\|\|": 1.01}
 _WEAK_SEPARATORS = {SPACES: 0.8, GAPS: 0.79, ":": 0.7}
@@ -94,8 +94,8 @@ def find_dialect(text: str, given: dict[str, Any]) -> Dialect:
     start = _start(text)
     separators = {fixed["sep"]: 1.0} if "sep" in fixed else _likely_separators(start)
     scores = {
-        dialect: _score(dialect, start) * belief
-        for sep, belief in separators.items()
+        dialect: _score(dialect, start) * weight
+        for sep, weight in separators.items()
         for dialect in (replace(variant, **fixed) for variant in _variants(sep, start))
     }
     best = max(scores, key=lambda dialect: scores[dialect])
@@ -108,15 +108,15 @@ def find_dialect(text: str, given: dict[str, Any]) -> Dialect:
 
 def _likely_separators(text: str) -> dict[str, float]:
     every = {**_SEPARATORS, **_WEAK_SEPARATORS}
-    separators = {sep: belief for sep, belief in every.items() if len(sep) > 1 or sep in text}
-    for sep, belief in _DOUBLE_SEPARATORS.items():
+    separators = {sep: weight for sep, weight in every.items() if len(sep) > 1 or sep in text}
+    for sep, weight in _DOUBLE_SEPARATORS.items():
         if 2 * len(re.findall(sep, text)) > 0.95 * text.count(sep[-1]) > 0:
-            separators[sep] = belief
+            separators[sep] = weight
     return {",": 1, **separators}
 
 
 def _start(text: str) -> str:
-    """The first lines, without comments, which are prose and so say nothing of the fields."""
+    """The first lines, without comments, whose prose says nothing about the fields."""
     lines = (line for line in io.StringIO(text, newline="") if not line.startswith(COMMENTS))
     kept: list[str] = []
     size = 0
@@ -129,7 +129,7 @@ def _start(text: str) -> str:
 
 
 def _variants(sep: str, text: str) -> Iterator[Dialect]:
-    """The ways of quoting that the text gives cause to try, the usual one first."""
+    """The quoting styles that are worth trying on this text, the usual one first."""
     spaced = sep != " " and text.count(sep + " ") > 0.9 * text.count(sep) > 0
     plain = Dialect(sep, skipinitialspace=spaced)
     yield plain
@@ -144,7 +144,7 @@ def _variants(sep: str, text: str) -> Iterator[Dialect]:
 
 
 def _score(dialect: Dialect, text: str) -> float:
-    """From 0 to 1: whether rows agree in width, and their cells look like whole values."""
+    """A score from 0 to 1 for how well rows agree in width and cells look like whole values."""
     records = [(row, raw) for row, raw in dialect.split(text) if filled(row)]
     widths = Counter(len(row) for row, _ in records if len(row) > 1)
     if not widths:
@@ -178,7 +178,7 @@ def _is_badly_split(cell: str, text: str, dialect: Dialect) -> bool:
 
 
 def _looks_tabular(rows: list[Row], total: int) -> bool:
-    """Names such as "Ada Byron", times and addresses also split evenly, but are one value."""
+    """Whether a split at spaces or colons gives real columns, not parts of names or times."""
     if len(rows) < max(2, 0.7 * total):
         return False
     kinds = [[kind_of(cell) for cell in column] for column in zip(*rows[-20:])]
@@ -189,14 +189,14 @@ def _looks_tabular(rows: list[Row], total: int) -> bool:
 
 
 def _is_prose(records: list[tuple[Row, str]], first: int) -> bool:
-    """A heading without a comma, above lines whose commas are all followed by a space."""
+    """Whether the commas are punctuation: none in the heading, and a space after each."""
     rest = "".join(raw for _, raw in records[first:])
     has_values = any(kind_of(cell) in VALUES for cell in records[-1][0])
     return first > 0 and rest.count(",") == rest.count(", ") and not has_values
 
 
 def _is_one_column_of_numbers(text: str) -> bool:
-    """A heading above numbers such as 1,5 or 1 200, which would split in two."""
+    """Whether this is one column of numbers such as 1,5 or 1 200, which would split in two."""
     heading, *lines = text.strip().splitlines() or [""]
     if re.search(r"[,;\t|]|\s\s", heading) or kind_of(heading) is not Kind.TEXT:
         return False
@@ -215,7 +215,7 @@ def _one_column(text: str) -> Dialect:
 
 
 def _has_unclosed_quote(dialect: Dialect, text: str) -> bool:
-    """Whether a field merely starts with a quote, and would swallow the rows after it."""
+    """Whether a field starts with a stray quote that would swallow the rows after it."""
     if dialect.quotechar not in text or dialect.quoting == csv.QUOTE_NONE:
         return False
     records = dialect.split(text)

@@ -9,7 +9,7 @@ from .dialect import GAPS, SPACES, Dialect
 
 
 def fixed_width(dialect: Dialect, text: str) -> Dialect | None:
-    """Splitting at spaces is simpler, and fails only where a row has an empty field."""
+    """A fixed-width dialect, but only if empty fields make splitting at spaces fail."""
     if dialect.sep not in (SPACES, GAPS) or "\t" in text:
         return None
     records = [(row, raw) for row, raw in dialect.split(text) if len(row) > 1]

@@ -108,22 +108,22 @@ def _numbers(row: Row, shape: Shape) -> list[int]:
 
 
 def _sum_in(row: Row, above: Sequence[Row], column: int) -> float:
-    """The size of the row's number if it is the sum of those above, or else 0."""
+    """The magnitude of the row's number if it is the sum of those above, or else 0."""
     for decimal in ".,":
-        total = _roughly(cell_at(row, column), decimal)
-        # Most rows are soon seen to be no total, and the table may be long.
+        total = _parse_loosely(cell_at(row, column), decimal)
+        # Check the first rows before summing a long table, which rules out most candidates.
         if (
             abs(total)
-            < abs(sum(_roughly(cell_at(each, column), decimal) for each in above[:99])) / 9
+            < abs(sum(_parse_loosely(cell_at(each, column), decimal) for each in above[:99])) / 9
         ):
             continue
-        parts = [_roughly(cell_at(each, column), decimal) for each in above]
+        parts = [_parse_loosely(cell_at(each, column), decimal) for each in above]
         if sum(map(bool, parts)) > 1 and math.isclose(total, sum(parts), rel_tol=1e-5):
             return abs(total)
     return 0
 
 
-def _roughly(cell: str, decimal: str) -> float:
+def _parse_loosely(cell: str, decimal: str) -> float:
     try:
         return float(re.sub(rf"[^-\d{decimal}]", "", cell).replace(decimal, "."))
     except ValueError:

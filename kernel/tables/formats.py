@@ -1,4 +1,4 @@
-"""Tells a file's format from its content, since names lie."""
+"""Detects a file's format from its content, since its extension may be wrong."""
 
 from __future__ import annotations
 

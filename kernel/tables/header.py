@@ -37,11 +37,11 @@ class Shape:
         return self._is_enough(len(filled(row)))
 
     def matches(self, row: Row) -> int:
-        """How many cells are of their column's kind of value."""
+        """How many cells hold the kind of value that their column does."""
         return sum(kind_of(cell_at(row, at)) is kind for at, kind in self.values.items())
 
     def labels(self, row: Row) -> int:
-        """How many cells stand in a column of values without being one."""
+        """How many cells hold something else, such as a name, in a column of numbers or dates."""
         cells = ((cell_at(row, at), kind) for at, kind in self.values.items())
         return sum(kind_of(cell) not in (kind, Kind.MISSING) for cell, kind in cells)
 
@@ -51,7 +51,7 @@ class Shape:
 
 @dataclass
 class Header:
-    #: The rows that hold names. There are none in a table of data alone.
+    #: The rows that hold column names. Empty if the table has no header.
     rows: list[int]
     #: Where the data starts.
     end: int
@@ -152,13 +152,13 @@ def _row_of_names(rows: Sequence[Row], shape: Shape) -> int | None:
     tied = [at for at in ranks if ranks[at] == max(ranks.values())]
     if not tied:
         return None
-    # Equals are usually a header and an untidy first row, unless they read as "key: value".
+    # A tie is usually a header and an untidy first row, unless the rows read as "key: value".
     is_preamble = rows[tied[0]][0].startswith("#") or rows[tied[0]][0].rstrip().endswith(":")
     return tied[-1] if is_preamble or (shape.extent == 2 and len(tied) > 2) else tied[0]
 
 
 def _names_by_number(row: Row, below: Sequence[Row], shape: Shape) -> bool:
-    """Whether numbers head their columns, as years do, or as in a table with an empty corner."""
+    """Whether a row of numbers is a header: years, say, or labels beside an empty corner."""
     if not below or any(map(_is_scale, below)):
         return False
     has_corner = not cell_at(row, 0) and all(cell_at(other, 0) for other in below)
@@ -175,7 +175,7 @@ def _is_year(cell: str) -> bool:
 
 
 def _is_scale(row: Row) -> bool:
-    """Whether the numbers in a row are years in order, or rise evenly after a label or from 0."""
+    """Whether a row's numbers are years in order, or rise evenly after a label or from 0."""
     cells = [cell for cell in filled(row) if kind_of(cell) is not Kind.TEXT]
     if len(cells) < 2 or not all(cell.isdecimal() for cell in cells):
         return False
@@ -213,12 +213,12 @@ def _is_group_row(row: Row, names: Row, shape: Shape) -> bool:
 
 
 def _lacks_name(names: Row, at: int) -> bool:
-    """A group's name is given once, or repeated, above its columns."""
+    """Whether a column has no name of its own, because it shares a group's with its neighbour."""
     return cell_at(names, at) in ("", cell_at(names, at - 1))
 
 
 def _completes(row: Row, names: Row, shape: Shape) -> bool:
-    """Whether the row below the names holds more of them."""
+    """Whether the row below the names is a second header row."""
     gaps = [at for at in range(1, shape.extent) if _lacks_name(names, at)]
     if not shape.values or not any(cell_at(row, at) for at in gaps):
         return False

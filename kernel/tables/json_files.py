@@ -45,7 +45,7 @@ def read_json(source: Source, text: Text, given: dict[str, Any], notes: Notes) -
     data = text.encode(content)
     raw = recipe.run(io.BytesIO(data))
     plain = Recipe("pd.read_json", {**({"lines": True} if has_lines else {}), **text.options})
-    if sample.whole and _gives(plain, data, raw):
+    if sample.whole and _gives_same_frame(plain, data, raw):
         recipe = plain
         source.give_to_text_reader(recipe)
     else:
@@ -58,8 +58,8 @@ def read_json(source: Source, text: Text, given: dict[str, Any], notes: Notes) -
     return Reading(recipe, frame, describe_sampling(sample, len(frame), len(data)))
 
 
-def _gives(recipe: Recipe, data: bytes, frame: Any) -> bool:
-    """`pd.read_json` is the shortest way, but it turns "007" into 7 and guesses dates by name."""
+def _gives_same_frame(recipe: Recipe, data: bytes, frame: Any) -> bool:
+    """Whether `recipe` gives the same frame. `pd.read_json` is shorter, but turns "007" into 7."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error")
@@ -169,7 +169,7 @@ def _is_header(row: list[Any] | None) -> bool:
 
 
 def _settle_strings(recipe: Recipe, raw: Any, given: dict[str, Any], notes: Notes) -> None:
-    """JSON has no dates, and many writers put numbers in quotes."""
+    """Converts text to dates and numbers, since JSON has no dates and numbers are often quoted."""
     columns = []
     for at, name in enumerate(raw):
         cells = raw.iloc[:, at].dropna().tolist()

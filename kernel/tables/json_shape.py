@@ -19,7 +19,7 @@ _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{},]')
 
 
 def close_json(start: str) -> str:
-    """The start of a long document, cut after a whole item of its biggest container."""
+    """Makes valid JSON from the start of a long document, by cutting it after a complete item."""
     open_containers: list[tuple[str, int]] = []
     for token in _TOKEN.finditer(start):
         if token[0] in "[{":
@@ -62,7 +62,7 @@ def tables_in(value: Any) -> list[Keys]:
 
 
 def shape_of(value: Any) -> str | None:
-    """How a value holds a table, if it does."""
+    """The name of the layout in which a value holds a table, or None if it holds none."""
     if isinstance(value, list):
         kinds = {type(item) for item in value if item is not None}
         if kinds <= {dict}:
@@ -85,7 +85,7 @@ def shape_of(value: Any) -> str | None:
 
 
 def keyed_orient(value: dict[str, dict[str, Any]]) -> str:
-    """Whether the outer keys name the columns or the rows. A column holds one type."""
+    """Whether the outer keys name columns or rows, assuming that a column holds one type."""
     items = list(value.values())[:SEARCHED_KEYS]
     if all(key.isdigit() for key in items[0]):
         return "columns"

@@ -23,7 +23,7 @@ class Layout:
     columns: range = range(0)
     #: Names that no single row of the file gives.
     names: list[str] | None = None
-    #: Whether the last row, although not labelled as a total, adds up the others.
+    #: Whether the last row is the sum of the others, although it is not labelled as a total.
     ends_in_sum: bool = False
 
     def body(self) -> list[int]:

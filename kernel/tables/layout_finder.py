@@ -12,14 +12,14 @@ from .layout import Layout
 from .layout_notes import report_layout, report_other_tables
 from .recipe import Notes
 
-#: With one of these, the caller has said where the table is in a way that only pandas follows.
+#: If one of these options is a list, detection is skipped and pandas gets it as it is.
 _BEYOND_DETECTION = ("skiprows", "header")
 
 
 def find_layout(
     rows: Sequence[Row], given: dict[str, Any], notes: Notes, whole: bool = True
 ) -> Layout | None:
-    """None if the caller's options leave nothing to detect."""
+    """Finds the table's layout. None if the caller's options leave nothing to detect."""
     if any(isinstance(given.get(name), list) for name in _BEYOND_DETECTION):
         return None
     skip = given.get("skiprows", 0)

@@ -19,7 +19,7 @@ def report_other_tables(rows: Sequence[Row], others: list[range], notes: Notes) 
     places = []
     for part in others[:8]:
         first = next((at for at in part if is_all_labels(rows[at])), None)
-        # Pairs at the very top are the details of an export.
+        # Two-column rows at the very top are an export's metadata, not another table.
         if first is not None and (part.start or len(filled(rows[first])) > 2):
             places.append(f"skiprows={first} ({excerpt([rows[first]])})")
     if places:

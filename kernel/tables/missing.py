@@ -12,6 +12,7 @@ from .numerals import shapes_of
 from .recipe import Notes
 from .wording import quoted
 
+#: A short word that occurs among the values of this many columns is taken for a missing mark.
 COLUMNS_FOR_A_FLAG = 3
 
 
@@ -21,7 +22,7 @@ class Column:
     def __init__(self, name: object, cells: Iterable[object]) -> None:
         self.name = name
         cells = list(cells)
-        #: Text, without the missing marks once these are known.
+        #: The text cells. Missing marks are removed once they are known.
         self.texts = [cell for cell in cells if isinstance(cell, str)]
         #: Numbers and dates that the file stores as such.
         self.natives = [cell for cell in cells if not isinstance(cell, str)]
@@ -31,7 +32,7 @@ class Column:
         self.has_gaps = "" in self.texts
 
     def words(self) -> set[str] | None:
-        """The shapes of the cells that are not values. None unless there are few, among values."""
+        """The shapes of the few non-values in a column of values. None for a column of text."""
         words: set[str] = set()
         shapes = shapes_of(self.texts) - self.candidates
         for shape in shapes:
@@ -49,7 +50,7 @@ class Column:
 def settle_missing(
     columns: Sequence[Column], given: dict[str, Any], notes: Notes
 ) -> dict[str, Any]:
-    """Takes the marks out of each column's texts, and returns the options that say the same."""
+    """Removes missing marks from each column's texts, and returns the matching pandas options."""
     if {"na_values", "keep_default_na"} & given.keys():
         return _as_given(columns, given)
     words = [column.words() for column in columns]
@@ -90,7 +91,7 @@ def _settle_text(column: Column, proven: set[str], notes: Notes) -> bool:
 
 
 def _are_codes(texts: list[str], is_mark_elsewhere: bool) -> bool:
-    """Whether NA fits in, as Namibia does among countries or North America among regions."""
+    """Whether "NA" looks like one of the column's codes, such as Namibia among countries."""
     pattern = "[A-Z]{2}" if is_mark_elsewhere else "[A-Z]{2,5}"
     if {"NO", "YES"} >= set(texts) or {"TRUE", "FALSE"} >= set(texts):
         return False

@@ -25,7 +25,7 @@ _DIGITS_ALIKE = str.maketrans("23456789", "11111111")
 class Numerals:
     """What the values of a column have in common."""
 
-    #: The decimal marks under which every value is a number. Two mean that 1,234 is in doubt.
+    #: The decimal marks under which every value is a number. Two mean that 1,234 is ambiguous.
     decimals: str
     #: The decimal and thousands marks that occur.
     marks: str
@@ -44,7 +44,7 @@ class Numerals:
         return is_bare and self.thousands(decimal) in ("", thousands)
 
     def cleaning(self, decimal: str) -> Code:
-        """String methods that leave what `pd.to_numeric` reads."""
+        """The string methods that make the column readable by `pd.to_numeric`."""
         code = Code('.str.normalize("NFKC")' if self.full_width else "")
         noise = {*self.units, *self.thousands(decimal)}
         noise |= {")"} if "(" in self.signs else set()
@@ -65,7 +65,7 @@ class Numerals:
 
 
 def shapes_of(texts: Iterable[str]) -> set[str]:
-    """The values with most digits made alike, of which a column has only a handful."""
+    """The values with every non-zero digit replaced by 1, which leaves only a few to examine."""
     return set("\0".join(texts).translate(_DIGITS_ALIKE).split("\0")) - {""}
 
 

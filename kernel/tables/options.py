@@ -9,9 +9,9 @@ from typing import Any
 
 from ..errors import HelperError
 
-#: Passed on as they are, before the columns are looked at.
+#: These go to pandas unchanged, before the columns are examined.
 STRUCTURE = ("names", "usecols", "nrows", "comment")
-#: Guide the search for the table, and are passed on only where there is no search.
+#: These guide the search for the table, and go to pandas only if there is no search.
 PLACEMENT = ("skiprows", "header", "skipfooter")
 
 _DTYPE = re.compile(r"str|string|object|category|bool(ean)?|(u?int|float)(8|16|32|64)?", re.I)

@@ -1,4 +1,4 @@
-"""Imports what a kernel may lack."""
+"""Imports optional packages, with a helpful error if the kernel lacks one."""
 
 from __future__ import annotations
 

@@ -46,7 +46,7 @@ class Recipe:
     options: dict[str, Any] = field(default_factory=dict)
     argument: Code = field(default_factory=lambda: Code("{source}"))
     suffix: str = ""
-    #: Opens the file as `_file`, where the function cannot be given its path.
+    #: Code that opens the file as `_file`, if the function cannot be given its path.
     opener: Code | None = None
     imports: list[str] = field(default_factory=list)
     steps: list[Code] = field(default_factory=list)

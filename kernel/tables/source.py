@@ -41,7 +41,7 @@ _TABLE_NAME = re.compile(r"\.(csv|tsv|xls[xmb]?|ods|parquet|feather|jsonl?|ndjso
 @dataclass
 class Sample:
     head: bytes
-    #: Evenly spaced stretches after the head, of which the last ends the file.
+    #: Evenly spaced samples after the head. The last one reaches the end of the file.
     windows: list[bytes]
     #: The whole size when unpacked, estimated for a compressed file that was not read to its end.
     size: int
@@ -76,7 +76,7 @@ class Source:
         return io.BytesIO(content)
 
     def give_to_text_reader(self, recipe: Recipe) -> None:
-        """pandas unpacks text by itself, but goes by the name and takes one member only."""
+        """Lets pandas unpack the file if it can. It trusts the suffix and takes one member."""
         name = self.path.name.lower()
         claimed = "tar" if name.endswith(_TAR_SUFFIXES) else _SUFFIXES.get(Path(name).suffix)
         if self.archive == "tar" or len(self.members) > 1:
@@ -158,7 +158,7 @@ def _compression(path: Path) -> str | None:
 
 
 def _read(stream: IO[bytes], limit: int) -> bytes:
-    """Reads on where a stream, as zstd's does at a frame's end, gives less than was asked for."""
+    """Reads up to `limit` bytes, even from a stream such as zstd's that returns short reads."""
     content = bytearray()
     while len(content) < limit and (part := stream.read(limit - len(content))):
         content += part

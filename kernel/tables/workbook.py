@@ -66,7 +66,7 @@ def read_workbook(source: Source, given: dict[str, Any], notes: Notes) -> Readin
 
 
 def _stated_heights(book: Any) -> dict[str, int | None]:
-    """pandas discards these once it has read a sheet."""
+    """Each sheet's stated row count, which pandas discards once it has read the sheet."""
     if book.engine == "openpyxl":
         return {sheet.title: sheet.max_row for sheet in book.book.worksheets}
     if book.engine == "xlrd":
@@ -99,7 +99,7 @@ def _choose_sheet(book: Any, wanted: str | int | None, notes: Notes) -> str:
 
 
 def _first_with_data(book: Any) -> str:
-    """The first sheet that holds about as clean and full a table as any."""
+    """The first sheet whose table is nearly as clean and full as the best one."""
     scores = {name: _score(book, name) for name in book.sheet_names}
     return str(next(name for name, score in scores.items() if score >= 0.6 * max(scores.values())))
 
@@ -134,7 +134,7 @@ def _letters(column: int) -> str:
 def _columns(
     book: Any, recipe: Recipe, sheet: Sheet, layout: Layout | None, first_rows: dict[str, int]
 ) -> list[Column]:
-    """Reading a sheet is slow, so the cells come from the grid wherever their place is known."""
+    """Takes the cells from the loaded grid where possible, because reading a sheet is slow."""
     options = {**recipe.options, **_AS_STORED, **first_rows}
     if "nrows" in options or layout:
         options.pop("skipfooter", None)
@@ -155,7 +155,7 @@ def _column(name: object, cells: Any) -> Column:
 def _restore_zeros(
     sheet: Any, layout: Layout, recipe: Recipe, columns: list[Column], notes: Notes
 ) -> None:
-    """A number with a format such as 00000 is a code, whose zeros only the format holds."""
+    """Restores the leading zeros of codes that Excel stores as numbers with a format like 00000."""
     number = layout.header.end + 1
     cells = next(sheet.iter_rows(min_row=number, max_row=number), ())
     for column, cell in zip(columns, cells[layout.columns.start :]):

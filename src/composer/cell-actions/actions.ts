@@ -11,7 +11,7 @@ import review from './review.md';
 import summarise from './summarise.md';
 import tidy from './tidy.md';
 
-/** One of the common requests. */
+/** A built-in cell action, such as Explain or Fix. */
 export interface Action {
   /** The message in the chat. Absent if the user types it. */
   says?: string;
@@ -19,7 +19,7 @@ export interface Action {
   label: string;
   /** What the model is told. `{{ids}}` names the cells. */
   prose: string;
-  /** The most that it does: `read` is enforced, and the others pick the mode. */
+  /** The right that it needs. `read` makes the turn read-only, and the others choose its mode. */
   does: 'read' | CellRequest['action'];
 }
 

@@ -22,7 +22,7 @@ export interface Subject {
   selection?: string;
 }
 
-/** The message for an action. It holds all that the model would otherwise have to ask for. */
+/** Builds an action's message, with everything that the model would otherwise have to ask for. */
 export async function actionMessage(
   action: Action,
   request: {
@@ -88,7 +88,7 @@ function modeFor(
   return { slug: able ? own.slug : DEFAULT_MODE, cells: { action: does, ids } };
 }
 
-/** An action never waits long for the kernel: without variables it is still worth sending. */
+/** Waits only briefly for the kernel, since the message is still useful without variables. */
 async function variablesOf(
   cells: readonly Cell[],
   kernel: Kernel
@@ -113,7 +113,7 @@ async function variablesOf(
   return describe(AbortSignal.timeout(KERNEL_PATIENCE_MS)).catch(() => []);
 }
 
-/** A dot is part of a name in R, and ends it in Python. */
+/** Tries each word with and without its dotted suffix, since a dot is part of a name only in R. */
 function namesIn(cells: readonly Cell[]): string[] {
   const words = cells.flatMap(({ source }) => source.match(NAME) ?? []);
   return [...new Set(words.flatMap(word => [word, word.replace(/\..*/, '')]))];
