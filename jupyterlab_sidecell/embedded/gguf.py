@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 STRING, ARRAY = 8, 9
+LENGTH = struct.Struct("<Q")
 BYTES_BY_TYPE = {0: 1, 1: 1, 2: 2, 3: 2, 4: 4, 5: 4, 6: 4, 7: 1, 10: 8, 11: 8, 12: 8}
 
 
@@ -22,7 +23,7 @@ def read_header(model: Path) -> Header:
     try:
         with model.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             return _parse(data)
-    except (OSError, ValueError, KeyError, OverflowError, RecursionError, struct.error):
+    except (OSError, ValueError, KeyError, OverflowError, struct.error):
         return Header()
 
 
@@ -52,9 +53,12 @@ def _value(data: mmap.mmap, kind: int) -> bytes:
     count = 1
     if kind == ARRAY:
         kind, count = _numbers(data, "IQ")
-    if kind in (STRING, ARRAY):
+    if kind == STRING:
+        # The vocabulary has several hundred thousand of them, so this loop is kept bare.
+        position = data.tell()
         for _ in range(count):
-            _value(data, kind)
+            position += LENGTH.size + LENGTH.unpack_from(data, position)[0]
+        data.seek(position)
     else:
         data.seek(count * BYTES_BY_TYPE[kind], 1)
     return b""

@@ -4,6 +4,7 @@
  */
 import { z } from 'zod';
 import { ToolCall } from '../task/message';
+import { CallArguments } from './call-arguments';
 import { newCallId } from './call-id';
 import { AnsweredCall, ReplyTurn } from './history';
 import { ModelEvent } from './model';
@@ -38,7 +39,10 @@ const BETWEEN_TEXTS = '\n\n';
 /** Collects the blocks of a reply, by their index in the stream. */
 export class BlockAssembler {
   private readonly slots = new Map<number, Slot>();
-  private readonly calls = new Map<number, ToolCall>();
+  private readonly calls = new Map<
+    number,
+    { id: string; name: string; arguments: CallArguments }
+  >();
   private length = 0;
 
   constructor(private readonly usedIds: Set<string>) {}
@@ -64,15 +68,18 @@ export class BlockAssembler {
   openCall(index: number, givenId: string, name: string): void {
     const id = givenId && !this.usedIds.has(givenId) ? givenId : newCallId();
     this.usedIds.add(id);
-    this.calls.set(index, { id, name, arguments: '' });
+    this.calls.set(index, { id, name, arguments: new CallArguments() });
     this.slots.set(index, { kind: 'call', fields: {} });
   }
 
   *addArguments(index: number, json: string): Generator<ModelEvent, void> {
     const call = this.calls.get(index);
     if (call) {
-      call.arguments += json;
-      yield { type: 'partial-call', call: { ...call } };
+      call.arguments.add(json);
+      yield {
+        type: 'partial-call',
+        call: { ...call, arguments: call.arguments.text }
+      };
     }
   }
 
@@ -80,7 +87,8 @@ export class BlockAssembler {
   settleArguments(index: number, json: string): void {
     const call = this.calls.get(index);
     if (call && json) {
-      call.arguments = json;
+      call.arguments = new CallArguments();
+      call.arguments.add(json);
     }
   }
 
@@ -100,7 +108,7 @@ export class BlockAssembler {
   finish(): { calls: ToolCall[]; layout: Layout } {
     const calls = [...this.calls.values()].map(call => ({
       ...call,
-      arguments: call.arguments.trim() ? call.arguments : '{}'
+      arguments: call.arguments.finish()
     }));
     const slots = [...this.slots].sort(([first], [second]) => first - second);
     return { calls, layout: slots.map(([, slot]) => slot) };

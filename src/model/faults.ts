@@ -2,6 +2,7 @@
 import { Translation } from '../base/translation';
 import { isObject, parseJson } from '../base/json';
 import { FaultKind, ModelError } from './model';
+import { isOverflow } from './overflow';
 
 /** An error as the endpoint sent it. One that came inside a stream has no headers, and may have no status. */
 export class EndpointError extends Error {
@@ -20,8 +21,6 @@ export class EndpointError extends Error {
   }
 }
 
-const OVERFLOW =
-  /context_length_exceeded|maximum context length|exceeds? the (available )?context|exceed the configured limit|prompt is too long|request_too_large|request too large|input token count.{0,40}exceeds|too large for model with|reduce the length of the messages|greater than the context length|exceed_context_size|context size has been exceeded|exceed context limit/i;
 const SPENT =
   /insufficient_quota|credit_balance_exhausted|spend_limit|usage_limit_exceeded|billing_error|insufficient balance|credit balance is too low|API usage limits|PerDay/i;
 const NO_TOOLS =
@@ -56,7 +55,7 @@ function diagnose(
       )
     ];
   }
-  if (status === 413 || OVERFLOW.test(body)) {
+  if (status === 413 || (status !== 429 && isOverflow(body))) {
     return [
       'overflow',
       trans.__(

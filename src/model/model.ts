@@ -30,7 +30,7 @@ export type ModelEvent =
   | { type: 'replay'; replay: Replay }
   /** Something that the user should know about how the request was sent. */
   | { type: 'notice'; text: string }
-  /** Everything so far is void, and the request is sent again at time `at`. */
+  /** Everything so far is void, and the reply starts again at time `at`. */
   | { type: 'retry'; at: number; attempt: number; cause: string };
 
 export interface Model {

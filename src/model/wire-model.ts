@@ -1,13 +1,18 @@
-import { Usage } from '../task/message';
+import { ToolCall, Usage } from '../task/message';
 import { untilAborted } from '../base/abort';
-import { holdsCallMarkup } from './call-markup';
+import { Translation } from '../base/translation';
 import { Endpoint } from './endpoint';
 import { EndpointError, noNativeTools, sortFault } from './faults';
 import { bodyIn, firstForm, Form, remedyFor } from './form';
 import { Model, ModelError, ModelEvent, ModelRequest } from './model';
 import { costOf } from './prices';
 import { replayScope } from './profile';
+import { UnusableReply } from './retry';
+import { withoutRunaway } from './runaway';
 import { send } from './send';
+import { startOver } from './start-over';
+import { callsInText } from './text-calls';
+import { withUnopenedReasoning } from './unopened-reasoning';
 import { Counts, WireReply } from './wire';
 
 /** The share of the window from which a cut reply is put down to a full window. */
@@ -78,24 +83,21 @@ export class WireModel implements Model {
     const { profile, trans } = this.endpoint;
     const body = bodyIn(form, request, this.endpoint);
     const reply = form.wire.reply(callIds(request), body);
-    let text = '';
-    const events = send(form.wire, body, this.endpoint, signal);
-    for await (const event of read(reply, events)) {
-      text += event.type === 'text' ? event.text : '';
-      yield event;
-    }
-    if (reply.usage) {
-      const usage = await untilAborted(this.priced(reply.usage), signal);
-      yield { type: 'usage', usage };
-    }
+    const events = read(reply, send(form.wire, body, this.endpoint, signal));
+    const said = yield* collected(
+      withUnopenedReasoning(withoutRunaway(events, trans))
+    );
+    const usage =
+      reply.usage && (await untilAborted(this.priced(reply.usage), signal));
+    const spent: ModelEvent[] = usage ? [{ type: 'usage', usage }] : [];
+    yield* spent;
     requireWhole(reply, this.endpoint);
     this.takesTools ||= request.tools.length > 0;
     const { calls, replay: fields } = reply.finish();
-    const expectsCalls = request.tools.length > 0 && calls.length === 0;
-    if (expectsCalls && holdsCallMarkup(text, request.tools)) {
-      const cause = trans.__('A tool call arrived as plain text.');
-      const message = `${cause} ${noNativeTools(trans)}`;
-      throw new ModelError('no-native-tools', message);
+    if (request.tools.length > 0 && calls.length === 0) {
+      calls.push(...(yield* callsWrittenIn(said, request, trans)));
+      // Starting over has made the usage void as well.
+      yield* calls.length > 0 ? spent : [];
     }
     if (fields) {
       const endpoint = replayScope(profile);
@@ -130,6 +132,45 @@ async function* read(
   yield* reply.flush?.() ?? [];
 }
 
+interface Said {
+  text: string;
+  reasoning: string;
+}
+
+/** Passes the events on, and returns what they have said. */
+async function* collected(
+  events: AsyncIterable<ModelEvent>
+): AsyncGenerator<ModelEvent, Said> {
+  let said = { text: '', reasoning: '' };
+  for await (const event of events) {
+    if (event.type === 'retry') {
+      said = { text: '', reasoning: '' };
+    } else if (event.type === 'text' || event.type === 'reasoning') {
+      said[event.type] += event.text;
+    }
+    yield event;
+  }
+  return said;
+}
+
+/** Takes the calls out of a reply's text, and returns them. */
+function* callsWrittenIn(
+  { text, reasoning }: Said,
+  request: ModelRequest,
+  trans: Translation
+): Generator<ModelEvent, ToolCall[]> {
+  const found = callsInText(text, request);
+  if (found.kind === 'unreadable') {
+    const cause = trans.__('A tool call arrived as plain text.');
+    throw new ModelError('no-native-tools', `${cause} ${noNativeTools(trans)}`);
+  }
+  if (found.kind === 'none') {
+    return [];
+  }
+  yield* startOver(reasoning, found.text);
+  return found.calls;
+}
+
 function requireWhole(
   { ending = 'broken', usage }: WireReply,
   { trans, contextWindow }: Endpoint
@@ -142,6 +183,10 @@ function requireWhole(
       throw new ModelError(
         'passing',
         trans.__('The reply broke off before its end.')
+      );
+    case 'malformed':
+      throw new UnusableReply(
+        trans.__('The model wrote a tool call that its server could not read.')
       );
     case 'full':
       throw new ModelError(

@@ -38,8 +38,9 @@ export interface SdkOptions {
   fetch: typeof fetch;
 }
 
-/** Why a reply ended: by itself, at the output limit, at the window's end, by a filter, by a fault. */
-export type Ending = 'whole' | 'cut' | 'full' | 'filtered' | 'broken';
+/** Why a reply ended: by itself, at the output limit, at the window's end, by a filter, by a fault, at a call that the server could not parse. */
+export type Ending =
+  'whole' | 'cut' | 'full' | 'filtered' | 'broken' | 'malformed';
 
 /** Tokens written to a cache have a price of their own. */
 export type Counts = Usage & { cacheWritten?: number };

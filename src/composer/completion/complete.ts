@@ -95,6 +95,8 @@ async function replyTo(
   for await (const event of model.stream(request, signal)) {
     if (event.type === 'text') {
       reply += event.text;
+    } else if (event.type === 'retry') {
+      reply = '';
     }
     if (
       reply.length > LONGEST_REPLY.characters ||

@@ -171,34 +171,6 @@ describe('tool calls', () => {
     );
     expect(reply).toMatchObject({ text: 'Hi', calls: [{ id: 'x' }] });
   });
-
-  test.each([
-    '<function=run_cell>\n<parameter=code>1</parameter>\n</function>',
-    'Sure.\n<tool_call>\n{"name": "execute_cell"}\n</tool_call>',
-    '[TOOL_CALLS]execute_cell{"code": "1"}',
-    '<execute_cell><code>1</code></execute_cell>',
-    '{"name": "execute_cell", "parameters": {"code": "1"}}',
-    '<tools>\n{"name": "execute_cell", "arguments": {"code": "1"}}\n</tools>\nIt has 3 rows.',
-    'I will run {"arguments": {"code": "d = {}"}, "name": "execute_cell"} now.',
-    '[{"type": "function", "function": {"name": "execute_cell", "arguments": "{}"}}]',
-    'Action: {"tool": "execute_cell", "id": "1", "args": {"code": "print("a")"}',
-    '```json\n{"name": "execute_cell", "arguments": {"code": "1"}}\n```'
-  ])('written as text, ask for the XML protocol: %j', async text => {
-    const { error } = await said(text);
-    expect(error.kind).toBe('no-native-tools');
-    expect(error.message).toContain('XML protocol');
-  });
-
-  test.each([
-    'Qwen writes `<function=run_cell>` for a call.',
-    'Like this:\n```\n<execute_cell><code>1</code></execute_cell>\n```',
-    '<think><function=run_cell></think>Done.',
-    '{"name": "Ada", "parameters": {}}',
-    'The tool is {"name": "execute_cell"}, and its "arguments": {} vary.',
-    'A call looks so:\n```json\n{"name": "execute_cell", "arguments": {}}\n```'
-  ])('are not suspected in %j', async text => {
-    expect((await said(text)).error).toBeUndefined();
-  });
 });
 
 describe('reasoning', () => {

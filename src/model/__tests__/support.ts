@@ -125,7 +125,10 @@ export async function gather(stream, onEvent?) {
   } catch (thrown) {
     error = thrown;
   }
-  const of = type => events.filter(event => event.type === type);
+  const standing = events.slice(
+    events.findLastIndex(event => event.type === 'retry') + 1
+  );
+  const of = type => standing.filter(event => event.type === type);
   const joined = type =>
     of(type)
       .map(event => event.text)
@@ -137,7 +140,7 @@ export async function gather(stream, onEvent?) {
     calls: of('call').map(event => event.call),
     previews: of('partial-call').map(event => event.call),
     notices: of('notice').map(event => event.text),
-    retries: of('retry'),
+    retries: events.filter(event => event.type === 'retry' && event.attempt),
     usage: of('usage')[0]?.usage,
     replay: of('replay')[0]?.replay
   };

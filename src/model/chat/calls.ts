@@ -1,6 +1,6 @@
 import { ToolCall } from '../../task/message';
 import { newCallId } from '../call-id';
-import { parseJson } from '../../base/json';
+import { CallArguments, isJsonObject } from '../call-arguments';
 import { CallDelta } from './chunk';
 
 interface PartialCall {
@@ -9,7 +9,7 @@ interface PartialCall {
   givenId?: string;
   id?: string;
   name: string;
-  arguments: string;
+  arguments: CallArguments;
   extra?: unknown;
 }
 
@@ -26,19 +26,20 @@ export class CallAssembler {
     const fragment = delta.function?.arguments ?? '';
     draft.givenId ||= delta.id ?? undefined;
     draft.name ||= delta.function?.name ?? '';
-    draft.arguments +=
-      typeof fragment === 'string' ? fragment : JSON.stringify(fragment);
+    draft.arguments.add(
+      typeof fragment === 'string' ? fragment : JSON.stringify(fragment)
+    );
     draft.extra = delta.extra_content ?? draft.extra;
     return draft.name ? this.callOf(draft) : undefined;
   }
 
   finish(): { call: ToolCall; extra: unknown }[] {
     return this.drafts
-      .filter(draft => draft.name || draft.arguments)
+      .filter(draft => draft.name || draft.arguments.text)
       .map(draft => ({
         call: {
           ...this.callOf(draft),
-          arguments: draft.arguments.trim() ? draft.arguments : '{}'
+          arguments: draft.arguments.finish()
         },
         extra: draft.extra ?? null
       }));
@@ -49,7 +50,11 @@ export class CallAssembler {
     if (known) {
       return known;
     }
-    const draft = { index: delta.index, name: '', arguments: '' };
+    const draft = {
+      index: delta.index,
+      name: '',
+      arguments: new CallArguments()
+    };
     this.drafts.push(draft);
     return draft;
   }
@@ -76,7 +81,11 @@ export class CallAssembler {
     }
     // Some servers repeat the name in every fragment; others send whole calls that look alike.
     const mayStart = !!f.arguments || (!id && !numbered);
-    const startsAnew = draft.name !== f.name || (mayStart && isWhole(draft));
+    const awaited =
+      draft.arguments.isEmpty && (!!id || isUnfinished(f.arguments));
+    const startsAnew =
+      draft.name !== f.name ||
+      (mayStart && !awaited && isJsonObject(draft.arguments.text));
     return startsAnew ? undefined : draft;
   }
 
@@ -84,10 +93,10 @@ export class CallAssembler {
     const { givenId } = draft;
     draft.id ??= givenId && !this.usedIds.has(givenId) ? givenId : newCallId();
     this.usedIds.add(draft.id);
-    return { id: draft.id, name: draft.name, arguments: draft.arguments };
+    return { id: draft.id, name: draft.name, arguments: draft.arguments.text };
   }
 }
 
-function isWhole({ arguments: json }: PartialCall): boolean {
-  return json.trimEnd().endsWith('}') && parseJson(json) !== undefined;
+function isUnfinished(fragment: unknown): boolean {
+  return typeof fragment === 'string' && !!fragment && !isJsonObject(fragment);
 }

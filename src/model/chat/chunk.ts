@@ -55,6 +55,7 @@ export const chunk = z.object({
         /** From a server that ignores `stream`. */
         message: delta.nullish(),
         finish_reason: text,
+        native_finish_reason: text,
         error
       })
     )

@@ -60,7 +60,7 @@ export class ChatReply implements WireReply<Chunk> {
       };
     }
     if (choice?.finish_reason) {
-      this.ending = ENDINGS[choice.finish_reason] ?? 'whole';
+      this.ending = endingOf(choice.finish_reason, choice.native_finish_reason);
     }
     const delta = choice?.delta ?? choice?.message;
     if (delta) {
@@ -142,4 +142,11 @@ export class ChatReply implements WireReply<Chunk> {
       detail[key] = grows ? before + value : value || (before ?? value);
     }
   }
+}
+
+/** Gemini's reason comes with a prefix, in either case, or from a gateway in a field of its own. */
+function endingOf(reason: string, native: string | null | undefined): Ending {
+  return /malformed|unexpected_tool_call/i.test(`${reason} ${native}`)
+    ? 'malformed'
+    : (ENDINGS[reason.toLowerCase().replace(/:.*/, '')] ?? 'whole');
 }

@@ -1,18 +1,15 @@
-import { ToolSpec } from './model';
+import { ToolSpec } from '../model';
 
 /** How chat templates write a call. It reaches the text when the server has no parser for it. */
 const TEMPLATE_MARKUP =
   /<function=[\w.-]+>|<tool_call>\s*[{<\w]|<function_calls>|<invoke name=|\[TOOL_(CALLS|REQUEST)\]|<\|(python_tag|tool_calls?(_\w+)?)\|?>|<｜tool▁calls?▁begin｜>|\bto=functions\./;
 
-const CODE = /(`{3,}|~{3,})[^]*?(\1|$)|(`{1,2})[^\n]*?\3/g;
+const QUOTED = /(`{3,}|~{3,})[^]*?(\1|$)|(`{1,2})[^\n]*?\3|(?<=^|\n) *>.*/g;
 
-/** A reply that is one fenced block of JSON and nothing else quotes nothing. */
-const ONLY_JSON = /^```(?:json)?\s*([[{][^]*[\]}])\s*```$/;
-
-/** Whether a reply's text is an attempt at a tool call. Markup quoted as code is not. */
-export function holdsCallMarkup(text: string, tools: ToolSpec[]): boolean {
-  const prose = text.replace(CODE, '');
-  const called = namesCalled(ONLY_JSON.exec(text.trim())?.[1] ?? prose);
+/** Whether a reply's text is an attempt at a tool call. Quoted markup is not. */
+export function looksLikeCall(text: string, tools: ToolSpec[]): boolean {
+  const prose = text.replace(QUOTED, '');
+  const called = namesCalled(prose);
   return (
     TEMPLATE_MARKUP.test(prose) ||
     tools.some(
