@@ -176,26 +176,50 @@ test("the user's own cell is neither waited for to answer, nor interrupted", asy
   expect(model.requests[0].last).toMatch(/busy[^]*unavailable[^]*class Slow/);
   expect(results(model, 1)[0]).toContain('busy');
 
-  model.script(run('time.sleep(600)'));
-  const turn = sidecell.ask('Sleep');
-  await expect(notebook.locator('.jp-InputPrompt').last()).toContainText('*');
+  model.script(run('open("withdrawn", "w")'));
+  const turn = sidecell.ask('Write');
+  await expect(sidecell.panel).toContainText('Waiting for the kernel');
   await sidecell.command('sidecell:stop');
   expect((await turn).status).toBe('stopped');
   server.write('go', '');
-  await expect(notebook).toContainText('KeyboardInterrupt');
+  await expect
+    .poll(async () =>
+      (await sidecell.notebook()).evaluate(
+        it => it.sessionContext.kernelDisplayStatus
+      )
+    )
+    .toBe('idle');
   model.script(call('inspect_variables'), DONE);
   await sidecell.ask('And now?');
   expect(results(model, 1)[0]).toMatch(/slow: Slow[^]*ended/);
   expect(await page.contents.fileExists('asked')).toBe(false);
+  expect(await page.contents.fileExists('withdrawn')).toBe(false);
 
   await sidecell.startCell(1);
   model.script(run('"behind"'), DONE);
   const behind = sidecell.ask('Run something');
-  await expect(notebook.locator('.jp-InputPrompt').last()).toContainText('*');
+  await expect(sidecell.panel).toContainText('Waiting for the kernel');
   server.write('fail', '');
   await behind;
   expect(results(model, 1)[0]).toContain('was not run');
   await expect(notebook.locator('.jp-InputPrompt').last()).toHaveText('[ ]:');
+
+  await test.step('code that ignores Stop is not called stopped', async () => {
+    const card = sidecell.panel.locator('.jp-sidecell-call').last();
+    model.script(
+      run(
+        `import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n${until('end')}`
+      )
+    );
+    const stubborn = sidecell.ask('Run on');
+    await expect(notebook).toContainText('waiting for end');
+    await sidecell.command('sidecell:stop');
+    await stubborn;
+    await expect(card).toContainText('Still running');
+    await expect(sidecell.panel).toContainText('Interrupt again');
+    server.write('end', '');
+    await expect(card).toContainText('Ran to its end');
+  });
 });
 
 test('a run ends with its kernel, and says what became of it', async ({

@@ -63,6 +63,11 @@ export class Activity extends Observable {
   /** Ids of waiting calls on which the user has begun to decide. They are asked about, whatever is allowed. */
   readonly held = new Set<string>();
 
+  /** What the running call has reported so far. */
+  get progress(): Progress {
+    return this.phase.name === 'calling' ? this.phase : {};
+  }
+
   enter(phase: Phase): void {
     this.phase = phase;
     this.notify();

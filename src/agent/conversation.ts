@@ -9,6 +9,7 @@ import { messageOf } from '../base/errors';
 import { Observable } from '../base/observable';
 import { closeOpenCalls } from './calls/close';
 import { Grant, grantsIn } from './calls/grants';
+import { logUnknownEnds } from './calls/stopping';
 import { condense } from './context/condense';
 import { Host } from './host';
 import { Inbox } from './inbox';
@@ -130,6 +131,9 @@ export class Conversation extends Observable {
   async recover(): Promise<void> {
     const { active } = this.root;
     const { turnEnd, openCalls } = active.log.state;
+    if (turnEnd) {
+      logUnknownEnds(active.log);
+    }
     const release =
       !turnEnd && !this.running && (await this.host.store.lock(this.root.id));
     if (!release) {

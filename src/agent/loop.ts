@@ -1,5 +1,6 @@
 import { ModelError } from '../model/model';
 import { Remedy, TurnEnd } from '../task/entry';
+import { isStillRunning } from '../task/rows';
 import { LogConflict } from '../task/store';
 import { messageOf } from '../base/errors';
 import { checkAnswer } from './answer/check';
@@ -9,7 +10,7 @@ import { closeOpenCalls } from './calls/close';
 import { endOfTurn } from './ending';
 import { requestReply } from './reply';
 import { Paused, TurnContext } from './turn-context';
-import { borrowMode, needsOwnTurn, returnMode } from './turn-mode';
+import { borrowMode, deliverable, returnMode } from './turn-mode';
 
 /** Runs a task from wherever its log stands until its turn ends, and logs how. */
 export async function runTurn(turn: TurnContext): Promise<TurnEnd> {
@@ -44,17 +45,14 @@ async function loop(turn: TurnContext): Promise<TurnEnd> {
 /** A message leaves the queue only once it is logged, so a failure or Stop loses none. */
 async function deliverMessages(turn: TurnContext): Promise<void> {
   const { inbox, log, setupBuilder } = turn;
-  for (let [message] = inbox.waiting; message; [message] = inbox.waiting) {
-    if (needsOwnTurn(message, log)) {
-      return;
-    }
+  for (let message; (message = deliverable(inbox, log)[0]);) {
     setupBuilder.refresh();
     const attachments = message.attachments?.length
       ? await storeAttachments(message.attachments, turn)
       : undefined;
     // The user may have taken it out of the queue meanwhile.
-    if (inbox.waiting[0] === message) {
-      inbox.remove(0);
+    if (inbox.waiting.includes(message)) {
+      inbox.remove(inbox.waiting.indexOf(message));
       log.add({
         type: 'user',
         text: message.text,
@@ -82,7 +80,11 @@ function endAfter(error: unknown, turn: TurnContext): TurnEnd {
   return signal.aborted
     ? {
         status: 'stopped',
-        text: host.trans.__('Stopped.'),
+        text: log.rows.some(isStillRunning)
+          ? host.trans.__(
+              'The turn has ended, but its code did not stop at once.'
+            )
+          : host.trans.__('Stopped.'),
         remedy: 'continue',
         partial
       }

@@ -1,6 +1,7 @@
 import { Mode } from '../modes/mode';
 import { UserMessage } from '../task/attachment';
 import { TaskLog } from '../task/log';
+import { Inbox } from './inbox';
 
 /*
  * A cell action names the mode in which it is answered. The task borrows that mode for the turn,
@@ -40,8 +41,13 @@ export function returnMode(log: TaskLog): void {
   }
 }
 
+/** The waiting messages that can join the turn now. */
+export function deliverable(inbox: Inbox, log: TaskLog): UserMessage[] {
+  return inbox.waiting.filter(message => !needsOwnTurn(message, log));
+}
+
 /** Whether a message must wait for the running turn to end, because one of them has a mode of its own. */
-export function needsOwnTurn(message: UserMessage, log: TaskLog): boolean {
+function needsOwnTurn(message: UserMessage, log: TaskLog): boolean {
   const running =
     !log.state.turnEnd && log.entries.some(({ type }) => type === 'user');
   return running && Boolean(message.mode ?? wanted(log)?.readOnly);

@@ -36,6 +36,11 @@ export interface Kernel {
   /** Resolves when the kernel is no longer starting or busy. */
   settled(signal: AbortSignal): Promise<void>;
   /**
+   * Waits in place of the kernel's own queue, from which nothing can be withdrawn. Resolves with
+   * undefined once code can run at once, or with what would have become of it in that queue.
+   */
+  whenFree(signal: AbortSignal): Promise<RunOutcome | undefined>;
+  /**
    * Calls a function of `kernel/`, named "module.function", with JSON keyword arguments.
    * Leaves no trace and never queues behind other code: it throws `KernelUnavailable` instead.
    */

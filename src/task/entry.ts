@@ -62,12 +62,15 @@ const callView = z.object({
 });
 export type CallView = z.infer<typeof callView>;
 
+/** Stop gives `running` while the call's code has not ended, and `ran-on` if that ran to its end. */
 const callStatus = z.enum([
   'ok',
   'error',
   'rejected',
   'skipped',
   'stopped',
+  'running',
+  'ran-on',
   'unfinished',
   'unknown'
 ]);
@@ -104,7 +107,7 @@ const turnEnd = z.object({
   /** The answer, or why there is none. */
   text: z.string(),
   remedy: remedy.optional(),
-  /** The text of a reply that was cut off. Only the user sees it. */
+  /** The text of a reply that was cut off. */
   partial: z.string().optional(),
   /** What the task's tree had cost, if the spending limit paused it. */
   spent: z.number().optional()
@@ -182,6 +185,12 @@ export const fact = z.discriminatedUnion('type', [
     marks: z.array(cellMark).optional(),
     diff: dataDiff.optional(),
     ...outcome.shape
+  }),
+  /** What became of the code of a call that ended as `running`. */
+  entryOf('code-ended', {
+    callId: z.string(),
+    status: callStatus,
+    text: z.string()
   }),
   entryOf('mode', {
     mode: z.string(),

@@ -55,6 +55,8 @@ class History {
       this.reply(entry);
     } else if (entry.type === 'tool-ended') {
       this.answer(pruned ? prune(entry) : entry);
+    } else if (entry.type === 'turn-ended' && entry.partial?.trim()) {
+      this.cutOff(entry.partial);
     } else if (entry.type === 'todos' || this.messages.length > 0) {
       this.updates.push(updateIn(entry));
     }
@@ -80,10 +82,18 @@ class History {
     }
   }
 
-  private reply({ text, calls, replay }: EntryOf<'reply'>): void {
+  private reply({ text, calls, replay }: Reply): void {
     this.deliverUpdates();
     this.messages.push({ role: 'assistant', text, calls, replay });
     this.unanswered = calls;
+  }
+
+  /** The user has read this text, and may refer to it. The note also keeps a request from ending with the model. */
+  private cutOff(text: string): void {
+    this.reply({ text, calls: [] });
+    this.updates.push(
+      '[Your reply was cut off there. The user has seen it, and none of its calls were made.]'
+    );
   }
 
   private answer({ callId, text, images = [] }: Result): void {
@@ -126,6 +136,7 @@ class History {
   }
 }
 
+type Reply = Pick<EntryOf<'reply'>, 'text' | 'calls' | 'replay'>;
 type Result = Pick<EntryOf<'tool-ended'>, 'callId' | 'text' | 'images'>;
 
 function prune({ callId, text, images, said }: EntryOf<'tool-ended'>): Result {
@@ -147,6 +158,8 @@ function updateIn(entry: TaskEntry): string {
       return `[The notebook has been renamed to ${entry.notebook}.]`;
     case 'mode':
       return `[The mode is now ${entry.mode}.]`;
+    case 'code-ended':
+      return `[The call that the user stopped: ${entry.text}]`;
     case 'reverted':
       return undoNotice(entry);
     case 'todos':

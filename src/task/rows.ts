@@ -11,6 +11,8 @@ export interface CallRow {
   /** The id of the subtask that it started. */
   child?: string;
   end?: EntryOf<'tool-ended'>;
+  /** What became of code that was still running at the call's end. */
+  lateEnd?: EntryOf<'code-ended'>;
 }
 
 type ShownEntry = EntryOf<
@@ -39,10 +41,25 @@ export class Rows {
         calls.set(call.id, row);
         all.push(row);
       }
+    } else if (entry.type === 'code-ended') {
+      this.endCode(entry);
     } else if ('callId' in entry) {
       Object.assign(calls.get(entry.callId) ?? {}, progressOfCall(entry));
     }
   }
+
+  /** A later reply may have used the call's id again. */
+  private endCode(lateEnd: EntryOf<'code-ended'>): void {
+    const row = this.all
+      .filter(isStillRunning)
+      .find(({ call }) => call.id === lateEnd.callId);
+    Object.assign(row ?? {}, { lateEnd });
+  }
+}
+
+/** Whether a row is a stopped call whose code goes on. */
+export function isStillRunning(row: Row): row is CallRow {
+  return row.type === 'call' && row.end?.status === 'running' && !row.lateEnd;
 }
 
 function isShown(entry: TaskEntry, first: boolean): entry is ShownEntry {
@@ -59,7 +76,7 @@ function isShown(entry: TaskEntry, first: boolean): entry is ShownEntry {
 }
 
 function progressOfCall(
-  entry: Extract<TaskEntry, { callId: string }>
+  entry: EntryOf<'asked' | 'tool-started' | 'delegated' | 'tool-ended'>
 ): Partial<CallRow> {
   switch (entry.type) {
     case 'asked':

@@ -7,17 +7,19 @@ import { Refusal } from '../base/errors';
 import { Run, RunOutcome } from '../notebook/kernel';
 import { describeOutputs, IMAGES_PER_RESULT } from '../describe/output-text';
 import { Target } from './target';
-import { Control, ToolContext, ToolResult } from './tool';
+import { Control, ToolContext, ToolResult, Withdrawal } from './tool';
 
 /** Tokens kept free for what a tool or the dispatcher adds to a run's result. */
 const MARGIN = 80;
 
 type RunEnd = RunOutcome | { status: 'running' | 'interrupted' };
 
+const CODE_AHEAD_FAILED = 'code ahead of it failed or was interrupted';
+
 const ENDINGS: Record<Exclude<RunEnd['status'], 'kernel-lost'>, string> = {
   ok: 'ran',
   error: 'failed',
-  'not-run': 'was not run, because code ahead of it failed or was interrupted',
+  'not-run': `was not run, because ${CODE_AHEAD_FAILED}`,
   'cell-deleted': 'was deleted by the user while it ran',
   'notebook-closed': 'was still running when the user closed the notebook',
   interrupted: 'took too long, and the user interrupted it',
@@ -53,13 +55,20 @@ export async function runCell(
 ): Promise<ToolResult> {
   const { notebook } = target;
   const { source } = target.mark(target.cell(cellId));
+  const id = target.short(cellId);
   if (!joined) {
-    await announce(target, cellId, control);
+    const code = { id: cellId, source: realSource(target.cell(cellId)) };
+    const withdrawal = await awaitKernel(target, code, control);
+    if (withdrawal) {
+      return notRun(`Cell ${id}`, withdrawal);
+    }
+    // The user may have edited the cell meanwhile, and has approved no other code.
+    if (realSource(target.cell(cellId)) !== code.source) {
+      throw staleCell(target.cell(cellId));
+    }
   }
-  control.report({ queued: !joined && notebook.kernel.status === 'busy' });
   const run = joined ?? notebook.runCell(cellId);
   const end = await follow({ run, cellId }, target, context, control);
-  const id = target.short(cellId);
   const cell = notebook.cells().find(other => other.id === cellId);
   const start = cell ? (cellHead(cell, id) + OUTPUT_RULE).length : 0;
   const howToPage = (offset: number): string =>
@@ -77,17 +86,48 @@ export async function runCell(
   };
 }
 
-/** The user may edit the cell while its snapshot is taken, and has approved no other code. */
-async function announce(
+/**
+ * Waits until code can run at once, with undo's snapshot taken just before. Until then it stays in
+ * the page, where Stop can withdraw it.
+ */
+async function awaitKernel(
   target: Target,
-  id: string,
+  code: { id?: string; source: string },
   control: Control
-): Promise<void> {
-  const source = realSource(target.cell(id));
-  await control.willRun(target.path, [{ id, source }]);
-  if (realSource(target.cell(id)) !== source) {
-    throw staleCell(target.cell(id));
+): Promise<Withdrawal | undefined> {
+  const { kernel } = target.notebook;
+  let withdrawal = await control.whenFree(kernel);
+  while (!withdrawal) {
+    await control.willRun(target.path, [code]);
+    // The user may have started a cell, or sent a message, during the snapshot.
+    const overtaken = kernel.status === 'busy';
+    withdrawal = await control.whenFree(kernel);
+    if (!overtaken) {
+      break;
+    }
   }
+  return withdrawal;
+}
+
+function notRun(subject: string, withdrawal: Withdrawal): ToolResult {
+  const { status } = withdrawal;
+  const reason =
+    status === 'kernel-lost'
+      ? lossOf(withdrawal.cause)
+      : status === 'held-back'
+        ? 'the user has sent a message'
+        : status === 'notebook-closed'
+          ? 'the user closed the notebook'
+          : CODE_AHEAD_FAILED;
+  return {
+    text: `${subject} was not run, because ${reason}.`,
+    failed: true,
+    unfinished: status === 'held-back'
+  };
+}
+
+function lossOf(cause: string): string {
+  return `the kernel ${cause === 'died' ? 'died' : `was ${cause}`}, and all variables are lost`;
 }
 
 export async function runScratch(
@@ -96,10 +136,11 @@ export async function runScratch(
   context: ToolContext,
   control: Control
 ): Promise<ToolResult> {
-  const { kernel } = target.notebook;
-  await control.willRun(target.path, [{ source: code }]);
-  control.report({ queued: kernel.status === 'busy' });
-  const run = kernel.runScratch(code);
+  const withdrawal = await awaitKernel(target, { source: code }, control);
+  if (withdrawal) {
+    return notRun('The code', withdrawal);
+  }
+  const run = target.notebook.kernel.runScratch(code);
   const end = await follow({ run }, target, context, control);
   const howToPage = (): string => 'print less to see them';
   const result = describeRun('The code', run, end, context.budget, howToPage);
@@ -124,6 +165,7 @@ async function follow(
       unfinished.delete(path);
     }
   });
+  control.report({ run });
   run.onInput(awaitsInput => control.report({ awaitsInput }));
   let interrupted = false;
   for (;;) {
@@ -154,7 +196,7 @@ function describeRun(
   const { text, images } = describeOutputs(run.outputs(), IMAGES_PER_RESULT);
   const ending =
     end.status === 'kernel-lost'
-      ? `did not finish: the kernel ${end.cause === 'died' ? 'died' : `was ${end.cause}`}, and all variables are lost`
+      ? `did not finish: ${lossOf(end.cause)}`
       : ENDINGS[end.status];
   const silent = end.status === 'ok' && !text ? ', with no output' : '';
   const head = `${subject} ${ending}${silent}.`;

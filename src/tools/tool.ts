@@ -4,7 +4,7 @@ import { Project } from '../modes/project';
 import { CellMark, CellRef, Effect, Outcome, Todo } from '../task/entry';
 import { Seen } from '../task/seen';
 import { Change } from '../notebook/change';
-import { Run } from '../notebook/kernel';
+import { Kernel, Run, RunOutcome } from '../notebook/kernel';
 import { Image } from '../notebook/output';
 import { Translation } from '../base/translation';
 import { Workspace } from '../workspace/workspace';
@@ -41,8 +41,10 @@ export interface Progress {
   output?: string;
   /** Whether the code waits for the user to type. */
   awaitsInput?: boolean;
-  /** Whether the kernel was busy with other code when this was sent. */
+  /** Whether the code waits in the page, since the kernel is busy with other code. */
   queued?: boolean;
+  /** The call's code in the kernel, or null while it has not been sent. */
+  run?: Run | null;
 }
 
 export interface Subtask {
@@ -51,10 +53,15 @@ export interface Subtask {
   todos: Todo[];
 }
 
+/** Why code was never sent. `held-back`: the user sent a message first. */
+export type Withdrawal = RunOutcome | { status: 'held-back' };
+
 /** What a running call may ask of its task. */
 export interface Control {
   /** Shows the state of the running call on its card. */
   report(progress: Progress): void;
+  /** Waits until the kernel can run code at once. Resolves with the reason, if the code must not be sent. */
+  whenFree(kernel: Kernel): Promise<Withdrawal | undefined>;
   /** Await this before code goes to a notebook's kernel, so that it can be undone. `id` is its cell's. */
   willRun(
     notebook: string | undefined,

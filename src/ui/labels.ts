@@ -43,6 +43,8 @@ export function callStatusLabels(
     rejected: trans.__('Rejected'),
     skipped: trans.__('Skipped'),
     stopped: trans.__('Stopped'),
+    running: trans.__('Still running'),
+    'ran-on': trans.__('Ran to its end'),
     unfinished: trans.__('Unfinished'),
     unknown: trans.__('Outcome unknown')
   };

@@ -238,7 +238,7 @@ describe('Stop', () => {
     // Everything in memory has had its turn by then.
     setImmediate(() => end({ status: 'error' }));
     await again;
-    expect(statuses()).toEqual(['stopped', 'ok']);
+    expect(statuses()).toEqual(['running', 'ok']);
   });
 
   it('works while the store hangs', async () => {

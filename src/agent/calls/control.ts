@@ -1,6 +1,9 @@
-import { Control, SlowChoice } from '../../tools/tool';
+import { Kernel } from '../../notebook/kernel';
+import { UserMessage } from '../../task/attachment';
+import { Control, Progress, SlowChoice, Withdrawal } from '../../tools/tool';
 import { within } from '../../base/abort';
 import { TurnContext } from '../turn-context';
+import { deliverable } from '../turn-mode';
 import { Recorder } from './undo-recorder';
 
 /** What one running call may ask of its task. */
@@ -9,14 +12,28 @@ export function controlFor(
   callId: string,
   recorder: Recorder
 ): Control {
-  const { activity, signal } = turn;
+  const { activity, inbox, signal } = turn;
+  const report = (progress: Progress): void => {
+    const { phase } = activity;
+    // A run that was left behind may still report.
+    if (phase.name === 'calling' && phase.callId === callId) {
+      activity.enter({ ...phase, ...progress });
+    }
+  };
+  // The user has approved the call in spite of these.
+  const earlier = inbox.waiting;
   return {
-    report(progress) {
-      const { phase } = activity;
-      // A run that was left behind may still report.
-      if (phase.name === 'calling' && phase.callId === callId) {
-        activity.enter({ ...phase, ...progress });
+    report,
+    async whenFree(kernel) {
+      const queued = kernel.status === 'busy';
+      report({ queued, run: null });
+      const withdrawal = await whenFree(kernel, earlier, turn);
+      report({ queued: false });
+      if (queued) {
+        await recorder.close();
       }
+      signal.throwIfAborted();
+      return withdrawal;
     },
     willRun: (notebook, code) => recorder.willRun(notebook, code),
     whenSlow: work => whenSlow(turn, work),
@@ -27,6 +44,33 @@ export function controlFor(
       ),
     delegate: subtask => turn.delegate(subtask)
   };
+}
+
+/** A new message ends the wait, since it may say not to run the code. */
+async function whenFree(
+  kernel: Kernel,
+  earlier: readonly UserMessage[],
+  { inbox, log, signal }: TurnContext
+): Promise<Withdrawal | undefined> {
+  const message = new AbortController();
+  const check = (): void => {
+    if (deliverable(inbox, log).some(it => !earlier.includes(it))) {
+      message.abort();
+    }
+  };
+  const unsubscribe = inbox.subscribe(check);
+  check();
+  try {
+    message.signal.throwIfAborted();
+    return await kernel.whenFree(AbortSignal.any([signal, message.signal]));
+  } catch (error) {
+    if (!message.signal.aborted) {
+      throw error;
+    }
+    return { status: 'held-back' };
+  } finally {
+    unsubscribe();
+  }
 }
 
 async function whenSlow(

@@ -10,6 +10,7 @@ import { firstLine } from '../../base/plain-text';
 import { DataDiff } from '../../notebook/kernel-undo';
 import { RequestSetup } from '../request-setup';
 import { Paused, TurnContext } from '../turn-context';
+import { deliverable } from '../turn-mode';
 import { Recorder } from './undo-recorder';
 import { storeSavedCells, cellsDisplacedBy } from '../../undo/saved-cells';
 import { approve } from './approval';
@@ -19,11 +20,18 @@ import { controlFor } from './control';
 import { prepare } from './prepare';
 import { CallEnd, endOf, marksOf, maskedText, resultBudget } from './result';
 import { checkRights, toolNamed } from './rights';
+import { fateAfterStop, logLateEnd } from './stopping';
 
 /** What the data changes may add to a result. They are cut apart from it, to leave its own cut intact. */
 const DATA_SHARE = 0.06;
 const LOST =
   'The call has ended, but its result is lost. Check the notebook before you repeat it.';
+const MESSAGE_WAITS =
+  'the user has sent a message, which you should read first';
+const HELD_BACK: CallEnd = {
+  status: 'skipped',
+  text: `Skipped, because ${MESSAGE_WAITS}.`
+};
 
 /** Gives each open call its result, in order. After one that does not succeed, the rest are skipped. */
 export async function answerOpenCalls(turn: TurnContext): Promise<void> {
@@ -45,9 +53,17 @@ export async function answerOpenCalls(turn: TurnContext): Promise<void> {
       callId,
       ...(await fitted(end, recorder.finish(), budget, turn))
     });
+    const { run } = activity.progress;
+    if (run && end.status === 'running') {
+      void logLateEnd(log, callId, run);
+    }
     host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
     if (end.status !== 'ok' && !alone) {
-      skipOpenCalls(log, 'an earlier call did not succeed');
+      const held = deliverable(turn.inbox, log).length > 0;
+      skipOpenCalls(
+        log,
+        held ? MESSAGE_WAITS : 'an earlier call did not succeed'
+      );
     } else if (end.completion !== undefined) {
       skipOpenCalls(log, 'you had presented the result');
     }
@@ -73,7 +89,7 @@ async function fitted(
     ]);
     return { ...end, text: texts.filter(Boolean).join('\n') };
   } catch {
-    if (end.status === 'stopped') {
+    if (['stopped', 'running', 'ran-on'].includes(end.status)) {
       return { ...end, text: firstLine(end.text, budget) };
     }
     // An answer or a subtask's result comes from the user or the model, and not from the machine.
@@ -102,6 +118,9 @@ async function answer(
     if (open.child) {
       return await endOf(await turn.delegate(), turn);
     }
+    if (isHeldBack(open, turn)) {
+      return HELD_BACK;
+    }
     // The name of a call that could not be read may be no tool's.
     if (call.fault) {
       throw new Refusal(call.fault);
@@ -119,6 +138,9 @@ async function answer(
     };
     checkRights(proposal, setup, workspace.path);
     await checkChanges(workspace, changes);
+    if (isHeldBack(open, turn)) {
+      return HELD_BACK;
+    }
     let note = '';
     if (open.stage !== 'waiting') {
       const decision = await approve(turn, tool, proposal, view);
@@ -143,6 +165,11 @@ async function answer(
     }
     throw error;
   }
+}
+
+/** A waiting message may countermand a call, so it goes before any that the user has not been asked about. */
+function isHeldBack({ stage }: OpenCall, { inbox, log }: TurnContext): boolean {
+  return stage === 'new' && deliverable(inbox, log).length > 0;
 }
 
 /** A call starts only once all that undo needs of it is safe. */
@@ -211,17 +238,17 @@ async function carryOut(
       throw error;
     }
     const made = written.applied ? ' Its changes had been made.' : '';
-    const cut = proposal.code === undefined ? '' : ' Its code was interrupted.';
-    const { phase } = turn.activity;
-    const output =
-      phase.name === 'calling' && phase.output ? `\n${phase.output}` : '';
-    return signal.aborted
-      ? {
-          ...written,
-          status: 'stopped',
-          text: `The user stopped this call.${made}${cut}${output}`
-        }
-      : { ...written, status: 'error', text: messageOf(error) + made };
+    if (!signal.aborted) {
+      return { ...written, status: 'error', text: messageOf(error) + made };
+    }
+    const { progress } = turn.activity;
+    const { status, text } = await fateAfterStop(proposal, progress);
+    const account = `The user stopped this call.${made} ${text}`.trim();
+    return {
+      ...written,
+      status,
+      text: [account, progress.output].filter(Boolean).join('\n')
+    };
   }
 }
 

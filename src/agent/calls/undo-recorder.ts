@@ -101,7 +101,8 @@ export class Recorder {
     );
   }
 
-  private async close(): Promise<void> {
+  /** Ends the current record, so that the next code gets a snapshot of its own. */
+  async close(): Promise<void> {
     const { recording } = this;
     this.recording = undefined;
     if (!recording) {

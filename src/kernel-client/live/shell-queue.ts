@@ -19,6 +19,8 @@ export class ShellQueue {
   answered = false;
   /** The request being executed, whoever sent it. */
   current: string | undefined;
+  /** How many requests have raised an error, whoever sent them. */
+  failures = 0;
   /** This page's unfinished requests, in order. */
   private requests: { id: string; helper: boolean; code: boolean }[] = [];
 
@@ -65,6 +67,8 @@ export class ShellQueue {
         this.finish(id);
       } else if (isAborted(message)) {
         this.finish(id);
+      } else if (message.header.msg_type === 'error') {
+        this.failures++;
       }
     }
   }

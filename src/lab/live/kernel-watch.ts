@@ -24,6 +24,8 @@ export class KernelWatch extends Observable {
   helperCalls = 0;
   /** Whether the server called the kernel busy when the page connected to it. */
   wasBusy = false;
+  /** What last ended the kernel's process. */
+  lastLoss: Loss = 'died';
   private watched: Kernel.IKernelConnection | undefined;
   private asksPassword = false;
 
@@ -178,6 +180,7 @@ export class KernelWatch extends Observable {
   }
 
   private lose(cause: Loss): void {
+    this.lastLoss = cause;
     this.queue = new ShellQueue();
     this.wasBusy = false;
     this.activity++;

@@ -7,6 +7,7 @@ import {
   KernelStatus,
   KernelUnavailable,
   Run,
+  RunOutcome,
   UNDO_HELPER
 } from '../../notebook/kernel';
 import { matchingKernel } from './kernel-choice';
@@ -79,6 +80,25 @@ export class LiveKernel implements Kernel {
     const settled = (): boolean =>
       this.status !== 'starting' && this.status !== 'busy';
     return untilAborted(this.watch.until(settled, signal), signal);
+  }
+
+  async whenFree(signal: AbortSignal): Promise<RunOutcome | undefined> {
+    await untilAborted(this.started(), signal);
+    if (this.status !== 'busy') {
+      return undefined;
+    }
+    this.checkInput(this.connect({ evenIfBusy: true }));
+    const { watch } = this;
+    const { queue } = watch;
+    const { failures } = queue;
+    await this.settled(signal);
+    if (watch.session.isDisposed) {
+      return { status: 'notebook-closed' };
+    }
+    if (watch.queue !== queue) {
+      return { status: 'kernel-lost', cause: watch.lastLoss };
+    }
+    return queue.failures > failures ? { status: 'not-run' } : undefined;
   }
 
   async call(

@@ -34,6 +34,7 @@ export async function callTool(tool, args, parts = {}, control = {}) {
   await applyChanges(context.workspace, proposal.changes ?? []);
   const result = await proposal.run({
     report: () => {},
+    whenFree: async () => undefined,
     willRun: async () => {},
     whenSlow: work => work.then(() => undefined),
     ...control

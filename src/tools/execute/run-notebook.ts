@@ -51,7 +51,11 @@ export const runNotebook = defineTool({
         : trans._n('Run %1 cell', 'Run %1 cells', cells.length),
       ...shownCode(cells),
       async run(control) {
-        await control.willRun(target.path, approved);
+        // A busy kernel is waited for cell by cell, each with a snapshot of its own.
+        if (args.restart || kernel.status !== 'busy') {
+          await control.willRun(target.path, approved);
+        }
+        signal.throwIfAborted();
         if (args.restart) {
           await untilAborted(kernel.restart(), signal);
           await kernel.settled(signal);

@@ -4,7 +4,8 @@ import {
   classes,
   closeIcon,
   errorIcon,
-  pauseIcon
+  pauseIcon,
+  runIcon
 } from '@jupyterlab/ui-components';
 import React, { memo, useState } from 'react';
 import { Question } from '../../agent/activity';
@@ -33,6 +34,8 @@ const ICONS: Record<CallStatus, typeof checkIcon> = {
   rejected: closeIcon,
   skipped: circleEmptyIcon,
   stopped: pauseIcon,
+  running: runIcon,
+  'ran-on': checkIcon,
   unfinished: pauseIcon,
   unknown: errorIcon
 };
@@ -52,7 +55,7 @@ export const CallCard = memo(function CallCard(props: Props) {
     <div
       role="group"
       aria-label={view?.title ?? call.name}
-      data-status={end?.status}
+      data-status={(props.lateEnd ?? end)?.status}
       className={classes('jp-sidecell-call', {
         'jp-mod-open': open,
         'jp-mod-asking': question !== undefined
@@ -95,7 +98,9 @@ function useAskedView(question: Question | undefined): CallView | undefined {
   return view && { ...view, code: asked.realCode ?? view.code };
 }
 
-function Title({ call, view, end, progress, question }: Props): JSX.Element {
+function Title(props: Props): JSX.Element {
+  const { call, view, progress, question } = props;
+  const end = props.lateEnd ?? props.end;
   const trans = useTrans();
   const status = end && callStatusLabels(trans)[end.status];
   const works = progress && (!question || question.kind === 'slow');

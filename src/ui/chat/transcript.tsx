@@ -91,6 +91,7 @@ function callOf(row: CallRow, final: boolean, { task }: Chat): ReactNode {
       call={call}
       view={view}
       end={end}
+      lateEnd={row.lateEnd}
       startedAt={startedAt}
       child={child}
       progress={live ? phase : undefined}

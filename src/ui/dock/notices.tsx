@@ -1,5 +1,6 @@
 import { PathExt } from '@jupyterlab/coreutils';
 import React from 'react';
+import { isStillRunning } from '../../task/rows';
 import { ChangeView } from '../chat/change-view';
 import { Banner } from '../controls/banner';
 import { ActionButton, LinkButton } from '../controls/buttons';
@@ -17,6 +18,7 @@ export function Notices(): JSX.Element {
   return (
     <div className="jp-sidecell-notices">
       {conversation.fault && <Banner kind="error" text={conversation.fault} />}
+      {task.log.rows.some(isStillRunning) && <StillRunning />}
       {conversation.lost.length > 0 && <LostChanges />}
       {task !== conversation.root.active && (
         <p className="jp-sidecell-hint">
@@ -29,6 +31,23 @@ export function Notices(): JSX.Element {
       <VerifyOffer />
       <OtherNotebook />
     </div>
+  );
+}
+
+function StillRunning(): JSX.Element {
+  const { conversation } = useChat();
+  const trans = useTrans();
+  return (
+    <Banner
+      kind="warning"
+      text={trans.__(
+        "The agent's code has not obeyed the interrupt, and is still running. Restarting the kernel ends it for certain, but loses all variables."
+      )}
+    >
+      <ActionButton onClick={() => void conversation.stop()}>
+        {trans.__('Interrupt again')}
+      </ActionButton>
+    </Banner>
   );
 }
 

@@ -84,7 +84,7 @@ function statusOf(
         return trans.__('The cell is waiting for your input');
       }
       return phase.queued
-        ? trans.__('Running after the code that the kernel was busy with')
+        ? trans.__('Waiting for the kernel, which is busy with other code')
         : (row?.view?.title ?? trans.__('Working…'));
     case 'condensing':
       return trans.__('Condensing the conversation…');

@@ -87,6 +87,14 @@ class MemoryKernel {
 
   async settled() {}
 
+  async whenFree(signal) {
+    while (this.status === 'busy') {
+      await new Promise(resolve => setTimeout(resolve));
+      signal.throwIfAborted();
+    }
+    return undefined;
+  }
+
   async call(helper, args) {
     if (this.status !== 'idle' || !this.helpers[helper]) {
       throw new KernelUnavailable(`The kernel is ${this.status}.`);

@@ -1,0 +1,62 @@
+import { within } from '../../base/abort';
+import { Run, RunOutcome } from '../../notebook/kernel';
+import { TaskLog } from '../../task/log';
+import { isStillRunning } from '../../task/rows';
+import { Progress, Proposal } from '../../tools/tool';
+import { CallEnd } from './result';
+
+/** How long interrupted code gets to end before its card says that it is still running. */
+const GRACE_MS = 300;
+
+type Fate = Pick<CallEnd, 'status' | 'text'>;
+
+/** What has really become of a stopped call's code. An interrupt is only a request. */
+export async function fateAfterStop(
+  { code }: Proposal,
+  { run }: Progress
+): Promise<Fate> {
+  if (run === null) {
+    return {
+      status: 'stopped',
+      text: 'The code that was waiting for the kernel was withdrawn, and has not run.'
+    };
+  }
+  if (!run) {
+    const text = code === undefined ? '' : 'Its code was interrupted.';
+    return { status: 'stopped', text };
+  }
+  const outcome = await within(run.done, GRACE_MS);
+  return outcome
+    ? fateOf(outcome)
+    : {
+        status: 'running',
+        text: 'Its code has not obeyed the interrupt so far, and is still running.'
+      };
+}
+
+/** Corrects the end of a call once its code, which Stop did not end, is over. */
+export async function logLateEnd(
+  log: TaskLog,
+  callId: string,
+  run: Run
+): Promise<void> {
+  log.add({ type: 'code-ended', callId, ...fateOf(await run.done) });
+}
+
+/** The same for code that an earlier page left running, which this one cannot follow. */
+export function logUnknownEnds(log: TaskLog): void {
+  for (const row of log.rows.filter(isStillRunning)) {
+    log.add({
+      type: 'code-ended',
+      callId: row.call.id,
+      status: 'unknown',
+      text: 'The page was closed, so the outcome of its code is unknown.'
+    });
+  }
+}
+
+function fateOf({ status }: RunOutcome): Fate {
+  return status === 'ok'
+    ? { status: 'ran-on', text: 'Its code has run to its end all the same.' }
+    : { status: 'stopped', text: 'Its code was interrupted.' };
+}
