@@ -8,12 +8,12 @@ import { Inbox } from './inbox';
  * and then goes back to its own.
  */
 
-function wanted(log: TaskLog): UserMessage['mode'] {
+function requestedMode(log: TaskLog): UserMessage['mode'] {
   return log.entries.findLast(entry => entry.type === 'user')?.mode;
 }
 
-/** The task's own mode, while it is in a borrowed one. A switch by the user or the model ends the loan. */
-function lender(log: TaskLog): string | undefined {
+/** The mode to go back to after a borrowed one, unless the user or the model has switched since. */
+function modeToReturnTo(log: TaskLog): string | undefined {
   const last = log.entries.findLast(
     entry =>
       entry.type === 'mode' || (entry.type === 'tool-ended' && entry.mode)
@@ -23,19 +23,19 @@ function lender(log: TaskLog): string | undefined {
 
 /** The mode in which the next ordinary message is answered. */
 export function ownMode(log: TaskLog): string {
-  return lender(log) ?? log.state.mode;
+  return modeToReturnTo(log) ?? log.state.mode;
 }
 
 /** Enters the mode that the latest message names, if any. */
 export function borrowMode(log: TaskLog): void {
-  const mode = wanted(log)?.slug;
+  const mode = requestedMode(log)?.slug;
   if (mode && mode !== log.state.mode) {
     log.add({ type: 'mode', mode, returnTo: ownMode(log) });
   }
 }
 
 export function returnMode(log: TaskLog): void {
-  const mode = lender(log);
+  const mode = modeToReturnTo(log);
   if (mode) {
     log.add({ type: 'mode', mode, returned: true });
   }
@@ -46,16 +46,19 @@ export function deliverable(inbox: Inbox, log: TaskLog): UserMessage[] {
   return inbox.waiting.filter(message => !needsOwnTurn(message, log));
 }
 
-/** Whether a message must wait for the running turn to end, because one of them has a mode of its own. */
+/**
+ * Whether a message must wait for the running turn to end, because the two need different
+ * modes.
+ */
 function needsOwnTurn(message: UserMessage, log: TaskLog): boolean {
   const running =
     !log.state.turnEnd && log.entries.some(({ type }) => type === 'user');
-  return running && Boolean(message.mode ?? wanted(log)?.readOnly);
+  return running && Boolean(message.mode ?? requestedMode(log)?.readOnly);
 }
 
-/** A mode with no right but to read, if the latest message asks for that. No project file can widen it. */
+/** Reduces a mode to reading if the latest message is read-only. No project file can widen that. */
 export function limited(mode: Mode, log: TaskLog): Mode {
-  const { slug, readOnly } = wanted(log) ?? {};
+  const { slug, readOnly } = requestedMode(log) ?? {};
   return readOnly && slug === log.state.mode
     ? { ...mode, groups: [{ name: 'read' }] }
     : mode;

@@ -23,7 +23,7 @@ import { CallOutcome, CellLink } from './call-outcome';
 import { QuestionForm } from './questions';
 
 interface Props extends Omit<CallRow, 'type'> {
-  /** Present while this is the call that the agent is at. */
+  /** Present while the agent is working on this call. */
   progress?: Progress;
   question?: Question;
 }
@@ -40,14 +40,17 @@ const ICONS: Record<CallStatus, typeof checkIcon> = {
   unknown: errorIcon
 };
 
-/** Unfolded while it runs or waits for the user, and afterwards one line with its outcome. */
+/**
+ * A call's card. It is open while the call runs or waits for the user, and then folds to
+ * one line.
+ */
 export const CallCard = memo(function CallCard(props: Props) {
   const { call, end, startedAt, child, progress, question } = props;
   const view = useAskedView(question) ?? props.view;
   const trans = useTrans();
   const [chosen, setChosen] = useState<boolean>();
   const [cellLost, setCellLost] = useState(false);
-  // Nobody should approve what they cannot see.
+  // A card that asks for approval stays open, so that nobody approves what they cannot see.
   const open = question !== undefined || (chosen ?? progress !== undefined);
   const isNew = view?.changes.some(change => change.kind === 'insert');
   const cellExists = !isNew || (end ? end.applied : startedAt !== undefined);
@@ -90,7 +93,7 @@ export const CallCard = memo(function CallCard(props: Props) {
   );
 });
 
-/** What an approval is about: as the user is amending it in its cell, and with no code withheld. */
+/** The proposal awaiting approval, including the user's amendments and any private code. */
 function useAskedView(question: Question | undefined): CallView | undefined {
   const asked = question?.kind === 'approval' ? question : undefined;
   useObservable(asked?.amendment);

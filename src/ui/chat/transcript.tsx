@@ -10,10 +10,13 @@ import { Condensed, ModeNote, Note, TurnEnded } from './notes';
 import { Result } from './result';
 import { Scroller } from './scroller';
 
-/** Rows that leave the reply above them the last word. */
+/** Rows that are ignored when deciding which reply is the last. */
 const ASIDES = new Set(['mode', 'condensed', 'notice']);
 
-/** Renders on every frame of a stream. Its rows are memoised, so only the live one does too. */
+/**
+ * Renders on every frame of a stream. The rows are memoised, so only the streaming row
+ * re-renders.
+ */
 export function Transcript(): JSX.Element {
   const { navigation } = useServices();
   const chat = useChat();
