@@ -1,4 +1,5 @@
-import { DEFAULT_MODE, Mode } from '../modes/mode';
+import { Translation } from '../base/translation';
+import { Mode } from '../modes/mode';
 import { Project } from '../modes/project';
 import { TaskLog } from '../task/log';
 import { Host } from './host';
@@ -21,7 +22,7 @@ export function permissionsOf(
 ): Permissions {
   const policy = host.policy();
   const settings = host.settings();
-  const chosen = limited(modeOf(project, log.state.mode), log);
+  const chosen = limited(modeOf(project, log.state.mode, host.trans), log);
   return {
     mode: permitted(chosen, policy),
     policy,
@@ -33,12 +34,15 @@ export function permissionsOf(
   };
 }
 
-function modeOf({ modes }: Project, slug: string): Mode {
-  const mode =
-    modes.find(candidate => candidate.slug === slug) ??
-    modes.find(candidate => candidate.slug === DEFAULT_MODE);
+/** No other mode stands in for one that is broken or gone, since it might have more rights. */
+function modeOf(project: Project, slug: string, trans: Translation): Mode {
+  const mode = project.modes.find(candidate => candidate.slug === slug);
   if (!mode) {
-    throw new Error(`The mode ${DEFAULT_MODE} is missing.`);
+    const advice = trans.__(
+      'The mode "%1" is broken or gone, so this task has paused. Mend the mode, or pick another.',
+      slug
+    );
+    throw new Error([advice, ...project.warnings].join('\n'));
   }
   return mode;
 }

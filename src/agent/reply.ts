@@ -71,27 +71,16 @@ async function cue(turn: TurnContext, setup: RequestSetup): Promise<NextReply> {
 }
 
 async function brief(turn: TurnContext): Promise<RequestSetup> {
-  const { setupBuilder, host, log, signal, watcher } = turn;
+  const { setupBuilder, log, signal, watcher } = turn;
   const info = await watcher.systemInfo(signal);
   if (info !== log.state.system) {
     log.add({ type: 'system', info });
   }
   const setup = await setupBuilder.build(signal);
-  const { mode, project } = setup;
-  const wanted = log.state.mode;
-  if (!project.modes.some(({ slug }) => slug === wanted)) {
-    const text = host.trans.__(
-      'There is no mode "%1", so this task goes on in %2.',
-      wanted,
-      mode.name
-    );
-    log.add({ type: 'notice', text });
-    log.add({ type: 'mode', mode: mode.slug });
-  }
   if (setup.connection.protocolReason) {
     noticeOnce(log, setup.connection.protocolReason);
   }
-  project.warnings.forEach(warning => noticeOnce(log, warning));
+  setup.project.warnings.forEach(warning => noticeOnce(log, warning));
   return setup;
 }
 

@@ -2,7 +2,7 @@ import { Translation } from '../base/translation';
 import { builtInModes } from './built-in';
 import { Found, isMissed, sourceOf } from './found';
 import { GroupRight, Mode, rightTo } from './mode';
-import { parseModes } from './modes-file';
+import { parseModes, slugsNamedIn } from './modes-file';
 import { Project, Widening } from './project';
 import { labelOf, Remark } from './source';
 
@@ -28,11 +28,11 @@ function readFile(
   file: Found,
   lastGood: LastGoodModes,
   trans: Translation
-): { modes: Mode[]; faults: Remark[] } {
+): { modes: Mode[]; faults: Remark[]; named: string[] } {
   const source = sourceOf(file);
   const kept = lastGood.get(labelOf(source));
   if (isMissed(file)) {
-    return { modes: kept ?? [], faults: [] };
+    return { modes: kept ?? [], faults: [], named: [] };
   }
   const { modes, faults, parsed } = parseModes(file.text ?? '', source, trans);
   if (parsed) {
@@ -45,7 +45,8 @@ function readFile(
   }
   return {
     modes: !parsed && kept?.length ? kept : modes,
-    faults: faults.map(fault => ({ ...fault, source, editable: true }))
+    faults: faults.map(fault => ({ ...fault, source, editable: true })),
+    named: faults.length > 0 ? slugsNamedIn(file.text ?? '') : []
   };
 }
 
@@ -66,7 +67,8 @@ function wideningOf(mode: Mode, builtIns: Mode[]): Widening[] {
 
 /**
  * Collects the built-in modes, then other extensions' modes, then each file's. A later
- * mode completely replaces an earlier one with the same slug.
+ * mode completely replaces an earlier one with the same slug. So does a broken one, with nothing:
+ * the earlier one may have the very rights that it was written to withhold.
  */
 export function gatherModes(
   { files, addedModes }: { files: Found[]; addedModes: Mode[] },
@@ -78,11 +80,14 @@ export function gatherModes(
   const read = files
     .filter(file => file.kind === 'modes')
     .map(file => readFile(file, lastGood, trans));
-  const all = [
-    ...builtIns.map(mode => overridden(mode, overrides)),
-    ...read.flatMap(file => file.modes)
-  ];
-  const modes = [...new Map(all.map(mode => [mode.slug, mode])).values()];
+  const bySlug = new Map<string, Mode | undefined>(
+    builtIns.map(mode => [mode.slug, overridden(mode, overrides)])
+  );
+  for (const file of read) {
+    file.named.forEach(slug => bySlug.set(slug, undefined));
+    file.modes.forEach(mode => bySlug.set(mode.slug, mode));
+  }
+  const modes = [...bySlug.values()].filter(mode => mode !== undefined);
   return {
     modes,
     widenings: modes.flatMap(mode => wideningOf(mode, builtIns)),

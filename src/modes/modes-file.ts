@@ -103,6 +103,15 @@ function validate(
   return { modes, faults };
 }
 
+/** The slugs that a file means to define, however broken it is. */
+export function slugsNamedIn(text: string): string[] {
+  const lines = text.split('\n').filter(line => !/^\s*#/.test(line));
+  const slugs = lines
+    .join('\n')
+    .matchAll(/\bslug["']?[ \t]*:?[ \t]*["']?([\w-]+)/g);
+  return Array.from(slugs, ([, slug = '']) => slug);
+}
+
 /** Parses `modes.yaml` or `.roomodes`. A faulty mode is skipped without affecting the others. */
 export function parseModes(
   text: string,

@@ -46,7 +46,6 @@ export interface Widening {
 export interface Project {
   /** The notebook's path from the server root. */
   notebook: string;
-  /** Always includes the default mode. */
   modes: Mode[];
   skills: Skill[];
   /** Sidecell's own skills, if any are relevant to this notebook. */

@@ -319,12 +319,21 @@ describe('a mode', () => {
     );
   });
 
-  it('that no longer exists gives way to code, with a notice', async () => {
-    const { ask, model, entries, agent } = setUp();
-    model.script('Hello.');
-    await ask('Hi', 'gone');
-    expect(agent.shown.root.log.state.mode).toBe('code');
-    expect(entries('notice')[0].text).toMatch(/no mode "gone"/);
+  it('that breaks pauses its task, which goes on once it is mended', async () => {
+    const { ask, model, agent, host, notebook } = setUp({ cells: ['a'] });
+    const good = await host.loadProject();
+    model.script('Hello.', call('edit_cell', { cell_id: 'c1', replace: 'b' }));
+    await ask('Hi', 'explain');
+    const modes = good.modes.filter(({ slug }) => slug !== 'explain');
+    host.loadProject = async () => ({ ...good, modes, warnings: ['A typo.'] });
+    expect(await ask('Edit')).toMatchObject({
+      status: 'error',
+      text: expect.stringMatching(/"explain" is broken[^]*A typo/)
+    });
+    host.loadProject = async () => good;
+    model.script('I cannot.');
+    expect(await agent.shown.resume()).toMatchObject({ status: 'done' });
+    expect(notebook.sources()).toEqual(['a']);
   });
 });
 

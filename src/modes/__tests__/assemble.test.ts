@@ -99,6 +99,15 @@ describe('modes', () => {
     }
   );
 
+  it.each(['[raed]', '[read', '[[edit, {fileRegx: x}]]', 'read'])(
+    'brings back no wider mode when its replacement has the groups %s',
+    groups => {
+      const project = load([modes('m.yaml', 'code', groups)]);
+      expect(modeOf(project, 'code')).toBeUndefined();
+      expect(modeOf(project, 'ask')).toBeDefined();
+    }
+  );
+
   it('keeps the last good modes while their file is broken or unreadable', () => {
     const lastGood = new Map();
     load([modes('m.yaml', 'mine', '[read]')], { lastGood });
