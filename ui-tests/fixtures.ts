@@ -8,7 +8,14 @@ import { MOCK_MODEL, MockModel } from './mock';
 export { expect };
 
 /** A value of `autoApprove` with which nothing waits for the user. */
-export const EVERYTHING = ['read', 'edit', 'execute', 'external', 'delegate'];
+export const EVERYTHING = [
+  'read',
+  'edit',
+  'execute',
+  'external',
+  'mcp',
+  'delegate'
+];
 
 /** A value of `setup` for a server with no model profile. */
 export const NO_PROFILE: ServerSetup = {

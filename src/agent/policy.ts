@@ -37,12 +37,21 @@ export function permitted(mode: Mode, { disabledGroups }: Policy): Mode {
   return { ...mode, groups };
 }
 
+/** The effects that need approval each time. To an administrator, `external` is all that leaves the machine. */
+export function lockedEffects({ alwaysAsk }: Policy): Effect[] {
+  return effect.options.filter(
+    each =>
+      alwaysAsk.includes(each) ||
+      (each === 'mcp' && alwaysAsk.includes('external'))
+  );
+}
+
 /** Those of some effects that may be approved in advance. */
 export function approvable(
   effects: readonly Effect[],
-  { alwaysAsk }: Policy
+  policy: Policy
 ): Effect[] {
-  return effects.filter(each => !alwaysAsk.includes(each));
+  return effects.filter(each => !lockedEffects(policy).includes(each));
 }
 
 /** A section of its own, which no mode and no `system-prompt` file replaces. */

@@ -105,7 +105,7 @@ function nativeTools(shares: Share[], reach: Reach): Tool[] {
         schema: z.looseObject({}),
         parameters,
         group: 'mcp',
-        effect: 'external',
+        effect: 'mcp',
         prepare: async (args, context) =>
           proposeCall(reach, { ...call, args }, context)
       };

@@ -49,7 +49,7 @@ function callMcpTool(reach: Reach): Tool {
       arguments: z.record(z.string(), z.unknown()).optional()
     }),
     group: 'mcp',
-    effect: 'external',
+    effect: 'mcp',
     prepare: async (given, context) => {
       const { server_name: server, tool_name: tool } = given;
       const call = { server, tool, args: given.arguments ?? {} };
@@ -84,7 +84,7 @@ function accessMcpResource(reach: Reach): Tool {
         title: uri
           ? trans.__('Read %1 from %2', uri, name)
           : trans.__('List the resources of %1', name),
-        effect: 'external',
+        effect: 'mcp',
         outside: false,
         caution: cautionIn(context),
         scope: entry.name,

@@ -14,6 +14,7 @@ export const effect = z.enum([
   'edit',
   'execute',
   'external',
+  'mcp',
   'delegate'
 ]);
 export type Effect = z.infer<typeof effect>;

@@ -27,6 +27,10 @@ export function effectLabels(
       name: trans.__('Web'),
       description: trans.__('Fetch web pages')
     },
+    mcp: {
+      name: trans.__('MCP'),
+      description: trans.__('Call the tools of MCP servers')
+    },
     delegate: {
       name: trans.__('Delegate'),
       description: trans.__('Switch modes, start and finish subtasks')

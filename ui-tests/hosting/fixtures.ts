@@ -10,7 +10,7 @@ export { expect };
 export const NOTEBOOK = 'notebook.ipynb';
 
 export const UNATTENDED = {
-  autoApprove: ['read', 'edit', 'execute', 'external', 'delegate']
+  autoApprove: ['read', 'edit', 'execute', 'external', 'mcp', 'delegate']
 };
 
 interface Fixtures {

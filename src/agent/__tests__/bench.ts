@@ -8,7 +8,7 @@ import { Agent } from '../agent';
 import { NO_POLICY } from '../policy';
 import { ScriptedModel } from './scripted-model';
 
-const EVERYTHING = ['read', 'edit', 'execute', 'external', 'delegate'];
+const EVERYTHING = ['read', 'edit', 'execute', 'external', 'mcp', 'delegate'];
 export const NEVER = new Promise(() => {});
 
 const DEFAULTS = Object.fromEntries(

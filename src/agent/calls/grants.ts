@@ -1,5 +1,5 @@
 import { Effect, TaskEntry } from '../../task/entry';
-import { approvable, Policy } from '../policy';
+import { lockedEffects, Policy } from '../policy';
 
 /** One thing that "Allow for this task" has allowed. */
 export interface Grant {
@@ -16,14 +16,20 @@ export function grantsIn(
   for (const entry of entries) {
     if (entry.type === 'allowed') {
       const { effects, scope } = entry;
-      grants.push(
-        ...approvable(effects, policy).map(effect => ({ effect, scope }))
-      );
+      grants.push(...effects.map(effect => migrated({ effect, scope })));
     } else if (entry.type === 'revoked') {
-      grants = grants.filter(
-        ({ effect, scope }) => effect !== entry.effect || scope !== entry.scope
-      );
+      const { effect, scope } = migrated(entry);
+      grants = grants.filter(it => it.effect !== effect || it.scope !== scope);
     }
   }
-  return grants;
+  return grants.filter(({ effect }) => !lockedEffects(policy).includes(effect));
+}
+
+/**
+ * Version 1 of the log stored the grant of an MCP tool as `external`, with "server: tool" as its
+ * scope. A server's resources had only its name, which could be a site's, so those are asked again.
+ */
+function migrated({ effect, scope }: Grant): Grant {
+  const isMcpTool = effect === 'external' && scope?.includes(': ');
+  return { effect: isMcpTool ? 'mcp' : effect, scope };
 }

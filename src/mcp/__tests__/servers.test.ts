@@ -157,8 +157,41 @@ describe('approval', () => {
     expect(bench.toolNames()).not.toContain('mcp_db_drop');
   });
 
+  test.each([
+    [['external'], [], true],
+    [['mcp'], [], false],
+    [['mcp'], ['external'], true],
+    [['mcp'], ['mcp'], true]
+  ])(
+    'with %j approved and %j locked, is asked for: %s',
+    async (approved, alwaysAsk, asks) => {
+      const { bench } = start(approved);
+      bench.host.policy = () => ({ ...NO_POLICY, alwaysAsk });
+      bench.model.script(use('query'), 'Done.');
+      void bench.question().then(it => it.answer({ choice: 'approve' }));
+      await bench.ask('Go');
+      expect(bench.entries('asked')).toHaveLength(asks ? 1 : 0);
+    }
+  );
+
+  test('that version 1 of the log granted as external still holds, and can be revoked', async () => {
+    const { bench } = start();
+    const conversation = await bench.open();
+    const scope = 'db: query';
+    conversation.root.log.add({
+      type: 'allowed',
+      effects: ['external'],
+      scope
+    });
+    bench.model.script(use('query'), 'Done.');
+    await bench.ask('Go');
+    expect(conversation.grants).toEqual([{ effect: 'mcp', scope }]);
+    conversation.revoke({ effect: 'external', scope });
+    expect(conversation.grants).toEqual([]);
+  });
+
   test('is always asked for in a mode that changes nothing', async () => {
-    const { bench, db } = start(['read', 'external']);
+    const { bench, db } = start(['read', 'mcp']);
     bench.model.script(call('mcp_db_count'), 'Done.');
     const turn = bench.ask('Go', 'ask');
     const question = await bench.question();

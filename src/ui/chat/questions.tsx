@@ -1,5 +1,6 @@
 import React from 'react';
 import { Question } from '../../agent/activity';
+import { lockedEffects } from '../../agent/policy';
 import { ToolCall } from '../../task/message';
 import { attemptCompletion } from '../../tools/always/attempt-completion';
 import { ActionButton } from '../controls/buttons';
@@ -47,7 +48,7 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
   const { question, isResult } = props;
   const trans = useTrans();
   const rejection = useEditing();
-  const { alwaysAsk } = usePolicy();
+  const alwaysAsk = lockedEffects(usePolicy());
   const locked = question.effects.filter(each => alwaysAsk.includes(each));
   if (rejection.editing) {
     return (

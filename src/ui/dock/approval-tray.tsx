@@ -1,6 +1,6 @@
 import React from 'react';
 import { Grant } from '../../agent/calls/grants';
-import { approvable } from '../../agent/policy';
+import { approvable, lockedEffects } from '../../agent/policy';
 import { effect, Effect } from '../../task/entry';
 import { LinkButton } from '../controls/buttons';
 import { effectLabels } from '../labels';
@@ -26,7 +26,7 @@ function EveryTask(): JSX.Element {
   const trans = useTrans();
   const labels = effectLabels(trans);
   const { autoApprove } = preferences.value;
-  const { alwaysAsk } = policy;
+  const alwaysAsk = lockedEffects(policy);
   const set = (changed: Effect, on: boolean): Promise<void> =>
     reporting(trans.__('The setting could not be saved'), () =>
       preferences.set(

@@ -1,4 +1,5 @@
 import React from 'react';
+import { lockedEffects } from '../../agent/policy';
 import { ruleOf } from '../../mcp/listing';
 import { ServerTool } from '../../mcp/server-tool';
 import { alwaysAsked, Locked } from '../policy/locked';
@@ -14,11 +15,11 @@ export function ToolList(
 ): JSX.Element {
   const { autoApprove } = useServices().preferences.value;
   const trans = useTrans();
-  const locked = usePolicy().alwaysAsk.includes('external');
-  const approvesAll = !locked && autoApprove.includes('external');
+  const locked = lockedEffects(usePolicy()).includes('mcp');
+  const approvesAll = !locked && autoApprove.includes('mcp');
   return (
     <>
-      <Locked brief facts={[locked && alwaysAsked(['external'], trans)]} />
+      <Locked brief facts={[locked && alwaysAsked(['mcp'], trans)]} />
       {approvesAll && (
         <Note>{trans.__('Your settings approve every MCP call.')}</Note>
       )}
