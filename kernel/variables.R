@@ -11,7 +11,8 @@ summarize_variables <- function() {
   list(
     # Each R process has a temporary folder with a random name.
     process = paste(Sys.getpid(), basename(tempdir())),
-    summaries = as_object(shorten(summaries, 200), names)
+    summaries = as_object(shorten(summaries, 200), names),
+    secrets = environment_secrets()
   )
 }
 
@@ -30,12 +31,6 @@ is_unevaluated <- function(names) {
   waiting <- rlang::env_binding_are_active(globalenv(), names)
   waiting[!waiting] <- rlang::env_binding_are_lazy(globalenv(), names[!waiting])
   waiting
-}
-
-is_secret <- function(names) {
-  words <- tolower(gsub("([a-z])([A-Z])|[.]", "\\1_\\2", names))
-  grepl("passw|passphrase|passcode|secret|credential|api_?key", words) |
-    grepl("(^|_)(pass|pwd?|pin|otp|token|key|auth)[0-9]*(_|$)", words)
 }
 
 explain_absence <- function(name) {

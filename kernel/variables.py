@@ -12,7 +12,7 @@ from .errors import HelperError
 from .frames import describe_frame
 from .kinds import is_a, is_imported, own_attributes, plain_table
 from .namespace import lookup, shell, user_variables
-from .secrecy import secret_test
+from .secrecy import environment_secrets, secret_test
 from .summaries import CONTAINERS, plain_array, summary
 from .text import listing, value_text
 
@@ -25,7 +25,7 @@ _MEASURED_VALUES = 10_000_000
 def summarize() -> dict[str, Any]:
     is_secret = secret_test()
     summaries = {name: summary(value, is_secret(name)) for name, value in user_variables().items()}
-    return {"process": process_id(), "summaries": summaries}
+    return {"process": process_id(), "summaries": summaries, "secrets": environment_secrets()}
 
 
 def describe(names: list[str]) -> list[dict[str, Any]]:

@@ -10,7 +10,8 @@ from pathlib import Path
 from ..handler import RequestError
 from ..models.keys import KnownKeys
 from ..outside.environment import UNATTENDED
-from .secrecy import PLAIN_NAME, is_path, is_secret, secrets_in
+from ..secrecy import is_path, is_secret
+from .secrecy import PLAIN_NAME, secrets_in
 from .servers import Server
 
 PLACEHOLDER = re.compile(r"\$\{(?:env:(?P<variable>[^}]+)|workspaceFolder)\}")

@@ -1,15 +1,11 @@
 """Which parts of a server's entry are secrets."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
-SECRET_NAME = re.compile(
-    r"key(?!space|board|word)|token|secret|passw|passphrase|auth(?!or(?!iz))|credential|cookie"
-    r"|(^|_)(pat|pass)($|_)",
-    re.IGNORECASE,
-)
+from ..secrecy import is_secret
+
 # Masking the values of these would garble ordinary results.
 PLAIN_NAME = re.compile(r"(^|_)(USER|USERNAME|LOGNAME|HOST|HOSTNAME|REGION|PROFILE|LANG|TZ|DB)$")
 URL_PASSWORD = re.compile(r"://[^\s/:@\"]*:(?P<secret>[^\s/@\"]+)@")
@@ -17,16 +13,6 @@ URL_PASSWORD = re.compile(r"://[^\s/:@\"]*:(?P<secret>[^\s/@\"]+)@")
 JSON_FIELD = re.compile(r'"(?P<name>[\w.-]+)"\s*:\s*"(?P<secret>(?:[^"\\\n]|\\.)+)"')
 URL_OR_OPTION = re.compile(r"(?:[?&]|--)(?P<name>[\w.-]+)=(?P<secret>[^\s&\"\\]+)")
 TOKEN = re.compile(r"((?i:bearer|basic|token) )?\w[\w.+/=~-]{7,}")
-
-
-def is_secret(name: str, value: str) -> bool:
-    """Whether a variable or a header holds a secret, to judge by its name."""
-    return bool(SECRET_NAME.search(name)) and not is_path(value)
-
-
-def is_path(value: str) -> bool:
-    first = value.split(os.pathsep)[0]
-    return os.path.isabs(first) and os.path.exists(first)  # noqa: PTH110, PTH117
 
 
 def secrets_in(text: str) -> Iterator[str]:

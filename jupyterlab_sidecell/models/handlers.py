@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 from jupyter_server.auth.decorator import authorized
@@ -9,6 +10,7 @@ from tornado.web import authenticated
 
 from ..admin import policy_of
 from ..handler import Handler, RequestError, authorized_to
+from ..secrecy.credentials import credential_patterns, split_at
 from .catalogue import ListingError, list_models, model_facts
 from .discovery import ModelDiscovery
 from .fields import InvalidProfile
@@ -107,11 +109,16 @@ class FactsHandler(ModelsHandler):
 
 
 class RedactHandler(ModelsHandler):
+    """Points out the secrets in a text of the page's, which puts stand-ins in their place."""
+
     @authenticated
     @authorized_to("read")
     async def post(self) -> None:
-        keys = await self.in_thread(self.store.known_keys)
-        self.reply({"text": await self.in_thread(keys.redact, self.text_field("text"))})
+        self.reply({"pieces": await self.in_thread(self._split, self.text_field("text"))})
+
+    def _split(self, text: str) -> list[str]:
+        folders = (Path.home(), Path(self.contents_manager.root_dir))
+        return split_at([*self.store.known_keys().patterns, *credential_patterns(folders)], text)
 
 
 class FoundHandler(Handler):

@@ -23,7 +23,8 @@ class KnownKeys:
         real = {key for key in every if len(key) >= SHORTEST_KEY and key not in STAND_INS}
         forms = {form for key in real for form in _written_forms(key)}
         longest_first = sorted(forms, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+        self.patterns = [re.escape(form) for form in longest_first]
+        self._pattern = re.compile("|".join(self.patterns) or "(?!)")
 
     def redact(self, text: str) -> str:
         return self._pattern.sub(MASK, text)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from ..secrecy import is_secret_name
 from .fields import Fields, InvalidProfile, api_key, choice, flag, headers, text, whole_number
 from .providers import GENERIC, PROVIDERS, provider_id
 
@@ -20,7 +21,6 @@ EFFORTS = ("none", "low", "medium", "high")
 
 # Sidecell's requests are valid in the later version too, but not every gateway knows that one.
 ANTHROPIC_VERSION = "2023-06-01"
-SECRET_HEADER = re.compile(r"key|auth|token|secret|cookie|password")
 ROUTE_AT_END = re.compile(r"/(chat/completions|responses|messages)$")
 
 
@@ -91,7 +91,7 @@ class Profile:
     @property
     def secrets(self) -> list[str]:
         """What must be masked. Masking any header's value would garble a project's name."""
-        named = [value for name, value in self.extra_headers.items() if SECRET_HEADER.search(name)]
+        named = [value for name, value in self.extra_headers.items() if is_secret_name(name)]
         return [self.key, *named, *(value.split()[-1] for value in named)]
 
     def check_key(self) -> None:

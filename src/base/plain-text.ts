@@ -1,7 +1,5 @@
 // eslint-disable-next-line no-control-regex
 const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
-const ENCODED = /[A-Za-z\d+/]{200,}={0,2}/g;
-const HIDDEN = /\[base64 (\d+): \d+ characters\]/g;
 const ENTITIES: Record<string, string> = {
   amp: '&',
   apos: "'",
@@ -35,28 +33,6 @@ function redrawLine(line: string): string {
     }
   }
   return written + rest;
-}
-
-/** Requires mixed case, so that long runs of DNA or digits are not mistaken for base64. */
-function isEncoded(run: string): boolean {
-  return /[a-z]/.test(run) && /[A-Z]/.test(run) && /[\d+/]/.test(run);
-}
-
-/** Replaces encoded data by numbered placeholders. */
-export function hideEncoded(text: string): string {
-  let count = 0;
-  return text.replace(ENCODED, run =>
-    isEncoded(run) ? `[base64 ${++count}: ${run.length} characters]` : run
-  );
-}
-
-/** Puts the data of `original` back where an edit of it repeats the placeholders. */
-export function restoreEncoded(text: string, original: string): string {
-  const runs = (original.match(ENCODED) ?? []).filter(isEncoded);
-  return text.replace(
-    HIDDEN,
-    (placeholder, number: string) => runs[Number(number) - 1] ?? placeholder
-  );
 }
 
 /** The visible text of an HTML output, with a table's rows as lines. */

@@ -1,14 +1,14 @@
 import { cutMiddle } from '../base/budget';
 import { Cell } from '../notebook/cell';
 import { describeOutputs } from './output-text';
-import { firstLine, hideEncoded } from '../base/plain-text';
-import { maskSecrets } from '../privacy/secrets';
+import { firstLine } from '../base/plain-text';
+import { maskSecrets, maskText } from '../privacy/secrets';
 
 const OUTLINE_WIDTH = 60;
 
 /** A source as the model may see it. Secrets are masked before any cut, since a part of one is not recognised. */
 export function shownSource(source: string): string {
-  return maskSecrets(hideEncoded(source));
+  return maskText(source);
 }
 
 function stateOf(cell: Cell): string {

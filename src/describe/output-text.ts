@@ -1,6 +1,6 @@
 import { Image, Output, textOf } from '../notebook/output';
-import { hideEncoded, htmlText, terminalText } from '../base/plain-text';
-import { maskSecrets } from '../privacy/secrets';
+import { htmlText, terminalText } from '../base/plain-text';
+import { maskText } from '../privacy/secrets';
 import { shortTraceback } from './traceback';
 
 export const IMAGES_PER_RESULT = 4;
@@ -42,8 +42,7 @@ export function describeOutputs(
     }
     return image ? `[Image, ${UNSEEN}]` : describeBundle(output.data);
   });
-  const text = hideEncoded(parts.filter(Boolean).join('\n'));
-  return { text: maskSecrets(text), images };
+  return { text: maskText(parts.filter(Boolean).join('\n')), images };
 }
 
 function joinStreams(outputs: readonly Output[]): Output[] {

@@ -1,9 +1,8 @@
 import { Cell } from '../notebook/cell';
 import { Output } from '../notebook/output';
 import { terminalText } from '../base/plain-text';
+import { PRIVATE_SOURCE } from './stand-ins';
 
-/** Stands for the source of a private cell. */
-const PLACEHOLDER = '# Private: the user keeps this cell from the model.';
 const HIDDEN_FRAMES = '[The rest of the traceback is in a private cell.]';
 const HIDDEN_LINE = '[a line of a private cell]';
 /** A frame in a module, where a line such as `else:` is no quote. */
@@ -24,7 +23,7 @@ export function conceal(cells: Cell[]): Cell[] {
     toJSON: () => cell.toJSON(),
     outputs: () => (cell.private ? [] : code.removeFrom(cell.outputs())),
     ...(cell.private && {
-      source: PLACEHOLDER,
+      source: PRIVATE_SOURCE,
       editable: false,
       deletable: false
     })

@@ -1,3 +1,6 @@
+import { assignedSecrets, isPlaceholder } from './assigned-secrets';
+import { Span } from './span';
+
 /** Providers' own formats. */
 const KEY_FORMATS = new RegExp(
   String.raw`(?<![\w-])(?:${[
@@ -20,74 +23,44 @@ const KEY_FORMATS = new RegExp(
 
 /** Up to its end, or as far as the text goes. Its line breaks may be escaped, as in JSON. */
 const PRIVATE_KEY =
-  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)((?:(?!-----)[^]){0,16000})/g;
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[^]){0,16000}/g;
 const KEY_LINE = /(?<!\\)[A-Za-z\d+/]{24,}=*/g;
-const URL_PASSWORD = /(:\/\/[^\s:/@'"]{0,100}:)([^\s/'"]{1,200})(?=@[\w[{$])/g;
 
-const PASSWORD = 'pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|_pw';
-const KEY = String.raw`secret|(?:api|access|secret|private|account|license|encryption)[_-]?key(?:_id)?`;
-const NAME = String.raw`((${PASSWORD})|(${KEY})|token|(?<=[?&])(?:key|sig|signature))`;
-const QUOTED = new RegExp(
-  String.raw`${NAME}(["']?\]?(?:: ?str)? {0,20}(?:=|:|<-|=>) {0,20}[rb]?)(["'])((?:(?!\5)[^\n\\]|\\.){4,400})(?=\5)`,
-  'gi'
-);
-/** As in `.env` and YAML files, query strings and connection strings. */
-const BARE = new RegExp(
-  String.raw`${NAME}(=|: )()([^\s"'&;,()[\]{}<>]{6,400})(?=[\s"'&;]|$)`,
-  'gi'
-);
+/** Places where a password stands without a name. */
+const PASSWORD_PLACES = [
+  // In a URL. Digits and a slash after a web server's name are a port and a path.
+  /:\/\/(?!(?<=(?:https?|wss?):\/\/)[^\s:/@]+:\d+[/?#])[^\s:/@'"[]{0,100}:(?<secret>[^\s'"]{1,200}?)@(?=[\w[{$])(?![^\s'"/,]{0,200}@)/dg,
+  // A token in place of a URL's user name, as in Git's remotes.
+  /https?:\/\/(?<secret>(?=[a-z_-]{0,40}\d)[\w-]{20,200})@/dgi,
+  // The second of a pair, as in auth=("bob", "…").
+  /(?:auth["']? ?[=:] ?[([]|Auth\(|\.login\(|authenticate\()\s*[^,()\n]{1,100},\s*(["'])(?<secret>(?:(?!\1).){4,200})\1/dg,
+  // The lines of .pgpass and of .netrc.
+  /(?<!\S)(?:\*|[a-z][\w.-]*|\d+(?:\.\d+){3}):(?:\d{4,5}|\*):(?:\*|[a-z][^\s:]+):[a-z*][^\s:]*:(?<secret>\S+)$/dgim,
+  /\b(?:machine\s+\S+|default)\s+(?:(?:login|account)\s+\S+\s+){1,2}password\s+(?<secret>\S+)/dg,
+  // Commands.
+  /\bmysql\w* [^\n]{0,200}?(?<= )-p["']?(?<secret>[^\s"']{4,})/dg,
+  /\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[^\s:]+:(?<secret>[^\s"']{4,})/dg
+];
 
-/** What stands where a secret will go, or names one. */
-const STAND_IN =
-  /^[<[{$%]|[{[]\w[^]*[}\]]|^(?:[.~]{0,2}\/|\w+:\/\/)|^(.)\1*$|\.\.\.|…|xxxx|^(?:your|my|enter|insert)[ _-]/i;
-const PLAIN_WORD =
-  /^(?:pass(?:word|wd)?|pwd|secret|token|none|null|true|false|text|string|object|category|required|(?:u?int|float)\d+)$/i;
-const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+$/;
-
-function isStandIn(value: string): boolean {
-  return [STAND_IN, PLAIN_WORD, VARIABLE_NAME].some(it => it.test(value));
-}
-
-/** The vaguer the name, the more the value must look the part: a `token` is often a word. */
-function fitsName(value: string, name: 'password' | 'key' | 'token'): boolean {
-  if (name === 'password') {
-    // The code after a prompt such as "Password: " looks quoted too.
-    return !/^[\s),]|:\s*$/.test(value);
+/** Where a text holds what looks like a key, a token or a password. */
+export function* apparentSecrets(text: string): Generator<Span> {
+  for (const { 0: block, index } of text.matchAll(PRIVATE_KEY)) {
+    yield* spansOf(KEY_LINE, block, index);
   }
-  const mixed = /\d/.test(value) && /[a-z]/i.test(value);
-  const long = value.length >= (name === 'key' ? (mixed ? 6 : 16) : 12);
-  return long && !/\s/.test(value) && (mixed || name === 'key');
+  yield* spansOf(KEY_FORMATS, text);
+  for (const place of PASSWORD_PLACES) {
+    for (const { groups, indices } of text.matchAll(place)) {
+      const span = indices?.groups?.secret;
+      if (span && !isPlaceholder(groups?.secret ?? '')) {
+        yield span;
+      }
+    }
+  }
+  yield* assignedSecrets(text);
 }
 
-/** Unquoted, it could as well be code, such as `password=args.password`. */
-function isCode(value: string): boolean {
-  return /^[a-z_]+(?:\.\w+)*$|^[a-z]\w*\.\w+$/i.test(value);
-}
-
-export function replaceSecrets(
-  text: string,
-  replace: (secret: string) => string
-): string {
-  const assignment = (
-    whole: string,
-    ...groups: (string | undefined)[]
-  ): string => {
-    const [, password, key, , quote, value = ''] = groups;
-    const name = password ? 'password' : key ? 'key' : 'token';
-    const secret =
-      !isStandIn(value) && fitsName(value, name) && (quote || !isCode(value));
-    return secret ? whole.slice(0, -value.length) + replace(value) : whole;
-  };
-  return text
-    .replace(
-      PRIVATE_KEY,
-      (_, head: string, body: string) =>
-        head + body.replace(KEY_LINE, line => replace(line))
-    )
-    .replace(KEY_FORMATS, key => replace(key))
-    .replace(URL_PASSWORD, (whole, head: string, value: string) =>
-      isStandIn(value) ? whole : head + replace(value)
-    )
-    .replace(QUOTED, assignment)
-    .replace(BARE, assignment);
+function* spansOf(pattern: RegExp, text: string, offset = 0): Generator<Span> {
+  for (const { 0: found, index } of text.matchAll(pattern)) {
+    yield [offset + index, offset + index + found.length];
+  }
 }

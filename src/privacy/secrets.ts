@@ -1,34 +1,35 @@
-import { fingerprint } from '../base/fingerprint';
-import { replaceSecrets } from './secret-patterns';
+import { knownSecrets, rememberSecret } from './known-secrets';
+import { apparentSecrets } from './secret-patterns';
+import { replaceSpans } from './span';
+import { standInFor } from './stand-ins';
 
-const MASK = /\[secret [a-z\d]{6}\]/g;
+const ENCODED = /[A-Za-z\d+/]{200,}={0,2}/g;
+/** A secret like this is no word and no number, so it can be hidden wherever it turns up. */
+const DISTINCTIVE = /^(?=.*\d)(?=.*[a-z])\S{8,}$/i;
 
-/** Keeps a mask from confirming a guess of its password. */
-const SALT = crypto.getRandomValues(new Uint32Array(2)).join();
-
-/** The same for a value wherever it stands, until the page is loaded again. */
-function maskOf(secret: string): string {
-  return `[secret ${fingerprint(SALT + secret + SALT)
-    .slice(-6)
-    .padStart(6, '0')}]`;
-}
-
-/** Replaces what looks like a key, a token or a password. Line numbers stay as they are. */
+/** Replaces keys, tokens and passwords by stand-ins. */
 export function maskSecrets(text: string): string {
-  return replaceSecrets(text, maskOf);
+  const apparent = [...apparentSecrets(text)];
+  apparent
+    .map(span => text.slice(...span))
+    .filter(secret => DISTINCTIVE.test(secret))
+    .forEach(rememberSecret);
+  return replaceSpans(text, [...apparent, ...knownSecrets(text)], secret =>
+    // Line numbers must stay as they are.
+    secret.replace(/.+/g, line => standInFor('secret', line))
+  );
 }
 
-/** Puts the secrets of `original` back where an edit of it repeats their masks. */
-export function restoreSecrets(text: string, original: string): string {
-  const secrets = new Map<string, string>();
-  replaceSecrets(original, secret => {
-    secrets.set(maskOf(secret), secret);
-    return maskOf(secret);
-  });
-  return text.replace(MASK, mask => secrets.get(mask) ?? mask);
+/** Replaces secrets by stand-ins, and encoded data too, which would only waste tokens. */
+export function maskText(text: string): string {
+  return maskSecrets(
+    text.replace(ENCODED, run =>
+      isEncoded(run) ? standInFor('base64', run) : run
+    )
+  );
 }
 
-/** Whether a text has a mask that `original` did not, which would be written in place of a value. */
-export function hasMask(text: string, original = ''): boolean {
-  return (text.match(MASK) ?? []).some(mask => !original.includes(mask));
+/** Long runs of one case, such as DNA or digits, are content. */
+function isEncoded(run: string): boolean {
+  return /[a-z]/.test(run) && /[A-Z]/.test(run) && /[\d+/]/.test(run);
 }

@@ -6,6 +6,7 @@ import { Runs } from '../staleness/runs';
 import { Kernel, Run, UNDO_HELPER } from '../notebook/kernel';
 import { Output } from '../notebook/output';
 import { conceal, PrivateCode } from './conceal';
+import { rememberKernelSecrets } from './known-secrets';
 import { PrivateNames } from './private-names';
 
 /** A notebook as the user has it. */
@@ -88,6 +89,7 @@ export class Shield {
   ): Promise<unknown> {
     const send = async (): Promise<unknown> => {
       const answer = await this.own.kernel.call(helper, args, signal);
+      rememberKernelSecrets(answer);
       if (helper === UNDO_HELPER) {
         this.own.runs.undone();
       }

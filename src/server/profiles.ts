@@ -8,6 +8,7 @@ import { profile } from '../model/profile';
 import { messageOf } from '../base/errors';
 import { Observable } from '../base/observable';
 import { Translation } from '../base/translation';
+import { standInFor } from '../privacy/stand-ins';
 import { Companion, CompanionError } from './companion';
 import { relayTransport } from './relay';
 
@@ -126,14 +127,16 @@ export class Profiles extends Observable {
     return connection;
   }
 
-  /** Masks the keys that the server knows. */
+  /** Masks the secrets that the server knows. */
   async redact(text: string): Promise<string> {
-    const reply = await this.companion.json(
-      z.object({ text: z.string() }),
+    const { pieces } = await this.companion.json(
+      z.object({ pieces: z.array(z.string()) }),
       'models/redact',
       { method: 'POST', body: { text } }
     );
-    return reply.text;
+    return pieces
+      .map((piece, at) => (at % 2 ? standInFor('secret', piece) : piece))
+      .join('');
   }
 
   /** Resolves with the profile's id. */

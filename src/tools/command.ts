@@ -1,5 +1,6 @@
 import { cutMiddle } from '../base/budget';
 import { Refusal } from '../base/errors';
+import { refuseStandIns } from '../privacy/stand-ins';
 import { CommandEnd, interpreter, Interpreter } from '../workspace/shell';
 import { Proposal, ToolContext } from './tool';
 
@@ -14,6 +15,7 @@ export function proposeCommand(
   if (command.trim() === '') {
     throw new Refusal('The command is empty.');
   }
+  refuseStandIns(command);
   return {
     title: context.trans.__('Run a shell command'),
     code: command,

@@ -2,7 +2,7 @@ import { Cell } from '../notebook/cell';
 import { cellExcerpt } from '../describe/cell-text';
 import { CellChange, Change, isCellChange } from '../notebook/change';
 import { Refusal } from '../base/errors';
-import { hasMask } from '../privacy/secrets';
+import { refuseStandIns } from '../privacy/stand-ins';
 import { Workspace } from './workspace';
 
 /** The refusal for a call whose cell the user has changed since the model read it. */
@@ -18,7 +18,7 @@ export async function checkChanges(
   workspace: Workspace,
   changes: readonly Change[]
 ): Promise<void> {
-  changes.forEach(checkMasks);
+  refuseStandIns(textsOf(changes, 'after'), textsOf(changes, 'before'));
   for (const change of changes.filter(isCellChange)) {
     const notebook = await workspace.notebook(change.notebook);
     checkChange(change, notebook.cells());
@@ -44,17 +44,14 @@ export async function applyChanges(
   return notes.filter(note => note !== undefined);
 }
 
-/** The edit tools put back a secret that stays in its cell or file. Any other mask would replace one. */
-function checkMasks(change: Change): void {
-  const {
-    before,
-    after
-  }: { kind: string; before?: string | null; after?: string | null } = change;
-  if (after && hasMask(after, before ?? '')) {
-    throw new Refusal(
-      '[secret …] stands for a value that you cannot see, and that this cell or file does not hold, so nothing was done. Leave a secret where it is and use its variable, or ask the user to enter it. If it is here, read it again: masks change when the page reloads.'
-    );
-  }
+/** Together, since converting a cell moves its text from one change to another. */
+function textsOf(changes: readonly Change[], side: 'before' | 'after'): string {
+  const sides: readonly {
+    kind: string;
+    before?: string | null;
+    after?: string | null;
+  }[] = changes;
+  return sides.map(change => change[side] ?? '').join('\n');
 }
 
 function checkChange(change: CellChange, cells: readonly Cell[]): void {

@@ -1,6 +1,7 @@
 import { cutMiddle } from '../base/budget';
 import { Refusal } from '../base/errors';
-import { maskSecrets, restoreSecrets } from '../privacy/secrets';
+import { maskText } from '../privacy/secrets';
+import { hideAsIn, isInsideStandIn, restoreHidden } from '../privacy/stand-ins';
 
 const SHOWN_MATCHES = 3;
 const CONTEXT_LINES = 2;
@@ -13,9 +14,9 @@ export function replaceOnce(
   replacement: string
 ): string {
   // Work on the masked text, because that is what the model saw and what a refusal may quote.
-  const masked = maskSecrets(text);
-  const wanted = masked.includes(find) ? find : maskSecrets(find);
-  return restoreSecrets(replaceIn(masked, wanted, replacement), text);
+  const masked = hideAsIn(find, maskText(text));
+  const wanted = masked.includes(find) ? find : maskText(find);
+  return restoreHidden(replaceIn(masked, wanted, replacement), text);
 }
 
 function replaceIn(text: string, find: string, replacement: string): string {
@@ -60,7 +61,9 @@ function occurrences(text: string, find: string): number[] {
   const starts: number[] = [];
   let start = text.indexOf(find);
   while (start >= 0 && starts.length <= SHOWN_MATCHES) {
-    starts.push(start);
+    if (![start, start + find.length].some(at => isInsideStandIn(text, at))) {
+      starts.push(start);
+    }
     start = text.indexOf(find, start + 1);
   }
   return starts;

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 
@@ -155,6 +155,9 @@ export class JupyterServer {
         )
       ),
       PATH: [BIN, process.env.PATH].join(delimiter),
+      // The server reads the home folder's credential files, to mask their secrets.
+      HOME: this.folder('user'),
+      XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'),
       IPYTHONDIR: this.folder('ipython'),
       JUPYTER_CONFIG_DIR: this.configDir,
       JUPYTER_DATA_DIR: this.dataDir,

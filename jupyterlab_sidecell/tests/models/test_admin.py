@@ -65,7 +65,7 @@ async def test_a_provided_profile_works_and_keeps_its_key(call, relay, save, cam
     assert KEY not in json.dumps([listing, await call("GET", "policy")])
     assert (await relay({"id": "campus"}, body=ASKED)).code == 200
     assert campus.keys == [f"Bearer {KEY}"]
-    assert (await call("POST", "models", "redact", body={"text": KEY}))[1]["text"] != KEY
+    assert (await call("POST", "models", "redact", body={"text": KEY}))[1]["pieces"][1] == KEY
 
 
 async def test_a_provided_profile_cannot_be_changed_or_put_to_other_use(

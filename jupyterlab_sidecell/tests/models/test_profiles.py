@@ -66,7 +66,7 @@ async def test_extra_headers_are_sent_and_guarded_as_a_key_is(call, save, relay,
     assert profile["headerNames"] == ["x-team", "authorization"]
     assert KEY not in json.dumps(await listing(call))
     _, masked = await call("POST", "models", "redact", body={"text": f"data-science {KEY}"})
-    assert masked["text"] == "data-science [redacted key]"
+    assert masked["pieces"] == ["data-science ", KEY, ""]
 
     moved = profile | {"baseUrl": URL, "key": ""}
     assert "confirm" in (await call("POST", "models", "drafts", body=moved))[1]["message"]
@@ -136,7 +136,7 @@ async def test_known_keys_are_masked_and_kept_from_commands(call, save, jp_serve
     await save(baseUrl=URL, key="none")
     text = f"from-sidecell {KEY} stored/key+1 stored%2Fkey%2B1 none"
     _, reply = await call("POST", "models", "redact", body={"text": text})
-    assert reply["text"] == "[redacted key] " * 4 + "none"
+    assert reply["pieces"][1::2] == text.split()[:4]
 
     monkeypatch.setenv("A_COPY", f"Bearer {KEY}")
     environment = (await known_keys(jp_serverapp.web_app.settings)).environment()

@@ -2,7 +2,7 @@ import { CallView } from '../../task/entry';
 import { cutMiddle } from '../../base/budget';
 import { Change, isCellChange } from '../../notebook/change';
 import { Observable } from '../../base/observable';
-import { hideEncoded } from '../../base/plain-text';
+import { maskText } from '../../privacy/secrets';
 
 const SOURCE_TOKENS = 600;
 
@@ -44,7 +44,7 @@ export class Amendment extends Observable {
     return [
       ...this.rewritten.map(
         ({ cellId, source }) =>
-          `The user amended your change. Keep their version of cell ${cellId}:\n${cutMiddle(hideEncoded(source), SOURCE_TOKENS)}\n`
+          `The user amended your change. Keep their version of cell ${cellId}:\n${cutMiddle(maskText(source), SOURCE_TOKENS)}\n`
       ),
       ...[...this.dropped].map(
         cellId =>

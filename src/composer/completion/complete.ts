@@ -3,7 +3,7 @@ import { ModelRequest } from '../../model/model';
 import { untilAborted } from '../../base/abort';
 import { namesIn } from '../../workspace/columns';
 import { Refusal } from '../../base/errors';
-import { hasMask } from '../../privacy/secrets';
+import { newStandIn } from '../../privacy/stand-ins';
 import { Workspace } from '../../workspace/workspace';
 import { insertionOf, MOST_LINES } from './insertion';
 import instructions from './instructions.md';
@@ -14,8 +14,6 @@ const MOST_TOKENS = 2000;
 const PATIENCE = 300;
 /** A reply is cut off here. The limit leaves room for the model to repeat code before the caret. */
 const LONGEST_REPLY = { lines: 4 * MOST_LINES, characters: 4000 };
-/** Placeholders for text that the model was not shown. */
-const WITHHELD = /\[redacted key\]|\[base64 \d+:/;
 
 export interface CompletionRequest {
   workspace: Workspace;
@@ -70,7 +68,7 @@ export async function complete(
     text.slice(0, offset),
     text.slice(offset)
   );
-  return hasMask(insertion) || WITHHELD.test(insertion) ? '' : insertion;
+  return newStandIn(insertion) ? '' : insertion;
 }
 
 /** Completions are requested automatically, so they must respect the ignore files too. */

@@ -3,7 +3,6 @@ import { encode } from 'gpt-tokenizer';
 import { countTokens, cutMiddle } from '../../base/budget';
 import { findCell, shortIds } from '../../notebook/cell-ids';
 import { describeOutputs } from '../output-text';
-import { hideEncoded, restoreEncoded } from '../../base/plain-text';
 import {
   displayed,
   MemoryCell,
@@ -159,15 +158,6 @@ describe('outputs', () => {
       /^\[Image 1\]\n\[Image 2\]\n\[Image, .*not seen it\]$/
     );
   });
-});
-
-it('hides base64 but not DNA, and puts it back into an edit', () => {
-  const source = `![](data:image/png;base64,${'Ab1+'.repeat(100)}) ${'ACGT'.repeat(100)} tpyo`;
-  const hidden = hideEncoded(source);
-  expect(hidden).toMatch(/base64,\[base64 1: 400 characters\]\) ACGT/);
-  expect(restoreEncoded(hidden.replace('tpyo', 'typo'), source)).toBe(
-    source.replace('tpyo', 'typo')
-  );
 });
 
 describe('cell ids', () => {

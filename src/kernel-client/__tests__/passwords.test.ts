@@ -1,4 +1,5 @@
-import { MASK, Passwords } from '../live/passwords';
+import { standInFor } from '../../privacy/stand-ins';
+import { Passwords } from '../live/passwords';
 
 function after(...typed: string[]) {
   const passwords = new Passwords();
@@ -7,8 +8,9 @@ function after(...typed: string[]) {
 }
 
 test('a typed password is masked wherever a value repeats it', () => {
+  const mask = standInFor('secret', 'a"b$&c');
   expect(after('a"b$&c').mask({ list: ['is a"b$&c, a"b$&c'], n: 1 })).toEqual({
-    list: [`is ${MASK}, ${MASK}`],
+    list: [`is ${mask}, ${mask}`],
     n: 1
   });
 });

@@ -1,4 +1,4 @@
-export const MASK = '········';
+import { standInFor } from '../../privacy/stand-ins';
 
 /** Masking anything shorter would garble ordinary text. */
 const SHORTEST = 4;
@@ -21,7 +21,8 @@ export class Passwords {
     return JSON.parse(JSON.stringify(value), (key, item: unknown) =>
       typeof item === 'string' && !/^(image\/(?!svg)|output_type$)/.test(key)
         ? [...this.typed].reduce(
-            (text, password) => text.replaceAll(password, MASK),
+            (text, password) =>
+              text.replaceAll(password, standInFor('secret', password)),
             item
           )
         : item

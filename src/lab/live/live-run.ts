@@ -7,7 +7,7 @@ import { Collector } from '../../notebook/collector';
 import { Run, RunOutcome } from '../../notebook/kernel';
 import { Output } from '../../notebook/output';
 import { KernelWatch, Loss } from './kernel-watch';
-import { MASK } from '../../kernel-client/live/passwords';
+import { TYPED_PASSWORD } from '../../privacy/stand-ins';
 import {
   isAborted,
   parentOf,
@@ -119,7 +119,7 @@ export class LiveRun implements Run {
       const { prompt, password } = this.input.content;
       const answer = 'value' in message.content ? message.content.value : '';
       // JupyterLab echoes a prompt with its answer.
-      const text = `${prompt}${password ? MASK : answer}\n`;
+      const text = `${prompt}${password ? TYPED_PASSWORD : answer}\n`;
       this.gathered.cell.add({ output_type: 'stream', name: 'stdout', text });
       this.setInput(undefined);
     } else if (this.id && parentOf(message).msg_id === this.id) {

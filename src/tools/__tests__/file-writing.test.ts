@@ -102,5 +102,5 @@ it('does not write the mask of a key over the key', async () => {
   await call(readFile, { path: 'a.py' });
   await expect(
     call(writeFile, { path: 'a.py', content: 'KEY = "[redacted key]"\nx = 1' })
-  ).rejects.toThrow('stands for a key');
+  ).rejects.toThrow('stands for text');
 });

@@ -3,8 +3,7 @@ import { countTokens } from '../../base/budget';
 import { Cell, CELL_TYPES } from '../../notebook/cell';
 import { CellChange } from '../../notebook/change';
 import { Refusal } from '../../base/errors';
-import { restoreEncoded } from '../../base/plain-text';
-import { restoreSecrets } from '../../privacy/secrets';
+import { restoreHidden } from '../../privacy/stand-ins';
 import { replaceOnce } from '../../workspace/replace';
 import { Translation } from '../../base/translation';
 import { checkCanRun, runCell } from '../run';
@@ -35,8 +34,9 @@ export function editedSource(
     }
     return before;
   }
-  const text = restoreSecrets(restoreEncoded(replace, before), before);
-  return find ? replaceOnce(before, restoreEncoded(find, before), text) : text;
+  return find
+    ? replaceOnce(before, find, replace)
+    : restoreHidden(replace, before);
 }
 
 export const editCell = defineTool({

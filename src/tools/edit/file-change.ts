@@ -10,9 +10,6 @@ import { nameOf } from '../file-paths';
 import { Proposal, ToolContext } from '../tool';
 import { suspectLoss } from './suspect-loss';
 
-/** What the model is shown in place of a key. */
-const MASK = '[redacted key]';
-
 export function refuseNotebook(file: ResolvedPath): void {
   if (isNotebook(file.path)) {
     throw new Refusal(
@@ -49,11 +46,6 @@ export function proposeFileChange(
   { trans }: ToolContext
 ): Proposal {
   const { path } = file;
-  if (before && after.includes(MASK) && !before.includes(MASK)) {
-    throw new Refusal(
-      `${MASK} stands for a key, which this would overwrite. Use edit_file on the text around it.`
-    );
-  }
   const loss = before ? suspectLoss(before, after, trans) : undefined;
   return {
     title:

@@ -1,6 +1,5 @@
 import { cutMiddle } from '../../base/budget';
-import { hideEncoded } from '../../base/plain-text';
-import { maskSecrets } from '../../privacy/secrets';
+import { maskText } from '../../privacy/secrets';
 import { differingSpan } from '../../workspace/replace';
 import { Target } from '../target';
 
@@ -14,7 +13,7 @@ export function readBack(
   before: string
 ): string {
   const { source } = target.cell(cellId);
-  const lines = maskSecrets(source).split('\n');
+  const lines = maskText(source).split('\n');
   const span = differingSpan(before, source);
   const lineAt = (offset: number): number =>
     source.slice(0, offset).split('\n').length;
@@ -24,5 +23,5 @@ export function readBack(
     lines.length <= WHOLE_UP_TO_LINES || to - from + 1 === lines.length;
   const text = (whole ? lines : lines.slice(from - 1, to)).join('\n');
   const part = whole ? '' : `, in lines ${from}-${to} of ${lines.length}`;
-  return `Cell ${target.short(cellId)} now reads${part}:\n${cutMiddle(hideEncoded(text), TOKENS)}`;
+  return `Cell ${target.short(cellId)} now reads${part}:\n${cutMiddle(text, TOKENS)}`;
 }

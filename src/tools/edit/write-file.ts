@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../base/errors';
 import { withUnixLineEnds } from '../../workspace/files';
-import { restoreSecrets } from '../../privacy/secrets';
+import { restoreHidden } from '../../privacy/stand-ins';
 import { nameOf } from '../file-paths';
 import { defineTool } from '../tool';
 import {
@@ -33,7 +33,7 @@ export const writeFile = defineTool({
     const after =
       before === null
         ? content
-        : restoreSecrets(withUnixLineEnds(content), before);
+        : restoreHidden(withUnixLineEnds(content), before);
     const lines = after.match(/\n|.$/g)?.length ?? 0;
     const report = `: ${lines} ${lines === 1 ? 'line' : 'lines'}.`;
     return proposeFileChange(

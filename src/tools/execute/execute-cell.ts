@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { staleCell } from '../../workspace/apply';
 import { realSource } from '../../notebook/cell';
 import { Refusal } from '../../base/errors';
+import { refuseStandIns } from '../../privacy/stand-ins';
 import { proposeNewCell } from '../new-cell';
 import { checkCanRun, runCell, runScratch } from '../run';
 import { notebookArgument, Target } from '../target';
@@ -49,6 +50,7 @@ export const executeCell = defineTool({
 });
 
 function scratch(target: Target, code: string, context: ToolContext): Proposal {
+  refuseStandIns(code);
   return {
     title: context.trans.__('Run code without a cell'),
     code,

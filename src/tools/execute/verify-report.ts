@@ -1,7 +1,7 @@
 import { cutMiddle } from '../../base/budget';
 import { shortIds } from '../../notebook/cell-ids';
 import { describeOutputs } from '../../describe/output-text';
-import { hideEncoded } from '../../base/plain-text';
+import { maskText } from '../../privacy/secrets';
 import { isPrivate } from '../../privacy/tag';
 import { Notebook } from '../../workspace/workspace';
 import {
@@ -95,5 +95,5 @@ function differenceText(
       before && after ? '[An image differs]' : `${after ? '+' : '-'} [Image]`
     )
   ];
-  return cutMiddle(hideEncoded(all.join('\n')), TOKENS_PER_DIFFERENCE);
+  return cutMiddle(maskText(all.join('\n')), TOKENS_PER_DIFFERENCE);
 }

@@ -1,0 +1,1 @@
+../../kernel/secret_name.py

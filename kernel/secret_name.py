@@ -1,0 +1,5 @@
+# Which names are those of secrets. A name is first put in lower case, with "_" between its words.
+#
+# This is the only definition. The line is valid in both Python and R, so secret_name.R and the
+# companion's secrecy/secret_name.py are links to this file, and the page reads it as text.
+SECRET_NAME = "^(?!.*_(?:name|user|host|port|file|path|dir|type|col|column|count|length)$).*(?:passw(?:or)?d|passphrase|passcode|secret(?!ar|ion)|credential|authorization|cookie|(?:api|access|account|app|private)key|(?:token|(?:^|_)(?:pass|pwd?|pin|otp|pat|key|auth|sig|signature))[0-9]*(?:_|$))"  # noqa: E501
