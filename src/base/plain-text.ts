@@ -1,13 +1,5 @@
 // eslint-disable-next-line no-control-regex
 const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
-const ENTITIES: Record<string, string> = {
-  amp: '&',
-  apos: "'",
-  gt: '>',
-  lt: '<',
-  nbsp: ' ',
-  quot: '"'
-};
 
 /** What a terminal would show: no colours, and the last state of a line that was redrawn. */
 export function terminalText(text: string): string {
@@ -33,27 +25,6 @@ function redrawLine(line: string): string {
     }
   }
   return written + rest;
-}
-
-/** The visible text of an HTML output, with a table's rows as lines. */
-export function htmlText(html: string): string {
-  return html
-    .replace(/<(script|style|svg)\b[^]*?(<\/\1>|$)/gi, '')
-    .replace(/\s+/g, ' ')
-    .replace(/<\/t[dh]> ?(?=<t[dh])/gi, ' | ')
-    .replace(/<(br|\/(tr|p|div|li|h\d|caption))\b[^<>]*>/gi, '\n')
-    .replace(/<[^<>]*>/g, '')
-    .replace(/&(#x?)?(\w{1,6});/g, decodeEntity)
-    .replace(/\s*\n\s*/g, '\n')
-    .trim();
-}
-
-function decodeEntity(entity: string, mark: string, name: string): string {
-  if (!mark) {
-    return ENTITIES[name] ?? entity;
-  }
-  const code = parseInt(name, mark === '#x' ? 16 : 10);
-  return code <= 0x10ffff ? String.fromCodePoint(code) : entity;
 }
 
 /** The first line that holds text, cut to a length. */

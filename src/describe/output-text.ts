@@ -1,12 +1,15 @@
 import { Image, Output, textOf } from '../notebook/output';
-import { htmlText, terminalText } from '../base/plain-text';
+import { terminalText } from '../base/plain-text';
 import { maskText } from '../privacy/secrets';
+import { htmlToMarkdown } from './html';
 import { shortTraceback } from './traceback';
 
 export const IMAGES_PER_RESULT = 4;
 
 const UNSEEN = 'shown to the user; you have not seen it';
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+/** Outputs are described often, and no result has room for a larger table. */
+const MOST_ELEMENTS = 3000;
 const SVG = 'image/svg+xml';
 const INTERACTIVE: [RegExp, string][] = [
   [/plotly/, 'Plotly figure'],
@@ -94,7 +97,9 @@ function describeBundle(data: Record<string, unknown>): string {
   return (
     textOf(data['text/markdown'] ?? data['text/latex']) ??
     JSON.stringify(data['application/json']) ??
-    (htmlText(textOf(data['text/html']) ?? '') ||
+    (htmlToMarkdown(textOf(data['text/html']) ?? '', {
+      mostElements: MOST_ELEMENTS
+    }) ||
       `[${rich.join(', ')} output, ${UNSEEN}]`)
   );
 }

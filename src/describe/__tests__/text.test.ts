@@ -142,7 +142,7 @@ describe('outputs', () => {
           '<style>td{}</style><table><tr><th>a</th><th>b</th></tr><tr><td>1 &lt; 2</td>\n<td>&#x6771;</td></tr></table>',
         'text/plain': '<pandas.io.formats.style.Styler at 0x7f00>'
       },
-      /^a \| b\n1 < 2 \| 東$/
+      /^\| a \| b \|\n.*\n\| 1 < 2 \| 東 \|$/
     ]
   ])('describe %j', (data, text) => {
     expect(textOf(displayed(data))).toMatch(text);

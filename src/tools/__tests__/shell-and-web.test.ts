@@ -1,7 +1,7 @@
 import { MemoryWorkspace } from '../../workspace/__tests__/memory';
 import { countTokens } from '../../base/budget';
 import { fetchUrl } from '../browser/fetch-url';
-import { htmlToMarkdown } from '../browser/markdown';
+import { htmlToMarkdown } from '../../describe/html';
 import { executeCommand } from '../execute/execute-command';
 import { callTool, prepare } from './harness';
 
@@ -99,12 +99,14 @@ describe('fetch_url', () => {
     expect(result.text).toContain('over the size limit');
   });
 
-  it('says where it stops converting a page of too many elements', async () => {
+  it('says where it stops converting a page of too many elements', () => {
     const html = `<p>first<!-- ${'<b'.repeat(40_000)} --><p>last`;
-    expect(await htmlToMarkdown(html, url)).toMatch(/^first\n\n.*too large/);
+    expect(htmlToMarkdown(html, { base: url })).toMatch(
+      /^first\n\n.*too large/
+    );
   });
 
-  it('turns the main part of a page into Markdown', async () => {
+  it('turns the main part of a page into Markdown', () => {
     const html = `<!doctype html><html><head><title>Guide</title><style>p {}</style></head><body>
       <div>Cookie banner</div>
       <main><nav>Menu</nav><script>track()</script>
@@ -116,7 +118,7 @@ describe('fetch_url', () => {
         <table><tr><th>Name</th><th>Note</th><th>Type</th></tr>
           <tr><td>sep</td><td></td><td><p>str | None</p></td></tr></table>
       </main></body></html>`;
-    expect(await htmlToMarkdown(html, 'https://docs.test/a/b/')).toBe(
+    expect(htmlToMarkdown(html, { base: 'https://docs.test/a/b/' })).toBe(
       [
         'Title: Guide',
         '# read_csv',

@@ -3,7 +3,7 @@ import { fitting } from '../../base/budget';
 import { Refusal } from '../../base/errors';
 import { Fetched } from '../../workspace/web';
 import { defineTool, ToolResult } from '../tool';
-import { htmlToMarkdown } from './markdown';
+import { htmlToMarkdown } from '../../describe/html';
 
 /** Tokens kept free for the page's address, and for saying how to page. */
 const MARGIN = 150;
@@ -45,18 +45,14 @@ function parseUrl(given: string): URL {
   return url;
 }
 
-async function describe(
-  page: Fetched,
-  offset: number,
-  budget: number
-): Promise<ToolResult> {
+function describe(page: Fetched, offset: number, budget: number): ToolResult {
   if (page.kind === 'redirect') {
     return {
       text: `The page redirects to another site, which was not contacted. To go on, fetch ${page.url}`
     };
   }
   const text = page.html
-    ? await htmlToMarkdown(page.text, page.url)
+    ? htmlToMarkdown(page.text, { base: page.url })
     : page.text;
   if (text.trim() === '') {
     return { text: `${page.url} has no text. It may need JavaScript.` };

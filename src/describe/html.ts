@@ -1,4 +1,4 @@
-import type TurndownService from 'turndown';
+import TurndownService from 'turndown';
 
 const CLUTTER = new Set(
   'SCRIPT STYLE NOSCRIPT TEMPLATE SVG IFRAME NAV FOOTER BUTTON SELECT DIALOG'.split(
@@ -9,13 +9,18 @@ const MAIN = 'main:not([hidden]), [role=main]';
 /** The conversion blocks the page, for about a second at this size. */
 const MOST_ELEMENTS = 40_000;
 
-/** The content of a web page. Turndown parses it into an inert document, which loads and runs nothing. */
-export async function htmlToMarkdown(
+/**
+ * The content of a web page or an HTML output. Turndown parses it into an inert document, which
+ * loads and runs nothing. Relative links start at `base`.
+ */
+export function htmlToMarkdown(
   html: string,
-  base: string
-): Promise<string> {
-  const { default: Turndown } = await import('turndown');
-  const converter = new Turndown({
+  {
+    base,
+    mostElements = MOST_ELEMENTS
+  }: { base?: string; mostElements?: number }
+): string {
+  const converter = new TurndownService({
     headingStyle: 'atx',
     codeBlockStyle: 'fenced'
   });
@@ -31,17 +36,17 @@ export async function htmlToMarkdown(
   Object.entries(rules).forEach(([name, rule]) =>
     converter.addRule(name, rule)
   );
-  const start = withinElementLimit(html);
+  const start = withinElementLimit(html, mostElements);
   const markdown = converter.turndown(start).replace(/\n\n +\n\n/g, '\n\n');
   return start.length < html.length
     ? `${markdown.trim()}\n\n[… the rest is too large to convert; load it with code …]`
     : markdown.trim();
 }
 
-function withinElementLimit(html: string): string {
+function withinElementLimit(html: string, mostElements: number): string {
   let count = 0;
   for (const { index } of html.matchAll(/<[a-z]/gi)) {
-    if (++count > MOST_ELEMENTS) {
+    if (++count > mostElements) {
       return html.slice(0, index);
     }
   }
@@ -50,7 +55,7 @@ function withinElementLimit(html: string): string {
 
 type Rules = Record<string, TurndownService.Rule>;
 
-function contentRules(base: string): Rules {
+function contentRules(base?: string): Rules {
   return {
     title: { filter: 'title', replacement: title => `Title: ${title}\n\n` },
     link: {
@@ -149,7 +154,7 @@ function rootOf(node: HTMLElement): HTMLElement {
   return node.parentElement ? rootOf(node.parentElement) : node;
 }
 
-function webAddress(href: string | null, base: string): string | undefined {
+function webAddress(href: string | null, base?: string): string | undefined {
   if (!href || href.startsWith('#') || !URL.canParse(href, base)) {
     return undefined;
   }
