@@ -1,4 +1,7 @@
-"""What a step did to the data, in a line for each frame or array that it changed."""
+"""What a step did to the data, as facts about each frame or array that it changed.
+
+The page puts them into words.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,6 @@ import time
 from typing import Any
 
 from ..kinds import plain_table
-from ..text import count, listing
 from .contents import PolarsContent
 from .diff import Fact, Side, TableComparison, compare_arrays, fact
 from .handles import ABSENT, GONE
@@ -18,19 +20,6 @@ from .snapshot import Snapshot
 SECONDS = 0.25
 MOST_LINES = 6
 _MOST_FACTS = 6
-_PHRASES = {
-    "rows": "{before:,} → {after:,} rows",
-    "multiplied": "{before:,} → {after:,} rows (WARNING: the join multiplied rows)",
-    "most-rows-lost": "{before:,} → {after:,} rows (WARNING: most rows were lost)",
-    "index": "rows reordered or relabelled",
-    "renamed": "renamed to {to}",
-    "type": "{before} → {after}",
-    "missing": "{count:,} new missing",
-    "filled": "{count:,} fewer missing",
-    "all-missing": "WARNING: all missing",
-    "edited": "changed in place",
-    "partial": "not all values were compared",
-}
 
 
 def report(snapshot: Snapshot, changes: list[Change], bindings: dict[str, Any]) -> list[Any]:
@@ -107,34 +96,9 @@ def _line(name: str, facts: list[Fact]) -> dict[str, Any]:
     ranked = sorted(facts, key=lambda one: not (one["warning"] or one["kind"] == "partial"))
     kept = {id(one) for one in ranked[:_MOST_FACTS]}
     shown = [one for one in facts if id(one) in kept]
-    text, column = "", None
-    for one in shown:
-        if column and one.get("column") == column:
-            text += f", {_phrase(one)}"
-        else:
-            column = one.get("column")
-            text += f"; {column}: {_phrase(one)}" if column else f"; {_phrase(one)}"
-    more = len(facts) - len(shown)
     return {
         "name": name,
-        "text": f"{name}:{text[1:]}" + (f"; {count(more, 'more change')}" if more else ""),
         "warning": any(one["warning"] for one in facts),
         "facts": shown,
-        "more": more,
+        "more": len(facts) - len(shown),
     }
-
-
-def _phrase(one: Fact) -> str:
-    kind = one["kind"]
-    if kind == "new":
-        shape = f"new, {count(one['rows'], 'row')} × {count(one['columns'], 'column')}"
-        return f"{shape} (WARNING: empty)" if one["warning"] else shape
-    if kind in ("added", "removed"):
-        return f"{'+' if kind == 'added' else '−'} {listing(one['columns'], one['count'], 80)}"
-    if kind == "empty-columns":
-        return f"WARNING: all missing in {listing(one['columns'], one['count'], 40)}"
-    if kind == "shape":
-        return " → ".join("×".join(map(str, one[side])) or "0-d" for side in ("before", "after"))
-    if kind == "values":
-        return f"{count(one['count'], 'value') if one['count'] else 'values'} changed"
-    return _PHRASES[kind].format(**one)

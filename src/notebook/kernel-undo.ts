@@ -67,10 +67,9 @@ const dataFact = z.discriminatedUnion('kind', [
 ]);
 export type DataFact = z.infer<typeof dataFact>;
 
-/** What a step did to one table or array, in names and counts. `text` says it in English. */
+/** What a step did to one table or array, in names and counts. */
 const dataLine = z.object({
   name: z.string(),
-  text: z.string(),
   ...about,
   facts: z.array(dataFact),
   /** How many facts were left out. */

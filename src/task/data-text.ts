@@ -1,4 +1,6 @@
+import { english } from '../base/translation';
 import { DataDiff } from '../notebook/kernel-undo';
+import { lineText } from './data-words';
 import { EntryOf } from './entry';
 
 const HEADING = 'Data changes:';
@@ -6,7 +8,11 @@ const HEADING = 'Data changes:';
 /** The lines that a result gains for the model. */
 export function dataText({ data, more }: DataDiff): string {
   const rest = more > 0 ? [`${more} more changed.`] : [];
-  return [HEADING, ...data.map(line => line.text), ...rest].join('\n');
+  const lines = data.map(
+    line =>
+      `${line.warning ? 'WARNING: ' : ''}${line.name}: ${lineText(line, english)}`
+  );
+  return [HEADING, ...lines, ...rest].join('\n');
 }
 
 /** A result's text without those lines, which the user is shown in their own language. */

@@ -174,7 +174,14 @@ describe('the variables of a private cell', () => {
         more: 0,
         variables: bench.kernel.helpers['variables.summarize'](),
         data: [
-          { name: 'pay', text: '4716 rows', warning: false, facts: [], more: 0 }
+          {
+            name: 'pay',
+            warning: false,
+            facts: [
+              { kind: 'renamed', warning: false, column: 'a', to: '4716' }
+            ],
+            more: 0
+          }
         ]
       })
     });

@@ -2,7 +2,7 @@ import { classes } from '@jupyterlab/ui-components';
 import React from 'react';
 import { DataDiff } from '../../notebook/kernel-undo';
 import { useTrans } from '../translation';
-import { lineText } from './data-words';
+import { lineText } from '../../task/data-words';
 
 /** What a call did to the data. It stays in view while the card is folded. */
 export function DataChanges({ diff }: { diff: DataDiff }): JSX.Element {

@@ -341,8 +341,11 @@ describe('the model and the log', () => {
     expect(workspace.files.contents.get('big.txt')).toBe(text);
   });
 
-  const LINE = { name: 'df', text: 'df: 10 → 9 rows', warning: false };
-  const DIFF = { data: [{ ...LINE, facts: [], more: 0 }], more: 0 };
+  const facts = [{ kind: 'rows', warning: false, before: 10, after: 9 }];
+  const DIFF = {
+    data: [{ name: 'df', warning: false, facts, more: 0 }],
+    more: 0
+  };
   const reportData = kernel =>
     (kernel.helpers['undo.end'] = () => ({
       ...DIFF,

@@ -1,7 +1,7 @@
-import { DataFact, DataLine } from '../../notebook/kernel-undo';
-import { Translation } from '../../base/translation';
+import { DataFact, DataLine } from '../notebook/kernel-undo';
+import { Translation } from '../base/translation';
 
-const LISTED_COLUMNS = 4;
+const LISTED_COLUMNS = 8;
 
 const number = (value: number): string => value.toLocaleString();
 

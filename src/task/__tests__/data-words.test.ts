@@ -1,4 +1,4 @@
-import { english } from '../../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { lineText } from '../data-words';
 
 const price = { column: 'price' };
@@ -19,8 +19,8 @@ test.each([
     '9 → 1 rows (most were lost)'
   ],
   [
-    [{ kind: 'removed', columns: [...'abcdef'], count: 30 }],
-    '− a, b, c, d and 26 more'
+    [{ kind: 'removed', columns: [...'abcdefghij'], count: 30 }],
+    '− a, b, c, d, e, f, g, h and 22 more'
   ],
   [[{ kind: 'values', column: '', count: 2 }], '2 values changed'],
   [[{ kind: 'shape', before: [2, 3], after: [6] }], '2×3 → 6']
