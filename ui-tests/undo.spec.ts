@@ -96,7 +96,7 @@ test('a turn is undone and redone down to the variables, also after a reload', a
   expect(model.requests.at(-1)?.text).toContain('The user has undone');
 });
 
-test('undo first shows conflicts and what cannot come back, and reruns on request', async ({
+test('undo first shows conflicts and what cannot come back', async ({
   model,
   page,
   sidecell
@@ -134,17 +134,14 @@ test('undo first shows conflicts and what cannot come back, and reruns on reques
     .getByRole('group', { name: 'variable rate' })
     .getByRole('radio', { name: 'Restore' })
     .check();
-  await dialog.getByRole('button', { name: 'Undo and Rerun' }).click();
+  await dialog.getByRole('button', { name: 'Undo', exact: true }).click();
 
   const report = panel.getByRole('group', { name: 'Undone' });
-  await expect(report).toContainText('Your version was kept: 1 cell');
+  await expect(report).toContainText(/Your version was kept.*: 1 cell/);
   await expect(report).toContainText('Not restored:ids');
-  await expect
-    .poll(async () => (await sidecell.cells())[0].execution_count)
-    .toBe(7);
   await sidecell.startCell(2);
   const outputs = page.locator('.jp-OutputArea-output');
-  await expect(outputs).toHaveText(['0 0.1', 'from the file']);
+  await expect(outputs).toHaveText(['1 0.1', 'from the file']);
   await expect(outputs.locator('[onclick]')).toHaveCount(0);
   expect((await sidecell.sources()).slice(1)).toEqual([
     'rate = 0.25',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Kernel, UNDO_HELPER } from './kernel';
 import { variables } from './variables';
 
-/** Kinds of effect that a step's code seems to have beyond its variables. */
+/** Kinds of effect that undo cannot take back. Only logs of version 1 have `process`. */
 export const outsideEffect = z.enum([
   'database',
   'files',
@@ -10,6 +10,11 @@ export const outsideEffect = z.enum([
   'process',
   'shell'
 ]);
+
+/** What a step's code was seen to do outside the kernel. `names` are paths, tables, hosts or programs. */
+export const observedEffects = z.array(
+  z.object({ reason: outsideEffect, names: z.array(z.string()) })
+);
 
 /** Why a variable cannot wholly come back. */
 export const loss = z.enum([
@@ -88,6 +93,7 @@ const stepEnd = dataDiff.extend({
   recorded: z.boolean(),
   /** The variables that it changed, or may have. */
   names: z.array(z.string()),
+  observed: observedEffects.optional(),
   /** All variables as they are now. Absent if any is private. */
   variables: variables.optional()
 });
@@ -107,6 +113,7 @@ const reversal = z.object({
     })
   ),
   lost: z.array(z.object({ name: z.string(), reason: loss })),
+  observed: observedEffects.optional(),
   /** The steps that this kernel has no record of. */
   unknown: z.array(z.string())
 });

@@ -23,17 +23,7 @@ export class Dataflow {
   toRefresh(isBound: IsBound): string[] {
     const stale = staleCells(this.graph);
     const wanted = this.graph.nodes.filter(node => stale.has(node.id));
-    return planRun(this.graph, wanted, isBound, { dependents: true });
-  }
-
-  /** The ids of the cells to run, in order, that build these names afresh, as the cells that have run built them. */
-  toRebuild(names: readonly string[], isBound: IsBound): string[] {
-    const ran = this.graph.nodes.filter(node => node.run);
-    const wanted = names.flatMap(
-      name => ran.findLast(node => node.writes.has(name)) ?? []
-    );
-    const isSound: IsBound = name => isBound(name) && !names.includes(name);
-    return planRun(this.graph, wanted, isSound, { dependents: false });
+    return planRun(this.graph, wanted, isBound);
   }
 }
 

@@ -6,15 +6,14 @@ export type IsBound = (name: string) => boolean;
 /**
  * The cells to run, in order, to bring `wanted` up to date. Where the kernel's value of an input is
  * not the one that the cell above left, as after an earlier change in place, that cell runs too.
- * With `dependents`, so do the cells whose outputs all this would make stale.
+ * So do the cells whose outputs all this would make stale.
  */
 export function planRun(
   graph: Graph,
   wanted: Iterable<Node>,
-  isBound: IsBound,
-  { dependents }: { dependents: boolean }
+  isBound: IsBound
 ): string[] {
-  const readers = dependents ? readersIn(graph) : undefined;
+  const readers = readersIn(graph);
   const planned = new Set(wanted);
   /** For each name, the topmost planned cell that writes it. */
   const overwritten = new Map<string, number>();
@@ -41,7 +40,7 @@ export function planRun(
       overwritten.set(name, Math.min(above, node.index));
       checkKept(name);
     }
-    readers?.get(node)?.forEach(reader => planned.add(reader));
+    readers.get(node)?.forEach(reader => planned.add(reader));
   }
   return graph.nodes.filter(node => planned.has(node)).map(node => node.id);
 }

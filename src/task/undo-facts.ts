@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { change } from '../notebook/change';
-import { loss, outsideEffect } from '../notebook/kernel-undo';
+import { loss, observedEffects, outsideEffect } from '../notebook/kernel-undo';
 
 /** Code that a step sent to one kernel. */
 export const runStart = z.object({
@@ -14,6 +14,7 @@ export const runStart = z.object({
   stored: z.string().optional(),
   /** The kernel's process. Absent if that took no snapshot. */
   process: z.string().optional(),
+  /** Only in logs of version 1, which guessed them from the code's text. */
   effects: z.array(outsideEffect).optional()
 });
 
@@ -22,7 +23,8 @@ export const runEnd = z.object({
   /** The execution counts that it left, by which a later run of the user's is recognised. */
   counts: z.record(z.string(), z.number().nullable()),
   /** The variables that it changed, if that is known. */
-  names: z.array(z.string()).optional()
+  names: z.array(z.string()).optional(),
+  observed: observedEffects.optional()
 });
 
 const runRecord = runStart.extend(runEnd.partial().omit({ run: true }).shape);
@@ -48,6 +50,7 @@ const limit = z.object({
     'restarted',
     'unrecorded',
     'not-python',
+    'unobserved',
     'outside',
     'unavailable',
     'unwritten'

@@ -1,4 +1,5 @@
 import { CellType } from '../notebook/cell';
+import { DataLine } from '../notebook/kernel-undo';
 
 /** Something that both a step and, since then, the user have changed. Null stands for its absence. */
 export interface Conflict {
@@ -12,6 +13,8 @@ export interface Conflict {
   cellType?: CellType;
   mine: string | null;
   restored: string | null;
+  /** What the steps did to a frame or array. It stays if the user keeps their version. */
+  retained?: DataLine[];
 }
 
 export type Subject = Omit<Conflict, 'key' | 'mine' | 'restored'>;

@@ -1,11 +1,12 @@
 import { EntryOf } from '../task/entry';
 import { TaskLog } from '../task/log';
 import { Limit } from '../task/undo-facts';
+import { DataLine } from '../notebook/kernel-undo';
 import { Workspace } from '../workspace/workspace';
 import { UndoHost } from './host';
 import { Conflict, Conflicts } from './conflict';
 import { Documents, copyDocuments } from './documents';
-import { Step } from './timeline';
+import { effectsOf, Step } from './timeline';
 import { Variables } from './variables';
 import { Writer } from './writer';
 
@@ -49,19 +50,20 @@ export class Plan {
   }
 
   get conflicts(): Conflict[] {
-    return this.found.all;
+    return this.found.all.map(conflict =>
+      conflict.kind === 'variable' || conflict.kind === 'unchecked'
+        ? { ...conflict, retained: this.dataChangesTo(conflict) }
+        : conflict
+    );
   }
 
   get limits(): Limit[] {
     const { steps, kernels, documents } = this;
-    const effects = steps.flatMap(step =>
-      step.runs.flatMap(run => run.effects ?? [])
-    );
     return merged([
       ...kernels.flatMap(kernel => kernel.limits),
       ...this.revived,
       ...limitOn('unavailable', documents.unavailable),
-      ...effects.map(reason => ({ reason, names: [] })),
+      ...steps.flatMap(step => step.runs).flatMap(effectsOf),
       ...limitOn(
         'outside',
         steps.flatMap(step => step.outside ?? [])
@@ -98,6 +100,13 @@ export class Plan {
         limits: [...this.limits, ...limitOn('unwritten', [...failures])]
       }
     };
+  }
+
+  private dataChangesTo({ name, notebook }: Conflict): DataLine[] {
+    return this.steps
+      .filter(step => step.runs.some(run => run.notebook === notebook))
+      .flatMap(step => step.data ?? [])
+      .filter(line => line.name === name);
   }
 
   /** A notebook that comes back has a new kernel. */

@@ -1,6 +1,7 @@
 import { EntryOf, TaskEntry } from '../task/entry';
 import { TaskLog } from '../task/log';
-import { RunRecord, StepChange } from '../task/undo-facts';
+import { Limit, RunRecord, StepChange } from '../task/undo-facts';
+import { DataLine } from '../notebook/kernel-undo';
 import { firstLine } from '../base/plain-text';
 
 /** A task, as far as undo cares. */
@@ -19,6 +20,8 @@ export interface Step {
   runs: RunRecord[];
   /** What it did that undo cannot take back, in the user's words. */
   outside?: string;
+  /** What it did to frames and arrays. */
+  data?: DataLine[];
 }
 
 export interface CallStep extends Step {
@@ -188,6 +191,7 @@ export class Timeline {
     if (entry.status === 'skipped') {
       step.outside = undefined;
     }
+    step.data = entry.diff?.data;
     this.stepOfEnd.set(entry, step);
     if (changedAnything(step)) {
       this.undos = [];
@@ -216,8 +220,14 @@ function changedAnything({ changes, runs, outside }: Step): boolean {
     changes.length > 0 ||
     outside !== undefined ||
     runs.some(
-      ({ cells, names, effects = [] }) =>
-        !names || cells.length + names.length + effects.length > 0
+      run =>
+        !run.names ||
+        run.cells.length + run.names.length + effectsOf(run).length > 0
     )
   );
+}
+
+/** What a run did outside its kernel, as far as the log knows. */
+export function effectsOf({ effects = [], observed = [] }: RunRecord): Limit[] {
+  return [...effects.map(reason => ({ reason, names: [] })), ...observed];
 }

@@ -5,7 +5,6 @@ import { isCellChange } from '../notebook/change';
 import { UndoHost, UndoneTask } from './host';
 import { Conflict } from './conflict';
 import { Plan } from './plan';
-import { rebuild } from './rerun';
 import { CallStep, Step, Timeline } from './timeline';
 
 /** Why an undo cannot simply be done. */
@@ -18,8 +17,6 @@ export interface UndoWarnings {
 export interface Consent {
   /** The keys of the conflicts in which the user's version gives way. */
   overwrite: string[];
-  /** Whether to run the cells that build the variables which cannot come back. */
-  rerun: boolean;
 }
 
 /** Resolves with undefined if the user cancels. */
@@ -90,13 +87,12 @@ export class Undo {
     );
   }
 
-  private async revert(
+  private revert(
     choose: (timeline: Timeline) => Reversion,
     confirm: Confirm
   ): Promise<UndoResult> {
     const { host, root } = this;
-    let rerun = false;
-    const result = await this.pause(async (): Promise<UndoResult> => {
+    return this.pause(async (): Promise<UndoResult> => {
       const reversion = choose(this.timeline);
       const { steps, redo } = reversion;
       if (steps.length === 0) {
@@ -110,15 +106,10 @@ export class Undo {
         if (!consent) {
           return { status: 'cancelled' };
         }
-        rerun = consent.rerun;
         plan = await Plan.of(steps, root.workspace, host, consent.overwrite);
       }
       return { status: 'done', ...(await this.carryOut(plan, reversion)) };
     });
-    if (rerun && result.status === 'done') {
-      await rebuild(result.limits, root.workspace, host.trans);
-    }
-    return result;
   }
 
   /** Each task that is under way has a model to be told. */
@@ -151,7 +142,13 @@ function undoingCell(steps: CallStep[], { notebook, id }: CellRef): Reversion {
         .filter(it => it.notebook === notebook && it.cellId === id),
       runs: step.runs
         .filter(run => run.notebook === notebook && run.cells.includes(id))
-        .map(run => ({ ...run, cells: [id], names: [], effects: [] }))
+        .map(run => ({
+          ...run,
+          cells: [id],
+          names: [],
+          effects: [],
+          observed: []
+        }))
     }))
     .filter(({ changes, runs }) => changes.length + runs.length > 0);
   const titles = parts.map(({ title }) => `${title} (only in cell ${id})`);

@@ -42,7 +42,16 @@ export class Variables {
       reason: this.whyUnknown(run),
       names: run.names ?? []
     }));
-    return [...lost, ...unknown].map(it => ({ ...it, notebook: this.path }));
+    // The log has the effects of each run whose end was seen. Of the others, only the kernel knows.
+    const outside: Limit[] = [...(this.reversal?.observed ?? [])];
+    if (this.unknown.some(run => !run.names)) {
+      outside.push({ reason: 'unobserved', names: [] });
+    }
+    const inKernel = [...lost, ...unknown].map(it => ({
+      ...it,
+      notebook: this.path
+    }));
+    return [...inKernel, ...outside];
   }
 
   /** Asks the kernel, and changes nothing. Throws if it stays busy. */

@@ -234,13 +234,6 @@ describe('the cells to run', () => {
     bench.edit('c4', 'df 2').values.clear();
     expect(await bench.toRefresh()).toEqual(['c1', 'c3', 'c4']);
   });
-
-  it('rebuild a name from its definition on', async () => {
-    const bench = new Bench('k = 1', 'df = k', 'df', 'df ! k', 'x = df');
-    const flow = await bench.insert(5, 'df = 9').flow();
-    expect(flow.toRebuild(['df', 'nope'], () => true)).toEqual(['c2', 'c4']);
-    expect(flow.toRebuild(['df'], () => false)).toEqual(['c1', 'c2', 'c4']);
-  });
 });
 
 describe('after any edits, moves, deletions and runs', () => {

@@ -2,23 +2,19 @@ import { Dialog, showDialog } from '@jupyterlab/apputils';
 import { TranslationBundle } from '@jupyterlab/translation';
 import React from 'react';
 import { Conflict } from '../../undo/conflict';
-import { isRebuildable } from '../../undo/rerun';
 import { Confirm, UndoWarnings } from '../../undo/undo';
+import { lineText } from '../../task/data-words';
 import { Translation } from '../../base/translation';
 import { TranslationContext, useTrans } from '../translation';
 import { Limits } from './limits';
 
-/** Asks in a JupyterLab dialog. Unless the user chooses otherwise, their own versions stay and nothing is run. */
+/** Asks in a JupyterLab dialog. Unless the user chooses otherwise, their own versions stay. */
 export function confirmInDialog(trans: TranslationBundle): Confirm {
   return async warnings => {
     const { redo, limits } = warnings;
     const overwrite = new Set<string>();
     const go = Dialog.okButton({
       label: redo ? trans.__('Redo') : trans.__('Undo')
-    });
-    const rerun = Dialog.okButton({
-      label: redo ? trans.__('Redo and Rerun') : trans.__('Undo and Rerun'),
-      actions: ['rerun']
     });
     const { button } = await showDialog({
       title:
@@ -30,15 +26,9 @@ export function confirmInDialog(trans: TranslationBundle): Confirm {
           <Body {...warnings} overwrite={overwrite} />
         </TranslationContext.Provider>
       ),
-      buttons: [
-        Dialog.cancelButton(),
-        ...(limits.some(isRebuildable) ? [rerun] : []),
-        go
-      ]
+      buttons: [Dialog.cancelButton(), go]
     });
-    return button.accept
-      ? { overwrite: [...overwrite], rerun: button.actions.includes('rerun') }
-      : undefined;
+    return button.accept ? { overwrite: [...overwrite] } : undefined;
   };
 }
 
@@ -56,13 +46,6 @@ function Body({
   return (
     <div className="jp-sidecell-undoWarnings">
       {limits.length > 0 && <Limits limits={limits} />}
-      {limits.some(isRebuildable) && (
-        <p>
-          {trans.__(
-            'Sidecell can rerun the cells that build these variables. After a restart, or without a snapshot, that is every cell that had run.'
-          )}
-        </p>
-      )}
       {conflicts.map(conflict => (
         <Choice key={conflict.key} conflict={conflict} overwrite={overwrite} />
       ))}
@@ -89,6 +72,7 @@ function Choice(props: { conflict: Conflict } & Choices): JSX.Element {
       ) : (
         <em>{text === null ? trans.__('Removed') : trans.__('Empty')}</em>
       )}
+      {own && text !== null && <Retained conflict={conflict} />}
     </label>
   );
   return (
@@ -102,6 +86,23 @@ function Choice(props: { conflict: Conflict } & Choices): JSX.Element {
         kind === 'place' ? trans.__('Its earlier place') : restored
       )}
     </fieldset>
+  );
+}
+
+/** The summary of a variable does not show that the user's version is built on the agent's. */
+function Retained({ conflict }: { conflict: Conflict }): JSX.Element | null {
+  const { retained } = conflict;
+  const trans = useTrans();
+  if (!retained) {
+    return null;
+  }
+  const changes = retained.map(line => lineText(line, trans)).join('; ');
+  return (
+    <small>
+      {changes
+        ? trans.__("The agent's changes are not taken out of it: %1", changes)
+        : trans.__("The agent's changes are not taken out of it.")}
+    </small>
   );
 }
 

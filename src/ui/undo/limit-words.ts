@@ -18,36 +18,41 @@ export function limitText(
   const variables = trans.__('Variables');
   const texts: Record<Limit['reason'], [why: string, unnamed?: string]> = {
     opaque: [
-      trans.__('The code may have changed state that cannot be copied.')
+      trans.__('The code used it, and its state cannot be read or copied.')
     ],
     'too-large': [
-      trans.__('Too large to copy, and the code may have changed it.')
+      trans.__('It is too large to keep a copy of, and may have been changed.')
     ],
-    evicted: [trans.__('The earlier value was dropped to save memory.')],
+    evicted: [trans.__('The earlier value was dropped to make room.')],
     released: [
       trans.__('Open files, generators and the like are not kept alive.')
     ],
     failed: [trans.__('The kernel could not restore it.')],
     restarted: [trans.__('The kernel has been restarted or shut down.')],
-    unrecorded: [
-      trans.__('The kernel has no snapshot, as when it was busy at the time.')
-    ],
+    unrecorded: [trans.__('The kernel has no snapshot from that time.')],
     'not-python': [trans.__('Only a Python kernel can restore them.')],
-    files: [trans.__('The code seems to write them.'), trans.__('Files')],
+    unobserved: [
+      trans.__('Sidecell could not see whether the code changed any.'),
+      trans.__('Files and databases')
+    ],
+    files: [
+      trans.__('Written or removed while the code ran.'),
+      trans.__('Files')
+    ],
     database: [
-      trans.__('The code seems to write to one.'),
+      trans.__('The code wrote to the database.'),
       trans.__('A database')
     ],
     network: [
-      trans.__('The code seems to send some.'),
+      trans.__('What the code sent over the network cannot be taken back.'),
       trans.__('Network requests')
     ],
     shell: [
-      trans.__('The code seems to run some.'),
+      trans.__('The code ran other programs, whose effects stay.'),
       trans.__('Shell commands')
     ],
     process: [
-      trans.__('The code seems to change them.'),
+      trans.__('The code may have changed them.'),
       trans.__('The working folder or environment variables')
     ],
     outside: [trans.__('Its effects are outside the notebook and the kernel.')],

@@ -25,7 +25,14 @@ export const Reverted = memo(function Reverted(props: {
           <strong>{title}</strong>
           {restored && `: ${restored}`}
         </p>
-        {left && <p>{trans.__('Your version was kept: %1', left)}</p>}
+        {left && (
+          <p>
+            {trans.__(
+              "Your version was kept, with any of the agent's changes in it: %1",
+              left
+            )}
+          </p>
+        )}
         {limits.length > 0 && (
           <>
             <p>{trans.__('Not restored:')}</p>

@@ -6,11 +6,11 @@ export const unasked = warnings => {
 };
 
 /** A user who consents, and keeps what they were asked in `warnings`. */
-export function consenting({ overwrite = false, rerun = false } = {}) {
+export function consenting({ overwrite = false } = {}) {
   const confirm = async warnings => {
     confirm.warnings = warnings;
     const keys = warnings.conflicts.map(({ key }) => key);
-    return { overwrite: overwrite ? keys : [], rerun };
+    return { overwrite: overwrite ? keys : [] };
   };
   confirm.warnings = undefined;
   return confirm;

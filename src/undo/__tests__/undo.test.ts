@@ -1,8 +1,4 @@
-import {
-  MemoryCell,
-  MemoryWorkspace,
-  raised
-} from '../../workspace/__tests__/memory';
+import { MemoryCell, MemoryWorkspace } from '../../workspace/__tests__/memory';
 import { NEVER } from '../../agent/__tests__/bench';
 import { call } from '../../agent/__tests__/scripted-model';
 import { consenting, ranCell, setUpUndo, unasked, wholeCells } from './support';
@@ -222,26 +218,17 @@ describe('which steps are undone', () => {
 });
 
 describe('limits', () => {
-  test('after a restart it says so, claims no variable, and can rerun the cells', async () => {
+  test('after a restart it says so, claims no variable, and runs nothing', async () => {
     const bench = await setUpUndo({ cells: [ranCell('a = 1', 50), 'b = 2'] });
     await bench.turn(run('a = 2'));
     await bench.kernel.restart();
-    const confirm = consenting({ rerun: true });
+    const confirm = consenting();
+    const ran = [...bench.kernel.ran];
     const result = await bench.undo.lastTurn(confirm);
     const limits = [{ reason: 'restarted', names: ['a'] }];
     expect(confirm.warnings.limits).toMatchObject(limits);
     expect(result).toMatchObject({ cells: 1, variables: [], limits });
-    expect(bench.kernel.variables).toEqual({ a: '1' });
-  });
-
-  test('a rerun that fails is reported, and the undo stands', async () => {
-    const bench = await setUpUndo({ cells: [ranCell('a = 1', 50)] });
-    await bench.turn(run('a = 2'));
-    await bench.kernel.restart();
-    bench.kernel.outputsOf = () => [raised('NameError', 'x')];
-    const undoing = bench.undo.lastTurn(consenting({ rerun: true }));
-    await expect(undoing).rejects.toThrow('failed when it was run again');
-    expect(bench.notebook.sources()).toEqual(['a = 1']);
+    expect(bench.kernel.ran).toEqual(ran);
   });
 
   test("another language's cells and outputs come back without its variables", async () => {
@@ -250,7 +237,7 @@ describe('limits', () => {
     const before = wholeCells(bench.notebook);
     await bench.turn(edit('c1', 'a <- 2', true));
     const result = await bench.undo.lastTurn(consenting());
-    expect(reasons(result)).toEqual(['not-python']);
+    expect(reasons(result)).toEqual(['not-python', 'unobserved']);
     expect(wholeCells(bench.notebook)).toEqual(before);
   });
 
@@ -286,7 +273,7 @@ describe('limits', () => {
     await bench.turn(run('a = 1'));
     expect(bench.statuses()).toEqual(['ok']);
     const result = await bench.undo.lastTurn(consenting());
-    expect(reasons(result)).toEqual(['unrecorded']);
+    expect(reasons(result)).toEqual(['unrecorded', 'unobserved']);
   });
 
   test('what could not be written is not reported as restored', async () => {
