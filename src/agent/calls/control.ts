@@ -14,6 +14,9 @@ export function controlFor(
 ): Control {
   const { activity, inbox, signal } = turn;
   const report = (progress: Progress): void => {
+    if (progress.run) {
+      recorder.noteSent();
+    }
     const { phase } = activity;
     // A run that was left behind may still report.
     if (phase.name === 'calling' && phase.callId === callId) {

@@ -1,7 +1,6 @@
 import { untilAborted } from '../../base/abort';
 import { Cell } from '../../notebook/cell';
 import { newId } from '../../notebook/cell-ids';
-import { guessEffects } from '../../verify/guess-effects';
 import { messageOf } from '../../base/errors';
 import { Run } from '../../notebook/kernel';
 import {
@@ -21,6 +20,8 @@ interface Recording {
   notebook: Notebook;
   code: Code;
   snapshot: boolean;
+  /** Whether any of the code has gone to the kernel. */
+  sent?: boolean;
 }
 
 /** The data diffs of runs that outlasted their calls, for a later call that waits for them. */
@@ -51,15 +52,19 @@ export class Recorder {
       cell => cells.includes(cell.id) && hasRun(cell)
     );
     const run = newId(16);
+    const { kernel } = notebook;
+    const { activity } = kernel;
     const sources = code.map(({ source }) => source);
     const storing = storeSavedCells(log, saved.cells.length > 0 ? [saved] : []);
     const [stored, start] = await Promise.all([
       untilAborted(storing, signal),
       this.ask(notebook, signal, steps => steps.begin(run, sources))
     ]);
-    const effects = [...new Set(guessEffects(sources).flat())].filter(
-      kind => kind !== 'download'
-    );
+    // A cell of the user's got in ahead of the snapshot, and has ended already.
+    if (!start && kernel.activity !== activity && kernel.status === 'idle') {
+      signal.throwIfAborted();
+      return this.willRun(path, code);
+    }
     this.recording = { run, path, notebook, code, snapshot: Boolean(start) };
     signal.throwIfAborted();
     log.add({
@@ -68,9 +73,15 @@ export class Recorder {
       notebook: path,
       cells,
       stored,
-      effects,
       ...start
     });
+  }
+
+  /** Code that is announced may still be withdrawn, and then there is nothing to undo. */
+  noteSent(): void {
+    if (this.recording) {
+      this.recording.sent = true;
+    }
   }
 
   /** What the call did to the data. Never fails, and after Stop never waits. */
@@ -121,7 +132,7 @@ export class Recorder {
 
   /** A record that a busy kernel cannot close now is closed by the next step or by undo. */
   private async end(recording: Recording): Promise<DataDiff | undefined> {
-    const { run, notebook, code, snapshot } = recording;
+    const { run, notebook, code, snapshot, sent } = recording;
     const counts = Object.fromEntries(
       notebook
         .cells()
@@ -137,8 +148,10 @@ export class Recorder {
       const { variables } = end;
       this.turn.watcher.remember({ kernel, activity, variables });
     }
-    const names = end?.recorded ? end.names : undefined;
-    this.turn.log.add({ type: 'run-ended', run, counts, names });
+    const { names, observed } = end?.recorded
+      ? end
+      : { names: sent ? undefined : [], observed: undefined };
+    this.turn.log.add({ type: 'run-ended', run, counts, names, observed });
     return end;
   }
 

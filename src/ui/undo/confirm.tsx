@@ -42,7 +42,6 @@ function Body({
   limits,
   overwrite
 }: UndoWarnings & Choices): JSX.Element {
-  const trans = useTrans();
   return (
     <div className="jp-sidecell-undoWarnings">
       {limits.length > 0 && <Limits limits={limits} />}

@@ -251,21 +251,39 @@ describe('limits', () => {
     ]);
   });
 
-  test.each([
-    ["df.to_csv('a.csv')", ['files']],
-    ["df.to_sql('t', db)", ['database']],
-    ['requests.post(url)', ['network']],
-    ['%pip install x', ['shell']],
-    ["os.environ['A'] = '1'", ['process']],
-    ['write.csv(df, "a.csv"); setwd("..")', ['files', 'process']],
-    ["pd.read_csv('https://example.org/a.csv'); requests.get(url)", undefined]
-  ])('what %s seems to do outside is named: %j', async (code, reasons) => {
-    const { turn, undo } = await setUpUndo();
-    await turn(run(code));
+  test('what the kernel saw the code do outside is named, also after a restart', async () => {
+    const { turn, undo, kernel, model } = await setUpUndo();
+    const observed = [{ reason: 'files', names: ['labels.csv'] }];
+    const end = kernel.helpers['undo.end'];
+    kernel.helpers['undo.end'] = args => ({ ...end(args), observed });
+    await turn(call('execute_cell', { code: 'save()', scratch: true }));
+    await kernel.restart();
     const confirm = consenting();
     await undo.lastTurn(confirm);
-    expect(confirm.warnings?.limits.map(it => it.reason)).toEqual(reasons);
+    expect(confirm.warnings.limits).toEqual(observed);
+    await turn();
+    expect(model.last()).toContain('Not restored (files)');
+    expect(model.last()).not.toContain('labels.csv');
   });
+
+  test.each(['busy', 'idle'])(
+    "code that the user's cell overtakes still gets its snapshot (%s)",
+    async status => {
+      const { turn, undo, kernel } = await setUpUndo();
+      const begin = kernel.helpers['undo.begin'];
+      kernel.helpers['undo.begin'] = () => {
+        kernel.helpers['undo.begin'] = begin;
+        kernel.variables.mine = '1';
+        kernel.activity++;
+        kernel.status = status;
+        throw new Error('The kernel is busy.');
+      };
+      kernel.whenFree = async () => void (kernel.status = 'idle');
+      await turn(run('a = 1'));
+      await undo.lastTurn(unasked);
+      expect(kernel.variables).toEqual({ mine: '1' });
+    }
+  );
 
   test('a failed snapshot does not fail the call', async () => {
     const bench = await setUpUndo();
@@ -349,6 +367,17 @@ describe('the model and the log', () => {
     expect(quiet.text).not.toContain('Data changes');
     expect(told.diff).toEqual(DIFF);
     expect(bench.model.last()).toContain('Data changes:\ndf: 10 → 9 rows');
+  });
+
+  test("a conflict says which of the agent's changes the user's version has", async () => {
+    const { turn, undo, kernel } = await setUpUndo();
+    const end = kernel.helpers['undo.end'];
+    kernel.helpers['undo.end'] = args => ({ ...end(args), ...DIFF });
+    await turn(run('df = 1'));
+    kernel.variables.df = 'mine';
+    const confirm = consenting();
+    await undo.lastTurn(confirm);
+    expect(confirm.warnings.conflicts).toMatchObject([{ retained: DIFF.data }]);
   });
 
   test('the call that waits for a slow cell reports its data', async () => {
