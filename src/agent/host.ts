@@ -1,4 +1,5 @@
 import { Connection } from '../model/connection';
+import { Profile } from '../model/profile';
 import { Project } from '../modes/project';
 import { AddedSection } from '../prompt/context';
 import { TaskStore } from '../task/store';
@@ -29,6 +30,7 @@ export interface Host {
   readonly tools: readonly Tool[];
   readonly sections?: readonly AddedSection[];
   readonly trans: Translation;
+  readonly profiles: { all: readonly Profile[]; defaultId: string | undefined };
   settings(): Settings;
   /** It is known by the time that `loadProject` resolves. */
   policy(): Policy;
@@ -36,7 +38,7 @@ export interface Host {
   workspace(path: string): Workspace;
   /** Opens a notebook without taking focus, unless it is open. */
   open(path: string): Promise<unknown>;
-  /** Connects to a profile's model, or to the default one. */
+  /** Connects to a profile's model, or without an id to the default one. */
   connect(profileId?: string): Promise<Connection>;
   loadProject(workspace: Workspace): Promise<Project>;
   /** Connects to a notebook's MCP servers. For one `task`, their offer holds still. */

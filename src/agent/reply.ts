@@ -12,6 +12,7 @@ import { cannotCall, fallBackToBlocks } from './fallback';
 import { NextReply, nextReply } from './next-reply';
 import { dataFilesFor } from './observe/data-files';
 import { requestFor } from './request';
+import { keepProfile } from './task-profile';
 import { cellsOf, TurnContext } from './turn-context';
 
 type Reply = Extract<Fact, { type: 'reply' }>;
@@ -76,6 +77,7 @@ async function brief(turn: TurnContext): Promise<RequestSetup> {
   if (info !== log.state.system) {
     log.add({ type: 'system', info });
   }
+  keepProfile(log, turn.host);
   const setup = await setupBuilder.build(signal);
   if (setup.connection.protocolReason) {
     noticeOnce(log, setup.connection.protocolReason);

@@ -17,6 +17,7 @@ import { Workspace } from '../workspace/workspace';
 import { Host, ServerOffer, OfferOptions } from './host';
 import { Permissions, permissionsOf } from './permissions';
 import { rulesSection } from './policy';
+import { profileIdFor } from './task-profile';
 
 const COMPACT_BELOW = 16_000;
 
@@ -57,9 +58,8 @@ export class RequestSetupBuilder {
     this.project ??= host.loadProject(this.workspace);
     const project = await untilAborted(this.project, signal);
     const { mode, policy, disabled } = permissionsOf(this.log, project, host);
-    const settings = host.settings();
     const connection = await untilAborted(
-      host.connect(settings.modeProfiles[mode.slug]),
+      host.connect(profileIdFor(this.log, host)),
       signal
     );
     const { profile, contextWindow } = connection;

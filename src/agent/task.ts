@@ -16,6 +16,7 @@ import { Host } from './host';
 import { runTurn } from './loop';
 import { Watcher } from './observe/watcher';
 import { Preview, previewOf } from './preview';
+import { profileIdFor } from './task-profile';
 import { Paused, TurnContext } from './turn-context';
 
 /** What a task shares with its subtasks during a turn. */
@@ -95,6 +96,12 @@ export class Task extends Observable {
     if (mode !== this.log.state.mode) {
       this.log.add({ type: 'mode', mode });
     }
+  }
+
+  /** Applies from the next request on. */
+  pickProfile(id: string): void {
+    const { mode } = this.log.state;
+    this.log.add({ type: 'profile', mode, id, picked: true });
   }
 
   setTodos(todos: Todo[]): void {
@@ -231,6 +238,10 @@ export class Task extends Observable {
       mode,
       parent
     });
+    const id = profileIdFor(this.log, host, mode);
+    if (id) {
+      log.add({ type: 'profile', mode, id });
+    }
     if (todos.length > 0) {
       log.add({ type: 'todos', todos });
     }

@@ -93,12 +93,9 @@ export class Profiles extends Observable {
     super();
   }
 
-  /** The profile with this id, or else the default one. */
-  find(id?: string): StoredProfile | undefined {
-    return (
-      this.all.find(profile => profile.id === id) ??
-      this.all.find(profile => profile.id === this.defaultId)
-    );
+  /** The profile with this id, or without one the default profile. */
+  find(id = this.defaultId): StoredProfile | undefined {
+    return this.all.find(profile => profile.id === id);
   }
 
   /** Never rejects: the outcome is in `state`. */
@@ -228,6 +225,11 @@ export class Profiles extends Observable {
     if (this.state === 'no-companion') {
       return trans.__(
         "Sidecell's server extension is not loaded. Restart JupyterLab; if that does not help, run: jupyter server extension enable jupyterlab_sidecell"
+      );
+    }
+    if (this.all.length > 0) {
+      return trans.__(
+        "This task's model has been deleted, or is no longer allowed. Pick another one under the message box."
       );
     }
     const cause =

@@ -200,6 +200,12 @@ export const fact = z.discriminatedUnion('type', [
     /** Whether this only ends such a loan. */
     returned: z.boolean().optional()
   }),
+  entryOf('profile', {
+    mode: z.string(),
+    id: z.string(),
+    /** Whether the user picked it, which replaces the task's model in its other modes too. */
+    picked: z.boolean().optional()
+  }),
   entryOf('todos', { todos: z.array(todo) }),
   entryOf('condensed', {
     method: z.enum(['pruned', 'summarized', 'truncated']),

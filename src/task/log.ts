@@ -16,6 +16,7 @@ const LASTING = new Set([
   'titled',
   'system',
   'mode',
+  'profile',
   'revoked',
   'reverted'
 ]);
@@ -23,6 +24,7 @@ const LASTING = new Set([
 /** What the user chooses between turns. It stands even if another page has added to the log meanwhile. */
 const CHOICES = new Set([
   'mode',
+  'profile',
   'todos',
   'titled',
   'moved',

@@ -21,6 +21,9 @@ export interface TaskState {
   parent?: string;
   title: string;
   mode: string;
+  /** The model that the task last used or was given, and the id of the one that it has in each mode. */
+  profile?: EntryOf<'profile'>;
+  profiles?: ReadonlyMap<string, string>;
   todos: Todo[];
   system?: SystemInfo;
   /** The model whose native calls have failed in this task. */
@@ -68,6 +71,14 @@ function settings(entry: TaskEntry, state: TaskState): Partial<TaskState> {
       return { fellBack: entry.model };
     case 'mode':
       return { mode: entry.mode };
+    case 'profile':
+      return {
+        profile: entry,
+        profiles: new Map(entry.picked ? [] : state.profiles).set(
+          entry.mode,
+          entry.id
+        )
+      };
     case 'todos':
       return { todos: entry.todos };
     case 'tool-ended':

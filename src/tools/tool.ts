@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Profile } from '../model/profile';
 import { Mode, ToolGroup } from '../modes/mode';
 import { Project } from '../modes/project';
 import { CellMark, CellRef, Effect, Outcome, Todo } from '../task/entry';
@@ -29,6 +30,8 @@ export interface ToolContext extends ToolConditions {
   vision: boolean;
   /** Whether the model writes code blocks, so that advice on tools means nothing to it. */
   codeBlocks?: boolean;
+  /** The model that the conversation would move to in a mode, unless it stays where it is. */
+  destinationIn?(mode: string): Profile | undefined;
   /** The task's runs that have not ended, by notebook path. Stop interrupts them. */
   unfinished: Map<string, { run: Run; cellId?: string }>;
   trans: Translation;

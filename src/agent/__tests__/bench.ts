@@ -33,6 +33,7 @@ export function setUp({
   policy = {},
   profile: profileParts = {},
   project = projectWith(),
+  profiles = { all: [], defaultId: undefined },
   contextWindow = 128_000,
   vision = false
 } = {}) {
@@ -52,6 +53,7 @@ export function setUp({
     store,
     tools: TOOLS,
     trans: english,
+    profiles,
     settings: () => settings,
     policy: () => ({ ...NO_POLICY, ...policy }),
     workspace: () => workspace,

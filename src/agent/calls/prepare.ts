@@ -2,6 +2,7 @@ import { untilAborted } from '../../base/abort';
 import { messageOf, Refusal } from '../../base/errors';
 import { Proposal, Tool } from '../../tools/tool';
 import { RequestSetup } from '../request-setup';
+import { destinationIn } from '../task-profile';
 import { TurnContext } from '../turn-context';
 import { resultBudget } from './result';
 
@@ -25,6 +26,7 @@ export async function prepare(
     budget,
     vision: connection.vision,
     codeBlocks: protocolName === 'blocks',
+    destinationIn: slug => destinationIn(slug, log, host),
     trans: host.trans
   });
   return untilAborted(preparing, signal).catch((error: unknown) => {

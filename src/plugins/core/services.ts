@@ -101,6 +101,7 @@ export async function createServices(
     record,
     workspace,
     open: path => notebooks.open(path),
+    profiles,
     connect: id => profiles.connect(id),
     loadProject: async workspace =>
       (await Promise.all([projects.load(workspace), policy.refresh()]))[0],

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { todo, Todo } from '../../task/entry';
 import { todoText } from '../../task/todos';
 import { defineTool } from '../tool';
-import { otherMode } from './other-mode';
+import { otherMode, withDestination } from './other-mode';
 
 const MAX_DEPTH = 4;
 
@@ -31,7 +31,11 @@ export const newTask = defineTool({
       status: 'pending'
     }));
     return {
-      title: context.trans.__('Subtask in %1', mode.name),
+      title: withDestination(
+        context.trans.__('Subtask in %1', mode.name),
+        mode,
+        context
+      ),
       detail: `${args.message}\n\n${todoText(todos)}`.trim(),
       caution,
       run: control =>

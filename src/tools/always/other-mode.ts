@@ -26,3 +26,20 @@ export function otherMode(
       : undefined;
   return { mode, caution };
 }
+
+/** A card's title, with where the conversation will go if the mode has another model. */
+export function withDestination(
+  title: string,
+  mode: Mode,
+  context: ToolContext
+): string {
+  const profile = context.destinationIn?.(mode.slug);
+  return profile
+    ? context.trans.__(
+        '%1 (the conversation goes to %2 at %3)',
+        title,
+        profile.name,
+        new URL(profile.baseUrl).host
+      )
+    : title;
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../base/errors';
 import { defineTool } from '../tool';
-import { otherMode } from './other-mode';
+import { otherMode, withDestination } from './other-mode';
 
 export const switchMode = defineTool({
   name: 'switch_mode',
@@ -15,7 +15,11 @@ export const switchMode = defineTool({
       throw new Refusal(`You are in ${mode.slug} already.`);
     }
     return {
-      title: context.trans.__('Switch to %1', mode.name),
+      title: withDestination(
+        context.trans.__('Switch to %1', mode.name),
+        mode,
+        context
+      ),
       caution,
       run: async () => ({
         text: `The mode is now ${mode.slug}.`,

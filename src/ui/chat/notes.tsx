@@ -10,6 +10,7 @@ import { draftOf } from '../models/draft';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
+import { useTaskProfile } from '../use-task-profile';
 
 export function Note({ children }: { children: ReactNode }): JSX.Element {
   return <p className="jp-sidecell-hint">{children}</p>;
@@ -69,14 +70,13 @@ export const TurnEnded = memo(function TurnEnded(props: {
 });
 
 function Remedies({ remedy }: { remedy: Remedy }): JSX.Element {
-  const { navigation, preferences, profiles } = useServices();
-  const { conversation, task } = useChat();
+  const { navigation, profiles } = useServices();
+  const { conversation } = useChat();
   const trans = useTrans();
-  const { modeProfiles } = preferences.value;
+  const profile = useTaskProfile();
   const resume = (): void => void conversation.resume();
   const switchToXml = (): Promise<void> =>
     reporting(trans.__('The protocol could not be changed'), async () => {
-      const profile = profiles.find(modeProfiles[task.log.state.mode]);
       if (profile) {
         await profiles.save({ ...draftOf(profile), protocol: 'xml' });
       }

@@ -11,8 +11,9 @@ import { Translation } from '../../base/translation';
 import { Thumbnail } from '../chat/thumbnail';
 import { Icon, IconButton } from '../controls/buttons';
 import { shortCount } from '../format';
-import { useChat, useServices } from '../services';
+import { useServices } from '../services';
 import { useTrans } from '../translation';
+import { useTaskProfile } from '../use-task-profile';
 import { iconOf } from './icons';
 
 const TOOLTIP_LENGTH = 400;
@@ -119,9 +120,8 @@ function Name({ kind, label, text = '', image }: Attachment): JSX.Element {
 
 /** The limits of the model that will get the message, once they are known. */
 function useLimits(): Limits | undefined {
-  const { preferences, profiles } = useServices();
-  const { mode } = useChat().conversation.root.active.log.state;
-  const profile = profiles.find(preferences.value.modeProfiles[mode]);
+  const { profiles } = useServices();
+  const profile = useTaskProfile();
   const [limits, setLimits] = useState<Limits>();
   useEffect(() => {
     let wanted = true;

@@ -4,6 +4,7 @@ import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
+import { useTaskProfile } from '../use-task-profile';
 
 export function ModePicker(): JSX.Element {
   const { projects } = useServices();
@@ -21,22 +22,26 @@ export function ModePicker(): JSX.Element {
   );
 }
 
-/** Each mode remembers its own model. */
+/** Sets the task's model, and the one that later tasks start with in this mode. */
 export function ModelPicker(): JSX.Element {
   const { preferences, profiles } = useServices();
-  const { log } = useChat().conversation.root.active;
-  useObservable(log);
-  const { mode } = log.state;
+  const { active } = useChat().conversation.root;
+  const profile = useTaskProfile();
   const trans = useTrans();
-  const { modeProfiles } = preferences.value;
-  const choose = (id: string): Promise<void> =>
-    reporting(trans.__('The setting could not be saved'), () =>
-      preferences.set('modeProfiles', { ...modeProfiles, [mode]: id })
+  const choose = (id: string): Promise<void> => {
+    const { modeProfiles } = preferences.value;
+    active.pickProfile(id);
+    return reporting(trans.__('The setting could not be saved'), () =>
+      preferences.set('modeProfiles', {
+        ...modeProfiles,
+        [active.log.state.mode]: id
+      })
     );
+  };
   return (
     <Picker
       label={trans.__('Model')}
-      value={profiles.find(modeProfiles[mode])?.id ?? ''}
+      value={profile?.id ?? trans.__('Pick a model')}
       options={profiles.all.map(({ id, name, model, baseUrl }) => ({
         value: id,
         name,

@@ -1,10 +1,12 @@
 import React, { ReactElement, useState } from 'react';
 import { Profiles, StoredProfile } from '../../server/profiles';
 import { messageOf } from '../../base/errors';
+import { LinkButton } from '../controls/buttons';
 import { Locked } from '../policy/locked';
 import { useTrans } from '../translation';
 import { Action, Notice } from './controls';
 import { hostOf } from './draft';
+import { useModeChoices } from './use-mode-choices';
 import { useWork } from './use-work';
 
 interface Props {
@@ -52,17 +54,26 @@ function CardActions({ profiles, profile, onEdit }: Props): ReactElement {
   const trans = useTrans();
   const [confirming, setConfirming] = useState(false);
   const work = useWork();
+  const { modes, forget, makeDefault } = useModeChoices(id);
   const current = profiles.find();
   const mayBeDefault =
     onEdit && current?.id !== id && !current?.fromEnvironment;
   return (
     <>
+      {modes.length > 0 && (
+        <p className="jp-sidecell-models-hint">
+          {trans.__('Picked for %1.', modes.join(', '))}{' '}
+          <LinkButton type="button" onClick={() => work.run(forget)}>
+            {trans.__('Forget this')}
+          </LinkButton>
+        </p>
+      )}
       <div className="jp-sidecell-models-actions">
         {onEdit && !provided && (
           <Action onClick={onEdit}>{trans.__('Edit')}</Action>
         )}
         {mayBeDefault && (
-          <Action onClick={() => work.run(() => profiles.setDefault(id))}>
+          <Action onClick={() => work.run(makeDefault)}>
             {trans.__('Make default')}
           </Action>
         )}
