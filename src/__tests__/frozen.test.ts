@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import schema from '../../schema/plugin.json';
 import { Drafts } from '../composer/drafts/drafts';
-import { Stash } from '../composer/drafts/stash';
+import { Stash } from '../base/stash';
 import {
   consenting,
   ranCell,

@@ -2,6 +2,7 @@ import { countTokens } from '../base/budget';
 import { CellType } from '../notebook/cell';
 import { newId } from '../notebook/cell-ids';
 import { CellChange } from '../notebook/change';
+import { withUnixLineEnds } from '../workspace/files';
 import { checkCanRun, runCell } from './run';
 import { Target } from './target';
 import { Proposal, ToolContext } from './tool';
@@ -15,9 +16,10 @@ interface Insertion {
 export function insertion(
   target: Target,
   cellType: CellType,
-  source: string,
+  text: string,
   after?: string
 ): Insertion {
+  const source = withUnixLineEnds(text);
   const notebook = target.path;
   const last = target.notebook.cells().at(-1);
   const place = after ? target.place(after) : (last?.id ?? null);

@@ -8,7 +8,7 @@ import {
 import { english } from '../../base/__tests__/translation';
 import { Drafts } from '../drafts/drafts';
 import { effectOf, slashesOf } from '../drafts/slash';
-import { Stash } from '../drafts/stash';
+import { Stash } from '../../base/stash';
 import { completed, triggerAt } from '../drafts/trigger';
 import { MENTION_SOURCES } from '../mentions';
 import { matching } from '../mentions/matching';

@@ -7,7 +7,7 @@ import { IMAGES_PER_RESULT } from '../../describe/output-text';
 import { Translation } from '../../base/translation';
 import { Workspace } from '../../workspace/workspace';
 import { MentionSource } from '../mentions/mention';
-import { Stash } from './stash';
+import { Stash } from '../../base/stash';
 
 const MOST_CHIPS = 30;
 

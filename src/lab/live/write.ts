@@ -36,7 +36,7 @@ export function writeChange(
         })
       );
     case 'edit':
-      return setSource(model.getCell(indexOf(model, id)), change.after);
+      return editSource(view, model, indexOf(model, id), change.after);
     case 'move':
       return move(view, model, indexOf(model, id), below(change.after));
     case 'delete': {
@@ -95,6 +95,24 @@ function asUndoStep({ undoManager }: Undoable, edit: () => unknown): void {
   undoManager?.stopCapturing();
 }
 
+/**
+ * An editor counts CRLF as one character and the model as two, so an edit would land at different
+ * places in them. Only a new cell gets a new editor.
+ */
+function editSource(
+  view: Notebook,
+  model: YNotebook,
+  index: number,
+  source: string
+): void {
+  const cell = model.getCell(index);
+  if (cell.source !== source && (cell.source + source).includes('\r')) {
+    recreate(view, model, { from: index, to: index, source });
+  } else {
+    setSource(cell, source);
+  }
+}
+
 /** Replaces only what differs, so that a cursor elsewhere in the cell stays where it is. */
 function setSource(cell: YNotebook['cells'][number], source: string): void {
   const [before, after] = [[...cell.source], [...source]];
@@ -118,7 +136,6 @@ function setSource(cell: YNotebook['cells'][number], source: string): void {
   );
 }
 
-/** In two transactions: within one, as in `moveCell`, the view loses track of its active cell. */
 function move(
   view: Notebook,
   model: YNotebook,
@@ -126,16 +143,27 @@ function move(
   gap: number
 ): void {
   const to = gap > from ? gap - 1 : gap;
+  if (to !== from) {
+    recreate(view, model, { from, to, source: model.getCell(from).source });
+  }
+}
+
+/** In two transactions: within one, as in `moveCell`, the view loses track of its active cell. */
+function recreate(
+  view: Notebook,
+  model: YNotebook,
+  { from, to, source }: { from: number; to: number; source: string }
+): void {
   const [cell, old] = [model.getCell(from), view.widgets[from]];
-  if (to === from || !old) {
+  if (!old) {
     return;
   }
   if (cell.cell_type === 'code' && cell.executionState === 'running') {
     throw new Refusal(
-      'That cell is running, and would lose its output. Move it when it has finished.'
+      'That cell is running, and would lose its output. Try again when it has finished.'
     );
   }
-  const copy = cell.toJSON();
+  const copy = { ...cell.toJSON(), source };
   const rendered = old instanceof MarkdownCell && old.rendered;
   const selected = view.isSelected(old);
   asUndoStep(model, () =>

@@ -7,7 +7,7 @@ import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import { ITranslator, TranslationBundle } from '@jupyterlab/translation';
 import { Agent } from '../../agent/agent';
 import { Drafts } from '../../composer/drafts/drafts';
-import { Stash } from '../../composer/drafts/stash';
+import { Stash } from '../../base/stash';
 import { Host } from '../../agent/host';
 import { Settings } from '../../agent/settings';
 import { Companion } from '../../server/companion';

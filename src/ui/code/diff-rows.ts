@@ -12,7 +12,7 @@ export type DiffRow =
   | { kind: 'gap'; count: number };
 
 function linesOf(text: string): string[] {
-  return text ? text.split('\n') : [];
+  return text ? text.split(/\r?\n/) : [];
 }
 
 /** `context` is the number of unchanged lines that stay visible on each side of a change. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../../base/json';
+import { parseJson } from './json';
 
 const VERSION = 1;
 
