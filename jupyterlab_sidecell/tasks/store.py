@@ -30,7 +30,7 @@ class TaskStore:
 
     def summaries(self) -> list[dict[str, object]]:
         logs = private_folder("tasks", self._name).glob(f"*/{LOG}")
-        return [{"id": log.parent.name, "summary": _summary_of(log)} for log in logs]
+        return [{"id": log.parent.name, **_summary_of(log)} for log in logs]
 
     def read(self, task: str) -> list[str]:
         """The complete lines. A line that a crash cut off has no line end, and is left out."""
@@ -115,9 +115,12 @@ def _keep_summary(log: Path, size: int, summary: object) -> None:
         pass
 
 
-def _summary_of(log: Path) -> object:
+def _summary_of(log: Path) -> dict[str, object]:
+    """An outdated summary still tells the page what a damaged line of the log has lost."""
     try:
         stored = json.loads(log.with_name(SUMMARY).read_bytes())
-        return stored["summary"] if stored["size"] == log.stat().st_size else None
+        if stored["size"] == log.stat().st_size:
+            return {"summary": stored["summary"]}
+        return {"summary": None, "outdated": stored["summary"]}
     except (OSError, ValueError, LookupError, TypeError):
-        return None
+        return {"summary": None}

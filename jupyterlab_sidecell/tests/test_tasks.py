@@ -48,7 +48,7 @@ async def test_a_torn_last_line_loses_only_that_line(call, append):
     await append(0, "one", summary={})
     with log_file().open("ab") as file:
         file.write(b'{"type": "to\xe6')
-    assert await call("GET", "tasks") == (200, [{"id": "a1", "summary": None}])
+    assert await call("GET", "tasks") == (200, [{"id": "a1", "summary": None, "outdated": {}}])
     assert await call("GET", "tasks", "a1") == (200, ["one"])
     await append(1, "two")
     assert log_file().read_bytes() == b"one\ntwo\n"

@@ -5,6 +5,7 @@ import { messageOf } from '../base/errors';
 import { Observable } from '../base/observable';
 import { afterRename, Rename } from '../workspace/rename';
 import { Conversation } from './conversation';
+import { rememberCurrent, rememberedTask } from './current-task';
 import { Host } from './host';
 import { isOrphan } from './orphan';
 import { Task } from './task';
@@ -27,7 +28,7 @@ export class Agent extends Observable {
     return [...this.open];
   }
 
-  /** A notebook's current conversation: its latest in the store, or else a new one. */
+  /** A notebook's current conversation: the one that this tab had, its latest in the store, or else a new one. */
   conversationOf(notebook: string): Promise<Conversation> {
     const known = (this.current.get(notebook) ?? this.latest(notebook)).then(
       async last =>
@@ -58,9 +59,27 @@ export class Agent extends Observable {
     }
   }
 
-  /** Shows a stored task, and makes it the current one of its notebook. */
-  async showTask(id: string): Promise<Conversation> {
+  /** Shows a stored task, and makes it the current one of its notebook, unless the user lets another run on. */
+  async showTask(id: string): Promise<Conversation | undefined> {
+    const contested = this.conversations.some(({ working }) => working);
+    if (
+      contested &&
+      !(await this.mayReplace((await this.logOf(id)).state.notebook, id))
+    ) {
+      return undefined;
+    }
     return this.makeCurrent(await this.load(id));
+  }
+
+  /** Whether a task may become a notebook's current one. The user is asked if that would interrupt code. */
+  async mayReplace(notebook: string, id?: string): Promise<boolean> {
+    const rival = this.conversations.find(
+      ({ root, working }) =>
+        working && root.id !== id && root.log.state.notebook === notebook
+    );
+    return (
+      !rival || (this.host.confirmStop?.(rival.root.log.state.title) ?? true)
+    );
   }
 
   newTask(notebook: string): Conversation {
@@ -172,15 +191,21 @@ export class Agent extends Observable {
       )
       .forEach(other => void other.stop());
     this.current.set(notebook, Promise.resolve(conversation));
+    rememberCurrent(this.host, conversation.root.log);
     return this.show(conversation);
   }
 
   private async latest(notebook: string): Promise<Conversation> {
+    const remembered = rememberedTask(this.host, notebook);
     const latest = (await this.history()).find(
-      task => task.notebook === notebook
+      task =>
+        task.notebook === notebook && task.id === (remembered?.id ?? task.id)
     );
     if (!latest) {
-      return this.fresh(notebook);
+      const { id, choices } = remembered ?? {};
+      const task = Task.create(this.host, notebook, choices && id);
+      choices?.forEach(choice => task.log.add(choice));
+      return this.hold(task);
     }
     return this.load(latest.id).catch((error: unknown) =>
       Object.assign(this.fresh(notebook), {
@@ -203,6 +228,7 @@ export class Agent extends Observable {
         const conversation = this.hold(task);
         // A notebook that cannot be opened is reported when a turn needs it.
         await this.host.open(task.workspace.path).catch(() => undefined);
+        conversation.reportDamage();
         await conversation.recover();
         await conversation.findLostChanges();
         return conversation;
@@ -215,9 +241,21 @@ export class Agent extends Observable {
   private hold(task: Task): Conversation {
     const conversation = new Conversation(task, this.host);
     conversation.subscribe(() => this.notify());
+    task.log.subscribe(() => void this.rememberIfCurrent(conversation));
+    conversation.inbox.subscribe(
+      () => void this.rememberIfCurrent(conversation)
+    );
     this.open.add(conversation);
     this.loaded.set(task.id, Promise.resolve(conversation));
     return conversation;
+  }
+
+  private async rememberIfCurrent(conversation: Conversation): Promise<void> {
+    const { log } = conversation.root;
+    const current = this.current.get(log.state.notebook);
+    if ((await current?.catch(() => undefined)) === conversation) {
+      rememberCurrent(this.host, log);
+    }
   }
 
   private async logOf(id: string): Promise<TaskLog> {
@@ -230,7 +268,7 @@ export class Agent extends Observable {
     return log;
   }
 
-  /** A log that cannot be read is left out, and untouched. */
+  /** A log from a newer version is left out, and untouched. */
   private async summaries(): Promise<TaskSummary[]> {
     const listed = await this.host.store.list();
     const summaries = await Promise.all(

@@ -20,7 +20,7 @@ import { SETTLE_MS } from '../undo/variables';
 
 /** A top-level task as the user drives it: one turn at a time, through all its subtasks. */
 export class Conversation extends Observable {
-  readonly inbox = new Inbox();
+  readonly inbox: Inbox;
   readonly undo: Undo;
   /** A fault that the log cannot hold, such as a full disk. The next action clears it. */
   fault: string | undefined;
@@ -35,6 +35,7 @@ export class Conversation extends Observable {
     private readonly host: Host
   ) {
     super();
+    this.inbox = new Inbox(host.stash?.below(root.id));
     this.undo = new Undo(root, host, work => this.pause(work));
     root.subscribe(() => this.notify());
     this.inbox.subscribe(() => this.notify());
@@ -42,6 +43,14 @@ export class Conversation extends Observable {
 
   get running(): boolean {
     return this.turn !== undefined;
+  }
+
+  /** Whether Stop would cut short a cell, a command or another call that has begun. */
+  get working(): boolean {
+    const [open] = this.root.active.log.state.openCalls;
+    return (
+      this.unfinished.size > 0 || (this.running && open?.stage === 'started')
+    );
   }
 
   /** What "Allow for this task" has allowed. */
@@ -125,6 +134,25 @@ export class Conversation extends Observable {
           ? this.runToEnd(turn)
           : { status: 'done', text: '' };
       }));
+  }
+
+  /** Says what a stored task has lost, since that may be far up in its chat. */
+  reportDamage(): void {
+    const [first, ...others] = this.root.tree
+      .flatMap(task => task.log.everything)
+      .filter(entry => entry.type === 'damaged');
+    const { trans } = this.host;
+    const more = trans._n(
+      '%1 more line is damaged.',
+      '%1 more lines are damaged.',
+      others.length
+    );
+    const rest = trans.__(
+      'The rest is here. What you had allowed for this task before that line is asked again.'
+    );
+    this.fault =
+      first &&
+      [first.text, others.length > 0 && more, rest].filter(Boolean).join(' ');
   }
 
   /** Settles a turn that its page left unfinished. What waited for the user is asked again. */

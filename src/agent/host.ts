@@ -4,6 +4,7 @@ import { Project } from '../modes/project';
 import { AddedSection } from '../prompt/context';
 import { TaskStore } from '../task/store';
 import { Tool } from '../tools/tool';
+import { Stash } from '../base/stash';
 import { Translation } from '../base/translation';
 import { Workspace } from '../workspace/workspace';
 import { Policy } from './policy';
@@ -27,6 +28,8 @@ export interface ServerOffer {
 /** All that the agent needs from the application around it. */
 export interface Host {
   readonly store: TaskStore;
+  /** What outlasts a reload of this page. A host that is never reloaded has none. */
+  readonly stash?: Stash;
   readonly tools: readonly Tool[];
   readonly sections?: readonly AddedSection[];
   readonly trans: Translation;
@@ -48,6 +51,8 @@ export interface Host {
   ): Promise<(options: OfferOptions) => ServerOffer>;
   /** Masks the keys that the server knows. */
   redact(text: string): Promise<string>;
+  /** Asks whether to stop a task whose code is running, so that another can take its notebook. */
+  confirmStop?(title: string): Promise<boolean>;
   /** Writes a line to the log console. */
   record(line: string): void;
 }

@@ -44,8 +44,8 @@ export class Task extends Observable {
   }
 
   /** A top-level task. Nothing of it is stored before its first message. */
-  static create(host: Host, notebook: string): Task {
-    const log = new TaskLog(newId(ID_LENGTH), host.store, host.trans);
+  static create(host: Host, notebook: string, id = newId(ID_LENGTH)): Task {
+    const log = new TaskLog(id, host.store, host.trans);
     log.add({
       type: 'started',
       version: LOG_VERSION,

@@ -33,6 +33,8 @@ export interface Kernel {
   readonly status: KernelStatus;
   /** Goes up whenever any code may have run, so that an unchanged kernel is not inspected again. */
   readonly activity: number;
+  /** Whether all code that the process has run is known to have come from the agent. */
+  readonly ranOnlyAgentCode: boolean;
   /** Resolves when the kernel is no longer starting or busy. */
   settled(signal: AbortSignal): Promise<void>;
   /**

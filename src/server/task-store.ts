@@ -1,11 +1,17 @@
 import { z } from 'zod';
-import { LogConflict, TaskStore } from '../task/store';
+import { LogConflict, MissingBlob, TaskStore } from '../task/store';
 import { TaskSummary } from '../task/summary';
 import { messageOf } from '../base/errors';
 import { Translation } from '../base/translation';
 import { Companion, CompanionError } from './companion';
 
-const listing = z.array(z.object({ id: z.string(), summary: z.unknown() }));
+const listing = z.array(
+  z.object({
+    id: z.string(),
+    summary: z.unknown(),
+    outdated: z.unknown().optional()
+  })
+);
 
 /** Task logs in the companion. */
 export class ServerTaskStore implements TaskStore {
@@ -58,11 +64,15 @@ export class ServerTaskStore implements TaskStore {
     });
   }
 
-  getBlob(id: string, hash: string): Promise<string> {
-    return this.companion.json(
-      z.string(),
-      `tasks/${id}/blobs/${encodeURIComponent(hash)}`
-    );
+  async getBlob(id: string, hash: string): Promise<string> {
+    try {
+      const path = `tasks/${id}/blobs/${encodeURIComponent(hash)}`;
+      return await this.companion.json(z.string(), path);
+    } catch (error) {
+      throw error instanceof CompanionError && error.status === 404
+        ? new MissingBlob(error.message)
+        : error;
+    }
   }
 
   /** The browser drops a page's locks with the page. Other browsers are held off by `append`'s position. */

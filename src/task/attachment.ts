@@ -39,6 +39,19 @@ export interface UserMessage {
   mode?: z.infer<typeof turnMode>;
 }
 
+/** An attachment that has not been sent, as a browser tab keeps it. */
+export const unsentAttachment = z.object({
+  kind: z.string(),
+  label: z.string(),
+  text: z.string().optional(),
+  image: z
+    .union([
+      z.object({ mimeType: z.string(), base64: z.string() }),
+      storedImage
+    ])
+    .optional()
+});
+
 export const storedAttachment = z.object({
   kind: z.string(),
   label: z.string(),

@@ -115,6 +115,15 @@ const turnEnd = z.object({
 });
 export type TurnEnd = z.infer<typeof turnEnd>;
 
+/** The facts about a task that its summary repeats. */
+export const standing = z.object({
+  notebook: z.string(),
+  mode: z.string(),
+  title: z.string(),
+  parent: z.string().optional()
+});
+export type Standing = z.infer<typeof standing>;
+
 const entryOf = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape
@@ -224,6 +233,12 @@ export const fact = z.discriminatedUnion('type', [
     text: z.string(),
     /** The figures of the answer above that no output, file or message shows. */
     uncomputed: z.array(z.string()).optional()
+  }),
+  /** Stands for a line that cannot be read, so that the others keep their positions. */
+  entryOf('damaged', {
+    text: z.string(),
+    /** What is known from elsewhere of the facts that the line may have held. */
+    known: standing.partial()
   }),
   entryOf('turn-ended', turnEnd.shape),
   entryOf('closed', { status: z.enum(['completed', 'abandoned']) })

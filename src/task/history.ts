@@ -57,7 +57,10 @@ class History {
       this.answer(pruned ? prune(entry) : entry);
     } else if (entry.type === 'turn-ended' && entry.partial?.trim()) {
       this.cutOff(entry.partial);
-    } else if (entry.type === 'todos' || this.messages.length > 0) {
+    } else if (
+      ['todos', 'damaged'].includes(entry.type) ||
+      this.messages.length > 0
+    ) {
       this.updates.push(updateIn(entry));
     }
   }
@@ -97,9 +100,11 @@ class History {
   }
 
   private answer({ callId, text, images = [] }: Result): void {
-    const call = this.unanswered.find(({ id }) => id === callId);
+    const position = this.unanswered.findIndex(({ id }) => id === callId);
+    const call = this.unanswered[position];
     if (call) {
-      this.unanswered = this.unanswered.filter(other => other !== call);
+      this.closeCalls(this.unanswered.slice(0, position));
+      this.unanswered = this.unanswered.slice(1);
       this.messages.push({
         role: 'tool',
         callId,
@@ -110,10 +115,13 @@ class History {
     }
   }
 
-  /** Only a preview meets an open call, but providers reject one, so none is ever left. */
-  private closeCalls(): void {
-    for (const { id } of this.unanswered) {
-      this.answer({ callId: id, text: 'This call has no result yet.' });
+  /** Only a preview or a damaged log has a call without a result, but providers reject one. */
+  private closeCalls(calls = this.unanswered): void {
+    for (const { id } of calls) {
+      this.answer({
+        callId: id,
+        text: 'The result of this call is not known.'
+      });
     }
   }
 
@@ -158,6 +166,8 @@ function updateIn(entry: TaskEntry): string {
       return `[The notebook has been renamed to ${entry.notebook}.]`;
     case 'mode':
       return `[The mode is now ${entry.mode}.]`;
+    case 'damaged':
+      return '[A part of the record of this conversation is lost here.]';
     case 'code-ended':
       return `[The call that the user stopped: ${entry.text}]`;
     case 'reverted':

@@ -1,4 +1,5 @@
 import { TaskEntry } from './entry';
+import { MissingBlob } from './store';
 
 /** Characters from which a file's text is stored beside the log, and so only once. */
 const LARGE = 16_384;
@@ -25,14 +26,21 @@ export async function lineOf(
   return JSON.stringify(line, hashes.size > 0 ? refer : undefined);
 }
 
-/** A line with its large texts in place again. */
+/** A line with its large texts in place again. Without one of them it stays as it is, and so is damaged. */
 export async function wholeLine(
   line: string,
   getBlob: (hash: string) => Promise<string>
 ): Promise<string> {
   const texts = new Map<string, string>();
   for (const [reference, hash = ''] of line.matchAll(REFERENCE)) {
-    texts.set(reference, JSON.stringify(await getBlob(hash)));
+    try {
+      texts.set(reference, JSON.stringify(await getBlob(hash)));
+    } catch (error) {
+      if (error instanceof MissingBlob) {
+        return line;
+      }
+      throw error;
+    }
   }
   return line.replace(REFERENCE, reference => texts.get(reference) ?? '');
 }

@@ -1,8 +1,8 @@
 import { Observable } from '../base/observable';
 import { Translation } from '../base/translation';
-import { Fact, TaskEntry } from './entry';
+import { Fact, standing, TaskEntry } from './entry';
 import { lineOf, wholeLine } from './large-texts';
-import { parseLog } from './parse-log';
+import { parseLog, withStanding } from './parse-log';
 import { Row, Rows } from './rows';
 import { Seen } from './seen';
 import { FIRST_STATE, stateAfter, TaskState } from './state';
@@ -18,7 +18,8 @@ const LASTING = new Set([
   'mode',
   'profile',
   'revoked',
-  'reverted'
+  'reverted',
+  'damaged'
 ]);
 
 /** What the user chooses between turns. It stands even if another page has added to the log meanwhile. */
@@ -104,16 +105,12 @@ export class TaskLog extends Observable {
 
   /** Whether there has been a message. Until then nothing is stored. */
   get begun(): boolean {
-    return this.all.some(entry => entry.type === 'user');
+    return this.all.some(({ type }) => type === 'user' || type === 'damaged');
   }
 
   /** Replaces what this page knows by what is stored. */
   async load(): Promise<void> {
-    const lines: string[] = [];
-    for (const line of await this.store.read(this.id)) {
-      lines.push(await wholeLine(line, hash => this.getBlob(hash)));
-    }
-    const entries = parseLog(lines, this.trans);
+    const entries = await this.read();
     const choices = this.all
       .slice(this.stored)
       .filter(({ type }) => CHOICES.has(type));
@@ -162,6 +159,20 @@ export class TaskLog extends Observable {
       this.blobs.get(hash) ?? (await this.store.getBlob(this.id, hash));
     this.blobs.set(hash, text);
     return text;
+  }
+
+  private async read(): Promise<TaskEntry[]> {
+    const lines: string[] = [];
+    for (const line of await this.store.read(this.id)) {
+      lines.push(await wholeLine(line, hash => this.getBlob(hash)));
+    }
+    const entries = parseLog(lines, this.trans);
+    if (!entries.some(({ type }) => type === 'damaged')) {
+      return entries;
+    }
+    const listed = (await this.store.list()).find(({ id }) => id === this.id);
+    const summary = standing.safeParse(listed?.summary ?? listed?.outdated);
+    return withStanding(entries, summary.data);
   }
 
   private take(entry: TaskEntry): void {

@@ -9,9 +9,10 @@ import { Seen } from './seen';
  * A cell that the user is known to have changed since the agent did is left alone.
  */
 export function lostChanges(
-  entries: readonly TaskEntry[],
+  logged: readonly TaskEntry[],
   cells: readonly Cell[]
 ): CellChange[] {
+  const entries = withLastCallApplied(logged);
   const seen = new Seen(entries);
   const byCell = new Map<string, CellChange[]>();
   for (const change of appliedChanges(entries)) {
@@ -37,6 +38,43 @@ export function lostChanges(
   return [...lost, ...deletions];
 }
 
+/** A call writes its changes before it runs anything, so one that was cut off counts as having made them. */
+function withLastCallApplied(
+  entries: readonly TaskEntry[]
+): readonly TaskEntry[] {
+  const position = entries.findLastIndex(({ type }) =>
+    ['tool-started', 'observed', 'reverted'].includes(type)
+  );
+  const start = entries[position];
+  const end = entries
+    .slice(position)
+    .find(entry => entry.type === 'tool-ended');
+  if (start?.type !== 'tool-started' || (end && end.status !== 'unknown')) {
+    return entries;
+  }
+  const marks = start.changes.flatMap(change =>
+    change.kind === 'insert' || change.kind === 'edit'
+      ? {
+          notebook: change.notebook,
+          id: change.cellId,
+          source: fingerprint(change.after),
+          run: ''
+        }
+      : []
+  );
+  return [
+    ...entries.slice(0, position + 1),
+    {
+      ...start,
+      type: 'tool-ended',
+      status: 'ok',
+      text: '',
+      applied: true,
+      marks
+    }
+  ];
+}
+
 function appliedChanges(entries: readonly TaskEntry[]): CellChange[] {
   const applied: Change[] = [];
   let pending: Change[] = [];
@@ -47,6 +85,7 @@ function appliedChanges(entries: readonly TaskEntry[]): CellChange[] {
       pending = entry.changes;
     } else if (entry.type === 'tool-ended' && entry.applied) {
       applied.push(...pending);
+      pending = [];
     }
   }
   return applied.filter(isCellChange).filter(change => !change.notebook);

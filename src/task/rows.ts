@@ -16,7 +16,14 @@ export interface CallRow {
 }
 
 type ShownEntry = EntryOf<
-  'user' | 'reply' | 'mode' | 'condensed' | 'notice' | 'reverted' | 'turn-ended'
+  | 'user'
+  | 'reply'
+  | 'mode'
+  | 'condensed'
+  | 'notice'
+  | 'damaged'
+  | 'reverted'
+  | 'turn-ended'
 >;
 
 /** One row of the chat. Entries keep their identity, so that views can skip what is unchanged. */
@@ -37,15 +44,24 @@ export class Rows {
     }
     if (entry.type === 'reply') {
       for (const call of entry.calls) {
-        const row: CallRow = { type: 'call', call };
-        calls.set(call.id, row);
-        all.push(row);
+        this.addCall(call);
       }
     } else if (entry.type === 'code-ended') {
       this.endCode(entry);
     } else if ('callId' in entry) {
-      Object.assign(calls.get(entry.callId) ?? {}, progressOfCall(entry));
+      // The reply that made the call may be lost to damage, but its step can still be undone.
+      const row =
+        calls.get(entry.callId) ??
+        this.addCall({ id: entry.callId, name: '', arguments: '{}' });
+      Object.assign(row, progressOfCall(entry));
     }
+  }
+
+  private addCall(call: ToolCall): CallRow {
+    const row: CallRow = { type: 'call', call };
+    this.calls.set(call.id, row);
+    this.all.push(row);
+    return row;
   }
 
   /** A later reply may have used the call's id again. */
@@ -71,7 +87,9 @@ function isShown(entry: TaskEntry, first: boolean): entry is ShownEntry {
     case 'turn-ended':
       return entry.status !== 'done';
     default:
-      return ['user', 'condensed', 'notice', 'reverted'].includes(entry.type);
+      return ['user', 'condensed', 'notice', 'damaged', 'reverted'].includes(
+        entry.type
+      );
   }
 }
 

@@ -12,6 +12,8 @@ export class Seen {
   kernel: Observation['kernel'] | undefined;
   stale = '';
   readonly variables = new Map<string, string>();
+  /** The variables that were there before the task did anything. */
+  firstVariables: string[] | undefined;
   /** Fingerprints of file contents, by path from the server root. */
   readonly files = new Map<string, string>();
   private readonly marks = new Map<string, CellMark>();
@@ -28,7 +30,10 @@ export class Seen {
       this.pending = entry.changes;
     } else if (entry.type === 'tool-ended') {
       this.finishCall(entry);
-    } else if (entry.type === 'condensed' && entry.method !== 'pruned') {
+    } else if (
+      entry.type === 'damaged' ||
+      (entry.type === 'condensed' && entry.method !== 'pruned')
+    ) {
       this.kernel = undefined;
     }
   }
@@ -41,6 +46,7 @@ export class Seen {
     if (observation.whole) {
       this.variables.clear();
     }
+    this.firstVariables ??= Object.keys(observation.variables);
     this.order = observation.order ?? this.order;
     this.activeCell = observation.activeCell ?? this.activeCell;
     this.kernel = observation.kernel;
@@ -59,6 +65,7 @@ export class Seen {
     if (end.applied) {
       this.pending.forEach(change => this.reorder(change));
     }
+    this.pending = [];
     end.marks?.forEach(mark => this.marks.set(keyOf(mark), mark));
     for (const [path, content] of Object.entries(end.files ?? {})) {
       this.files.set(path, content);

@@ -57,6 +57,8 @@ function settings(entry: TaskEntry, state: TaskState): Partial<TaskState> {
         mode: entry.mode,
         parent: entry.parent
       };
+    case 'damaged':
+      return entry.known;
     case 'moved':
       return { notebook: entry.notebook };
     case 'user':
@@ -126,6 +128,13 @@ function progress(entry: TaskEntry, state: TaskState): Partial<TaskState> {
         completion: entry.completion ?? state.completion,
         openCalls: state.openCalls.filter(
           ({ call }) => call.id !== entry.callId
+        )
+      };
+    case 'damaged':
+      // The line may have started or ended any of them, so none may run now.
+      return {
+        openCalls: state.openCalls.map(open =>
+          open.child ? open : { ...open, stage: 'started' }
         )
       };
     case 'condensed':

@@ -3,10 +3,13 @@ import { TaskSummary } from './summary';
 /** Another page has added to the log since this one read it. */
 export class LogConflict extends Error {}
 
+/** A value that a log refers to is no longer beside it. */
+export class MissingBlob extends Error {}
+
 /** Where logs are kept. */
 export interface TaskStore {
-  /** Each task with its last summary, or with null where that has to be made again. */
-  list(): Promise<{ id: string; summary: unknown }[]>;
+  /** Each task with its last summary, or with null where that has to be made again and is `outdated`. */
+  list(): Promise<{ id: string; summary: unknown; outdated?: unknown }[]>;
   /** The whole lines of a log. None, if there is no such log. */
   read(id: string): Promise<string[]>;
   /** Throws a `LogConflict` unless the log has exactly `position` lines. */

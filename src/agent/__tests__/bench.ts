@@ -4,6 +4,7 @@ import { MemoryStore } from '../../task/__tests__/memory-store';
 import { TOOLS } from '../../tools';
 import { MemoryWorkspace } from '../../workspace/__tests__/memory';
 import { english } from '../../base/__tests__/translation';
+import { Stash } from '../../base/stash';
 import { Agent } from '../agent';
 import { NO_POLICY } from '../policy';
 import { ScriptedModel } from './scripted-model';
@@ -29,6 +30,7 @@ export function setUp({
   cells = [],
   workspace = new MemoryWorkspace(cells),
   store = new MemoryStore(),
+  tab = new Map(),
   settings: given = {},
   policy = {},
   profile: profileParts = {},
@@ -51,6 +53,14 @@ export function setUp({
   const records = [];
   const host = {
     store,
+    stash: new Stash(
+      () => ({
+        getItem: key => tab.get(key),
+        setItem: (key, value) => tab.set(key, value),
+        removeItem: key => tab.delete(key)
+      }),
+      '/'
+    ),
     tools: TOOLS,
     trans: english,
     profiles,
@@ -119,6 +129,7 @@ export function setUp({
       return setUp({
         workspace,
         store: store.cutAt(),
+        tab: new Map(tab),
         settings: given,
         contextWindow,
         ...parts

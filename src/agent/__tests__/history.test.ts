@@ -113,23 +113,15 @@ describe('after a reload', () => {
   });
 
   it.each([
-    [
-      'from a newer version',
-      line => line.replace(/"version":\d+/, '"version":99'),
-      /newer version/
-    ],
-    [
-      'that is damaged',
-      line => line.replace('"user"', '"user"?'),
-      /Line 2 .* is damaged/
-    ]
-  ])('a log %s is refused untouched', async (_, spoil, message) => {
+    line => line.replace(/"version":\d+/, '"version":99'),
+    line => line.replace('"type":"user"', '"type":"new-kind"')
+  ])('a log from a newer version is refused untouched', async spoil => {
     const before = await finished();
     const { id } = before.agent.shown.root;
     const { ask, model, store, agent } = await before.reload();
     const lines = store.logs.get(id).map(spoil);
     store.logs.set(id, lines);
-    await expect(agent.showTask(id)).rejects.toThrow(message);
+    await expect(agent.showTask(id)).rejects.toThrow(/newer version/);
     model.script('Hello.');
     await ask('Hi');
     expect(store.logs.get(id)).toEqual(lines);

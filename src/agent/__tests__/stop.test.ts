@@ -1,3 +1,4 @@
+import { MemoryWorkspace } from '../../workspace/__tests__/memory';
 import { NEVER, setUp } from './bench';
 import { all, call } from './scripted-model';
 
@@ -170,5 +171,107 @@ it.each(['stopped', 'cut off'])(
       { role: 'assistant', text: 'A: drop. B: fill' },
       { role: 'user', text: expect.stringMatching(/cut off[^]*Do option B$/) }
     ]);
+  }
+);
+
+describe('a reload', () => {
+  it('keeps queued messages, with what is attached', async () => {
+    const before = await waiting(run('a'));
+    await before.agent.shown.stop();
+    const attachments = [{ kind: 'cell', label: 'c1', text: 'attached' }];
+    before.agent.shown.inbox.add({ text: 'Then plot', attachments });
+    const after = await before.reload();
+    after.model.script('Plotted.');
+    await (await after.open()).resume();
+    expect(after.model.last()).toMatch(/attached[^]*Then plot/);
+    expect((await (await after.reload()).open()).inbox.waiting).toEqual([]);
+  });
+
+  it('keeps a new task, with its mode and without the grants of the last', async () => {
+    const before = setUp();
+    before.model.script('Hello.');
+    await before.ask('Hi');
+    before.agent.shown.root.log.add({ type: 'allowed', effects: ['execute'] });
+    await before.agent.shown.root.log.saved();
+    before.agent.newTask('a.ipynb').root.setMode('ask');
+    const { root, grants } = await (await before.reload()).open();
+    expect([root.log.begun, root.log.state.mode, grants]).toEqual([
+      false,
+      'ask',
+      []
+    ]);
+  });
+
+  it('keeps an older task that was opened', async () => {
+    const { agent, ask, model, reload } = setUp();
+    model.script('One.', 'Two.');
+    await ask('First');
+    const { id } = agent.shown.root;
+    await new Promise(resolve => setTimeout(resolve, 2));
+    await agent.newTask('a.ipynb').send('Second');
+    await agent.showTask(id);
+    expect((await (await reload()).open()).root.id).toBe(id);
+  });
+
+  it.each([RUNS[0], RUNS[3]])(
+    'offers %s that had just started',
+    async (_, step) => {
+      const before = setUp({ cells: ['a'] });
+      before.kernel.outputsOf = () => NEVER;
+      before.model.script(step);
+      void before.ask('Go');
+      await before.until(task => task.activity.progress.run);
+      const after = await before.reload({
+        workspace: new MemoryWorkspace(['a'])
+      });
+      await (await after.open()).reapplyLostChanges();
+      expect(after.notebook.sources()).toEqual(before.notebook.sources());
+      await before.agent.shown.stop();
+    }
+  );
+});
+
+it('another task takes over from running code only if the user agrees', async () => {
+  const { agent, ask, host, kernel, model, until } = setUp();
+  model.script('Hello.', run('train()'));
+  await ask('Old');
+  const { id } = agent.shown.root;
+  kernel.outputsOf = () => NEVER;
+  const turn = agent.newTask('a.ipynb').send('Train');
+  await until(task => task.activity.progress.run);
+  host.confirmStop = async () => false;
+  expect(await agent.mayReplace('a.ipynb')).toBe(false);
+  expect(await agent.mayReplace('other.ipynb')).toBe(true);
+  await agent.showTask(id);
+  expect([agent.shown.running, kernel.interrupts]).toEqual([true, 0]);
+  host.confirmStop = async () => true;
+  await agent.showTask(id);
+  expect(await turn).toMatchObject({ status: 'stopped' });
+});
+
+it.each([
+  ['an empty kernel', {}, {}, undefined],
+  ["the user's variables", {}, { variables: { df: '1' } }, /\(df\)/],
+  [
+    "the agent's own",
+    {},
+    { variables: { x: '1' }, ranOnlyAgentCode: true },
+    undefined
+  ],
+  ["an earlier task's", { x: '1' }, { ranOnlyAgentCode: true }, /\(x\)/],
+  ['a busy kernel', {}, { status: 'busy' }, /ends whatever/]
+])(
+  'a restart of %s has the right caution',
+  async (_, first, later, caution) => {
+    const { ask, kernel, model, question } = setUp({ cells: ['a'] });
+    kernel.variables = first;
+    model.script(() => {
+      Object.assign(kernel, later);
+      return call('run_notebook', { restart: true });
+    }, 'Done.');
+    let asked;
+    void question().then(it => (asked = it).answer({ choice: 'approve' }));
+    await ask('Go');
+    expect(asked?.caution).toEqual(caution && expect.stringMatching(caution));
   }
 );

@@ -20,6 +20,9 @@ export function grantsIn(
     } else if (entry.type === 'revoked') {
       const { effect, scope } = migrated(entry);
       grants = grants.filter(it => it.effect !== effect || it.scope !== scope);
+    } else if (entry.type === 'damaged') {
+      // The line may have revoked any of them.
+      grants = [];
     }
   }
   return grants.filter(({ effect }) => !lockedEffects(policy).includes(effect));

@@ -1,5 +1,9 @@
 import { z } from 'zod';
-import { Attachment, UserMessage } from '../../task/attachment';
+import {
+  Attachment,
+  unsentAttachment,
+  UserMessage
+} from '../../task/attachment';
 import { newId } from '../../notebook/cell-ids';
 import { messageOf } from '../../base/errors';
 import { Observable } from '../../base/observable';
@@ -14,17 +18,10 @@ const MOST_CHIPS = 30;
 const origin = z.object({ source: z.string(), key: z.string() });
 export type Origin = z.infer<typeof origin>;
 
-const attachment = z.object({
-  kind: z.string(),
-  label: z.string(),
-  text: z.string().optional(),
-  image: z.object({ mimeType: z.string(), base64: z.string() }).optional()
-});
-
 const storedChip = z.object({
   id: z.string(),
   origin: origin.optional(),
-  attachments: z.array(attachment)
+  attachments: z.array(unsentAttachment)
 });
 
 /** One thing that the user has attached. With an `origin` it is read again when the message is sent. */

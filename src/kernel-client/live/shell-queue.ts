@@ -21,6 +21,10 @@ export class ShellQueue {
   current: string | undefined;
   /** How many requests have raised an error, whoever sent them. */
   failures = 0;
+  /** Whether all code so far was the agent's. Undefined until any has been seen. */
+  onlyAgentCode: boolean | undefined;
+  /** The requests that the agent's runs have made. */
+  readonly ofAgent = new Set<string>();
   /** This page's unfinished requests, in order. */
   private requests: { id: string; helper: boolean; code: boolean }[] = [];
 
@@ -69,6 +73,11 @@ export class ShellQueue {
         this.finish(id);
       } else if (message.header.msg_type === 'error') {
         this.failures++;
+      } else if (KernelMessage.isExecuteInputMsg(message)) {
+        // A higher count at first means that code had run before this page was watching.
+        this.onlyAgentCode ??= message.content.execution_count === 1;
+        this.onlyAgentCode &&=
+          this.ofAgent.has(id) || this.helpers.includes(id);
       }
     }
   }

@@ -72,6 +72,10 @@ export class LiveKernel implements Kernel {
     return this.watch.activity;
   }
 
+  get ranOnlyAgentCode(): boolean {
+    return this.watch.queue.onlyAgentCode === true;
+  }
+
   get passwords(): Passwords {
     return this.watch.passwords;
   }
@@ -147,7 +151,14 @@ export class LiveKernel implements Kernel {
     if (this.status !== 'starting') {
       this.checkInput(this.connect({ evenIfBusy: true }));
     }
-    return new LiveRun(this.watch, { ...job, ready: this.started() });
+    const isOwn: Job['isOwn'] = request => {
+      const own = job.isOwn(request);
+      if (own) {
+        this.watch.queue.ofAgent.add(request.header.msg_id);
+      }
+      return own;
+    };
+    return new LiveRun(this.watch, { ...job, isOwn, ready: this.started() });
   }
 
   async restart(): Promise<void> {

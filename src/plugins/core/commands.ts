@@ -49,7 +49,7 @@ export function addCommands({
     label: trans.__('New Sidecell Task'),
     describedBy: NO_ARGUMENTS,
     async execute() {
-      (await actions()).newTask(await load());
+      await (await actions()).newTask(await load());
       shell.activateById(frame.id);
     }
   });

@@ -24,6 +24,7 @@ import { Profiles } from '../../server/profiles';
 import { Projects } from '../../lab/projects';
 import { ServerPolicy } from '../../server/policy';
 import { ServerTaskStore } from '../../server/task-store';
+import { askToStop } from '../../ui/project/dialogs';
 import { Rename } from '../../workspace/rename';
 import { Workspace } from '../../workspace/workspace';
 import { Additions } from './additions';
@@ -81,14 +82,17 @@ export async function createServices(
   });
   const workspace = (path: string): Workspace =>
     workspaceOf(path, application, companion, settings);
+  const stash = new Stash(() => sessionStorage, companion.settings.baseUrl);
   const drafts = new Drafts({
     workspace,
     trans,
     sources: () => additions.mentionSources,
-    stash: new Stash(() => sessionStorage, companion.settings.baseUrl)
+    stash
   });
   const host: Host = {
     store: new ServerTaskStore(companion, trans),
+    stash,
+    confirmStop: async title => (await askToStop(title, trans)) === 'stop',
     get tools() {
       return additions.tools;
     },

@@ -46,8 +46,11 @@ export async function ask(services: Services, args: unknown): Promise<Answer> {
   return { taskId: conversation.root.id, status, text };
 }
 
-export function newTask(services: Services): void {
-  services.agent.newTask(notebookInUse(services));
+export async function newTask(services: Services): Promise<void> {
+  const path = notebookInUse(services);
+  if (await services.agent.mayReplace(path)) {
+    services.agent.newTask(path);
+  }
 }
 
 /** Stops the visible task or, if that is idle, every other running task. */

@@ -1,5 +1,5 @@
 import { fingerprint } from '../../base/fingerprint';
-import { LogConflict } from '../store';
+import { LogConflict, MissingBlob } from '../store';
 
 export class MemoryStore {
   readonly logs = new Map<string, string[]>();
@@ -56,6 +56,9 @@ export class MemoryStore {
   }
 
   async getBlob(_, hash) {
+    if (!this.blobs.has(hash)) {
+      throw new MissingBlob();
+    }
     return this.blobs.get(hash);
   }
 

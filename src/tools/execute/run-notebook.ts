@@ -8,6 +8,7 @@ import { CellMark } from '../../task/entry';
 import { checkCanRun, runCell } from '../run';
 import { notebookArgument, Target } from '../target';
 import { Control, defineTool, ToolContext, ToolResult } from '../tool';
+import { restartCaution } from './restart-caution';
 import { shownCode } from './shown-code';
 import { proposeVerify } from './verify';
 
@@ -50,6 +51,7 @@ export const runNotebook = defineTool({
           )
         : trans._n('Run %1 cell', 'Run %1 cells', cells.length),
       ...shownCode(cells),
+      caution: args.restart ? await restartCaution(kernel, context) : undefined,
       async run(control) {
         // A busy kernel is waited for cell by cell, each with a snapshot of its own.
         if (args.restart || kernel.status !== 'busy') {

@@ -61,6 +61,8 @@ function rowOf(item: Item, last: boolean, chat: Chat): ReactNode {
       return <Condensed entry={item} />;
     case 'reverted':
       return <Reverted entry={item} />;
+    case 'damaged':
+      return <Note>{item.text}</Note>;
     case 'notice':
       return <Note>{item.text}</Note>;
     case 'turn-ended':

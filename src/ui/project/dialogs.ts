@@ -58,6 +58,19 @@ export function askToDelete(
   );
 }
 
+export function askToStop(
+  title: string,
+  trans: Translation
+): Promise<'stop' | undefined> {
+  const body = trans.__(
+    '"%1" is still running code. One task at a time works in a notebook, so switching stops it and interrupts that code.',
+    title
+  );
+  return choose(trans.__('Stop the running task?'), body, [
+    { choice: 'stop', label: trans.__('Stop and switch'), loses: true }
+  ]);
+}
+
 export function askToSave(
   name: string,
   trans: Translation
