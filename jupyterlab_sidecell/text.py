@@ -1,20 +1,26 @@
 """Text files as people save them: with a BOM, as UTF-16, in a legacy code page, with CRLF."""
 
 import codecs
-import locale
 import re
 from dataclasses import dataclass
 
+import chardet
+
 BOM = "\ufeff"
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
-NON_LATIN_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "euc_kr", "cp950", "gb18030"]
-SAMPLE = 8192
-CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+# With all that chardet knows, DOS and Mac code pages win over Windows' on short files.
+ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig"),
+    *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")),
+    *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
+    *("iso8859-2", "koi8-r", "koi8-u", "big5hkscs", "euc_jis_2004", "gb18030"),
+]
+# The control codes among these occur in logs, which chardet would take for binary data.
+FIELD_END = re.compile(rb"[,;\x07-\r\x1a\x1b]")
+FIRST_FIELDS = 3
 
 
 class NotTextError(ValueError):
-    """The bytes are binary, or are not in the encoding that their BOM names."""
+    """The bytes are binary, or are damaged text."""
 
 
 @dataclass(frozen=True)
@@ -34,19 +40,38 @@ class Text:
         return (BOM * self.bom + text).encode(self.encoding)
 
 
-def decode(data: bytes) -> Text:
-    """Raises `NotTextError` for anything but text."""
-    marked = next((name for name in MARKED if data.startswith(BOM.encode(name))), None)
-    encoding = marked or _unmarked_encoding(data)
+def encoding_of(data: bytes, whole: bool = True) -> str | None:
+    """The name of a Python codec, or None for binary data."""
+    # A sample that ends in a space cannot be taken for one that was cut within a character.
+    sample = data if b"\0" in data else _telling_fields(data) + b" " * whole
+    found = chardet.detect(
+        sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1, compat_names=False
+    )["encoding"]
+    return "utf-8" if found == "ascii" else found
+
+
+def _telling_fields(data: bytes) -> bytes:
+    """The start, and each field beyond ASCII once. A table's other fields would drown them."""
+    fields = enumerate(dict.fromkeys(FIELD_END.split(data)))
+    return b" ".join(field for at, field in fields if at < FIRST_FIELDS or not field.isascii())
+
+
+def decode(data: bytes, whole: bool = True) -> Text:
+    """Raises `NotTextError` for anything but text. What is not `whole` may end mid-character."""
+    encoding = encoding_of(data, whole)
+    if encoding is None:
+        raise NotTextError("binary")
+    # These codecs keep the BOM in the text, so that a write keeps it and the byte order.
+    encoding = encoding.removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if data[0] == 0xFF else "-be"
     try:
-        text = data.decode(encoding)[bool(marked) :]
+        text = codecs.getincrementaldecoder(encoding)().decode(data, final=whole)
     except UnicodeDecodeError as error:
         raise NotTextError(f"not valid {encoding}") from error
-    sample = text[:SAMPLE]
-    if "\0" in text or len(CONTROLS.findall(sample)) > max(2, len(sample) // 50):
-        raise NotTextError("binary")
     newline = _newline(text)
-    return Text(text.replace(newline, "\n"), encoding, newline, bool(marked))
+    bom = text.startswith(BOM)
+    return Text(text.removeprefix(BOM).replace(newline, "\n"), encoding, newline, bom)
 
 
 def _newline(text: str) -> str:
@@ -54,35 +79,3 @@ def _newline(text: str) -> str:
     if returns and not feeds:
         return "\r"
     return "\r\n" if returns and returns == feeds == text.count("\r\n") else "\n"
-
-
-def _unmarked_encoding(data: bytes) -> str:
-    sample = data[:SAMPLE]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    # The high byte of ASCII in UTF-16 is zero, and so always falls on the same side.
-    if max(even, odd) > len(sample) / 8 and min(even, odd) <= max(even, odd) / 10:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if even or odd or _decodes(data, "utf-8"):
-        return "utf-8"
-    guesses = (_non_latin_page(data), locale.getpreferredencoding(False), "cp1252")
-    page = next((name for name in guesses if name and _decodes(data, name)), "latin-1")
-    return codecs.lookup(page).name
-
-
-def _non_latin_page(data: bytes) -> str | None:
-    """Detectors confuse the Latin pages, so one is asked only when whole words are not ASCII."""
-    runs = [len(run) for run in re.findall(rb"[\x80-\xff]+", data[: 16 * SAMPLE])]
-    if sum(run for run in runs if run > 2) <= sum(runs) / 2:
-        return None
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(data, cp_isolation=NON_LATIN_PAGES).best()
-    return best.encoding if best else None
-
-
-def _decodes(data: bytes, encoding: str) -> bool:
-    try:
-        data.decode(encoding)
-    except UnicodeDecodeError:
-        return False
-    return True

@@ -1,6 +1,7 @@
 """Files for the tools. Paths travel in the body, where no proxy rewrites or logs them."""
 
 import asyncio
+import base64
 import os
 from pathlib import Path
 from typing import ClassVar
@@ -11,6 +12,7 @@ from tornado.web import authenticated
 
 from ..admin import audit, policy_of
 from ..handler import MB, Handler, RequestError, Route, authorized_to
+from ..text import encoding_of
 from .guard import Guard
 from .reading import read_excerpt, read_image, read_text, with_unix_line_ends
 from .searching import search
@@ -144,12 +146,29 @@ class WriteHandler(FileHandler):
         return None if self.json_object().get(name, "") is None else self.text_field(name)
 
 
+class EncodingHandler(Handler):
+    """Names the encoding of bytes that a kernel has read, perhaps from inside an archive."""
+
+    largest_body = 8 * MB
+
+    @authenticated
+    @authorized_to("read")
+    @authorized_to("read", "contents")
+    async def post(self) -> None:
+        try:
+            content = base64.b64decode(self.text_field("base64"), validate=True)
+        except ValueError as error:
+            raise RequestError(400, "The field 'base64' is not Base64.") from error
+        self.reply({"encoding": await asyncio.to_thread(encoding_of, content)})
+
+
 def routes(app: ExtensionApp) -> list[Route]:
     return [
         ("files/resolve", ResolveHandler, {}),
         ("files/same", SameHandler, {}),
         ("files/text", TextHandler, {}),
         ("files/lines", LinesHandler, {}),
+        ("files/encoding", EncodingHandler, {}),
         ("files/image", ImageHandler, {}),
         ("files/list", ListHandler, {}),
         ("files/search", SearchHandler, {}),

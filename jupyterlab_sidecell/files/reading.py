@@ -5,6 +5,7 @@ import io
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ..handler import MB, RequestError
@@ -101,20 +102,12 @@ def _read_within(path: Path, limit: int) -> bytes:
 
 def _require_text(path: Path) -> Text:
     head = _head(path)
-    if len(head) == SAMPLE:
-        # The sample must not end within a character: a surrogate pair, or a run of high bytes.
-        wide = b"\0" in head
-        high_half = 0xD8 <= head[-1] <= 0xDB or 0xD8 <= head[-2] <= 0xDB
-        head = head[: SAMPLE - 2 * high_half] if wide else head.rstrip(bytes(range(128, 256)))
-    return _decode(path, head)
+    return _decode(path, head, whole=len(head) < SAMPLE)
 
 
-def _decode(path: Path, content: bytes) -> Text:
-    try:
-        if not content.startswith(b"%PDF-"):
-            return decode(content)
-    except NotTextError:
-        pass
+def _decode(path: Path, content: bytes, whole: bool = True) -> Text:
+    with suppress(NotTextError):
+        return decode(content, whole)
     if _image_type(content[:SAMPLE]):
         advice = "It is an image: use display_image."
     elif TABLE_SUFFIX.search(path.name):

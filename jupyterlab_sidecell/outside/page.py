@@ -26,7 +26,6 @@ HEADERS = {
     "User-Agent": "jupyterlab-sidecell",
 }
 TEXT_TYPE = re.compile(r"^$|^text/|json|(/|\+)xml|yaml|toml|javascript|octet-stream")
-DECLARED_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)", re.IGNORECASE)
 
 
 class PageHandler(Handler):
@@ -142,10 +141,8 @@ async def _read(url: httpx.URL, response: httpx.Response) -> dict[str, object]:
         raise not_text
     body = await _download(response)
     complete = len(body) <= PAGE_BYTES
-    if not complete:
-        body = body[:PAGE_BYTES].rstrip(bytes(range(128, 256)))
     try:
-        text = await asyncio.to_thread(_decode, body, response.charset_encoding)
+        text = await asyncio.to_thread(_text_of, body[:PAGE_BYTES], response, complete)
     except NotTextError as error:
         raise not_text from error
     html = "html" in kind or (not kind and "<html" in text[:1024].lower())
@@ -164,11 +161,9 @@ async def _download(response: httpx.Response) -> bytes:
     return bytes(body)
 
 
-def _decode(body: bytes, charset: str | None) -> str:
-    declared = DECLARED_CHARSET.search(body[:2048])
-    if charset := charset or (declared[1].decode() if declared else None):
-        # As browsers do, since pages that claim these use its quotes and its euro sign.
-        charset = "cp1252" if charset.lower() in ("iso-8859-1", "us-ascii") else charset
-        with suppress(LookupError, UnicodeError):
-            body = body.decode(charset, "replace").encode()
-    return decode(body).text
+def _text_of(body: bytes, response: httpx.Response, complete: bool) -> str:
+    if not response.charset_encoding:
+        return decode(body, complete).text
+    # As in browsers, since pages that claim Latin-1 use the quotes and euro sign of cp1252.
+    claims_latin = response.charset_encoding in ("iso-8859-1", "us-ascii")
+    return body.decode("cp1252" if claims_latin else str(response.encoding), "replace")

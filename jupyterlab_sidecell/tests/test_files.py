@@ -160,9 +160,9 @@ async def test_a_write_built_on_old_text_changes_nothing(files, jp_root_dir):
 
 def test_a_write_that_cannot_be_made_leaves_the_file_alone(tmp_path, monkeypatch):
     path = tmp_path / "a.txt"
-    path.write_bytes("café".encode("cp1252"))
+    path.write_bytes("café crème".encode("cp1252"))
     with pytest.raises(RequestError, match="cp1252, which cannot hold '→'"):
-        writing.write(path, "café", "→")
+        writing.write(path, "café crème", "→")
     with pytest.raises(RequestError, match="cell tools"):
         writing.write(tmp_path / "sales.IPYNB", None, "{}")
 
@@ -171,8 +171,8 @@ def test_a_write_that_cannot_be_made_leaves_the_file_alone(tmp_path, monkeypatch
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match="No space"):
-        writing.write(path, "café", "tea")
-    assert [entry.read_bytes() for entry in tmp_path.iterdir()] == ["café".encode("cp1252")]
+        writing.write(path, "café crème", "tea")
+    assert [entry.read_bytes() for entry in tmp_path.iterdir()] == ["café crème".encode("cp1252")]
 
 
 @posix_only

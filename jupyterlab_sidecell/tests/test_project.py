@@ -234,15 +234,15 @@ async def test_the_users_rule_goes_to_the_config_folder(file, jp_config_dir):
 @pytest.mark.parametrize(
     ("before", "text", "after"),
     [
-        ("é\r\n".encode("utf-16"), "→\nb\n", "→\r\nb\r\n".encode("utf-16")),
-        ("é\r\n".encode("cp1252"), "è\n", "è\r\n".encode("cp1252")),
-        ("é\r\n".encode("cp1252"), "売\n", "売\r\n".encode()),
+        ("Café crème\r\n".encode("utf-16"), "→\nb\n", "→\r\nb\r\n".encode("utf-16")),
+        ("Café crème\r\n".encode("cp1252"), "è\n", "è\r\n".encode("cp1252")),
+        ("Café crème\r\n".encode("cp1252"), "売\n", "売\r\n".encode()),
     ],
 )
 async def test_saving_keeps_the_files_form_if_it_can(file, jp_root_dir, before, text, after):
     write(jp_root_dir, {"AGENTS.md": before})
     _, opened = await file("GET", "AGENTS.md")
-    assert opened["text"] == "é\n"
+    assert opened["text"] == "Café crème\n"
     await file("PUT", "AGENTS.md", body={**opened, "text": text})
     assert (jp_root_dir / "AGENTS.md").read_bytes() == after
 

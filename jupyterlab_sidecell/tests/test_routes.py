@@ -17,6 +17,7 @@ USUAL_ACTIONS = {"GET": "read", "PUT": "write", "DELETE": "write"}
 ACTIONS = {
     "read": [
         "POST dataflow",
+        "POST files/encoding",
         "POST files/image",
         "POST files/lines",
         "POST files/list",

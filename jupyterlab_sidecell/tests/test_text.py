@@ -5,9 +5,10 @@ from jupyterlab_sidecell.text import NotTextError, decode
 UNICODE = "# Style\nRevenue → 売上, in €\n"
 LEGACY = {
     "cp1252": "Größe in €, naïve “quotes”\nCafé\n",
+    "cp1250": "miasto;n\nŁódź;1\n",
     "cp1251": "Подписывайте оси графиков и указывайте единицы измерения.\n",
     "cp932": "グラフには必ず軸のラベルと単位を付けてください。\n",
-    "euc_kr": "그래프에는 반드시 축 이름과 단위를 표시하세요.\n",
+    "cp949": "그래프에는 반드시 축 이름과 단위를 표시하세요.\n",
     "gb18030": "图表必须标明坐标轴的名称和单位，不要删除任何数据。\n",
 }
 
@@ -28,14 +29,19 @@ def test_a_saved_file_is_read_and_written_back_unchanged(encoding, text, bom, ne
     assert found.encode(found.text) == data
 
 
-def test_utf8_is_read_as_utf8_under_a_legacy_locale(monkeypatch):
-    monkeypatch.setattr("locale.getpreferredencoding", lambda _: "cp1252")
-    assert decode(UNICODE.encode()).text == UNICODE
+@pytest.mark.parametrize("text", ["plain", "\x1b[31mred\x1b[0m\n" * 9, "a,b\n1,2\n\x1a"])
+def test_ascii_is_utf8_so_that_a_write_can_add_any_character(text):
+    found = decode(text.encode())
+    assert (found.text, found.encoding) == (text, "utf-8")
 
 
-def test_the_locale_decides_between_latin_pages(monkeypatch):
-    monkeypatch.setattr("locale.getpreferredencoding", lambda _: "cp1250")
-    assert decode("Sprzedaż w złotych".encode("cp1250")).text == "Sprzedaż w złotych"
+def test_a_letter_far_into_the_file_decides():
+    text = "plain words\n" * 50_000 + "Größe der Straße"
+    assert decode(text.encode("cp1252")).text == text
+
+
+def test_a_sample_may_end_within_a_character():
+    assert decode("売上と利益".encode()[:-1], whole=False).text == "売上と利"
 
 
 def test_mixed_line_ends_survive():

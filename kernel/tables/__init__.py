@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import keyword
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from ..errors import HelperError
 from ..frames import describe_frame
 from ..namespace import lookup, user_bindings
 from ..text import count
+from .encoding import UnknownEncodingError
 from .reading import read
 from .recipe import Notes
 
@@ -25,13 +27,21 @@ def preview(
     format: str | None = None,
     options: dict[str, Any] | None = None,
     variable: str | None = None,
+    detected: str | None = None,
 ) -> dict[str, Any]:
-    """Describes the table in a file. `relative` is the same file, from the notebook's folder."""
+    """Describes the table in a file. `relative` is the same file, from the notebook's folder.
+
+    Text that is not plain UTF-8 comes back as `undecoded` bytes. The caller has their encoding
+    named, and calls again with it as `detected`.
+    """
     if variable:
         _check_variable(variable)
     notes = Notes()
     path = _path_for_code(Path(absolute), relative, notes)
-    reading = read(Path(absolute), format, options or {}, notes)
+    try:
+        reading = read(Path(absolute), format, options or {}, detected, notes)
+    except UnknownEncodingError as unknown:
+        return {"undecoded": base64.b64encode(unknown.content).decode()}
     table = describe_frame(reading.frame)
     if reading.sampling:
         table = (

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import HelperError
 from .columnar import read_columnar
 from .delimited import read_delimited
-from .encoding import decode
+from .encoding import UnknownEncodingError, decode
 from .formats import binary_format, named_format, text_format
 from .json_files import read_json
 from .markup import read_markup
@@ -22,13 +22,15 @@ from .workbook import read_workbook
 _TEXT_READERS = {"csv": read_delimited, "json": read_json, "html": read_markup}
 
 
-def read(path: Path, format: str | None, options: dict[str, Any], notes: Notes) -> Reading:
+def read(
+    path: Path, format: str | None, options: dict[str, Any], detected: str | None, notes: Notes
+) -> Reading:
     given = check_options(options)
     claimed = named_format(format) if format else None
     require("pandas")
     try:
-        return _read(Source(path, given.get("member"), notes), claimed, given, notes)
-    except HelperError:
+        return _read(Source(path, given.get("member"), notes), claimed, given, detected, notes)
+    except (HelperError, UnknownEncodingError):
         raise
     except Exception as error:  # Each engine has its own errors for a damaged file.
         needed = re.search(r"(?:optional dependency|`Import) '?(\w+)", str(error))
@@ -39,13 +41,15 @@ def read(path: Path, format: str | None, options: dict[str, Any], notes: Notes) 
         raise HelperError(f"The file could not be read ({cause}). {advice}") from error
 
 
-def _read(source: Source, claimed: str | None, given: dict[str, Any], notes: Notes) -> Reading:
+def _read(
+    source: Source, claimed: str | None, given: dict[str, Any], detected: str | None, notes: Notes
+) -> Reading:
     if format := binary_format(source.sample.head):
         check_options_fit(given, format)
         if format == "excel":
             return read_workbook(source, given, notes)
         return read_columnar(source, format, given, notes)
-    text = decode(source.sample, given.get("encoding"), notes)
+    text = decode(source.sample, given.get("encoding"), detected, notes)
     if not text.head.strip():
         raise HelperError("The file is empty.")
     format = text_format(text.head)

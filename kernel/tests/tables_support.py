@@ -1,9 +1,12 @@
 """Reads a file as a user does: by running the code that the preview shows."""
 
+import base64
 import warnings
 from dataclasses import dataclass
 
 import pandas as pd
+from jupyterlab_sidecell.text import encoding_of
+from kernel.errors import HelperError
 from kernel.frames import describe_frame
 from kernel.tables import preview
 
@@ -29,6 +32,11 @@ def read_file(path, format=None, **options):
         warnings.simplefilter("error")
         warnings.filterwarnings("ignore", "The xlrd engine is deprecated")
         shown = preview(str(path), path.name, format, options)
+        if "undecoded" in shown:
+            detected = encoding_of(base64.b64decode(shown["undecoded"]))
+            if not detected:
+                raise HelperError("This is a binary file.")
+            shown = preview(str(path), path.name, format, options, detected=detected)
         exec(shown["code"], scope)
     if not shown["table"].startswith("A large table"):
         assert shown["table"] == describe_frame(scope["df"])

@@ -93,7 +93,6 @@ def test_refuses_a_pickle_under_any_name(tmp_path, protocol, pack):
         (b"a,b\n1,2\n", {"skiprows": 9}, "Check the options"),
         (b"a,b\n1,2\n", {"sheet_name": "S"}, "does not take sheet_name"),
         (b"a,b\n1,2\n", {"dtype": {"c": "str"}}, "no column 'c'"),
-        (b"a,b\n\xe9,2\n", {"encoding": "utf-8"}, "not in utf-8"),
     ],
 )
 def test_names_the_cause_when_it_cannot_read(tmp_path, content, options, reason):

@@ -22,6 +22,7 @@ import { OpenFile, openFiles } from './open-file';
 import { asRefusal } from '../server/refusals';
 
 const image = z.object({ mimeType: z.string(), base64: z.string() });
+const detected = z.object({ encoding: z.string().nullable() });
 const written = z.union([
   z.object({ done: z.literal(true) }),
   z.object({ done: z.literal(false), now: z.string().nullable() })
@@ -49,6 +50,10 @@ export class ServerFiles implements Files {
 
   readFrom(path: string, first: number): Promise<Excerpt> {
     return this.ask(excerpt, 'lines', { path, first });
+  }
+
+  async encodingOf(base64: string): Promise<string | null> {
+    return (await this.ask(detected, 'encoding', { base64 })).encoding;
   }
 
   readImage(path: string): Promise<Image> {

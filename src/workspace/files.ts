@@ -71,6 +71,8 @@ export interface Files {
   read(path: string): Promise<string>;
   /** Some of a text file of any size, from line `first` (counted from 1). */
   readFrom(path: string, first: number): Promise<Excerpt>;
+  /** The encoding of some bytes as Python names it, or null if they are not text. */
+  encodingOf(base64: string): Promise<string | null>;
   readImage(path: string): Promise<Image>;
   list(folder: string): Promise<Listing>;
   /** The lines of files and of notebooks' cells that match a Python regular expression. */

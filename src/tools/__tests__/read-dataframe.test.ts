@@ -33,6 +33,22 @@ function setUp(found = {}) {
   return { workspace, calls };
 }
 
+it('has the companion name the encoding of bytes that the kernel hands back', async () => {
+  const { workspace } = setUp();
+  const { helpers } = workspace.kernel;
+  const preview = helpers['tables.preview'];
+  const read = (bytes: string) => {
+    helpers['tables.preview'] = args =>
+      args.detected
+        ? { ...preview(args), found: [`Encoding ${args.detected}.`] }
+        : { undecoded: btoa(bytes) };
+    return callTool(readDataframe, { path: 'sales.csv' }, { workspace });
+  };
+
+  expect((await read('caf\xe9')).text).toContain('Encoding cp1252.');
+  await expect(read('\0\x01')).rejects.toThrow('binary file');
+});
+
 it('previews the file beside the notebook, and changes nothing', async () => {
   const { workspace, calls } = setUp();
   const args = { path: 'sales.csv', options: { sep: ';' } };

@@ -55,8 +55,7 @@ export const readDataframe = defineTool({
     const file = await existingFile(path, context);
     const { absolute, relative } = file;
     const args = { absolute, relative, format, options, variable };
-    const look = async (): Promise<Preview> =>
-      preview.parse(await kernel.call('tables.preview', args, context.signal));
+    const look = (): Promise<Preview> => previewOf(args, kernel, context);
     if (variable) {
       return proposeLoad(
         { file, name: variable, notebook, kernel },
@@ -76,6 +75,29 @@ export const readDataframe = defineTool({
     };
   }
 });
+
+/** The kernel unpacks the file, and hands back bytes that are not plain UTF-8 for the companion to name. */
+async function previewOf(
+  args: Record<string, unknown>,
+  kernel: Kernel,
+  { workspace, signal }: ToolContext
+): Promise<Preview> {
+  const first = preview
+    .or(z.object({ undecoded: z.string() }))
+    .parse(await kernel.call('tables.preview', args, signal));
+  if (!('undecoded' in first)) {
+    return first;
+  }
+  const detected = await workspace.files.encodingOf(first.undecoded);
+  if (!detected) {
+    throw new Refusal(
+      'This is a binary file, in no format that read_dataframe knows.'
+    );
+  }
+  return preview.parse(
+    await kernel.call('tables.preview', { ...args, detected }, signal)
+  );
+}
 
 async function namesVariable(
   path: string,

@@ -56,6 +56,10 @@ export class MemoryFiles implements Files {
     return withUnixLineEnds(text);
   }
 
+  async encodingOf(base64: string): Promise<string | null> {
+    return atob(base64).includes('\0') ? null : 'cp1252';
+  }
+
   async readFrom(path: string, first: number): Promise<Excerpt> {
     const lines = (await this.read(path)).replace(/\n$/, '').split('\n');
     const end = first - 1 + EXCERPT_LINES;
