@@ -3,6 +3,7 @@ import { CellType } from '../notebook/cell';
 import { newId } from '../notebook/cell-ids';
 import { CellChange } from '../notebook/change';
 import { withUnixLineEnds } from '../workspace/files';
+import { Notebook } from '../workspace/workspace';
 import { checkCanRun, runCell } from './run';
 import { Target } from './target';
 import { Proposal, ToolContext } from './tool';
@@ -42,6 +43,16 @@ export function insertion(
   const above = target.notebook.cells().at(-2)?.id ?? null;
   changes.push({ kind: 'delete', ...empty, place: above });
   return { cellId, changes };
+}
+
+/** For a preview. The calls of one reply cannot all take the place of the same empty cell. */
+export function previewOfInsertion(
+  notebook: Notebook,
+  cellType: CellType,
+  source: string,
+  after = notebook.cells().at(-1)?.id
+): Insertion {
+  return insertion(new Target(notebook), cellType, source, after);
 }
 
 export interface NewCell {

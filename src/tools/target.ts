@@ -13,23 +13,23 @@ export const notebookArgument = z.string().optional();
 
 /** The notebook that a call acts on. */
 export class Target {
-  private constructor(
+  constructor(
     readonly notebook: Notebook,
     /** From the server root. Absent for the task's own notebook. */
-    readonly path: string | undefined,
-    private readonly context: ToolContext
+    readonly path?: string,
+    private readonly seen?: ToolContext['seen']
   ) {}
 
   static async of(context: ToolContext, given?: string): Promise<Target> {
     const { workspace } = context;
     const path = await otherPath(context, given);
-    return new Target(await workspace.notebook(path), path, context);
+    return new Target(await workspace.notebook(path), path, context.seen);
   }
 
   cell(id: string): Cell {
     const cell = findCell(this.notebook.cells(), id);
     // The id of a deleted cell may be the start of another's.
-    if (cell.id !== id && this.context.seen.mark(this.ref(id))) {
+    if (cell.id !== id && this.seen?.mark(this.ref(id))) {
       throw new Refusal(`Cell ${id} has been deleted.`);
     }
     return cell;
@@ -38,7 +38,7 @@ export class Target {
   /** A cell that the user has not changed since the model was told of it. */
   unchangedCell(id: string): Cell {
     const cell = this.cell(id);
-    const seen = this.context.seen.mark(this.ref(cell.id));
+    const seen = this.seen?.mark(this.ref(cell.id));
     if (seen && seen.source !== markOf(cell).source) {
       throw staleCell(cell);
     }
@@ -53,7 +53,7 @@ export class Target {
       );
     }
     const cell = this.unchangedCell(id);
-    if (this.context.seen.mark(this.ref(cell.id))?.unread) {
+    if (this.seen?.mark(this.ref(cell.id))?.unread) {
       throw new Refusal(
         `The user has edited cell ${id}, so nothing was done. Read it with read_notebook first, and keep their change.`
       );

@@ -8,7 +8,7 @@ import { Change } from '../notebook/change';
 import { Kernel, Run, RunOutcome } from '../notebook/kernel';
 import { Image } from '../notebook/output';
 import { Translation } from '../base/translation';
-import { Workspace } from '../workspace/workspace';
+import { Notebook, Workspace } from '../workspace/workspace';
 
 /** What decides whether a tool can work. It holds still within a task, as the tool list must. */
 export interface ToolConditions {
@@ -121,6 +121,8 @@ export interface Proposal {
   run(control: Control): Promise<ToolResult>;
 }
 
+export type Preview = Pick<Proposal, 'changes' | 'code'>;
+
 export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
@@ -135,6 +137,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   available?(conditions: ToolConditions): boolean;
   /** Only reads. Throws a `Refusal` that the model can act on. */
   prepare(args: z.output<Schema>, context: ToolContext): Promise<Proposal>;
+  /** What a call would do to cells, for showing while the model is still writing it. */
+  preview?(args: z.output<Schema>, notebook: Notebook): Preview;
 }
 
 /** Infers the arguments of `prepare` from the schema. */

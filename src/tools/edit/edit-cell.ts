@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { countTokens } from '../../base/budget';
-import { Cell, CELL_TYPES } from '../../notebook/cell';
+import { CELL_TYPES } from '../../notebook/cell';
 import { CellChange } from '../../notebook/change';
 import { Refusal } from '../../base/errors';
 import { restoreHidden } from '../../privacy/stand-ins';
@@ -21,10 +21,10 @@ const schema = z.object({
   run: z.boolean().default(false),
   notebook: notebookArgument
 });
-export type CellEdit = z.infer<typeof schema>;
+type CellEdit = z.infer<typeof schema>;
 
 /** A source after an edit, with what the model was not shown put back. */
-export function editedSource(
+function editedSource(
   before: string,
   { replace, find, cell_type: type }: CellEdit
 ): string {
@@ -45,28 +45,27 @@ export const editCell = defineTool({
     'Replace the exact, unique text find in a cell, or without find its whole source. run: then run it.',
   group: 'edit',
   schema,
+  preview: (edit, notebook) => planned(new Target(notebook), edit),
   async prepare(edit, context) {
     const { trans } = context;
     const target = await Target.of(context, edit.notebook);
-    const cell = target.editableCell(edit.cell_id);
-    const { source: before } = cell;
-    const after = editedSource(before, edit);
-    const type = edit.cell_type ?? cell.type;
-    const converts = type !== cell.type;
-    const runs = edit.run && type === 'code';
+    const { cellId, changes, code, before, after, converts } = planned(
+      target,
+      edit
+    );
+    const runs = code !== undefined;
     if (runs) {
       checkCanRun(target, context);
     } else if (after === before && !converts) {
       throw new Refusal('The cell already reads so. Nothing was changed.');
     }
-    const { cellId, changes } = converts
-      ? conversion(target, cell, type, after)
-      : rewriting(target, cell, after);
-    const renamed = converts ? `It is a ${type} cell now, with a new id. ` : '';
+    const renamed = converts
+      ? `It is a ${edit.cell_type} cell now, with a new id. `
+      : '';
     return {
       title: titleOf(converts, runs, trans),
       changes,
-      code: runs ? after : undefined,
+      code,
       cell: target.ref(cellId),
       ...suspectLoss(before, after, trans),
       async run(control) {
@@ -90,15 +89,28 @@ export const editCell = defineTool({
   }
 });
 
-function rewriting(
-  { path: notebook }: Target,
-  { id: cellId, type: cellType, source: before }: Cell,
-  after: string
-): { cellId: string; changes: CellChange[] } {
-  return {
-    cellId,
-    changes: [{ kind: 'edit', notebook, cellId, cellType, before, after }]
-  };
+interface Planned {
+  /** A cell that gets another type gets another id. */
+  cellId: string;
+  changes: CellChange[];
+  code: string | undefined;
+  before: string;
+  after: string;
+  converts: boolean;
+}
+
+function planned(target: Target, edit: CellEdit): Planned {
+  const cell = target.editableCell(edit.cell_id);
+  const { id: cellId, source: before } = cell;
+  const after = editedSource(before, edit);
+  const cellType = edit.cell_type ?? cell.type;
+  const converts = cellType !== cell.type;
+  const code = edit.run && cellType === 'code' ? after : undefined;
+  const change = { notebook: target.path, cellId, cellType, before, after };
+  const written = converts
+    ? conversion(target, cell, cellType, after)
+    : { cellId, changes: [{ kind: 'edit' as const, ...change }] };
+  return { ...written, code, before, after, converts };
 }
 
 function titleOf(converts: boolean, runs: boolean, trans: Translation): string {

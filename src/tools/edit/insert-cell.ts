@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CELL_TYPES } from '../../notebook/cell';
-import { insertion } from '../new-cell';
+import { insertion, previewOfInsertion } from '../new-cell';
 import { notebookArgument, Target } from '../target';
 import { defineTool } from '../tool';
 import { readBack } from './read-back';
@@ -16,6 +16,8 @@ export const insertCell = defineTool({
     after: z.string().optional(),
     notebook: notebookArgument
   }),
+  preview: ({ source, cell_type: type, after }, notebook) =>
+    previewOfInsertion(notebook, type, source, after),
   async prepare({ source, cell_type: type, after, notebook }, context) {
     const { trans } = context;
     const target = await Target.of(context, notebook);

@@ -3,7 +3,7 @@ import { staleCell } from '../../workspace/apply';
 import { realSource } from '../../notebook/cell';
 import { Refusal } from '../../base/errors';
 import { refuseStandIns } from '../../privacy/stand-ins';
-import { proposeNewCell } from '../new-cell';
+import { previewOfInsertion, proposeNewCell } from '../new-cell';
 import { checkCanRun, runCell, runScratch } from '../run';
 import { notebookArgument, Target } from '../target';
 import { defineTool, Proposal, ToolContext } from '../tool';
@@ -23,6 +23,10 @@ export const executeCell = defineTool({
     store_result: z.boolean().default(false),
     notebook: notebookArgument
   }),
+  preview: ({ code, cell_id: id, after, scratch }, notebook) =>
+    code && !id && !scratch
+      ? { ...previewOfInsertion(notebook, 'code', code, after), code }
+      : {},
   async prepare(args, context) {
     const { cell_id: id, after, notebook } = args;
     const target = await Target.of(context, notebook);

@@ -207,11 +207,10 @@ export class Proposals extends Observable {
     const { phase } = this.task.activity;
     const writing = phase.name === 'requesting';
     const calls = writing ? phase.draft.calls : this.waitingCalls();
-    const cells = calls.length > 0 ? notebook.cells() : [];
     const stage =
       !writing && this.askedReply === this.reply ? 'next' : 'writing';
     return calls.flatMap(call =>
-      sketchesOfCall(call, cells).map(sketch =>
+      sketchesOfCall(call, notebook).map(sketch =>
         this.item(sketch, call.id, stage)
       )
     );

@@ -168,9 +168,9 @@ describe('a reply with several changes', () => {
 });
 
 it('sketches a call at every point of its stream, and no call that leaves no cell', () => {
-  const cells = setUp({ cells: ['a', 'b'] }).notebook.cells();
+  const { notebook } = setUp({ cells: ['a', 'b'] });
   const sketch = (name, json) =>
-    sketchesOfCall({ id: '1', name, arguments: json }, cells);
+    sketchesOfCall({ id: '1', name, arguments: json }, notebook);
   const json = JSON.stringify({ cell_id: 'c2', replace: 'x = "\\n"\ny' });
   for (let end = 0; end <= json.length; end++) {
     for (const { anchor, after } of sketch('edit_cell', json.slice(0, end))) {
