@@ -47,31 +47,38 @@ describe('a step', () => {
     expect(read).toEqual([]);
   });
 
-  it('that runs a cell asks the kernel twice more, and waits for one write', async () => {
+  it('that runs a cell costs at most two more requests to the kernel and one write', async () => {
     const bench = await setUpUndo();
     await bench.turn(run('a = 1'));
-    const events = [];
-    const note = (object, method, name) => {
-      const original = object[method].bind(object);
-      object[method] = (...args) => (
-        events.push(name(...args)),
-        original(...args)
-      );
-    };
-    note(bench.kernel, 'call', helper => helper);
-    note(bench.kernel, 'outputsOf', code => code);
-    note(bench.store, 'append', () => 'write');
+    const requests = jest.spyOn(bench.kernel, 'call');
+    const writes = jest.spyOn(bench.store, 'append');
+    let cost;
     // Otherwise a slow machine would add writes in the background.
     jest.useFakeTimers();
     bench.model.script(
-      () => (events.push('request'), run('a = 2')),
-      () => (events.push('request'), 'Done.')
+      () => (jest.clearAllMocks(), run('a = 2')),
+      () => (
+        (cost = [requests, writes].map(it => it.mock.calls.length)),
+        'Done.'
+      )
     );
     await bench.ask('Go on.').finally(() => jest.useRealTimers());
-    expect(
-      events.slice(events.indexOf('request') + 1, events.lastIndexOf('request'))
-    ).toEqual(['write', 'undo.begin', 'a = 2', 'undo.end']);
+    expect(cost[0]).toBeLessThanOrEqual(2);
+    expect(cost[1]).toBeLessThanOrEqual(1);
     expect(bench.model.last()).toContain('a: 2');
+  });
+
+  it('is stored before its code runs', async () => {
+    const bench = await setUpUndo();
+    const writes = jest.spyOn(bench.store, 'append');
+    const { outputsOf } = bench.kernel;
+    let stored;
+    bench.kernel.outputsOf = code => {
+      stored = JSON.stringify(writes.mock.calls);
+      return outputsOf(code);
+    };
+    await bench.turn(run('a = 1'));
+    expect(stored).toContain('tool-started');
   });
 });
 

@@ -45,16 +45,16 @@ describe('a completion', () => {
     );
   });
 
-  it('asks only an idle kernel, and once until it runs something', async () => {
+  it('knows the variables as they were when the kernel last ran something and was idle', async () => {
     const { ask, model, kernel } = setUp([HERE]);
     model.otherwise = () => 'x';
-    const call = jest.spyOn(kernel, 'call');
     await ask();
-    await ask();
-    Object.assign(kernel, { status: 'busy', activity: 1 });
-    await ask();
-    expect(call).toHaveBeenCalledTimes(2);
-    expect(model.last()).toContain('Net revenue');
+    kernel.call = () => Promise.reject(new Error('Asked needlessly.'));
+    for (const state of [{}, { status: 'busy', activity: 1 }]) {
+      Object.assign(kernel, state);
+      await ask();
+      expect(model.last()).toContain('Net revenue');
+    }
   });
 
   it('sends no secret or private cell, and suggests no mask', async () => {
