@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 import axe from 'axe-core';
 import { expect, test } from './fixtures';
 import { calling, Chat } from './harness/chat';
+import { allowWhereUnconfinable } from './harness/verify';
 
 const THEMES = [
   'JupyterLab Dark',
@@ -142,6 +143,7 @@ test('axe-core finds no serious fault in any view or theme', async ({
 
   await page.keyboard.press('Escape');
   await sidecell.command('sidecell:undo');
+  await allowWhereUnconfinable(page);
   await sidecell.command('sidecell:verify');
   await page.getByRole('button', { name: '1 failed' }).click();
   await expect(

@@ -1,29 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Locator, Page } from '@playwright/test';
 import { EVERYTHING, expect, NO_PROFILE, test } from './fixtures';
 import { Chat } from './harness/chat';
 import { call, DONE, results } from './harness/script';
-import { JupyterServer, PYTHON } from './harness/server';
-import { Sidecell } from './harness/sidecell';
+import { JupyterServer } from './harness/server';
+import { allowWhereUnconfinable, statuses, verify } from './harness/verify';
 
-const CORPUS = process.env.SIDECELL_CORPUS;
-const DICE = 'dice_baseball.ipynb';
 const FOREVER = 'import threading; threading.Event().wait()';
-
-interface Verdict {
-  ok: boolean;
-  cells: { id: string; status: string }[];
-}
-
-function verify(sidecell: Sidecell, path?: string): Promise<Verdict> {
-  return sidecell.command<Verdict>('sidecell:verify', { path });
-}
-
-function statuses({ cells }: Verdict): string[] {
-  return cells.map(({ status }) => status);
-}
 
 function toolbarButton(page: Page): Locator {
   return page.locator('.jp-sidecell-verify-item:visible jp-button');
@@ -33,11 +17,7 @@ async function kernelCount(server: JupyterServer): Promise<number> {
   return (await (await server.fetch('api/kernels')).json()).length;
 }
 
-/** The index was made with Python 3.12. In older ones, these cells of `DICE` pass the recursion limit. */
-function tooDeep(): number[] {
-  const code = 'import sys; print(sys.version_info < (3, 12))';
-  return execFileSync(PYTHON, ['-c', code]).includes('True') ? [40, 42] : [];
-}
+test.beforeEach(({ page }) => allowWhereUnconfinable(page));
 
 test.describe('without a model', () => {
   test.use({ setup: NO_PROFILE });
@@ -73,7 +53,7 @@ test.describe('without a model', () => {
     const notebook = await sidecell.notebook(path);
 
     await button.click();
-    await expect(button).toHaveText('Verified');
+    await expect(button).toHaveText('Ran: 1 varies');
     await notebook.evaluate(it => it.model!.sharedModel.deleteCell(2));
     await expect(button).toHaveText('Verify');
 
@@ -88,7 +68,7 @@ test.describe('without a model', () => {
         c3: 'different',
         c4: 'different',
         c5: 'error',
-        c6: 'same',
+        c6: 'varies',
         c7: 'same',
         c8: 'same'
       }).map(([id, status]) => ({ id, status }))
@@ -103,12 +83,61 @@ test.describe('without a model', () => {
       page.getByRole('listitem', { name, exact: true });
     await expect(row('Cell 3').locator('del')).toHaveText('Total: 260');
     await expect(row('Cell 3').locator('ins')).toHaveText('Total: 200');
+    await expect(row('Cell 3').locator('mark')).toHaveText(['260', '200']);
     await expect(row('Cell 4').getByRole('img')).toHaveCount(2);
     await expect(row('Cell 5')).toContainText("name 'rate' is not defined");
     await row('Cell 5').getByRole('button', { name: 'Cell 5' }).click();
     await expect
       .poll(() => notebook.evaluate(it => it.content.activeCell?.model.id))
       .toBe('c5');
+  });
+
+  test("it leaves the user's files alone, and finds hidden state that nothing prints", async ({
+    page,
+    server,
+    sidecell
+  }) => {
+    const path = 'work/shop.ipynb';
+    const notes = join(server.root, 'work/notes.txt');
+    server.write('data/sales.csv', ['n', ...Array(103).keys()].join('\n'));
+    mkdirSync(join(server.configDir, 'db'));
+    await sidecell.openNotebook(
+      [
+        `import duckdb, pandas as pd\ndb = duckdb.connect("${server.configDir}/db/shop.duckdb")\ndf = pd.read_csv("../data/sales.csv")`,
+        'df.loc[50, "n"] = 0',
+        `db.sql("CREATE OR REPLACE TABLE t AS FROM range(3)")\ndb.sql("COPY (SELECT 1) TO 'labels.csv'")\nopen("${notes}", "w").close()`,
+        'df',
+        'doubled = df * 2',
+        'db.sql("INSERT INTO t FROM range(100); CHECKPOINT")'
+      ],
+      { path }
+    );
+    await sidecell.runAll();
+    const files = ['work/labels.csv', notes];
+    files.forEach(file => server.write(file, 'by hand'));
+    const database = server.read(join(server.configDir, 'db/shop.duckdb'));
+    expect(statuses(await verify(sidecell))).toEqual(Array(6).fill('same'));
+
+    const notebook = await sidecell.notebook(path);
+    await notebook.evaluate(it => it.model!.sharedModel.deleteCell(1));
+    expect(statuses(await verify(sidecell))).toEqual([
+      'same',
+      'same',
+      'different',
+      'different',
+      'same'
+    ]);
+    expect(files.map(file => server.read(file))).toEqual([
+      'by hand',
+      'by hand'
+    ]);
+    expect(
+      server.read(join(server.configDir, 'db/shop.duckdb')) === database
+    ).toBe(true);
+    await toolbarButton(page).click();
+    await expect(
+      page.getByRole('listitem', { name: 'Cell 4', exact: true })
+    ).toContainText('doubled: the clean kernel has other values in n');
   });
 
   test('it asks before outside effects, and its kernel ends however the run does', async ({
@@ -121,32 +150,41 @@ test.describe('without a model', () => {
     const button = toolbarButton(page);
     const dialog = page.getByRole('dialog');
 
+    const outside = join(server.configDir, 'a.txt');
     await open('crash.ipynb', [
-      'open("a.txt", "w").write("a")',
+      `open("${outside}", "w").write("a")`,
       'input()',
       'import os; os._exit(1)',
       '1'
     ]);
     const declined = verify(sidecell);
-    await expect(dialog).toContainText('Cell 1 seems to write files.');
+    await expect(dialog).toContainText(
+      'Cell 1 was stopped from changing a file.'
+    );
+    await expect(dialog).toContainText(outside);
     await dialog.getByRole('button', { name: 'Cancel' }).click();
     expect(statuses(await declined)).toEqual(Array(4).fill('not-run'));
-    expect(() => server.read('a.txt')).toThrow();
+    expect(() => server.read(outside)).toThrow();
     const crashed = verify(sidecell);
-    await dialog.getByRole('button', { name: 'Verify' }).click();
+    await dialog.getByRole('button', { name: 'Allow' }).click();
     expect(statuses(await crashed)).toEqual([
-      'same',
+      'not-compared',
       'error',
       'error',
       'not-run'
     ]);
+    expect(server.read(outside)).toBe('a');
     expect(await kernelCount(server)).toBe(0);
 
     await open('slow.ipynb', ['1', FOREVER, '2']);
     const stopped = verify(sidecell);
     await expect(button).toHaveText('Verifying 1/3');
     await button.click();
-    expect(statuses(await stopped)).toEqual(['same', 'not-run', 'not-run']);
+    expect(statuses(await stopped)).toEqual([
+      'not-compared',
+      'not-run',
+      'not-run'
+    ]);
     expect(await kernelCount(server)).toBe(0);
 
     const closed = verify(sidecell);
@@ -164,40 +202,6 @@ test.describe('without a model', () => {
     expect(await kernelCount(server)).toBe(1);
     await page.close();
     await expect.poll(() => kernelCount(server)).toBe(0);
-  });
-
-  test("other people's notebooks fail where their index says, and nowhere else", async ({
-    server,
-    sidecell
-  }) => {
-    test.skip(!CORPUS, 'SIDECELL_CORPUS does not name a folder of test data.');
-    test.slow();
-    const read = (name: string) =>
-      readFileSync(join(CORPUS ?? '', 'notebooks', name), 'utf8');
-    const index: {
-      file: string;
-      offline_run: { status: string; errors: { cell: number }[] };
-    }[] = JSON.parse(read('index.json')).notebooks;
-    const chosen = index.filter(
-      ({ file, offline_run }) => offline_run.status === 'clean' || file === DICE
-    );
-    expect(chosen.length).toBeGreaterThan(1);
-    for (const { file, offline_run } of chosen) {
-      server.write(file, read(file));
-      await sidecell.open(file, { kernel: false });
-      const ids = (await sidecell.cells(file)).map(({ id }) => id);
-      const { cells } = await verify(sidecell, file);
-      const failed = cells
-        .filter(({ status }) => ['error', 'not-run'].includes(status))
-        .map(({ id }) => ids.indexOf(id));
-      expect
-        .soft(failed, file)
-        .toEqual([
-          ...offline_run.errors.map(({ cell }) => cell),
-          ...(file === DICE ? tooDeep() : [])
-        ]);
-      await (await sidecell.notebook(file)).evaluate(it => it.dispose());
-    }
   });
 });
 
@@ -229,7 +233,7 @@ test.describe('with a model', () => {
       "NameError: name 'hidden' is not defined"
     );
     await expect(
-      page.getByRole('heading', { name: 'Verified', exact: true })
+      page.getByRole('heading', { name: 'Ran: 2 not compared', exact: true })
     ).toBeVisible();
 
     model.script(call('insert_cell', { source: '!echo hi' }), DONE);
@@ -239,13 +243,11 @@ test.describe('with a model', () => {
     model.script(call('run_notebook', { scope: 'verify' }), DONE);
     const turn = sidecell.ask('Verify');
     await expect(chat.card('in a clean kernel')).toContainText(
-      'Cell 3 seems to run a shell.'
+      'Cell 3 was stopped from running a program.'
     );
-    await chat.decide('in a clean kernel');
+    await chat.button('Allow and verify').click();
     await turn;
-    expect(results(model, 1)[0]).toContain(
-      'Verified in a clean kernel. Code cells: 3 same.'
-    );
+    expect(results(model, 1)[0]).toContain('Code cells: 3 not-compared.');
     await expect(chat.button('Verify')).toBeHidden();
   });
 });

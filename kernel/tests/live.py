@@ -13,9 +13,11 @@ QUIETLY = {"silent": True, "store_history": False, "allow_stdin": False, "stop_o
 class LiveKernel:
     """A real kernel, asked for helpers the way `src/jupyter/helper-transports.ts` asks."""
 
-    def __init__(self, name, folder, **env):
+    def __init__(self, name, folder, preexec_fn=None, **env):
         env = {**os.environ, "IPYTHONDIR": str(folder / ".ipython"), **env}
-        self.manager, self.client = start_new_kernel(kernel_name=name, cwd=folder, env=env)
+        self.manager, self.client = start_new_kernel(
+            kernel_name=name, cwd=folder, env=env, preexec_fn=preexec_fn
+        )
         self.requests = 0
         self.published = []
 
@@ -43,8 +45,8 @@ class LiveKernel:
 
 
 class PythonKernel(LiveKernel):
-    def __init__(self, folder):
-        super().__init__("python3", folder)
+    def __init__(self, folder, **options):
+        super().__init__("python3", folder, **options)
         self.version = "test"
         files = (path.relative_to(HELPERS) for path in HELPERS.rglob("*.py"))
         self.sources = {

@@ -3,7 +3,7 @@ import { Output } from '../notebook/output';
 import { Line, lineOf, sameLine } from './noise';
 import { Draw, sameImage } from './pixels';
 import { Difference, DiffLine } from './report';
-import { Shown, shownBy } from './shown';
+import { Shown, shownBy, TextKind } from './shown';
 
 /** How much of a cell's difference is kept. */
 const KEPT = { lines: 200, columns: 400, images: 4, context: 2 };
@@ -19,16 +19,20 @@ export async function compare(
   cut = false
 ): Promise<Difference | undefined> {
   const [before, after] = [shownBy(stored), shownBy(fresh)];
-  // Python warns once in a session, so a cell that was run twice has lost its warnings.
-  const bothWarn = before.warnings.length > 0 && after.warnings.length > 0;
-  const lines = (['stdout', 'stderr', 'warnings', 'displays'] as const)
-    .filter(kind => kind !== 'warnings' || bothWarn)
-    .flatMap(kind => {
-      const end = cut ? Math.max(0, after[kind].length - 1) : undefined;
-      return diffLines(before[kind].slice(0, end), after[kind].slice(0, end));
-    });
+  const lines = comparedKinds(before, after).flatMap(kind => {
+    const end = cut ? Math.max(0, after[kind].length - 1) : undefined;
+    return diffLines(before[kind].slice(0, end), after[kind].slice(0, end));
+  });
   const images = await diffImages(before, after, draw, cut);
   return lines.length + images.length > 0 ? { lines, images } : undefined;
+}
+
+/** Python warns once in a session, so a cell that was run twice has lost its warnings. */
+export function comparedKinds(before: Shown, after: Shown): TextKind[] {
+  const bothWarn = before.warnings.length > 0 && after.warnings.length > 0;
+  return bothWarn
+    ? ['stdout', 'stderr', 'warnings', 'displays']
+    : ['stdout', 'stderr', 'displays'];
 }
 
 function diffLines(before: string[], after: string[]): DiffLine[] {
@@ -61,7 +65,10 @@ function diffLines(before: string[], after: string[]): DiffLine[] {
   return [...(from > 0 ? [GAP] : []), ...shorten(lines, KEPT.lines, 0)];
 }
 
-function firstChange(before: string[], after: string[]): number | undefined {
+export function firstChange(
+  before: string[],
+  after: string[]
+): number | undefined {
   const index = before.findIndex((old, at) => {
     const next = after[at];
     return (

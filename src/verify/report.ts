@@ -7,11 +7,31 @@ export interface CodeCell {
   position: number;
   source: string;
   tags: readonly string[];
-  /** Absent for a cell that has never run, or is still running. */
+  executionCount?: number;
+  /** Absent for a cell that has never run, was cleared, or is still running. */
   outputs?: readonly Output[];
 }
 
-export type Status = 'same' | 'different' | 'error' | 'skipped' | 'not-run';
+export const STATUSES = [
+  'same',
+  'varies',
+  'not-compared',
+  'different',
+  'error',
+  'skipped',
+  'not-run'
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Why a cell was not compared, or not wholly. */
+export type Gap =
+  | 'no-outputs'
+  | 'ignored'
+  | 'interactive'
+  | 'too-long'
+  | 'abbreviated'
+  | 'too-large'
+  | 'locked';
 
 export type DiffLine =
   { kind: 'same' | 'added' | 'removed'; text: string } | { kind: 'gap' };
@@ -22,22 +42,38 @@ export interface Difference {
   images: { before?: Image; after?: Image }[];
 }
 
+/** A value that the two kernels disagree on. Only its name may reach a model. */
+export interface ValueDifference {
+  /** Absent for the value that the cell displays. */
+  name?: string;
+  /** A number, or the shape of a frame or an array. */
+  before: string;
+  after: string;
+  columns: string[];
+}
+
 export type Failure = Extract<Output, { output_type: 'error' }>;
 
 export interface CellResult extends Omit<CodeCell, 'outputs'> {
   status: Status;
   difference?: Difference;
+  values?: ValueDifference[];
   /** A cell with the status `error` and no failure is one in which the kernel died. */
   failure?: Failure;
-  /** Whether the output was so long that only its start was compared. */
-  partial?: boolean;
+  gap?: Gap;
 }
 
 export function countOf(cells: readonly CellResult[], status: Status): number {
   return cells.filter(cell => cell.status === status).length;
 }
 
+/** Whether every cell ran, and none failed or differed. */
 export function isOk(cells: readonly CellResult[]): boolean {
+  return !cells.some(cell => needsFix(cell) || cell.status === 'not-run');
+}
+
+/** Whether, beyond that, all was compared and found the same. */
+export function isVerified(cells: readonly CellResult[]): boolean {
   return cells.every(({ status }) => status === 'same' || status === 'skipped');
 }
 

@@ -1,124 +1,114 @@
 import { untilAborted } from '../base/abort';
-import { terminalText } from '../base/plain-text';
 import { Collector, KernelMessage } from '../notebook/collector';
-import { compare } from './compare';
-import { Draw } from './pixels';
-import { CellResult, CodeCell, Failure } from './report';
-import { isMarked, pending } from './tags';
+import { Period } from './clock';
+import { Effect, foundLocked, Observation, observe, refusalIn } from './guard';
+import { CodeCell } from './report';
+import { CleanKernel, Ending } from './subject';
+import { isMarked } from './tags';
+import { summarize, Summary } from './values';
 
 export const LIMITS = { streams: 2_000_000, total: 20_000_000 };
 
-/** How a cell's code ended. */
-export type Ending = 'ok' | 'kernel-lost' | Failure;
+/** What one cell did in a clean kernel. */
+export interface CellRun {
+  ending: Ending | 'locked';
+  collector: Collector;
+  period: Period;
+  executionCount?: number;
+  observed?: Observation;
+}
 
-/** A kernel that exists for one verification. */
-export interface CleanKernel {
-  /** Runs code without stdin, and resolves after its last message. */
-  execute(
-    code: string,
-    listener: (message: KernelMessage) => void
-  ): Promise<Ending>;
-  /** Resolves when the kernel is gone. */
-  shutDown(): Promise<void>;
+/** All that a verification has seen. */
+export interface Evidence {
+  cells: readonly CodeCell[];
+  /** The values in the user's kernel. */
+  own: Summary | undefined;
+  first: Run;
+  repeats: readonly Run[];
 }
 
 interface Options {
   kernel: CleanKernel;
-  draw: Draw;
+  /** Whether a refusal in a cell's output may be the confinement's. */
+  confined: boolean;
+  /** The index of the cell after which the kernel's values are summarized. */
+  summarizeAfter: number;
   signal: AbortSignal;
-  /** A cell's result may come again, if a later cell updates its display. */
-  onResult: (index: number, result: CellResult) => void;
+  onCell?: (index: number, run: CellRun) => Promise<void>;
 }
 
-interface Ran {
-  index: number;
-  cell: CodeCell;
-  ending: Ending;
-  collector: Collector;
-}
+/** One run of the notebook from top to bottom, past errors. */
+export class Run {
+  /** By the cell's index. A cell that was skipped or not reached has none. */
+  readonly cells: (CellRun | undefined)[] = [];
+  values: Summary | undefined;
+  /** What ended the run early, since the user has not agreed to it. */
+  stopped: Effect | undefined;
 
-/** Runs cells from top to bottom and past errors, until Stop or the kernel's death. */
-export async function runCells(
-  cells: readonly CodeCell[],
-  { kernel, draw, signal, onResult }: Options
-): Promise<void> {
-  const updatable: Ran[] = [];
-  for (const [index, cell] of cells.entries()) {
-    if (isMarked(cell, 'skip')) {
-      continue;
+  constructor(private readonly options: Options) {}
+
+  /** Rejects on Stop. */
+  async through(cells: readonly CodeCell[]): Promise<void> {
+    const { kernel, summarizeAfter, signal, onCell } = this.options;
+    for (const [index, cell] of cells.entries()) {
+      signal.throwIfAborted();
+      if (!isMarked(cell, 'skip')) {
+        const run = await untilAborted(this.runCell(cell), signal);
+        this.stopped = this.effectOf(cell, run);
+        if (this.stopped) {
+          return;
+        }
+        this.cells[index] = run;
+        await onCell?.(index, run);
+        if (run.ending === 'kernel-lost' || run.ending === 'locked') {
+          return;
+        }
+      }
+      if (index === summarizeAfter) {
+        const counted = cells.map(({ source }, at) => ({
+          source,
+          executionCount: this.cells[at]?.executionCount
+        }));
+        const summary = summarize(kernel.call, counted);
+        this.values = await untilAborted(summary, signal);
+      }
     }
+  }
+
+  private async runCell({ source }: CodeCell): Promise<CellRun> {
+    const { kernel } = this.options;
     const collector = new Collector(LIMITS);
+    const period = { start: Date.now(), end: Date.now() };
+    const run: CellRun = { ending: 'ok', collector, period };
+    const earlier = this.cells.filter(it => it?.collector.cell.updatable);
     const listener = (message: KernelMessage): void => {
       collector.add(message);
-      updatable.forEach(earlier => earlier.collector.updateDisplay(message));
+      earlier.forEach(it => it?.collector.updateDisplay(message));
+      if ('execution_count' in message.content) {
+        run.executionCount = Number(message.content.execution_count);
+      }
     };
-    const ending = await execute(kernel, cell.source, listener, signal);
-    if (!ending) {
-      break;
+    if (source.trim()) {
+      run.ending = await kernel.execute(source, listener);
+      period.end = Date.now();
+      run.observed = await observe(kernel);
     }
-    const ran = { index, cell, ending, collector };
-    onResult(index, await judge(ran, draw));
-    if (ending === 'kernel-lost') {
-      break;
+    if (typeof run.ending === 'object' && foundLocked([run.ending])) {
+      run.ending = 'locked';
     }
-    if (collector.cell.updatable) {
-      updatable.push(ran);
-    }
+    return run;
   }
-  for (const ran of updatable) {
-    onResult(ran.index, await judge(ran, draw));
-  }
-}
 
-/** Resolves with undefined on Stop. */
-async function execute(
-  kernel: CleanKernel,
-  code: string,
-  listener: (message: KernelMessage) => void,
-  signal: AbortSignal
-): Promise<Ending | undefined> {
-  try {
-    signal.throwIfAborted();
-    return code.trim()
-      ? await untilAborted(kernel.execute(code, listener), signal)
-      : 'ok';
-  } catch (error) {
-    if (signal.aborted) {
-      return undefined;
+  private effectOf(cell: CodeCell, run: CellRun): Effect | undefined {
+    const { ending, observed, collector } = run;
+    if (observed?.stopped) {
+      return { ...observed.stopped, cell };
     }
-    throw error;
+    const failures = typeof ending === 'object' ? [ending] : [];
+    const target =
+      observed &&
+      this.options.confined &&
+      refusalIn([...failures, ...collector.all()], cell);
+    return target ? { kind: 'native', target, cell } : undefined;
   }
-}
-
-async function judge(
-  { cell, ending, collector }: Ran,
-  draw: Draw
-): Promise<CellResult> {
-  const result = pending(cell);
-  if (ending === 'kernel-lost') {
-    return { ...result, status: 'error' };
-  }
-  if (ending !== 'ok' && !isMarked(cell, 'raises')) {
-    return { ...result, status: 'error', failure: withoutCounts(ending) };
-  }
-  if (!cell.outputs || isMarked(cell, 'ignore-output')) {
-    return { ...result, status: 'same' };
-  }
-  const { cut } = collector.cell;
-  const difference = await compare(
-    cell.outputs,
-    collector.cell.outputs(),
-    draw,
-    cut
-  );
-  const status = difference ? 'different' : 'same';
-  return { ...result, status, difference, partial: cut };
-}
-
-/** The clean kernel's execution counts would point to the wrong cells of the notebook. */
-function withoutCounts(failure: Failure): Failure {
-  const traceback = failure.traceback.map(frame =>
-    terminalText(frame).replace(/^(\s*)Cell In\[\d+\], line/, '$1Line')
-  );
-  return { ...failure, traceback };
 }

@@ -1,22 +1,27 @@
 import { z } from 'zod';
-import { Image, Output } from '../notebook/output';
+import { Image, Output, textOf } from '../notebook/output';
 import { describeOutputs } from '../describe/output-text';
 import { terminalText } from '../base/plain-text';
 import { isTransient } from './noise';
 
 /** A Python warning, with the line of code that it quotes. */
 const WARNING = /^.{1,500}?:\d+: (\w*Warning:.*)\n?(?: {2}\S.*\n?)?/gm;
-/** The second line of what R's `system.time` prints. */
-const R_TIMES = /(?<=^ +user +system +elapsed *\n)[ \d.]+$/gm;
-const plotly = z.object({ data: z.array(z.unknown()) });
+/** How pandas, Polars and NumPy show that they have left values out. */
+const ABBREVIATED =
+  /^\[\d+ rows x \d+ columns\]$|\bLength: \d+, dtype|[│┆] … |[\d.\]],? \.\.\.,? +[-\d[]|^ +\.\.\.,?$/;
+const SCRIPT = /<script\b[^]*?<\/script>|<style\b[^]*?<\/style>/gi;
+const plotly = z.object({
+  data: z.array(z.unknown()),
+  layout: z.looseObject({}).optional()
+});
+
+export type TextKind = 'stdout' | 'stderr' | 'warnings' | 'displays';
 
 /** What a cell shows, by kind. The order between kinds depends on when streams were flushed. */
-export interface Shown {
-  stdout: string[];
-  stderr: string[];
-  warnings: string[];
-  displays: string[];
+export interface Shown extends Record<TextKind, string[]> {
   images: Image[];
+  /** Why the user sees, or could see, more than this. */
+  gap?: 'interactive' | 'abbreviated';
 }
 
 export function shownBy(outputs: readonly Output[]): Shown {
@@ -29,8 +34,8 @@ export function shownBy(outputs: readonly Output[]): Shown {
     }
   );
   const displays = outputs.map(displayOf);
-  return {
-    stdout: linesOf(streamOf(outputs, 'stdout').replace(R_TIMES, '')),
+  const shown: Shown = {
+    stdout: linesOf(streamOf(outputs, 'stdout')),
     stderr: linesOf(stderr).filter(Boolean),
     warnings: [...new Set(warnings)],
     displays: displays.flatMap(it =>
@@ -38,6 +43,14 @@ export function shownBy(outputs: readonly Output[]): Shown {
     ),
     images: displays.filter(it => typeof it !== 'string')
   };
+  if (outputs.some(isInteractive)) {
+    shown.gap = 'interactive';
+  } else if (
+    [...shown.stdout, ...shown.displays].some(it => ABBREVIATED.test(it))
+  ) {
+    shown.gap = 'abbreviated';
+  }
+  return shown;
 }
 
 function streamOf(outputs: readonly Output[], name: string): string {
@@ -63,19 +76,62 @@ function displayOf(output: Output): string | Image {
     return terminalText(`${output.ename}: ${output.evalue}`);
   }
   const data = z.record(z.string(), z.unknown()).parse(sorted(output.data));
-  const entry = (type: string): unknown =>
-    Object.entries(data).find(([name]) => name.includes(type))?.[1];
+  const entry = (type: string): unknown => entryOf(data, type);
   if (entry('widget-view')) {
     return '[Widget]';
   }
-  // Plotly's renderer writes its own layout and a picture back into the notebook.
-  const chart =
-    plotly.safeParse(entry('plotly')).data?.data ?? entry('vnd.vega');
+  // A library sends its scripts only with the first chart of a session.
+  if (isInteractive(output)) {
+    return '';
+  }
+  const chart = figureOf(entry('plotly')) ?? entry('vnd.vega');
   if (chart) {
     return JSON.stringify(chart, null, 1);
   }
   const { text, images } = describeOutputs([{ ...output, data }], 1);
   return images[0] ?? text;
+}
+
+function entryOf(data: Record<string, unknown>, type: string): unknown {
+  return Object.entries(data).find(([name]) => name.includes(type))?.[1];
+}
+
+/** Whether only the browser knows what an output shows: a widget, a frame, or what a script draws. */
+function isInteractive(output: Output): boolean {
+  if (!('data' in output)) {
+    return false;
+  }
+  const has = (type: string): boolean => Boolean(entryOf(output.data, type));
+  const html = textOf(output.data['text/html']) ?? '';
+  const drawn =
+    /<script\b/i.test(html) && !/>\s*[^<\s]/.test(html.replace(SCRIPT, ''));
+  return (
+    has('widget-view') ||
+    (!has('plotly') &&
+      !has('vnd.vega') &&
+      (has('javascript') || drawn || /<iframe\b/i.test(html)))
+  );
+}
+
+/** Plotly's renderer writes sizes and ranges back into the layout, so its words and marks count. */
+function figureOf(value: unknown): object | undefined {
+  const figure = plotly.safeParse(value).data;
+  if (!figure) {
+    return undefined;
+  }
+  const { data, layout = {} } = figure;
+  const titles = Object.entries(layout)
+    .filter(([key]) => key !== 'template')
+    .flatMap(([, part]) => textsIn(part));
+  return { titles, shapes: layout.shapes, data };
+}
+
+function textsIn(value: unknown): unknown[] {
+  return typeof value === 'object' && value !== null
+    ? Object.entries(value).flatMap(([key, item]: [string, unknown]) =>
+        key === 'text' ? [item] : textsIn(item)
+      )
+    : [];
 }
 
 /** Saving a notebook sorts the keys of its JSON outputs. */

@@ -1,17 +1,8 @@
 import { Observable } from '../base/observable';
-import { Draw } from './pixels';
+import type { Ask, Effect } from './guard';
 import { CellResult, CodeCell } from './report';
-import type { CleanKernel } from './run';
-import { pending } from './tags';
-
-/** A notebook, as far as verifying goes. */
-export interface Subject {
-  cells(): CodeCell[];
-  /** Differs after any change to the cells, their runs or the choice of kernel. */
-  state(): string;
-  startKernel(): Promise<CleanKernel>;
-  draw: Draw;
-}
+import { Subject } from './subject';
+import { isMarked, pending } from './tags';
 
 interface Running {
   stop: AbortController;
@@ -21,11 +12,16 @@ interface Running {
 /** One notebook's verification: the run in progress, or the last one's results. */
 export class Verifier extends Observable {
   results: readonly CellResult[] | undefined;
+  /** Whether the notebook is running once more, to see if its differences vary. */
+  repeating = false;
   /** Whether the user is being invited to verify. */
   offered = false;
   /** The notebook's state that the results are of, until it changes. */
   private state: string | undefined;
   private active: Running | undefined;
+  /** What the user has agreed to, and for which code. */
+  private consent = { code: '', allowed: [] as Effect[] };
+  private ask: Ask | undefined;
 
   constructor(private readonly subject: Subject) {
     super();
@@ -44,13 +40,17 @@ export class Verifier extends Observable {
     return this.subject.cells();
   }
 
-  /** Resolves once the kernel is gone. Joins a run of the same notebook, and replaces one of an older. */
-  async run(signal?: AbortSignal): Promise<readonly CellResult[]> {
+  /**
+   * Resolves once the kernel is gone. Joins a run of the same notebook, and replaces one of an
+   * older. Without `ask`, a run that needs consent ends and is offered to the user instead.
+   */
+  async run(ask?: Ask, signal?: AbortSignal): Promise<readonly CellResult[]> {
     while (this.active && (!this.current || this.active.stop.signal.aborted)) {
       this.stop();
       await this.active.end.catch(() => undefined);
     }
     signal?.throwIfAborted();
+    this.ask = ask ?? this.ask;
     const { stop, end } = this.active ?? this.start();
     const abort = (): void => stop.abort();
     signal?.addEventListener('abort', abort);
@@ -86,7 +86,8 @@ export class Verifier extends Observable {
         throw error;
       })
       .finally(() => {
-        this.active = undefined;
+        this.active = this.ask = undefined;
+        this.repeating = false;
         this.notify();
       });
     const active = (this.active = { stop, end });
@@ -98,18 +99,37 @@ export class Verifier extends Observable {
     cells: readonly CodeCell[],
     signal: AbortSignal
   ): Promise<readonly CellResult[]> {
-    const { runCells } = await import('./run');
-    const kernel = await this.subject.startKernel();
-    const onResult = (index: number, result: CellResult): void => {
-      this.results = this.results?.with(index, result);
-      this.notify();
-    };
-    try {
-      const { draw } = this.subject;
-      await runCells(cells, { kernel, draw, signal, onResult });
-    } finally {
-      await kernel.shutDown();
+    const allowed = this.allowedFor(cells);
+    const { Verification } = await import('./verification');
+    return new Verification({
+      subject: this.subject,
+      cells,
+      allowed,
+      ask: async effect => (this.ask ? this.ask(effect) : this.offerInstead()),
+      signal,
+      onProgress: (results, repeating) => {
+        this.results = results;
+        this.repeating = repeating;
+        this.notify();
+      }
+    }).finish();
+  }
+
+  private allowedFor(cells: readonly CodeCell[]): Effect[] {
+    const sources = cells
+      .filter(cell => !isMarked(cell, 'skip'))
+      .map(cell => cell.source)
+      .filter(source => source.trim());
+    const code = JSON.stringify([this.subject.kernelName(), sources]);
+    if (code !== this.consent.code) {
+      this.consent = { code, allowed: [] };
     }
-    return this.results ?? [];
+    return this.consent.allowed;
+  }
+
+  private offerInstead(): false {
+    this.results = this.state = undefined;
+    this.offered = true;
+    return false;
   }
 }

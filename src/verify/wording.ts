@@ -1,18 +1,20 @@
+import { firstLine } from '../base/plain-text';
 import { Translation } from '../base/translation';
-import { CellResult, countOf, isOk } from './report';
+import type { Effect } from './guard';
+import { CellResult, countOf, isOk, isVerified } from './report';
+import { Verifier } from './verifier';
 
-export type Tone = 'success' | 'warning' | 'error';
+export type Tone = 'success' | 'neutral' | 'warning' | 'error';
 
 export function progressOf(
-  results: readonly CellResult[],
+  { results = [], repeating }: Verifier,
   trans: Translation
 ): string {
   const total = results.length - countOf(results, 'skipped');
-  return trans.__(
-    'Verifying %1/%2',
-    total - countOf(results, 'not-run'),
-    total
-  );
+  const done = total - countOf(results, 'not-run');
+  return repeating
+    ? trans.__('Checking what varies')
+    : trans.__('Verifying %1/%2', done, total);
 }
 
 /** A verification's outcome in a few words, for the user. */
@@ -20,19 +22,70 @@ export function verdictOf(
   results: readonly CellResult[],
   trans: Translation
 ): { tone: Tone; text: string } {
-  if (isOk(results)) {
+  if (isVerified(results)) {
     return { tone: 'success', text: trans.__('Verified') };
+  }
+  const listed = (parts: (string | 0)[]): string =>
+    parts.filter(Boolean).join(', ');
+  if (isOk(results)) {
+    const varying = countOf(results, 'varies');
+    const unchecked = countOf(results, 'not-compared');
+    const remarks = listed([
+      varying && trans._n('%1 varies', '%1 vary', varying),
+      unchecked && trans._n('%1 not compared', '%1 not compared', unchecked)
+    ]);
+    return { tone: 'neutral', text: trans.__('Ran: %1', remarks) };
   }
   const failed = countOf(results, 'error');
   const different = countOf(results, 'different');
   const left = countOf(results, 'not-run');
-  const parts = [
-    failed && trans._n('%1 failed', '%1 failed', failed),
-    different && trans._n('%1 differs', '%1 differ', different),
-    left && trans._n('%1 not run', '%1 not run', left)
-  ];
   return {
     tone: failed ? 'error' : 'warning',
-    text: parts.filter(Boolean).join(', ')
+    text: listed([
+      failed && trans._n('%1 failed', '%1 failed', failed),
+      different && trans._n('%1 differs', '%1 differ', different),
+      left && trans._n('%1 not run', '%1 not run', left)
+    ])
   };
+}
+
+/** What was stopped, and what the user would be agreeing to. */
+export function questionOf(
+  { kind, target, cell }: Effect,
+  trans: Translation
+): { event: string; detail: string; consequence: string } {
+  const at = cell?.position;
+  const [event = '', consequence] = {
+    write: [
+      trans.__('Cell %1 was stopped from changing a file.', at),
+      trans.__('If you allow it, cells can really change files in its folder.')
+    ],
+    connect: [
+      trans.__('Cell %1 was stopped from opening a connection.', at),
+      trans.__(
+        'If you allow it, cells can really reach any server or database.'
+      )
+    ],
+    program: [
+      trans.__('Cell %1 was stopped from running a program.', at),
+      trans.__(
+        'If you allow it, cells can run programs, which can really reach any server or database.'
+      )
+    ],
+    native: [
+      trans.__('Cell %1 was refused a file or a connection.', at),
+      trans.__(
+        'If you allow it, libraries and programs can really change your files and reach any server or database.'
+      )
+    ],
+    unconfined: [
+      trans.__('Sidecell cannot fully confine this kernel.'),
+      trans.__(
+        'If you allow it, cells may really change your files and reach any server or database.'
+      )
+    ]
+  }[kind];
+  const twice = trans.__('The notebook runs twice if its results differ.');
+  const detail = firstLine(target, 400);
+  return { event, detail, consequence: `${consequence} ${twice}` };
 }

@@ -4,6 +4,7 @@ import { Chat, gate } from '../harness/chat';
 import { notebookOf } from '../harness/notebook';
 import { call, results } from '../harness/script';
 import { Sidecell } from '../harness/sidecell';
+import { allowUnconfined } from '../harness/verify';
 import { MockModel } from '../mock';
 import { expect, NOTEBOOK, test, visit } from './fixtures';
 import { Site } from './hosts';
@@ -86,6 +87,7 @@ export async function takeJourney(
   });
 
   await test.step('the notebook verifies in a clean kernel', async () => {
+    await allowUnconfined(page);
     expect(await sidecell.command('sidecell:verify')).toMatchObject({
       ok: true
     });

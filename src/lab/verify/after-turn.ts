@@ -5,7 +5,6 @@ import { Policy } from '../../agent/policy';
 import { Settings } from '../../agent/settings';
 import { EntryOf, TaskEntry } from '../../task/entry';
 import { isCellChange } from '../../notebook/change';
-import { outsideEffects } from '../../verify/effects';
 import { Verifier } from '../../verify/verifier';
 import { Preferences } from '../preferences';
 import { ServerPolicy } from '../../server/policy';
@@ -82,12 +81,7 @@ function propose(
   const approved = calls?.every(
     ({ code }) => code !== undefined || autoApprove.includes('execute')
   );
-  if (
-    verifyAfterTurn === 'automatic' &&
-    mayRun &&
-    approved &&
-    outsideEffects(verifier.cells()).length === 0
-  ) {
+  if (verifyAfterTurn === 'automatic' && mayRun && approved) {
     // If the kernel does not start, the offer leads to the reason.
     verifier.run().catch(() => verifier.setOffered(true));
   } else if (verifyAfterTurn !== 'never') {

@@ -21,8 +21,11 @@ function create(context: NotebookContext): Verifier {
   const verifier = new Verifier({
     cells: () => codeCells(context),
     state: () => stateOf(context),
+    kernelName: () => kernelNameOf(context),
     startKernel: async () =>
-      (await import('./clean-kernel')).startCleanKernel(context),
+      (await import('./kernels')).startCleanKernel(context),
+    callOwnKernel: async (helper, args) =>
+      (await import('./kernels')).callOwnKernel(context, helper, args),
     draw: async image => (await import('./draw')).draw(image)
   });
   context.model.contentChanged.connect(() => verifier.noticeChange());
@@ -45,6 +48,7 @@ function codeCells({ model }: NotebookContext): CodeCell[] {
       position: index + 1,
       source: sharedModel.source,
       tags: tagsOf(sharedModel),
+      executionCount: executionCount ?? undefined,
       outputs: hasRun ? outputs : undefined
     };
   });
@@ -56,18 +60,22 @@ function tagsOf(cell: ISharedCell): string[] {
 }
 
 /** Leaves out what JupyterLab writes by itself, such as `language_info` and `collapsed`. */
-function stateOf({ model, sessionContext }: NotebookContext): string {
-  const cells = Array.from(model.cells, cell => [
+function stateOf(context: NotebookContext): string {
+  const cells = Array.from(context.model.cells, cell => [
     cell.id,
     cell.type,
     cell.sharedModel.source,
     tagsOf(cell.sharedModel),
     isCodeCellModel(cell) && [cell.executionCount, cell.outputs.length]
   ]);
-  return JSON.stringify([
-    model.defaultKernelName || sessionContext.specsManager.specs?.default,
-    cells
-  ]);
+  return JSON.stringify([kernelNameOf(context), cells]);
+}
+
+function kernelNameOf({ model, sessionContext }: NotebookContext): string {
+  return (
+    model.defaultKernelName ||
+    (sessionContext.specsManager.specs?.default ?? '')
+  );
 }
 
 /** The tab of a notebook, if it is open. */

@@ -8,12 +8,10 @@ import { addTab } from '../../lab/tabs';
 import { panelAt, verifierOf } from '../../lab/verify/verifiers';
 import { logoIcon } from '../../ui/icons';
 import { reporting } from '../../ui/project/dialogs';
-import { confirmEffects, reportingFailure } from '../../ui/verify/dialogs';
+import { confirmEffect, reportingFailure } from '../../ui/verify/dialogs';
 import { createReport } from '../../ui/verify/report';
 import { fixRequest } from '../../tools/execute/verify-report';
-import { describeEffects, outsideEffects } from '../../verify/effects';
 import { CellResult, isOk, Status } from '../../verify/report';
-import { pending } from '../../verify/tags';
 import type { Application } from '../core/services';
 
 const verifyArguments = z.object({ path: z.string().optional() });
@@ -60,12 +58,7 @@ async function askAndRun(
   { context }: NotebookPanel
 ): Promise<readonly CellResult[]> {
   await context.ready;
-  const verifier = verifierOf(context);
-  const cells = verifier.cells();
-  const joins = verifier.running && verifier.current;
-  const effects = joins ? [] : describeEffects(outsideEffects(cells), trans);
-  const agreed = effects.length === 0 || (await confirmEffects(effects, trans));
-  return agreed && !context.isDisposed ? verifier.run() : cells.map(pending);
+  return verifierOf(context).run(effect => confirmEffect(effect, trans));
 }
 
 /** Opens the report beside its notebook, with which it closes. */

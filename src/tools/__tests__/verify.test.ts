@@ -7,7 +7,7 @@ import { PrivateCode } from '../../privacy/conceal';
 import { isPrivate } from '../../privacy/tag';
 import { bench } from '../../verify/__tests__/support';
 import { runNotebook } from '../execute/run-notebook';
-import { callTool, prepare } from './harness';
+import { callTool } from './harness';
 
 const VERIFY = { scope: 'verify' };
 
@@ -37,7 +37,7 @@ test("tells the model what failed and what differs, without the user's kernel", 
   const { text, failed, proposal } = await callTool(runNotebook, VERIFY, {
     workspace
   });
-  expect(proposal).toMatchObject({ code: 'a\n\nb\n\nc', caution: undefined });
+  expect(proposal).toMatchObject({ code: 'a\n\nb\n\nc' });
   expect(text).toContain(
     'Not verified in a clean kernel. Code cells: 1 same, 1 different, 1 error.'
   );
@@ -49,11 +49,23 @@ test("tells the model what failed and what differs, without the user's kernel", 
   expect(workspace.kernel.ran).toEqual([]);
 });
 
-test('has the user asked where cells seem to act outside the kernel', async () => {
-  const { workspace, kernels } = setUp(['x = 1', '!rm a']);
-  const { caution } = await prepare(runNotebook, VERIFY, { workspace });
-  expect(caution).toBe('Cell 2 seems to run a shell.');
-  expect(kernels.started).toBe(0);
+test('asks the user when a cell is stopped, and tells the model their answer but not the target', async () => {
+  const effect = { kind: 'write', target: '/srv/salaries.csv' };
+  const { workspace } = setUp(['x = 1', 'save()'], {
+    'save()': { effect, runs: [[]] }
+  });
+  const ask = jest
+    .fn()
+    .mockResolvedValueOnce('Skip it')
+    .mockResolvedValueOnce('Allow and verify');
+  const call = () => callTool(runNotebook, VERIFY, { workspace }, { ask });
+  const { text } = await call();
+  expect(ask.mock.calls[0][0]).toContain('/srv/salaries.csv');
+  expect(text).toContain(
+    'Cell 2 was stopped from changing a file. Asked whether to go on, the user answered: Skip it'
+  );
+  expect(text).not.toContain('salaries');
+  expect((await call()).text).toContain('Verified in a clean kernel');
 });
 
 test('quotes nothing of a private cell, not even through a traceback or a warning', async () => {
@@ -98,8 +110,10 @@ test("the task's Stop ends the clean kernel", async () => {
 });
 
 test('the user can interrupt a verification that takes too long', async () => {
-  const { workspace, kernels } = setUp(['hang'], { hang: () => {} });
-  const control = { whenSlow: async () => 'interrupt' };
+  let hang;
+  const hung = new Promise(resolve => (hang = resolve));
+  const { workspace, kernels } = setUp(['hang'], { hang });
+  const control = { whenSlow: () => hung.then(() => 'interrupt') };
   const { text } = await callTool(runNotebook, VERIFY, { workspace }, control);
   expect(text).toContain('The user stopped it.');
   expect(kernels.gone).toBe(1);

@@ -8,15 +8,26 @@ import {
   CellResult,
   countOf,
   Difference,
+  Gap,
   isOk,
+  isVerified,
   needsFix,
-  Status
+  STATUSES
 } from '../../verify/report';
 
-const STATUSES: Status[] = ['same', 'different', 'error', 'skipped', 'not-run'];
 const SIGNS = { same: ' ', added: '+', removed: '-' };
 const TOKENS_PER_DIFFERENCE = 300;
 const DETAILED = 8;
+const REMARKS: Record<Gap | 'varies', string> = {
+  varies: 'Other results in each run (unseeded random numbers or the clock)',
+  'no-outputs': 'No stored outputs to compare with',
+  ignored: 'Tagged to ignore their outputs',
+  interactive: 'Widgets or scripts, which cannot be compared',
+  'too-long': 'Only the start of a long output was compared',
+  abbreviated: 'Only the rows shown were compared',
+  'too-large': 'A value is too large to compare',
+  locked: "Not run from here on, as the user's kernel has locked a database"
+};
 
 /** A verification's results, for the model. */
 export function describeResults(
@@ -26,7 +37,11 @@ export function describeResults(
   const counts = STATUSES.filter(status => countOf(results, status) > 0)
     .map(status => `${countOf(results, status)} ${status}`)
     .join(', ');
-  const verdict = isOk(results) ? 'Verified' : 'Not verified';
+  const verdict = isVerified(results)
+    ? 'Verified'
+    : isOk(results)
+      ? 'Ran without failure, but not wholly confirmed,'
+      : 'Not verified';
   // Errors matter most, and a later one often only follows from an earlier one.
   const problems = results
     .filter(needsFix)
@@ -40,8 +55,24 @@ export function describeResults(
   return [
     `${verdict} in a clean kernel. Code cells: ${counts || 'none'}. The user's kernel and outputs are unchanged.`,
     ...problems.slice(0, DETAILED).map(it => describeProblem(it, notebook)),
-    ...(rest.length > 0 ? [`Also: ${rest.join(', ')}.`] : [])
+    ...(rest.length > 0 ? [`Also: ${rest.join(', ')}.`] : []),
+    ...remarks(results, short)
   ].join('\n\n');
+}
+
+/** The cells that need no fix, though they are not confirmed. */
+function remarks(
+  results: readonly CellResult[],
+  short: (id: string) => string
+): string[] {
+  const reasonOf = ({ status, gap }: CellResult): string | undefined =>
+    status === 'varies' ? 'varies' : status === 'different' ? undefined : gap;
+  return Object.entries(REMARKS).flatMap(([reason, remark]) => {
+    const cells = results.filter(result => reasonOf(result) === reason);
+    const ids = cells.slice(0, DETAILED).map(({ id }) => short(id));
+    const more = cells.length > DETAILED ? ', …' : '';
+    return ids.length > 0 ? `${remark}: ${ids.join(', ')}${more}.` : [];
+  });
 }
 
 /** The message that "Fix this" sends. */
@@ -53,9 +84,26 @@ export function fixRequest(result: CellResult, notebook: Notebook): string {
   ].join('\n\n');
 }
 
+/** Of a variable it gives only the name, which is never private. */
 function describeProblem(result: CellResult, notebook: Notebook): string {
-  const { id, failure, difference } = result;
+  const { id, difference, values } = result;
   const cell = `Cell ${shortIds(notebook.cells())(id)}`;
+  if (!values) {
+    return describeOutcome(cell, result, notebook);
+  }
+  const names = values.map(({ name }) => name ?? 'the value that it displays');
+  const state = `the user's kernel and the clean kernel hold other values for ${names.join(', ')}. Some cell was probably edited, deleted, or run twice or out of order.`;
+  return difference
+    ? `${describeOutcome(cell, result, notebook)}\nAlso, ${state}`
+    : `${cell} differs: ${state}`;
+}
+
+function describeOutcome(
+  cell: string,
+  result: CellResult,
+  notebook: Notebook
+): string {
+  const { id, failure, difference } = result;
   if (!failure && !difference) {
     return `${cell} did not finish: the kernel died.`;
   }

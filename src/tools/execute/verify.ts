@@ -1,5 +1,5 @@
 import { describeResults } from './verify-report';
-import { describeEffects, outsideEffects } from '../../verify/effects';
+import { Questions } from './verify-questions';
 import { countOf } from '../../verify/report';
 import { isMarked } from '../../verify/tags';
 import { progressOf } from '../../verify/wording';
@@ -26,30 +26,25 @@ export function proposeVerify(
       cells.length
     ),
     ...shownCode(logged),
-    caution:
-      describeEffects(outsideEffects(cells), trans).join(' ') || undefined,
     async run(control) {
       const unsubscribe = verifier.subscribe(() =>
-        control.report({ output: progressOf(verifier.results ?? [], trans) })
+        control.report({ output: progressOf(verifier, trans) })
       );
-      return follow(notebook, control, signal).finally(unsubscribe);
+      return follow(notebook, control, { signal, trans }).finally(unsubscribe);
     }
   };
 }
 
-/** Waits for a verification for as long as the user wants to. */
+/** Waits for a verification for as long as the user wants to, and puts its questions to them. */
 async function follow(
   notebook: Notebook,
   control: Control,
-  signal: AbortSignal
+  { signal, trans }: Pick<ToolContext, 'signal' | 'trans'>
 ): Promise<ToolResult> {
   const { verifier } = notebook;
-  const running = verifier.run(signal);
-  const ended = running.catch(() => undefined);
-  let choice;
-  do {
-    choice = await control.whenSlow(ended);
-  } while (choice === 'wait');
+  const questions = new Questions(control, trans);
+  const running = verifier.run(questions.ask, signal);
+  const choice = await questions.answerUntil(running);
   if (choice === 'go-on') {
     return {
       text: 'The verification is still running, and the user chose to go on. They will see its result in the notebook.'
@@ -59,11 +54,13 @@ async function follow(
     verifier.stop();
   }
   const results = await running;
-  const died = results.some(it => it.status === 'error' && !it.failure);
+  const ended = results.some(
+    it => it.gap === 'locked' || (it.status === 'error' && !it.failure)
+  );
   const left = countOf(results, 'not-run');
   const parts = [
     describeResults(results, notebook),
-    !died && left > 0 && 'The user stopped it.',
+    !ended && left > 0 && (questions.refusal ?? 'The user stopped it.'),
     !verifier.current && 'The notebook has changed since it began.'
   ];
   return {

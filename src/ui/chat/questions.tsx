@@ -2,6 +2,7 @@ import React from 'react';
 import { Question } from '../../agent/activity';
 import { lockedEffects } from '../../agent/policy';
 import { ToolCall } from '../../task/message';
+import { askFollowupQuestion } from '../../tools/always/ask-followup-question';
 import { attemptCompletion } from '../../tools/always/attempt-completion';
 import { ActionButton } from '../controls/buttons';
 import { TextForm } from '../controls/text-box';
@@ -38,6 +39,9 @@ export function QuestionForm(props: {
           }
         />
       )}
+      {question.kind === 'followup' &&
+        call.name !== askFollowupQuestion.name &&
+        question.text.split('\n\n').map(text => <p key={text}>{text}</p>)}
       {question.kind === 'followup' && <Followup question={question} />}
       {question.kind === 'slow' && <Slow question={question} />}
     </div>

@@ -1,32 +1,32 @@
 import { Dialog, showDialog } from '@jupyterlab/apputils';
 import React from 'react';
 import { Translation } from '../../base/translation';
+import type { Effect } from '../../verify/guard';
+import { questionOf } from '../../verify/wording';
 import { reporting } from '../project/dialogs';
 
 /** Enter does not agree, since what the cells do may not be undone. */
-export async function confirmEffects(
-  effects: readonly string[],
+export async function confirmEffect(
+  effect: Effect,
   trans: Translation
 ): Promise<boolean> {
+  const { event, detail, consequence } = questionOf(effect, trans);
   const { button } = await showDialog({
-    title: trans.__('Run these cells again?'),
+    title: trans.__('Let Verify act outside its kernel?'),
     body: (
       <div className="jp-sidecell-verify-question">
-        {trans.__(
-          'The kernel is separate, but what cells do outside it happens again.'
-        )}
-        <ul>
-          {effects.map(effect => (
-            <li key={effect}>{effect}</li>
-          ))}
-        </ul>
-        {trans.__('To leave a cell out, give it the tag skip-execution.')}
+        <p>{event}</p>
+        {detail && <code>{detail}</code>}
+        <p>{consequence}</p>
+        <p>
+          {trans.__('To leave a cell out, give it the tag skip-execution.')}
+        </p>
       </div>
     ),
     defaultButton: 0,
     buttons: [
       Dialog.cancelButton(),
-      Dialog.okButton({ label: trans.__('Verify') })
+      Dialog.okButton({ label: trans.__('Allow and Verify') })
     ]
   });
   return button.accept;

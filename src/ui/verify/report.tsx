@@ -1,7 +1,7 @@
 import { TranslationBundle } from '@jupyterlab/translation';
 import { ReactWidget } from '@jupyterlab/ui-components';
 import React from 'react';
-import { CellResult, isOk, needsFix } from '../../verify/report';
+import { CellResult, isOk, isVerified, needsFix } from '../../verify/report';
 import { Verifier } from '../../verify/verifier';
 import { progressOf, verdictOf } from '../../verify/wording';
 import { Banner } from '../controls/banner';
@@ -35,7 +35,10 @@ function Report({ verifier, onVerify, ...actions }: Props): JSX.Element {
   const trans = useTrans();
   useFrames(verifier);
   const { results = [], running, current } = verifier;
-  const notable = (it: CellResult): boolean => needsFix(it) || !!it.partial;
+  const notable = (it: CellResult): boolean =>
+    needsFix(it) ||
+    it.status === 'varies' ||
+    (it.gap ?? 'no-outputs') !== 'no-outputs';
   const others = results.filter(result => !notable(result));
   const list = (some: CellResult[]): JSX.Element => (
     <ol>
@@ -58,14 +61,19 @@ function Report({ verifier, onVerify, ...actions }: Props): JSX.Element {
           text={trans.__('The notebook has changed since this run began.')}
         />
       )}
-      {current && isOk(results) && (
+      {current && !running && isOk(results) && (
         <p>
-          {trans.__(
-            'From top to bottom in a clean kernel, no cell failed or gave other outputs.'
-          )}
+          {isVerified(results)
+            ? trans.__(
+                'From top to bottom in a clean kernel, no cell failed or gave other outputs.'
+              )
+            : trans.__(
+                'From top to bottom in a clean kernel, no cell failed. Not every result could be confirmed.'
+              )}
         </p>
       )}
-      {list(results.filter(notable))}
+      {list(results.filter(needsFix))}
+      {list(results.filter(it => notable(it) && !needsFix(it)))}
       {others.length > 0 && (
         <Fold
           summary={
@@ -85,7 +93,7 @@ function Headline({ verifier }: Pick<Props, 'verifier'>): JSX.Element {
   const trans = useTrans();
   const { results, running, current } = verifier;
   if (results && running) {
-    return <h2>{progressOf(results, trans)}</h2>;
+    return <h2>{progressOf(verifier, trans)}</h2>;
   }
   const outdated = !results || (!current && isOk(results));
   return (

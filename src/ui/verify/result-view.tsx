@@ -1,13 +1,12 @@
 import React from 'react';
-import { Image } from '../../notebook/output';
+import { Translation } from '../../base/translation';
 import { firstLine } from '../../base/plain-text';
 import { shortTraceback } from '../../describe/traceback';
-import { CellResult, Difference, needsFix } from '../../verify/report';
+import { CellResult, Gap, needsFix } from '../../verify/report';
 import { Lines } from '../code/lines';
 import { ActionButton, LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
-
-const TAGS = { added: 'ins', removed: 'del', same: 'div' } as const;
+import { DifferenceView, ValueView } from './difference-view';
 
 export interface CellActions {
   onReveal: (result: CellResult) => void;
@@ -21,10 +20,12 @@ export function ResultView({
   onFix
 }: { result: CellResult } & CellActions): JSX.Element {
   const trans = useTrans();
-  const { position, source, status, failure, difference, partial } = result;
+  const { position, source, status, failure, difference, values, gap } = result;
   const name = trans.__('Cell %1', position);
   const labels = {
     same: trans.__('Same'),
+    varies: trans.__('Varies'),
+    'not-compared': trans.__('Not compared'),
     different: trans.__('Different'),
     error: trans.__('Failed'),
     skipped: trans.__('Skipped'),
@@ -59,64 +60,35 @@ export function ResultView({
         <p>{trans.__('The kernel died or was shut down in this cell.')}</p>
       )}
       {difference && <DifferenceView {...difference} />}
-      {partial && (
+      {values?.map((value, index) => (
+        <ValueView key={index} {...value} />
+      ))}
+      {status === 'varies' && (
         <p className="jp-sidecell-hint">
-          {trans.__('The output is very long. Only its start was compared.')}
+          {trans.__('This changes with each run, by chance or with the clock.')}
         </p>
       )}
+      {gap && <p className="jp-sidecell-hint">{gapText(gap, trans)}</p>}
     </li>
   );
 }
 
-function DifferenceView({ lines, images }: Difference): JSX.Element {
-  const trans = useTrans();
-  return (
-    <>
-      {lines.length > 0 && (
-        <div className="jp-sidecell-diff">
-          <Lines>
-            {lines.map((line, index) => {
-              const Tag = line.kind === 'gap' ? 'div' : TAGS[line.kind];
-              return (
-                <Tag key={index}>{line.kind === 'gap' ? '…' : line.text}</Tag>
-              );
-            })}
-          </Lines>
-          <p className="jp-sidecell-hint">
-            {trans.__('− in the notebook, + in the clean kernel')}
-          </p>
-        </div>
-      )}
-      {images.map(({ before, after }, index) => (
-        <div key={index} className="jp-sidecell-verify-images">
-          <Figure image={before} caption={trans.__('In the notebook')} />
-          <Figure image={after} caption={trans.__('In the clean kernel')} />
-        </div>
-      ))}
-    </>
-  );
-}
-
-function Figure({
-  image,
-  caption
-}: {
-  image?: Image;
-  caption: string;
-}): JSX.Element {
-  const trans = useTrans();
-  return (
-    <figure>
-      {image ? (
-        <img
-          className="jp-sidecell-image"
-          src={`data:${image.mimeType};base64,${image.base64}`}
-          alt={caption}
-        />
-      ) : (
-        <p>{trans.__('No image')}</p>
-      )}
-      <figcaption className="jp-sidecell-hint">{caption}</figcaption>
-    </figure>
-  );
+function gapText(gap: Gap, trans: Translation): string {
+  return {
+    'no-outputs': trans.__('It ran, but the notebook has no outputs of it.'),
+    ignored: trans.__('It ran, and is tagged so that its outputs are ignored.'),
+    interactive: trans.__(
+      'What a widget or a script shows cannot be compared.'
+    ),
+    'too-long': trans.__(
+      'The output is very long. Only its start was compared.'
+    ),
+    abbreviated: trans.__(
+      'The rows shown are the same. Those left out could not be compared with your kernel.'
+    ),
+    'too-large': trans.__('One of its values is too large to compare.'),
+    locked: trans.__(
+      'Another kernel has locked its database. Close that connection, and verify again.'
+    )
+  }[gap];
 }

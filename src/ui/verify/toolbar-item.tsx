@@ -2,6 +2,7 @@ import { TranslationBundle } from '@jupyterlab/translation';
 import {
   checkIcon,
   closeIcon,
+  infoIcon,
   LabIcon,
   ReactWidget,
   stopIcon,
@@ -12,6 +13,13 @@ import { Verifier } from '../../verify/verifier';
 import { progressOf, verdictOf } from '../../verify/wording';
 import { logoIcon } from '../icons';
 import { useFrames } from '../use-frames';
+
+const ICONS = {
+  success: checkIcon,
+  neutral: infoIcon,
+  warning: closeIcon,
+  error: closeIcon
+};
 
 interface Props {
   verifier: Verifier;
@@ -45,7 +53,7 @@ function faceOf({ verifier, trans, onVerify, onReport }: Props): Face {
   if (results && running) {
     return {
       icon: stopIcon,
-      label: progressOf(results, trans),
+      label: progressOf(verifier, trans),
       tooltip: trans.__('Stop verifying'),
       onClick: () => verifier.stop()
     };
@@ -53,7 +61,7 @@ function faceOf({ verifier, trans, onVerify, onReport }: Props): Face {
   if (results && current) {
     const { tone, text } = verdictOf(results, trans);
     return {
-      icon: tone === 'success' ? checkIcon : closeIcon,
+      icon: ICONS[tone],
       label: text,
       tooltip: trans.__('Show the report of the run in a clean kernel'),
       className: `jp-sidecell-verdict jp-mod-${tone}`,

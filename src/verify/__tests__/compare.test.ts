@@ -12,37 +12,12 @@ test.each([
   ['<environment: 0x55d0c1a2b3c8>', '<environment: 0x600001a2b3c8>'],
   ['0.30000000000000004', '0.3'],
   ['It is 0.30000000000000004.', 'It is 0.3.'],
-  ['[1. 0.]', '[ 1.00000000e+00 -2.22044605e-16]'],
+  ['[1. 2.]', '[ 1.00000000e+00  2.00000000e+00]'],
   ['(1+0.9999999999999998j)', '(1+1.0j)'],
   [
-    'CPU times: user 2 ms, total: 2 ms\nWall time: 3 ms',
-    'CPU times: total: 1.2 s\nWall time: 1min 3s'
+    'The autoreload extension is already loaded. To reload it, use:\n  %reload_ext autoreload\n',
+    ''
   ],
-  [
-    '12 ns ± 1 ns per loop (mean ± std. dev. of 7 runs, 1,000 loops each)',
-    'The slowest run took 5.10 times longer than the fastest.\n1.2 μs ± 80 ns per loop (mean ± std. dev. of 7 runs, 100 loops each)'
-  ],
-  ['Took 0.53s for 10 rows', 'Took 1min 2s for 10 rows'],
-  ['Elapsed: 0.1234', 'Elapsed: 3.2e-05'],
-  ['elapsed time: 0:00:01.25', 'elapsed time: 0:00:02.5'],
-  ['Time: 12 ms', 'Time: 1.5 s'],
-  ['Done in 0.12 seconds.', 'Done in 3.40 seconds.'],
-  ['0.123 s', '0.456 s'],
-  ['10/10 - 1s 5ms/step - loss: 0.3', '10/10 - 0s 812us/step - loss: 0.3'],
-  [
-    '   user  system elapsed \n  0.1 0.0 0.1 \nx',
-    '   user  system elapsed \n  0.3 0.1 0.4 \nx'
-  ],
-  [
-    '2026-01-02 10:00:01,123 - app - INFO - ready',
-    '2026-03-04 11:12:13,456 - app - INFO - ready'
-  ],
-  [
-    'Date:   Fri, 02 Jan 2026   AIC: 5.1',
-    'Date:   Sat, 03 Jan 2026   AIC: 5.1'
-  ],
-  ['Saved /tmp/tmpa1b2/out.csv', 'Saved /tmp/tmpzz_9/out.csv'],
-  ['C:\\Users\\a\\Temp\\tmp1\\x', 'C:\\Users\\a\\Temp\\tmp2\\x'],
   ['  Cell In[41], line 2', '  Cell In[3], line 2'],
   ["{'a', 'b', 'c'}", "{'c', 'a', 'b'}"],
   [
@@ -64,6 +39,9 @@ test.each([
   ['0.123456', '0.123457'],
   ['1234567890.12', '1234567890.13'],
   ['p = 1e-20', 'p = 1e-50'],
+  ['p = 1e-17', 'p = 1e-14'],
+  ['took 24 hours', 'took 12 hours'],
+  ['runtime 106.875', 'runtime 251.300'],
   ['version 1.10.2', 'version 1.1.2'],
   ['0xff00ff', '0xff00aa'],
   ['colour: 0xff00ff', 'colour: 0xff00aa'],
@@ -188,6 +166,10 @@ test('rich outputs count by their content', async () => {
   };
   expect(await same(chart, { [plotly]: { data: [{ y: [1] }] } })).toBe(true);
   expect(await same(chart, { [plotly]: { data: [{ y: [2] }] } })).toBe(false);
+  const titled = text => ({
+    [plotly]: { data: [], layout: { title: { text } } }
+  });
+  expect(await same(titled('Total 260'), titled('Total 200'))).toBe(false);
   expect(await compare([value('1')], [value('2')], draw)).toBeDefined();
 });
 

@@ -21,7 +21,7 @@ test('goes on past errors, and gives each cell its status', async () => {
       { source: 'fail', outputs: [boom] },
       { source: 'one', outputs: [value('2')] },
       { source: 'one', outputs: [] },
-      'one',
+      { source: 'one' },
       ' \n'
     ],
     { one: [value('1')], fail: [boom] }
@@ -32,7 +32,7 @@ test('goes on past errors, and gives each cell its status', async () => {
     'error',
     'different',
     'different',
-    'same',
+    'not-compared',
     'same'
   ]);
   expect(results[1].failure).toEqual(boom);
@@ -40,7 +40,7 @@ test('goes on past errors, and gives each cell its status', async () => {
     tone: 'error',
     text: '1 failed, 2 differ'
   });
-  expect(kernels).toMatchObject({ started: 1, gone: 1 });
+  expect(kernels).toMatchObject({ started: 2, gone: 2 });
 });
 
 test('honours tags and comments for skipping, expected errors and changing outputs', async () => {
@@ -62,10 +62,11 @@ test('honours tags and comments for skipping, expected errors and changing outpu
     'skipped',
     'skipped',
     'same',
-    'same',
-    'same'
+    'not-compared',
+    'not-compared'
   ]);
   expect(isOk(results)).toBe(true);
+  expect(verdictOf(results, english).text).toBe('Ran: 2 not compared');
   expect(kernels.ran).toEqual(['fail', 'fail', 'random']);
 });
 
@@ -102,9 +103,10 @@ test('Stop leaves the running cell and the rest not run, and ends the kernel', a
 });
 
 test('Stop while the kernel starts runs nothing, and still ends it', async () => {
-  const { verifier, kernels } = bench(['a']);
+  const { verifier, subject, kernels } = bench(['a']);
+  const { startKernel } = subject;
+  subject.startKernel = () => (verifier.stop(), startKernel());
   const running = verifier.run();
-  verifier.stop();
   expect(statuses(await running)).toEqual(['not-run']);
   expect(kernels).toEqual({ started: 1, gone: 1, ran: [] });
 });
@@ -213,8 +215,8 @@ test('compares the start of an endless output, and says so', async () => {
     chunk
   );
   expect(await shows(flood, flood)).toMatchObject({
-    status: 'same',
-    partial: true
+    status: 'not-compared',
+    gap: 'too-long'
   });
   expect(await shows([printed('x'), ...flood], flood)).toMatchObject({
     status: 'different'
@@ -225,7 +227,92 @@ test('a line that is redrawn without end does not use up the limit', async () =>
   const redraws = Array(300).fill(printed(`\r${'.'.repeat(10_000)}`));
   const stored = [printed(`${'.'.repeat(10_000)}\nend`)];
   expect(await shows(stored, [...redraws, printed('\nend')])).toMatchObject({
-    status: 'same',
-    partial: false
+    status: 'same'
+  });
+});
+
+test("a widget's view is not compared, and an error that it catches fails the cell", async () => {
+  const view = displayed({ 'application/vnd.jupyter.widget-view+json': {} });
+  const capture = msg_id => ({
+    output_type: 'comm_msg',
+    comm_id: 'w',
+    data: { state: { msg_id } }
+  });
+  expect((await shows([view], [view])).status).toBe('not-compared');
+  const { verifier } = bench([{ source: 'x', outputs: [view] }], {
+    x: [
+      capture('m'),
+      { ...raised('NameError', 'k'), caught: true },
+      capture(''),
+      view
+    ]
+  });
+  expect((await verifier.run())[0]).toMatchObject({
+    status: 'error',
+    failure: { ename: 'NameError' }
+  });
+});
+
+test("an abbreviated frame is not confirmed without the user's kernel", async () => {
+  const frame = [value('0 1\n.. ..\n99 1\n\n[100 rows x 1 columns]')];
+  expect(await shows(frame, frame)).toMatchObject({
+    status: 'not-compared',
+    gap: 'abbreviated'
+  });
+});
+
+describe('consent', () => {
+  const post = { effect: { kind: 'connect', target: 'db:5432' }, runs: [[]] };
+
+  test('is asked for when an effect is stopped, and holds until the code changes', async () => {
+    const { verifier, cells } = bench(['a', 'post', 'b'], { post });
+    const ask = jest.fn().mockResolvedValueOnce(false).mockResolvedValue(true);
+    expect(statuses(await verifier.run(ask))).toEqual([
+      'same',
+      'not-run',
+      'not-run'
+    ]);
+    expect(ask.mock.calls[0][0]).toMatchObject({
+      target: 'db:5432',
+      cell: { position: 2 }
+    });
+    expect(isOk(await verifier.run(ask))).toBe(true);
+    await verifier.run(ask);
+    expect(ask).toHaveBeenCalledTimes(2);
+    cells[2].source = 'c';
+    await verifier.run(ask);
+    expect(ask).toHaveBeenCalledTimes(3);
+  });
+
+  test('comes before any code in a kernel that cannot be confined', async () => {
+    const { verifier, subject, kernels } = bench(['a']);
+    subject.confines = undefined;
+    expect(statuses(await verifier.run(async () => false))).toEqual([
+      'not-run'
+    ]);
+    expect(kernels).toEqual({ started: 1, gone: 1, ran: [] });
+    expect(statuses(await verifier.run(async () => true))).toEqual(['same']);
+  });
+
+  test('is asked for when the system refuses a library, but not for an old refusal', async () => {
+    const refusal = [printed('a.csv: Permission denied')];
+    const { verifier } = bench([{ source: 'copy', outputs: refusal }, 'copy'], {
+      copy: refusal
+    });
+    const ask = jest.fn(async () => false);
+    await verifier.run(ask);
+    expect(ask.mock.calls).toMatchObject([
+      [{ kind: 'native', cell: { position: 2 } }]
+    ]);
+  });
+
+  test('is never asked for by an automatic run, which becomes an offer', async () => {
+    const { verifier } = bench(['post'], { post });
+    await verifier.run();
+    expect(verifier).toMatchObject({
+      offered: true,
+      results: undefined,
+      current: false
+    });
   });
 });

@@ -1,21 +1,21 @@
-import { PathExt } from '@jupyterlab/coreutils';
-import { NotebookPanel } from '@jupyterlab/notebook';
 import {
   Kernel,
   KernelAPI,
   KernelConnection,
-  KernelMessage
+  KernelMessage,
+  ServerConnection
 } from '@jupyterlab/services';
-import { PromiseDelegate } from '@lumino/coreutils';
 import { z } from 'zod';
-import { messageOf, Refusal } from '../../base/errors';
-import { parseOutputs } from '../../notebook/output';
-import { Failure } from '../../verify/report';
-import { CleanKernel, Ending } from '../../verify/run';
-import { Companion, CompanionError } from '../../server/companion';
-import { matchingKernel } from '../live/kernel-choice';
+import { within } from '../base/abort';
+import { messageOf, Refusal } from '../base/errors';
+import { parseOutputs } from '../notebook/output';
+import { Companion, CompanionError } from '../server/companion';
+import { Failure } from '../verify/report';
+import { CallHelper, CleanKernel, Ending } from '../verify/subject';
+import { callHelper } from './call-helper';
 
-type Context = NotebookPanel['context'];
+/** Long enough for a completion or a helper to end. */
+const BUSY_WAIT = 3000;
 
 const ASKED_FOR_INPUT: Failure = {
   output_type: 'error',
@@ -25,19 +25,21 @@ const ASKED_FOR_INPUT: Failure = {
 };
 
 /**
- * Starts a kernel like the notebook's own. The server keeps it only while the request that
+ * Starts a kernel in a notebook's folder. The server keeps it only while the request that
  * started it stays open, so it also ends with a page that crashes.
  */
-export async function startCleanKernel(context: Context): Promise<CleanKernel> {
-  const { serverSettings } = context.sessionContext.specsManager;
-  const name = await kernelName(context);
+export async function leaseKernel(
+  serverSettings: ServerConnection.ISettings,
+  notebook: string,
+  { name, language }: { name: string; language: string }
+): Promise<CleanKernel> {
   const lease = new AbortController();
   try {
     const response = await new Companion(serverSettings).request(
       'verify/kernel',
       {
         method: 'POST',
-        body: { notebook: context.localPath, kernel: name },
+        body: { notebook, kernel: name },
         signal: lease.signal
       }
     );
@@ -47,7 +49,7 @@ export async function startCleanKernel(context: Context): Promise<CleanKernel> {
       serverSettings,
       handleComms: false
     });
-    return new LeasedKernel(connection, response.text(), lease);
+    return new LeasedKernel(connection, language, response.text(), lease);
   } catch (error) {
     lease.abort();
     const cause =
@@ -58,48 +60,77 @@ export async function startCleanKernel(context: Context): Promise<CleanKernel> {
   }
 }
 
-async function kernelName({
-  model: { metadata },
-  path,
-  sessionContext: { session, specsManager }
-}: Context): Promise<string> {
-  await specsManager.ready;
-  const { specs } = specsManager;
-  const wanted = metadata.kernelspec?.name || metadata.language_info?.name;
-  const name =
-    session?.kernel?.name ??
-    (wanted ? matchingKernel(metadata, specs) : specs?.default);
-  if (!name) {
-    throw new Refusal(
-      `The kernel "${wanted}" of ${PathExt.basename(path)} is not installed. Another must be selected for the notebook first.`
-    );
+/** Calls a Python helper in the user's kernel, unless that is at work on something long. */
+export async function askIdleKernel(
+  connection: Kernel.IKernelConnection,
+  language: string,
+  helper: string,
+  args: Record<string, unknown>
+): Promise<unknown> {
+  if (connection.status === 'busy') {
+    await within(nextStatus(connection), BUSY_WAIT);
   }
-  return name;
+  return connection.status === 'idle'
+    ? callPython(connection, language, helper, args)
+    : undefined;
+}
+
+function nextStatus({
+  statusChanged
+}: Kernel.IKernelConnection): Promise<void> {
+  return new Promise(resolve => {
+    const changed = (): void => {
+      statusChanged.disconnect(changed);
+      resolve();
+    };
+    statusChanged.connect(changed);
+  });
+}
+
+/** Resolves with undefined if the kernel has no answer, which Verify takes as "not checked". */
+async function callPython(
+  connection: Kernel.IKernelConnection,
+  language: string,
+  helper: string,
+  args: Record<string, unknown>
+): Promise<unknown> {
+  return language.toLowerCase() === 'python'
+    ? callHelper(connection, 'python', helper, args).catch(() => undefined)
+    : undefined;
 }
 
 class LeasedKernel implements CleanKernel {
-  private readonly lost = new PromiseDelegate<Ending>();
+  private readonly lost: Promise<void>;
 
   constructor(
     private readonly connection: Kernel.IKernelConnection,
+    private readonly language: string,
     leaseEnd: Promise<unknown>,
     private readonly lease: AbortController
   ) {
-    const lose = (): void => this.lost.resolve('kernel-lost');
-    leaseEnd.then(lose, lose);
-    // A gateway restarts a kernel that dies, and later cells would run without the earlier ones.
-    connection.statusChanged.connect((_, status) => {
-      if (['restarting', 'autorestarting', 'dead'].includes(status)) {
-        lose();
-      }
-    });
-    // JupyterLab has given up reconnecting.
-    connection.connectionStatusChanged.connect((_, status) => {
-      if (status === 'disconnected') {
-        lose();
-      }
+    this.lost = new Promise(resolve => {
+      const lose = (): void => resolve();
+      leaseEnd.then(lose, lose);
+      // A gateway restarts a kernel that dies, and later cells would run without the earlier ones.
+      connection.statusChanged.connect((_, status) => {
+        if (['restarting', 'autorestarting', 'dead'].includes(status)) {
+          lose();
+        }
+      });
+      // JupyterLab has given up reconnecting.
+      connection.connectionStatusChanged.connect((_, status) => {
+        if (status === 'disconnected') {
+          lose();
+        }
+      });
     });
   }
+
+  readonly call: CallHelper = (helper, args) =>
+    Promise.race([
+      this.lost,
+      callPython(this.connection, this.language, helper, args)
+    ]);
 
   execute(
     code: string,
@@ -108,7 +139,7 @@ class LeasedKernel implements CleanKernel {
     const ending = this.request(code, listener).catch(
       (): Ending => 'kernel-lost'
     );
-    return Promise.race([this.lost.promise, ending]);
+    return Promise.race([this.lost.then((): Ending => 'kernel-lost'), ending]);
   }
 
   async shutDown(): Promise<void> {

@@ -1,0 +1,128 @@
+import { diffArrays } from 'diff';
+import React, { ReactNode } from 'react';
+import { Image } from '../../notebook/output';
+import { Difference, DiffLine, ValueDifference } from '../../verify/report';
+import { Lines } from '../code/lines';
+import { useTrans } from '../translation';
+
+const TAGS = { added: 'ins', removed: 'del', same: 'div' } as const;
+/** A number stays whole. */
+const PIECE = /[\p{L}\d]+(?:\.\d+)?|\s+|./gu;
+const LISTED_COLUMNS = 8;
+
+export function ValueView({
+  name,
+  before,
+  after,
+  columns
+}: ValueDifference): JSX.Element {
+  const trans = useTrans();
+  const listed =
+    columns.slice(0, LISTED_COLUMNS).join(', ') +
+    (columns.length > LISTED_COLUMNS ? ', …' : '');
+  const how =
+    before !== after
+      ? trans.__('%1 in your kernel, %2 in the clean kernel', before, after)
+      : listed
+        ? trans.__('the clean kernel has other values in %1', listed)
+        : trans.__('the clean kernel has other values');
+  return (
+    <p>
+      {name ? <code>{name}</code> : trans.__('The value shown')}: {how}
+    </p>
+  );
+}
+
+export function DifferenceView({ lines, images }: Difference): JSX.Element {
+  const trans = useTrans();
+  return (
+    <>
+      {lines.length > 0 && (
+        <div className="jp-sidecell-diff">
+          <Lines>
+            {lines.map((line, index) => {
+              const Tag = line.kind === 'gap' ? 'div' : TAGS[line.kind];
+              return (
+                <Tag key={index}>
+                  {line.kind === 'gap'
+                    ? '…'
+                    : marked(line, counterpart(lines, index))}
+                </Tag>
+              );
+            })}
+          </Lines>
+          <p className="jp-sidecell-hint">
+            {trans.__('− in the notebook, + in the clean kernel')}
+          </p>
+        </div>
+      )}
+      {images.map(({ before, after }, index) => (
+        <div key={index} className="jp-sidecell-verify-images">
+          <Figure image={before} caption={trans.__('In the notebook')} />
+          <Figure image={after} caption={trans.__('In the clean kernel')} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Figure({
+  image,
+  caption
+}: {
+  image?: Image;
+  caption: string;
+}): JSX.Element {
+  const trans = useTrans();
+  return (
+    <figure>
+      {image ? (
+        <img
+          className="jp-sidecell-image"
+          src={`data:${image.mimeType};base64,${image.base64}`}
+          alt={caption}
+        />
+      ) : (
+        <p>{trans.__('No image')}</p>
+      )}
+      <figcaption className="jp-sidecell-hint">{caption}</figcaption>
+    </figure>
+  );
+}
+
+/** The text of the line that replaces a removed one, or that an added one replaces. */
+function counterpart(lines: DiffLine[], index: number): string | undefined {
+  const kind = lines[index]?.kind;
+  const start = lines.findLastIndex(
+    (line, at) => at < index && line.kind !== 'removed' && line.kind !== 'added'
+  );
+  const block = lines.slice(start + 1);
+  const count = block.findIndex(line => line.kind !== 'removed');
+  const other = block[index - start - 1 + (kind === 'added' ? -count : count)];
+  const paired = new Set([kind, other?.kind]);
+  return other &&
+    'text' in other &&
+    paired.has('added') &&
+    paired.has('removed')
+    ? other.text
+    : undefined;
+}
+
+/** A line with the words marked that its counterpart lacks. */
+function marked(
+  { text }: { text: string },
+  other: string | undefined
+): ReactNode {
+  if (other === undefined) {
+    return text;
+  }
+  return diffArrays(text.match(PIECE) ?? [], other.match(PIECE) ?? [])
+    .filter(part => !part.added)
+    .map(({ value, removed }, index) =>
+      removed && value.join('').trim() ? (
+        <mark key={index}>{value.join('')}</mark>
+      ) : (
+        value.join('')
+      )
+    );
+}
