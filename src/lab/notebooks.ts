@@ -10,7 +10,7 @@ import { UUID } from '@lumino/coreutils';
 import { Refusal } from '../base/errors';
 import { Observable } from '../base/observable';
 import { afterRename, Rename } from '../workspace/rename';
-import { Notebook, Workspace } from '../workspace/workspace';
+import { Workspace } from '../workspace/workspace';
 import { saveSoon } from './live/autosave';
 import { createEmpty, openBehind, touch } from './live/documents';
 import { closed, LiveNotebook } from './live/live-notebook';
@@ -73,7 +73,9 @@ export class Notebooks extends Observable {
         if (wanted === own() && !this.find(wanted)) {
           throw closed(wanted);
         }
-        return this.adopt(await this.panel(wanted));
+        const notebook = this.adopt(await this.panel(wanted));
+        await notebook.refreshPrivacy();
+        return notebook;
       },
       createNotebook: wanted => this.create(wanted, this.find(own())),
       removeNotebook: wanted => this.remove(wanted)
@@ -81,7 +83,7 @@ export class Notebooks extends Observable {
   }
 
   /** The notebook that a tab shows. */
-  of(panel: NotebookPanel): Notebook {
+  of(panel: NotebookPanel): LiveNotebook {
     return this.adopt(panel);
   }
 

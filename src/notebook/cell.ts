@@ -12,8 +12,12 @@ export interface Cell {
   readonly type: CellType;
   readonly source: string;
   readonly executionCount: number | null;
-  /** Whether the user keeps it from the model. It then has a placeholder source and no outputs. */
+  /** Whether the user keeps it from the model. It then has a placeholder source and a note for outputs. */
   readonly private: boolean;
+  /** Whether it computes from private data, so that its outputs are kept from the model. */
+  readonly derived?: boolean;
+  /** Whether the user lets the model see its results, even if they come from private data. */
+  readonly shared?: boolean;
   readonly editable: boolean;
   readonly deletable: boolean;
   readonly running: boolean;

@@ -1,89 +1,71 @@
+import { terminalText } from '../base/plain-text';
 import { Cell } from '../notebook/cell';
 import { Output } from '../notebook/output';
-import { terminalText } from '../base/plain-text';
+import { PrivateCode } from './private-code';
+import { Privacy } from './private-data';
 import { PRIVATE_SOURCE } from './stand-ins';
 
-const HIDDEN_FRAMES = '[The rest of the traceback is in a private cell.]';
-const HIDDEN_LINE = '[a line of a private cell]';
-/** A frame in a module, where a line such as `else:` is no quote. */
-const IN_MODULE = /^\s*File (?!\S*(?:ipykernel_|<ipython-input))/;
-const GUTTER = /^\s*(-*>)?\s*\d+\s/;
-/** Shorter lines, such as a closing bracket, turn up in any output. */
-const SHORTEST_QUOTE = 5;
+const NOTES = {
+  private:
+    '[The output is shown to the user only, because the cell is private.]',
+  derived:
+    '[The output is shown to the user only, because it is computed from private data. They can share it with "Share Results with Sidecell" in the menu of a cell.]'
+};
 
 /** Cells as the model may know them. */
-export function conceal(cells: Cell[]): Cell[] {
-  if (!cells.some(cell => cell.private)) {
-    return cells;
-  }
-  const code = new PrivateCode(cells);
-  return cells.map(cell => ({
-    ...cell,
-    failed: cell.failed,
-    toJSON: () => cell.toJSON(),
-    outputs: () => (cell.private ? [] : code.removeFrom(cell.outputs())),
-    ...(cell.private && {
-      source: PRIVATE_SOURCE,
-      editable: false,
-      deletable: false
-    })
-  }));
+export function conceal(
+  cells: readonly Cell[],
+  privacy: Privacy,
+  code: PrivateCode
+): Cell[] {
+  return cells.map(cell => {
+    const isHidden = privacy.hidesOutputsOf(cell.id);
+    return {
+      ...cell,
+      failed: cell.failed,
+      derived: isHidden && !cell.private,
+      toJSON: () => cell.toJSON(),
+      outputs: () =>
+        isHidden
+          ? withheld(cell.outputs(), cell.private ? 'private' : 'derived', code)
+          : code.removeFrom(cell.outputs()),
+      ...(cell.private && {
+        source: PRIVATE_SOURCE,
+        editable: false,
+        deletable: false
+      })
+    };
+  });
 }
 
-/** Finds private cells where other cells' tracebacks and warnings quote them. */
-export class PrivateCode {
-  private quotable: Set<string> | undefined;
-
-  constructor(private readonly cells: readonly Cell[]) {}
-
-  removeFrom(outputs: Output[]): Output[] {
-    if (!this.cells.some(cell => cell.private)) {
-      return outputs;
-    }
-    return outputs.map(output => {
-      if (output.output_type === 'stream' && output.name === 'stderr') {
-        const lines = terminalText(output.text).split('\n');
-        const kept = lines.map(it => (this.quotes(it) ? HIDDEN_LINE : it));
-        return { ...output, text: kept.join('\n') };
-      }
-      return output.output_type === 'error' ? this.cut(output) : output;
-    });
+/** That there is output. Of public code, also the type of an error and where it arose. */
+export function withheld(
+  outputs: Output[],
+  reason: keyof typeof NOTES,
+  code: PrivateCode
+): Output[] {
+  if (outputs.length === 0) {
+    return [];
   }
+  const errors = code
+    .removeFrom(outputs.filter(it => it.output_type === 'error'))
+    .flatMap(it =>
+      reason === 'derived' && it.output_type === 'error' ? it : []
+    )
+    .map(error => ({
+      ...error,
+      evalue: '(private)',
+      traceback: error.traceback.filter(isCellFrame)
+    }));
+  return [
+    { output_type: 'stream', name: 'stdout', text: NOTES[reason] },
+    ...errors
+  ];
+}
 
-  /** The message goes too, since it often holds the value that was wrong. */
-  private cut(error: Extract<Output, { output_type: 'error' }>): Output {
-    const first = error.traceback.findIndex(frame => this.isPrivate(frame));
-    if (first < 0) {
-      return error;
-    }
-    const traceback = [...error.traceback.slice(0, first), HIDDEN_FRAMES];
-    return { ...error, evalue: '(private)', traceback };
-  }
-
-  private isPrivate(frame: string): boolean {
-    const text = terminalText(frame);
-    const count = Number(/^\s*(?:Cell|Input) In ?\[(\d+)\]/.exec(text)?.[1]);
-    return (
-      this.cells.some(cell => cell.private && cell.executionCount === count) ||
-      (!IN_MODULE.test(text) &&
-        text.split('\n').some(line => this.quotes(line)))
-    );
-  }
-
-  private quotes(line: string): boolean {
-    const lines = (this.quotable ??= this.ownLines());
-    return lines.has(line.trim()) || lines.has(line.replace(GUTTER, '').trim());
-  }
-
-  /** The lines that only private cells have. */
-  private ownLines(): Set<string> {
-    const linesOf = (wanted: boolean): string[] =>
-      this.cells
-        .filter(cell => Boolean(cell.private) === wanted)
-        .flatMap(cell => cell.source.split('\n').map(line => line.trim()));
-    const known = new Set(linesOf(false));
-    return new Set(
-      linesOf(true).filter(it => it.length >= SHORTEST_QUOTE && !known.has(it))
-    );
-  }
+/** Its lines are a cell's source. The line above them can hold the values of a function's arguments. */
+function isCellFrame(frame: string): boolean {
+  return /^\s*(?:Cell|Input) In ?\[\d+\], (?:line \d+|in <cell line: \d+>\(\))\n/.test(
+    terminalText(frame)
+  );
 }

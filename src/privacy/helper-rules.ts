@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { Cell } from '../notebook/cell';
 import { Refusal } from '../base/errors';
-import { IsHidden } from './private-names';
 
 const HIDDEN = 'private';
 
@@ -9,7 +8,8 @@ const HIDDEN = 'private';
 interface Call {
   args: Record<string, unknown>;
   cells: readonly Cell[];
-  isHidden: IsHidden;
+  /** Whether a variable's value is kept from the model. */
+  isHidden: (name: string) => boolean;
   send: () => Promise<unknown>;
 }
 
@@ -73,8 +73,12 @@ const RULES: Record<string, Rule> = {
       );
   },
   async 'results.keep_output'({ args, cells, send }) {
-    if (cells.some(it => it.private && it.executionCount === args.count)) {
-      throw new Refusal('The cell is private.');
+    if (
+      cells.some(
+        it => (it.private || it.derived) && it.executionCount === args.count
+      )
+    ) {
+      throw new Refusal("The cell's result is private.");
     }
     return send();
   }
@@ -91,5 +95,5 @@ export function callShielded(helper: string, call: Call): Promise<unknown> {
 }
 
 function hiddenText(name: string): string {
-  return `${name} may come from a private cell, so its value is kept from you. Do not print it. Ask the user for what you need to know about it.`;
+  return `${name} may come from a private cell, so its value is kept from you, as is the output of code that uses it. Ask the user for what you need to know about it.`;
 }

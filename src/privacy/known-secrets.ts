@@ -7,10 +7,14 @@ const outline = z.object({
   length: z.number(),
   checksum: z.number()
 });
-const listing = z.object({ secrets: z.array(outline) });
+const listing = z.object({
+  summaries: z.record(z.string(), z.string()),
+  secrets: z._default(z.array(outline), [])
+});
 /** A helper may send a listing of the variables along with its own answer. */
 const answerWithListing = z.object({ variables: listing });
 
+const privateLines = new Map<object, string[]>();
 const values = new Set<string>();
 const outlines = new Map<number, z.infer<typeof outline>>();
 
@@ -19,12 +23,36 @@ export function rememberSecret(value: string): void {
   values.add(value);
 }
 
-/** Takes note of the secrets that a kernel helper's answer describes. */
-export function rememberKernelSecrets(answer: unknown): void {
-  const listed =
+/** The listing of the kernel's variables in a helper's answer, if it has one. */
+export function listingIn(
+  answer: unknown
+): z.infer<typeof listing> | undefined {
+  return (
     listing.safeParse(answer).data ??
-    answerWithListing.safeParse(answer).data?.variables;
-  listed?.secrets.forEach(secret => outlines.set(secret.checksum, secret));
+    answerWithListing.safeParse(answer).data?.variables
+  );
+}
+
+export function rememberKernelSecrets(
+  secrets: z.infer<typeof outline>[]
+): void {
+  secrets.forEach(secret => outlines.set(secret.checksum, secret));
+}
+
+/** Has the lines of one notebook's private cells hidden in any text. */
+export function setPrivateLines(notebook: object, lines: string[]): void {
+  if (lines.length > 0) {
+    privateLines.set(notebook, lines);
+  } else {
+    privateLines.delete(notebook);
+  }
+}
+
+/** Where a text holds a line of a private cell of any open notebook. */
+export function privateLinesIn(text: string): Span[] {
+  return [...privateLines.values()]
+    .flat()
+    .flatMap(line => [...occurrences(line, text)]);
 }
 
 /** Where a text holds a secret that is known by its value. */

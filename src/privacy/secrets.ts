@@ -1,4 +1,4 @@
-import { knownSecrets, rememberSecret } from './known-secrets';
+import { knownSecrets, privateLinesIn, rememberSecret } from './known-secrets';
 import { apparentSecrets } from './secret-patterns';
 import { replaceSpans } from './span';
 import { standInFor } from './stand-ins';
@@ -7,8 +7,11 @@ const ENCODED = /[A-Za-z\d+/]{200,}={0,2}/g;
 /** A secret like this is no word and no number, so it can be hidden wherever it turns up. */
 const DISTINCTIVE = /^(?=.*\d)(?=.*[a-z])\S{8,}$/i;
 
-/** Replaces keys, tokens and passwords by stand-ins. */
-export function maskSecrets(text: string): string {
+/** Replaces keys, tokens and passwords, and the lines of private cells, by stand-ins. */
+export function maskSecrets(whole: string): string {
+  const text = replaceSpans(whole, privateLinesIn(whole), line =>
+    standInFor('private', line)
+  );
   const apparent = [...apparentSecrets(text)];
   apparent
     .map(span => text.slice(...span))

@@ -1,20 +1,33 @@
 import { untilAborted } from '../base/abort';
 import { Cell } from '../notebook/cell';
+import { Kernel, Run, UNDO_HELPER } from '../notebook/kernel';
+import { Output } from '../notebook/output';
 import type { Dataflow } from '../staleness/dataflow';
 import { NameCache, Parser } from '../staleness/names';
 import { Runs } from '../staleness/runs';
-import { Kernel, Run, UNDO_HELPER } from '../notebook/kernel';
-import { Output } from '../notebook/output';
-import { conceal, PrivateCode } from './conceal';
-import { rememberKernelSecrets } from './known-secrets';
-import { PrivateNames } from './private-names';
+import { conceal, withheld } from './conceal';
+import {
+  listingIn,
+  rememberKernelSecrets,
+  setPrivateLines
+} from './known-secrets';
+import { PrivateCode } from './private-code';
+import { Privacy, PrivateData } from './private-data';
+import { RecordStore } from './private-record';
 
 /** A notebook as the user has it. */
 interface Unshielded {
   kernel: Kernel;
   runs: Runs;
   parse: Parser;
+  store: RecordStore;
+  kernelId(): string | undefined;
   cells(): Cell[];
+}
+
+interface State {
+  privacy: Privacy;
+  code: PrivateCode;
 }
 
 /**
@@ -23,54 +36,97 @@ interface Unshielded {
  */
 export class Shield {
   readonly kernel: Kernel;
-  private readonly privateNames: PrivateNames;
+  /** To be told of each cell's tag and of each run. */
+  readonly data: PrivateData;
   private readonly caches: { all: NameCache; private: NameCache };
+  private parserFailed = false;
 
   constructor(private readonly own: Unshielded) {
-    const { parse, runs } = own;
-    this.privateNames = new PrivateNames(runs);
+    const { parse, store, runs, kernel } = own;
+    this.data = new PrivateData(store, runs);
     this.caches = { all: new NameCache(parse), private: new NameCache(parse) };
-    this.kernel = withOverrides(own.kernel, {
+    this.kernel = withOverrides(kernel, {
       call: (helper, args, signal) => this.call(helper, args, signal),
-      runScratch: code => this.run(undefined, own.kernel.runScratch(code))
+      runScratch: source => {
+        this.data.noteRun(source);
+        return this.shielded(kernel.runScratch(source), { source });
+      }
     });
   }
 
-  /** Takes note of a cell's tag, so that its variables stay hidden should it be deleted. */
-  note(cell: Pick<Cell, 'id' | 'private'>): void {
-    this.privateNames.note([cell]);
+  dispose(): void {
+    setPrivateLines(this, []);
+  }
+
+  /**
+   * Has new code parsed, and stores what must outlast the page. Until then, new code is judged by
+   * its words, which hides more. It costs nothing in a notebook without private cells.
+   */
+  async refresh(): Promise<void> {
+    const cells = this.own.cells();
+    if (this.data.update(cells, this.own.kernelId())) {
+      const parsed = await this.cache('private')
+        ?.of(this.data.sources(cells))
+        .catch(() => null);
+      this.parserFailed = parsed === null;
+      if (parsed) {
+        this.data.setParsed(parsed);
+      }
+      this.data.save(this.own.cells());
+    } else {
+      this.data.clear();
+    }
   }
 
   cells(): Cell[] {
-    return conceal(this.own.cells());
+    const cells = this.own.cells();
+    const state = this.state(cells);
+    return state ? conceal(cells, state.privacy, state.code) : cells;
   }
 
-  /** The outputs of a cell's code, or of code without a cell, as the model may know them. */
-  outputs(cellId: string | undefined, outputs: Output[]): Output[] {
-    const cells = this.own.cells();
-    this.privateNames.note(cells);
-    return cellId !== undefined && this.privateNames.includesCell(cellId)
+  /** The outputs that a cell's code gave elsewhere. There are none if they are private. */
+  outputs(cellId: string, outputs: Output[]): Output[] {
+    const state = this.state(this.own.cells());
+    return state?.privacy.hidesOutputsOf(cellId)
       ? []
-      : new PrivateCode(cells).removeFrom(outputs);
+      : (state?.code.removeFrom(outputs) ?? outputs);
   }
 
-  run(cellId: string | undefined, run: Run): Run {
-    // The notebook may be closed by the time that the outputs are read.
-    const cells = this.own.cells();
-    this.privateNames.note(cells);
-    const outputs = (): Output[] => {
-      try {
-        return this.outputs(cellId, run.outputs());
-      } catch {
-        return cells.some(cell => cell.private) ? [] : run.outputs();
-      }
-    };
-    return withOverrides(run, { outputs });
+  run(cellId: string, run: Run): Run {
+    return this.shielded(run, { cellId });
   }
 
   /** Where the cells cannot be parsed, only edits show. */
   async dataflow(): Promise<Dataflow> {
     return this.analyse(this.cache('all')).catch(() => this.analyse(undefined));
+  }
+
+  /** Undefined where nothing is private. */
+  private state(cells: readonly Cell[]): State | undefined {
+    const privacy = this.data.update(cells, this.own.kernelId())
+      ? this.data.privacy(cells)
+      : undefined;
+    const code = privacy && new PrivateCode(cells, privacy.privateSources);
+    // A file, a search or a command can hold a copy of the code that has lost its tag.
+    setPrivateLines(this, code?.tellingLines ?? []);
+    return privacy && code && { privacy, code };
+  }
+
+  private shielded(run: Run, of: { cellId: string } | { source: string }): Run {
+    let cells = this.own.cells();
+    const outputs = (): Output[] => {
+      try {
+        cells = this.own.cells();
+      } catch {
+        // The notebook has been closed, so its cells as they last were decide.
+      }
+      return shownOf(run.outputs(), of, cells, this.state(cells));
+    };
+    const done = run.done.then(async outcome => {
+      await this.refresh().catch(() => undefined);
+      return outcome;
+    });
+    return withOverrides(run, { outputs, done });
   }
 
   private async analyse(cache: NameCache | undefined): Promise<Dataflow> {
@@ -89,28 +145,58 @@ export class Shield {
   ): Promise<unknown> {
     const send = async (): Promise<unknown> => {
       const answer = await this.own.kernel.call(helper, args, signal);
-      rememberKernelSecrets(answer);
-      if (helper === UNDO_HELPER) {
-        this.own.runs.undone();
-      }
+      this.learnFrom(helper, answer);
       return answer;
     };
+    await untilAborted(this.refresh(), signal);
     const cells = this.own.cells();
-    const finding = this.privateNames.find(
-      cells,
-      this.cache('private'),
-      async () => (await this.analyse(this.cache('all'))).graph
-    );
-    const isHidden = await untilAborted(finding, signal);
-    if (!isHidden) {
+    if (!this.state(cells)) {
       return send();
     }
+    // An answer can tell which variables are connections, so the rule asks after it has come.
+    let privacy: Privacy | undefined;
+    const isHidden = (name: string): boolean =>
+      this.parserFailed ||
+      (privacy ??= this.data.privacy(cells)).hidesVariable(name);
     const { callShielded } = await import('./helper-rules');
-    return callShielded(helper, { args, cells, isHidden, send });
+    return callShielded(helper, { args, cells: this.cells(), isHidden, send });
+  }
+
+  private learnFrom(helper: string, answer: unknown): void {
+    const listing = listingIn(answer);
+    if (listing) {
+      rememberKernelSecrets(listing.secrets);
+      this.data.summaries = new Map(Object.entries(listing.summaries));
+    }
+    if (helper === UNDO_HELPER) {
+      this.own.runs.undone();
+    }
   }
 }
 
-/** The object itself, but for some of its methods. */
+function shownOf(
+  outputs: Output[],
+  of: { cellId: string } | { source: string },
+  cells: readonly Cell[],
+  state: State | undefined
+): Output[] {
+  if (!state) {
+    return outputs;
+  }
+  const { privacy, code } = state;
+  if ('source' in of) {
+    return privacy.hidesResultOf(of.source)
+      ? withheld(outputs, 'derived', code)
+      : code.removeFrom(outputs);
+  }
+  const cell = cells.find(({ id }) => id === of.cellId);
+  // Nothing tells any more what a deleted cell has read.
+  return !cell || privacy.hidesOutputsOf(cell.id)
+    ? withheld(outputs, cell && !cell.private ? 'derived' : 'private', code)
+    : code.removeFrom(outputs);
+}
+
+/** The object itself, but for some of its members. */
 function withOverrides<T extends object>(target: T, overrides: Partial<T>): T {
   return new Proxy(target, {
     get(_, key) {

@@ -46,7 +46,7 @@ export async function namesIn(
   }
   const hidden = notebook
     .cells()
-    .flatMap(cell => (cell.private ? cell.id : []))
+    .flatMap(cell => (cell.private || cell.derived ? cell.id : []))
     .join();
   const known = remembered.get(kernel);
   const last: Remembered =

@@ -1,13 +1,7 @@
-import {
-  MemoryWorkspace,
-  printed,
-  raised
-} from '../../workspace/__tests__/memory';
+import { printed, raised } from '../../workspace/__tests__/memory';
 import { toyParser } from '../../staleness/__tests__/toy-names';
-import { Runs } from '../../staleness/runs';
-import { Shield } from '../../privacy/shield';
-import { setUp } from './bench';
 import { call } from './scripted-model';
+import { shielded } from './shielded';
 
 const PRIVATE = {
   source: 'pay = 4711\ndef check 4712',
@@ -16,43 +10,6 @@ const PRIVATE = {
   outputs: [printed('4713')]
 };
 const CANARY = /471\d/;
-
-/** A task on a notebook in memory that is shielded as a live one is. */
-function shielded(cells, { parse = toyParser, files = {} } = {}) {
-  const workspace = new MemoryWorkspace(cells, { files });
-  const { own, kernel } = workspace;
-  const shield = new Shield({
-    kernel,
-    runs: new Runs(),
-    parse,
-    cells: () => own.cells()
-  });
-  const notebook = Object.create(own, {
-    kernel: { value: shield.kernel },
-    cells: { value: () => shield.cells() },
-    dataflow: { value: () => shield.dataflow() },
-    write: { value: change => own.write(change) },
-    runCell: { value: id => shield.run(id, own.runCell(id)) }
-  });
-  workspace.notebook = async () => notebook;
-  kernel.variables = { pay: 'int 4711', rate: 'int 2' };
-  const bench = setUp({ workspace });
-  return Object.assign(bench, {
-    shield,
-    /** Makes each call in a turn of its own, and gives the results' texts. */
-    async calls(...calls) {
-      for (const one of calls) {
-        bench.model.script(one, 'Done.');
-        await bench.ask('Go');
-      }
-      return bench
-        .results()
-        .map(result => result.text)
-        .slice(-calls.length);
-    },
-    sent: () => JSON.stringify(bench.model.requests.map(it => it.messages))
-  });
-}
 
 describe('a private cell', () => {
   it.each([call('execute_cell', { cell_id: 'c1' }), call('run_notebook')])(
@@ -89,8 +46,8 @@ describe('a private cell', () => {
       expect.stringContaining('# Private'),
       expect.stringContaining('is private'),
       expect.stringContaining('is private'),
-      'Cell c1 failed.',
-      '0 of 2 cells ran without error.\nCell c1 failed.'
+      expect.stringMatching(/^Cell c1 failed.\n.*the cell is private/),
+      expect.stringMatching(/^0 of 2 cells ran without error.\nCell c1 failed/)
     ]);
     expect(bench.kernel.ran).toEqual([PRIVATE.source, PRIVATE.source]);
     expect(bench.sent()).toContain('pay: private\\nrate: int 2');
@@ -134,16 +91,14 @@ describe('a private cell', () => {
       call('execute_cell', { code: 'other', scratch: true }),
       call('read_notebook', {})
     );
-    expect(inCell).toMatch(
-      /1 check\n.*private cell.*\nValueError: \(private\)/
-    );
+    expect(inCell).toMatch(/1 check\nValueError: \(private\)/);
     expect(bench.sent()).not.toMatch(CANARY);
   });
 
   it('leaves alone a library traceback that has one of its lines', () => {
     const { shield } = shielded([{ ...PRIVATE, source: 'else:' }]);
     const error = raised('KeyError', 'a', ['File ~/lib/x.py:3\n   2 else:']);
-    expect(shield.outputs(undefined, [error])).toEqual([error]);
+    expect(shield.outputs('c2', [error])).toEqual([error]);
   });
 });
 

@@ -1,9 +1,10 @@
 import { Attachment } from '../../task/attachment';
 import { pathBelow, sizeText } from '../../tools/file-paths';
-import { notebookAsText } from '../../tools/read/stored-notebook';
+import { notebookAsText, openCells } from '../../tools/read/stored-notebook';
 import { cutMiddle, fitting } from '../../base/budget';
 import { Refusal } from '../../base/errors';
 import { Files, isNotebook, ResolvedPath } from '../../workspace/files';
+import { Workspace } from '../../workspace/workspace';
 import { Mention, MentionSource } from './mention';
 
 const IMAGE = /\.(png|jpe?g|gif|webp|svg)$/i;
@@ -27,12 +28,12 @@ export const fileSource: MentionSource = {
     return listing;
   },
 
-  async read(path, { workspace: { files }, trans }) {
-    const file = await files.resolve(path);
+  async read(path, { workspace, trans }) {
+    const file = await workspace.files.resolve(path);
     if (file.kind === 'missing') {
       throw new Error(trans.__('%1 does not exist.', path));
     }
-    return [await attachmentOf(file, files)];
+    return [await attachmentOf(file, workspace)];
   }
 };
 
@@ -54,8 +55,9 @@ async function mentionsIn(typed: string, files: Files): Promise<Mention[]> {
 
 async function attachmentOf(
   file: ResolvedPath,
-  files: Files
+  workspace: Workspace
 ): Promise<Attachment> {
+  const { files } = workspace;
   const { path, relative: label } = file;
   if (file.kind === 'folder') {
     const { entries } = await files.list(path);
@@ -66,7 +68,7 @@ async function attachmentOf(
   if (IMAGE.test(path)) {
     return { kind: 'image', label, image: await files.readImage(path) };
   }
-  const text = await textOf(file, files).catch((error: unknown) => {
+  const text = await textOf(file, workspace).catch((error: unknown) => {
     // For a binary file such as a workbook, the refusal tells the model which tool reads it.
     if (error instanceof Refusal) {
       return error.message;
@@ -78,10 +80,12 @@ async function attachmentOf(
 
 async function textOf(
   { path, relative }: ResolvedPath,
-  files: Files
+  workspace: Workspace
 ): Promise<string> {
+  const { files } = workspace;
   if (isNotebook(path)) {
-    const text = notebookAsText(relative, await files.read(path));
+    const json = await files.read(path);
+    const text = notebookAsText(relative, json, await openCells(workspace));
     return cutMiddle(text, TOKENS.text);
   }
   const { lines, more } = await files.readFrom(path, 1);

@@ -1,7 +1,7 @@
 import { ICellModel, ICodeCellModel, isCodeCellModel } from '@jupyterlab/cells';
 import { Cell, CELL_TYPES } from '../../notebook/cell';
 import { parseOutputs } from '../../notebook/output';
-import { isPrivate } from '../../privacy/tag';
+import { isPrivate, isShared, SHARED_KEY } from '../../privacy/tag';
 import { Passwords } from '../../kernel-client/live/passwords';
 
 /** A cell as the user has it now. Only its outputs, which can be large, are read later. */
@@ -14,6 +14,7 @@ export function readCell(model: ICellModel, passwords: Passwords): Cell {
     source: sharedModel.source,
     executionCount: code?.executionCount ?? null,
     private: isPrivateCell(model),
+    shared: isSharedCell(model),
     editable: sharedModel.getMetadata('editable') !== false,
     deletable: sharedModel.getMetadata('deletable') !== false,
     running: code?.executionState === 'running',
@@ -35,4 +36,8 @@ function hasError({ outputs }: ICodeCellModel): boolean {
 
 export function isPrivateCell({ sharedModel }: ICellModel): boolean {
   return isPrivate({ tags: sharedModel.getMetadata('tags') });
+}
+
+export function isSharedCell({ sharedModel }: ICellModel): boolean {
+  return isShared(sharedModel.getMetadata(SHARED_KEY), sharedModel.source);
 }

@@ -17,11 +17,10 @@ import { Verifier } from '../../verify/verifier';
 import { Notebook } from '../../workspace/workspace';
 import { verifierOf } from '../verify/verifiers';
 import { Attention } from './attention';
-import { isPrivateCell, readCell } from './live-cell';
+import { readCell } from './live-cell';
 import { LiveKernel } from './live-kernel';
-import { serverParser } from '../../server/live/parser';
 import { runsOf } from './run-history';
-import { watchCells } from './watch-cells';
+import { shieldOf } from './shield-of';
 import { indexOf, writeChange } from './write';
 
 export function closed(path: string): Refusal {
@@ -44,22 +43,13 @@ export class LiveNotebook implements Notebook {
     private readonly executor: INotebookCellExecutor,
     private readonly saveSoon: () => void
   ) {
-    const { context, sessionContext } = panel;
+    const { context } = panel;
     const kernel = (this.ownKernel = new LiveKernel(context));
     this.runs = runsOf(context, kernel.watch);
-    this.guard = new Shield({
-      kernel,
-      runs: this.runs,
-      parse: serverParser(sessionContext.sessionManager.serverSettings),
-      cells: () =>
-        Array.from(this.model.cells, cell => readCell(cell, kernel.passwords))
-    });
-    this.kernel = this.guard.kernel;
-    panel.disposed.connect(
-      watchCells(context.model, cell =>
-        this.guard.note({ id: cell.id, private: isPrivateCell(cell) })
-      )
+    this.guard = shieldOf(panel, kernel, this.runs, () =>
+      Array.from(this.model.cells, cell => readCell(cell, kernel.passwords))
     );
+    this.kernel = this.guard.kernel;
     this.attention = new Attention(panel);
     void context.ready.then(() => {
       this.fileTime = Date.parse(context.contentsModel?.last_modified ?? '');
@@ -82,6 +72,11 @@ export class LiveNotebook implements Notebook {
 
   cells(): Cell[] {
     return this.guard.cells();
+  }
+
+  /** Brings what `cells` says is private up to date with their code. */
+  refreshPrivacy(): Promise<void> {
+    return this.guard.refresh();
   }
 
   dataflow(): Promise<Dataflow> {

@@ -9,7 +9,7 @@ export interface Mark {
 /** Shows or removes an icon in a cell's margin. It is only in the page, never in the document. */
 export function setMark(
   cell: Cell,
-  kind: 'stale' | 'private',
+  kind: 'stale' | 'private' | 'derived',
   mark: Mark | undefined
 ): void {
   const state = `jp-sidecell-mod-${kind}`;

@@ -5,17 +5,18 @@ import {
 import { ICommandPalette } from '@jupyterlab/apputils';
 import { ICellModel } from '@jupyterlab/cells';
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
-import { TranslationBundle } from '@jupyterlab/translation';
-import { lockIcon } from '@jupyterlab/ui-components';
 import { ReadonlyPartialJSONObject } from '@lumino/coreutils';
-import { isPrivateCell } from '../../lab/live/live-cell';
-import { watchCells } from '../../lab/live/watch-cells';
-import { setMark } from '../../lab/marks/mark';
-import { PRIVATE_TAG } from '../../privacy/tag';
+import { isPrivateCell, isSharedCell } from '../../lab/live/live-cell';
+import { keepPrivateMarks } from '../../lab/marks/private-marks';
+import { PRIVATE_TAG, SHARED_KEY, sharingOf } from '../../privacy/tag';
 import { clickedAside } from '../../lab/clicked-cell';
 import { ICore } from '../core/token';
 
-const COMMAND = 'sidecell:toggle-private';
+const HIDE = 'sidecell:toggle-private';
+const SHARE = 'sidecell:toggle-shared';
+const ARGUMENTS = {
+  args: { type: 'object', properties: { clicked: { type: 'boolean' } } }
+};
 
 export const privateCells: JupyterFrontEndPlugin<void> = {
   id: 'jupyterlab-sidecell:private',
@@ -25,7 +26,7 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
   optional: [ICommandPalette],
   activate(
     app: JupyterFrontEnd,
-    { application: { trans } }: ICore,
+    { application: { notebooks, trans } }: ICore,
     tracker: INotebookTracker,
     palette: ICommandPalette | null
   ) {
@@ -36,11 +37,23 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
     };
     const allPrivate = (cells: ICellModel[]): boolean =>
       cells.length > 0 && cells.every(isPrivateCell);
-    app.commands.addCommand(COMMAND, {
+    const allShared = (cells: ICellModel[]): boolean =>
+      cells.length > 0 && cells.every(isSharedCell);
+    const sharable = (args: ReadonlyPartialJSONObject): ICellModel[] => {
+      const panel = tracker.currentWidget;
+      const cells = panel ? notebooks.of(panel).cells() : [];
+      return cellsFor(args).filter(model =>
+        cells.some(
+          it =>
+            it.id === model.id &&
+            !it.private &&
+            (it.derived === true || it.shared)
+        )
+      );
+    };
+    app.commands.addCommand(HIDE, {
       label: trans.__('Hide Cell from Sidecell'),
-      describedBy: {
-        args: { type: 'object', properties: { clicked: { type: 'boolean' } } }
-      },
+      describedBy: ARGUMENTS,
       isEnabled: args => cellsFor(args).length > 0,
       isToggled: args => allPrivate(cellsFor(args)),
       execute(args) {
@@ -49,15 +62,30 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
         cells.forEach(cell => setPrivate(cell, hide));
       }
     });
-    app.contextMenu.addItem({
-      command: COMMAND,
-      args: { clicked: true },
-      selector: '.jp-Notebook .jp-Cell',
-      rank: 18
+    app.commands.addCommand(SHARE, {
+      label: trans.__('Share Results with Sidecell'),
+      describedBy: ARGUMENTS,
+      isVisible: args => sharable(args).length > 0,
+      isToggled: args => allShared(sharable(args)),
+      execute(args) {
+        const cells = sharable(args);
+        const share = !allShared(cells);
+        cells.forEach(cell => setShared(cell, share));
+      }
     });
-    palette?.addItem({ command: COMMAND, category: 'Sidecell' });
-    tracker.forEach(panel => keepMarks(panel, trans));
-    tracker.widgetAdded.connect((_, panel) => keepMarks(panel, trans));
+    for (const command of [HIDE, SHARE]) {
+      app.contextMenu.addItem({
+        command,
+        args: { clicked: true },
+        selector: '.jp-Notebook .jp-Cell',
+        rank: 18
+      });
+      palette?.addItem({ command, category: 'Sidecell' });
+    }
+    const mark = (panel: NotebookPanel): void =>
+      keepPrivateMarks(panel, notebooks.of(panel), trans);
+    tracker.forEach(mark);
+    tracker.widgetAdded.connect((_, panel) => mark(panel));
   }
 };
 
@@ -73,22 +101,10 @@ function setPrivate(cell: ICellModel, hide: boolean): void {
   }
 }
 
-function keepMarks(panel: NotebookPanel, trans: TranslationBundle): void {
-  const mark = {
-    icon: lockIcon,
-    tooltip: trans.__(
-      "Private: the model is not shown this cell, its outputs or its variables' values."
-    )
-  };
-  const stop = watchCells(panel.context.model, (model, change) => {
-    const concerned = change
-      ? change.metadataChange?.has('tags')
-      : isPrivateCell(model);
-    const cell =
-      concerned && panel.content.widgets.find(it => it.model === model);
-    if (cell) {
-      setMark(cell, 'private', isPrivateCell(model) ? mark : undefined);
-    }
-  });
-  panel.disposed.connect(stop);
+function setShared(cell: ICellModel, share: boolean): void {
+  if (share) {
+    cell.setMetadata(SHARED_KEY, sharingOf(cell.sharedModel.source));
+  } else {
+    cell.deleteMetadata(SHARED_KEY);
+  }
 }

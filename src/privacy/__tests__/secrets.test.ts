@@ -117,7 +117,7 @@ describe('secrets', () => {
   it("are recognised by a kernel's outline of them", () => {
     // The kernel's tests expect the same outline.
     const secrets = [{ start: 'op', length: 13, checksum: 11818979057805 }];
-    rememberKernelSecrets({ variables: { secrets } });
+    rememberKernelSecrets(secrets);
     expect(maskSecrets('open-sesame😀! open-sesame😀?')).toMatch(
       /^\[secret \w+\] open-sesame😀\?$/
     );

@@ -12,7 +12,7 @@ import { existingFile, nameOf, sizeText } from '../file-paths';
 import { defineTool, ToolContext, ToolResult } from '../tool';
 import { definitionsIn } from './definitions';
 import { countFitting, PAGE_MARGIN } from './line-page';
-import { notebookAsText } from './stored-notebook';
+import { notebookAsText, openCells } from './stored-notebook';
 
 /** Of a result that is cut, the share that shows how the text ends. */
 const END_SHARE = 0.1;
@@ -72,7 +72,7 @@ async function load(
 ): Promise<{ text: string; lines: string[] }> {
   const text = await workspace.files.read(file.path);
   const shown = isNotebook(file.path)
-    ? notebookAsText(nameOf(file), text)
+    ? notebookAsText(nameOf(file), text, await openCells(workspace))
     : maskSecrets(text);
   return { text, lines: shown ? shown.replace(/\n$/, '').split('\n') : [] };
 }

@@ -4,8 +4,9 @@ import { shortIds } from '../../notebook/cell-ids';
 import { cellExcerpt } from '../../describe/cell-text';
 import { messageOf, Refusal } from '../../base/errors';
 import { parseOutputs, textOf } from '../../notebook/output';
-import { conceal } from '../../privacy/conceal';
-import { isPrivate } from '../../privacy/tag';
+import { concealStored } from '../../privacy/stored-cells';
+import { isPrivate, isShared, SHARED_KEY } from '../../privacy/tag';
+import { Workspace } from '../../workspace/workspace';
 
 const TOKENS = { source: Infinity, outputs: 200 };
 
@@ -17,22 +18,34 @@ const storedCell = z.object({
   execution_count: z.number().nullable().catch(null),
   outputs: z.array(z.unknown()).catch([])
 });
-const storedNotebook = z.object({ cells: z.array(storedCell) });
+const storedNotebook = z.object({
+  cells: z.array(storedCell),
+  metadata: z.record(z.string(), z.unknown()).catch({})
+});
 
 /** The JSON of a notebook as its cells, with short outputs, and nothing encoded or private. */
-export function notebookAsText(name: string, json: string): string {
-  const cells = conceal(parse(name, json).map(asCell));
+export function notebookAsText(
+  name: string,
+  json: string,
+  open: readonly Cell[] = []
+): string {
+  const { cells: stored, metadata } = parse(name, json);
+  const cells = concealStored(stored.map(asCell), metadata, open);
   const short = shortIds(cells);
   return cells
-    .map((cell, index) =>
-      cellExcerpt(cell, short(cell.id) || `number ${index + 1}`, TOKENS)
-    )
+    .map(cell => cellExcerpt(cell, short(cell.id), TOKENS))
     .join('\n');
 }
 
-function parse(name: string, json: string): z.infer<typeof storedCell>[] {
+/** The cells of the task's notebook, of which a file may hold copies. None once it is closed. */
+export async function openCells(workspace: Workspace): Promise<Cell[]> {
+  const notebook = await workspace.notebook().catch(() => undefined);
+  return notebook?.cells() ?? [];
+}
+
+function parse(name: string, json: string): z.infer<typeof storedNotebook> {
   try {
-    return storedNotebook.parse(JSON.parse(json)).cells;
+    return storedNotebook.parse(JSON.parse(json));
   } catch (error) {
     const cause =
       error instanceof z.ZodError
@@ -44,12 +57,14 @@ function parse(name: string, json: string): z.infer<typeof storedCell>[] {
 
 function asCell(stored: z.infer<typeof storedCell>): Cell {
   const outputs = parseOutputs(stored.outputs);
+  const source = textOf(stored.source) ?? '';
   return {
     id: stored.id,
     type: stored.cell_type,
-    source: textOf(stored.source) ?? '',
+    source,
     executionCount: stored.execution_count,
     private: isPrivate(stored.metadata),
+    shared: isShared(stored.metadata[SHARED_KEY], source),
     editable: true,
     deletable: true,
     running: false,

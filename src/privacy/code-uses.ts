@@ -1,0 +1,142 @@
+import { Names } from '../staleness/names';
+import { Statement, statementsOf, wordsIn } from './statements';
+
+/** What some code may do with the notebook's names. Where its text leaves doubt, this lists more. */
+export interface Uses {
+  reads: string[];
+  writes: string[];
+  imports: string[];
+  /** Names without which it fails. */
+  needs: string[];
+  /** For each function that it defines, the names which that changes when it is called. */
+  functions: { name: string; changes: string[] }[];
+  /** Statements such as `rows.append(x)`, which may store their arguments in an object. */
+  calls: { object: string; reads: string[]; isLast: boolean }[];
+  /** Names that it assigns and stores nothing in, and whether each is assigned a new connection. */
+  opened: Map<string, boolean>;
+  /** Whether it can read variables without naming them, as `%whos` does. */
+  readsAny: boolean;
+  /** Whether it can set variables without naming them, as `%run` does. */
+  writesAny: boolean;
+}
+
+/** The tables of a query, and variables in a query, a shell command or an f-string. */
+const NAMED_IN_TEXT =
+  /(?:\b(?:from|join)\s+|[$@{])(\p{XID_Continue}+)(?!\p{XID_Continue}|\s+import)/giu;
+const READS_ANY =
+  /(?<![.\w])(?:(?:globals|locals|vars)\(\s*\)|(?:eval|exec|mget|ls\.str)\(|(?:In|Out|_[io]h)\b\s*[[)]|_i*\d+\b)|%(?:whos|hist)|\.Last\.value|user_ns/;
+const LAST_RESULT = /^(?:_{1,3}|_i{1,3}|In|Out)$/;
+const WRITES_ANY =
+  /\b(?:load|source|attach|list2env|exec|globals)\s*\(|%(?:run|store)\b|import\s+\*/;
+const IMPORT = /^(?:from \S+ )?import /;
+const ASSIGNMENT = /^(.*?)(?:<<?-|(?<![=!<>])=(?!=))/;
+/** Other ways to bind a name, and data.table's way to change a table. */
+const BINDINGS = [
+  /(?:->>?|\b(?:for|as|def|class)\b)[\s(]*([\p{XID_Continue}., ]+?)(?= in\b|[^\p{XID_Continue}., ]|$)/gu,
+  /^([\p{XID_Continue}.]+)(?=\[[^]*:=| *%<>%)/gu
+];
+const METHOD_CALL = /^(\p{XID_Continue}+)[\p{XID_Continue}.[\]]*\.\w+\(\)$/u;
+const OPENS =
+  /\b(?:connect|dbConnect|dbPool|create_engine|cursor|getOrCreate|\w*Client|\w*Connection|Session|boto3\.(?:client|resource))\(\)$/;
+/** What may be done with a connection without storing anything through it. */
+const STORES_NOTHING =
+  /\.(?:cursor|connect)\(\)$|\b(?:read_sql\w*|read_database|dbGetQuery|print)\(\)$|^\w+(?:\.\w+ *=.*)?$/;
+
+/** `parsed` is absent for another language than Python, and for code that does not parse. */
+export function usesOf(source: string, parsed?: Names | null): Uses {
+  const statements = statementsOf(source);
+  const names = parsed ? fromParser(parsed) : fromText(statements, source);
+  const inText = [...source.matchAll(NAMED_IN_TEXT)].flatMap(it => it[1] ?? []);
+  return {
+    ...names,
+    reads: [...names.reads, ...inText],
+    calls: statements.flatMap(({ text, outline }, at) => {
+      const object = METHOD_CALL.exec(outline)?.[1];
+      const isLast = at === statements.length - 1;
+      return object && text !== outline
+        ? { object, reads: wordsIn(text), isLast }
+        : [];
+    }),
+    opened: openedIn(statements),
+    readsAny:
+      statements.some(({ text }) => READS_ANY.test(text)) ||
+      (parsed?.reads.some(name => LAST_RESULT.test(name)) ?? false)
+  };
+}
+
+type NameLists = Omit<Uses, 'calls' | 'opened' | 'readsAny'>;
+
+function fromParser(names: Names): NameLists {
+  const { imports, needs, functions } = names;
+  return {
+    reads: [...names.reads, ...functions.flatMap(it => it.reads)],
+    writes: [
+      ...names.defines,
+      ...names.changes,
+      ...functions.flatMap(it => it.changes)
+    ],
+    imports,
+    needs,
+    functions,
+    writesAny: names.opaque
+  };
+}
+
+function fromText(statements: Statement[], source: string): NameLists {
+  const imports = statements
+    .filter(({ outline }) => IMPORT.test(outline))
+    .flatMap(({ text }) => wordsIn(text));
+  const writes = new Set<string>();
+  const reads = statements.flatMap(statement => {
+    const target = ASSIGNMENT.exec(statement.outline)?.[1]?.trim() ?? '';
+    // A plain name on the left of an assignment is not read.
+    const isPlain =
+      /^[\w.]+$/.test(target) && !/^\S+ *[^\w\s.]=/.test(statement.text);
+    const text = statement.text.slice(
+      isPlain && !target.includes('.') ? target.length : 0
+    );
+    const read = wordsIn(text).filter(name => !writes.has(name));
+    assignedIn(statement).forEach(name => writes.add(name));
+    return read;
+  });
+  return {
+    reads,
+    writes: [...writes],
+    imports,
+    needs: reads,
+    functions: [],
+    writesAny: WRITES_ANY.test(source)
+  };
+}
+
+function assignedIn({ text, outline }: Statement): string[] {
+  const targets = ASSIGNMENT.exec(outline)?.[1] ?? '';
+  // R assigns through functions, as in `names(pay) <- …`.
+  const inner = targets.includes('(')
+    ? /\(([\w.]+)/.exec(text)?.[1]
+    : undefined;
+  const others = BINDINGS.flatMap(binding =>
+    [...text.matchAll(binding)].map(match => match[1])
+  );
+  const plain = targets.replace(/[\w.]+\(\)|[$@][\w.]+/g, '');
+  return wordsIn([plain, inner, ...others].join(' '));
+}
+
+function openedIn(statements: Statement[]): Map<string, boolean> {
+  const assigned = statements.map(({ outline }) =>
+    ASSIGNMENT.exec(outline)?.[1]?.trim()
+  );
+  const used = new Set(
+    statements.flatMap(({ text, outline }, at) =>
+      STORES_NOTHING.test(outline)
+        ? []
+        : wordsIn(text.slice(assigned[at]?.length))
+    )
+  );
+  return new Map(
+    statements.flatMap(({ outline }, at) => {
+      const name = assigned[at];
+      return name && !used.has(name) ? [[name, OPENS.test(outline)]] : [];
+    })
+  );
+}
