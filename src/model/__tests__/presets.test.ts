@@ -150,21 +150,21 @@ test('Gemini gets schemas in the keywords that it knows', () => {
     ...requestOf(),
     tools: [{ name: 'a', description: '', parameters }]
   };
-  const node = next => ({ type: 'object', properties: next ? { next } : {} });
+  const node = next => ({ type: 'object', properties: { next } });
   expect(
     bodyFor({ provider: 'gemini' }, request).tools[0].function.parameters
   ).toEqual({
     type: 'object',
     properties: {
       const: { type: 'string', enum: ['a'], description: 'Fixed.' },
-      list: { type: 'array', items: { type: 'string' } },
+      list: { type: 'array', items: {} },
       either: { anyOf: [{ type: 'integer' }] },
       both: {
         type: 'object',
         properties: { a: { type: 'string' } },
         required: ['a']
       },
-      tree: node(node(node(node())))
+      tree: node(node(node(node({}))))
     },
     required: ['list']
   });
