@@ -1,15 +1,15 @@
 """A search by regular expression through files and notebooks' cells, within a time limit."""
 
 import json
+import math
 import os
-import re
-import subprocess
-import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import regex
 
 from ..handler import RequestError
 from .guard import Guard
@@ -19,76 +19,74 @@ from .walking import walk
 SEARCH_SECONDS = 10.0
 MOST_MATCHES = 200
 SHOWN_CHARACTERS = 200
-BATCH_CHARACTERS = 256 * 1024
+MOST_REPEATS = 100_000
 PRIVATE_TAG = "sidecell-private"
 
 Place = dict[str, object]
 
 
 class _Matcher:
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
-        assert process.stdin and process.stdout
-        self._requests, self._answers = process.stdin, process.stdout
+    """Matches lines until the search's time is up, also in the middle of a line."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = _compile(pattern)
         self._deadline = time.monotonic() + SEARCH_SECONDS
 
-    def check_time(self) -> None:
-        if time.monotonic() > self._deadline:
+    def seconds_left(self) -> float:
+        seconds = self._deadline - time.monotonic()
+        if seconds <= 0:
             raise _OutOfTime
-
-    def send(self, value: object) -> None:
-        try:
-            self._requests.write(json.dumps(value).encode() + b"\n")
-            self._requests.flush()
-        except OSError as error:
-            raise _OutOfTime from error
+        return seconds
 
     def find(self, lines: Iterable[str]) -> Iterator[Place]:
-        first = 1
-        for batch in _batches(lines):
-            self.send(batch)
-            answer = self._answers.readline()
-            if not answer.endswith(b"\n"):
-                raise _OutOfTime
-            for index, column in json.loads(answer):
-                yield {"line": first + index, "text": _around(batch[index], column)}
-            first += len(batch)
+        for number, line in enumerate(lines, 1):
+            try:
+                # `concurrent` lets the server's other threads run meanwhile.
+                match = self._pattern.search(line, timeout=self.seconds_left(), concurrent=True)
+            except TimeoutError as error:
+                raise _OutOfTime from error
+            if match:
+                yield {"line": number, "text": _around(line, match.start())}
 
 
 class _OutOfTime(Exception):
-    pass
+    """Unlike `TimeoutError`, it is not taken for a file that cannot be read."""
 
 
 def search(guard: Guard, start: Path, pattern: str, unsaved: dict[str, str]) -> dict[str, object]:
     """`unsaved` has the text of open documents, by path from the root."""
-    _check(pattern)
+    matcher = _Matcher(pattern)
     live = {Path(os.path.realpath(guard.root / path)): text for path, text in unsaved.items()}
     matches: list[Place] = []
     unread: list[str] = []
     result: dict[str, object] = {"matches": matches, "unread": unread}
     try:
-        with _matching(pattern) as matcher:
-            for path in _files(guard, start, matcher):
-                name = "/".join(path.relative_to(start).parts)
-                try:
-                    for match in _search_file(matcher, path, live.get(path)):
-                        if len(matches) == MOST_MATCHES:
-                            return {**result, "cut": "matches"}
-                        matches.append({"path": name, **match})
-                except (RequestError, OSError) as error:
-                    if path == start:
-                        raise
-                    # That binary files are skipped goes without saying.
-                    if isinstance(error, OSError) or is_notebook(path):
-                        unread.append(name)
+        for path in _files(guard, start, matcher):
+            name = "/".join(path.relative_to(start).parts)
+            try:
+                for match in _search_file(matcher, path, live.get(path)):
+                    if len(matches) == MOST_MATCHES:
+                        return {**result, "cut": "matches"}
+                    matches.append({"path": name, **match})
+            except (RequestError, OSError) as error:
+                if path == start:
+                    raise
+                # That binary files are skipped goes without saying.
+                if isinstance(error, OSError) or is_notebook(path):
+                    unread.append(name)
     except _OutOfTime:
         return {**result, "cut": "time"}
     return result
 
 
-def _check(pattern: str) -> None:
+def _compile(pattern: str) -> "regex.Pattern[str]":
+    # `regex` writes counted repeats out in memory, which no time limit covers.
+    counts = regex.findall(r"(?<!\\)\{\s*(\d{1,20})", pattern)
+    if math.prod(max(1, int(count)) for count in counts) > MOST_REPEATS:
+        raise RequestError(400, "The pattern's counts in {…} are too large. Use + or * instead.")
     try:
-        re.compile(pattern)
-    except (re.error, OverflowError, RecursionError) as error:
+        return regex.compile(pattern)
+    except (regex.error, OverflowError, RecursionError) as error:
         raise RequestError(
             400,
             f"The pattern is not a Python regular expression: {error}. "
@@ -96,26 +94,11 @@ def _check(pattern: str) -> None:
         ) from error
 
 
-@contextmanager
-def _matching(pattern: str) -> Iterator[_Matcher]:
-    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("matcher.py"))]
-    pipe = subprocess.PIPE
-    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-    try:
-        matcher = _Matcher(process)
-        matcher.send([pattern, SEARCH_SECONDS])
-        yield matcher
-    finally:
-        process.kill()
-        with suppress(OSError):
-            process.communicate()
-
-
 def _files(guard: Guard, start: Path, matcher: _Matcher) -> Iterator[Path]:
     """Large files come last, so that one of them cannot use up the time of all the others."""
     large = []
     for path in walk(guard, start) if start.is_dir() else [start]:
-        matcher.check_time()
+        matcher.seconds_left()
         with suppress(OSError):
             if not path.is_file():
                 continue
@@ -148,19 +131,6 @@ def _source(cell: dict[str, Any]) -> str:
     """A private cell is searched as if it were empty."""
     tags = cell.get("metadata", {}).get("tags") or []
     return "" if PRIVATE_TAG in tags else "".join(cell["source"])
-
-
-def _batches(lines: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for line in lines:
-        batch.append(line)
-        size += len(line) + 1
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _around(line: str, column: int) -> str:

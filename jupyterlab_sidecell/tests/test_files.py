@@ -220,5 +220,6 @@ async def test_a_search_ends_at_its_limits(files, jp_root_dir, monkeypatch):
     (jp_root_dir / "b.txt").write_text("a" * 80 + "!")
     many = await files("search", "a.txt", pattern="a")
     assert (len(many["matches"]), many["cut"]) == (200, "matches")
+    assert "too large" in (await files("search", "a.txt", pattern="(a{999}){999}"))[1]
     monkeypatch.setattr(searching, "SEARCH_SECONDS", 0.2)
-    assert (await files("search", "b.txt", pattern="(a+)+$"))["cut"] == "time"
+    assert (await files("search", "b.txt", pattern="(a|aa)+$"))["cut"] == "time"

@@ -8,7 +8,7 @@ import { Site } from './hosts';
 import { CACHE, program } from './machine';
 
 /** What Sidecell needs and JupyterLab may not have brought. */
-const NEEDED = ['httpcore', 'httpx', 'pathspec'];
+const NEEDED = ['httpcore', 'httpx', 'pathspec', 'regex'];
 
 function wheel(): string {
   const names = readdirSync(join(CACHE, 'wheel'));
@@ -43,7 +43,8 @@ for (const python of ['oldest-python', 'newest-python']) {
         '--python',
         venv,
         'jupyterlab-sidecell',
-        'pathspec'
+        'pathspec',
+        'regex'
       );
       uv('pip', 'install', '--python', venv, 'jupyterlab<5', pydantic);
       const before = packagesIn(venv);
