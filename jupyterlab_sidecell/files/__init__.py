@@ -15,6 +15,7 @@ from ..handler import MB, Handler, RequestError, Route, authorized_to
 from ..text import encoding_of
 from .guard import Guard
 from .reading import read_excerpt, read_image, read_text, with_unix_line_ends
+from .scope import Scope
 from .searching import search
 from .walking import list_folder
 from .writing import write
@@ -65,6 +66,7 @@ class ResolveHandler(FileHandler):
             "absolute": str(path),
             "kind": kind,
             "size": path.stat().st_size if kind == "file" else 0,
+            "inProject": Scope.of_project(folder).covers(path),
             "protected": guard.is_protected(located, folder),
         }
 
@@ -120,7 +122,11 @@ class SearchHandler(FileHandler):
         unsaved = self.json_object().get("unsaved", {})
         if not isinstance(unsaved, dict) or not all(isinstance(t, str) for t in unsaved.values()):
             raise RequestError(400, "The field 'unsaved' must map paths to text.")
-        return search(guard, guard.admit(given), self.text_field("pattern"), unsaved)
+        start, folder = guard.admit(given), guard.folder_of(self.text_field("notebook"))
+        project = Scope.of_project(folder)
+        # The user has approved any other start, but not the dot-files and the links inside it.
+        scope = project if project.covers(start) else Scope(start, folder)
+        return search(guard, scope, start, self.text_field("pattern"), unsaved)
 
 
 class WriteHandler(FileHandler):

@@ -8,6 +8,7 @@ from jupyter_core import paths as jupyter_paths
 
 from ..handler import RequestError
 from .ignore import IgnoreRules
+from .private_copies import copy_reason
 
 CONFIG_NAME = re.compile(
     r"\.(jupyter|roo|agents|roomodes|rooignore|(roo|cline)rules.*)|agents?(\.local)?\.md",
@@ -44,7 +45,7 @@ class Guard:
         # A link must not lend its name to a refused file, nor a refused name to another file.
         written = Path(os.path.normpath(path))
         reason = self._reason(real) or (self._holds(written) and self._ignore.reason(written))
-        if reason:
+        if reason := reason or copy_reason(real):
             raise RequestError(
                 403, f"{name} {reason}, so tools may not touch it. Do not reach it in another way."
             )

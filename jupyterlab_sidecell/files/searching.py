@@ -13,14 +13,15 @@ import regex
 
 from ..handler import RequestError
 from .guard import Guard
+from .private_copies import PRIVATE_TAG, copy_reason
 from .reading import WHOLE_FILE_LIMIT, is_notebook, read_lines, read_text, split_lines
+from .scope import Scope
 from .walking import walk
 
 SEARCH_SECONDS = 10.0
 MOST_MATCHES = 200
 SHOWN_CHARACTERS = 200
 MOST_REPEATS = 100_000
-PRIVATE_TAG = "sidecell-private"
 
 Place = dict[str, object]
 
@@ -53,18 +54,25 @@ class _OutOfTime(Exception):
     """Unlike `TimeoutError`, it is not taken for a file that cannot be read."""
 
 
-def search(guard: Guard, start: Path, pattern: str, unsaved: dict[str, str]) -> dict[str, object]:
+def search(
+    guard: Guard, scope: Scope, start: Path, pattern: str, unsaved: dict[str, str]
+) -> dict[str, object]:
     """`unsaved` has the text of open documents, by path from the root."""
     matcher = _Matcher(pattern)
     live = {Path(os.path.realpath(guard.root / path)): text for path, text in unsaved.items()}
     matches: list[Place] = []
     unread: list[str] = []
-    result: dict[str, object] = {"matches": matches, "unread": unread}
+    withheld: list[str] = []
+    result: dict[str, object] = {"matches": matches, "unread": unread, "withheld": withheld}
     try:
         for path in _files(guard, start, matcher):
             name = "/".join(path.relative_to(start).parts)
+            real = Path(os.path.realpath(path))
+            if path != start and (not scope.covers(real) or copy_reason(real)):
+                withheld.append(name)
+                continue
             try:
-                for match in _search_file(matcher, path, live.get(path)):
+                for match in _search_file(matcher, real, live.get(real)):
                     if len(matches) == MOST_MATCHES:
                         return {**result, "cut": "matches"}
                     matches.append({"path": name, **match})

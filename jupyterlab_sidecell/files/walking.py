@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .guard import Guard, is_link
+from .scope import is_settings_folder
 
 MOST_ENTRIES = 10_000
 LIST_SECONDS = 3
@@ -57,6 +58,8 @@ def _natural_order(entry: os.DirEntry[str]) -> str:
 
 def _is_worth_entering(entry: os.DirEntry[str]) -> bool:
     if entry.name.startswith(".") or entry.name in DEPENDENCIES or is_link(entry):
+        return False
+    if is_settings_folder(Path(entry.path)):
         return False
     marks = (Path(entry.path, mark) for mark in ENVIRONMENT_MARKS)
     return entry.is_dir() and not any(map(os.path.exists, marks))

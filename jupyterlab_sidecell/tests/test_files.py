@@ -17,7 +17,8 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs modes, li
 @pytest.fixture
 def files(call):
     async def files(action, path, **fields):
-        status, body = await call("POST", "files", action, body={"path": path, **fields})
+        request = {"path": path, "notebook": "a.ipynb", **fields}
+        status, body = await call("POST", "files", action, body=request)
         return body if status == 200 else (status, body["message"])
 
     return files
@@ -38,6 +39,7 @@ async def test_a_file_beside_the_notebook_is_found_wherever_the_server_started(f
         "absolute": str(jp_root_dir.resolve() / "q3/data/a.csv"),
         "kind": "file",
         "size": 12,
+        "inProject": True,
         "protected": False,
     }
     assert await files("text", "q3/data/a.csv") == "→ 売上\n"
@@ -211,6 +213,7 @@ async def test_a_search_covers_files_cells_and_unsaved_text(files, jp_root_dir):
             {"path": "open.py", "line": 2, "text": "total = 2"},
         ],
         "unread": ["broken.ipynb"],
+        "withheld": [],
     }
     assert "not a Python regular expression" in (await files("search", "", pattern="f("))[1]
 

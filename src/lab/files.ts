@@ -38,9 +38,7 @@ export class ServerFiles implements Files {
   ) {}
 
   resolve(path: string): Promise<ResolvedPath> {
-    const { contents } = this.documents.services;
-    const notebook = contents.localPath(this.notebookPath());
-    return this.ask(resolvedPath, 'resolve', { path, notebook });
+    return this.ask(resolvedPath, 'resolve', { path, notebook: this.notebook });
   }
 
   async read(path: string): Promise<string> {
@@ -74,7 +72,8 @@ export class ServerFiles implements Files {
         .filter(file => file.isAhead)
         .map(file => [file.path, file.sources])
     );
-    return this.ask(findings, 'search', { path, pattern, unsaved }, signal);
+    const body = { path, pattern, unsaved, notebook: this.notebook };
+    return this.ask(findings, 'search', body, signal);
   }
 
   async write({ path, before, after }: FileWrite): Promise<void> {
@@ -100,6 +99,10 @@ export class ServerFiles implements Files {
     const same = await this.ask(z.array(z.string()), 'same', { path, among });
     const candidates = files.filter(file => same.includes(file.path));
     return candidates.find(file => file.isAhead) ?? candidates[0];
+  }
+
+  private get notebook(): string {
+    return this.documents.services.contents.localPath(this.notebookPath());
   }
 
   private ask<T>(

@@ -5,7 +5,9 @@ import { staleCell } from '../workspace/apply';
 import { Cell } from '../notebook/cell';
 import { findCell, shortIds } from '../notebook/cell-ids';
 import { Refusal } from '../base/errors';
+import { ResolvedPath } from '../workspace/files';
 import { Notebook } from '../workspace/workspace';
+import { requireRead } from './read-approval';
 import { ToolContext } from './tool';
 
 /** The argument by which a tool acts on another notebook than the task's. */
@@ -21,9 +23,20 @@ export class Target {
   ) {}
 
   static async of(context: ToolContext, given?: string): Promise<Target> {
-    const { workspace } = context;
-    const path = await otherPath(context, given);
-    return new Target(await workspace.notebook(path), path, context.seen);
+    const file = await otherNotebook(context, given);
+    if (file) {
+      await requireRead(file, 'read_notebook', context);
+    }
+    return Target.at(context, file?.path);
+  }
+
+  /** For a path from the server root that the model may read. */
+  static async at(context: ToolContext, path?: string): Promise<Target> {
+    return new Target(
+      await context.workspace.notebook(path),
+      path,
+      context.seen
+    );
   }
 
   cell(id: string): Cell {
@@ -79,22 +92,23 @@ export class Target {
   }
 }
 
-async function otherPath(
+/** The file of the notebook that an argument names. Undefined for the task's own. */
+export async function otherNotebook(
   { workspace }: ToolContext,
   given: string | undefined
-): Promise<string | undefined> {
+): Promise<ResolvedPath | undefined> {
   // Models repeat the path that they were shown, which is from the server root.
   if (!given || given === workspace.path) {
     return undefined;
   }
-  const { path, kind } = await workspace.files.resolve(given);
-  if (path === workspace.path) {
+  const file = await workspace.files.resolve(given);
+  if (file.path === workspace.path) {
     return undefined;
   }
-  if (kind !== 'file' || !path.endsWith('.ipynb')) {
+  if (file.kind !== 'file' || !file.path.endsWith('.ipynb')) {
     throw new Refusal(
-      `There is no notebook at ${path}. Leave out "notebook" to work in ${workspace.path}.`
+      `There is no notebook at ${file.path}. Leave out "notebook" to work in ${workspace.path}.`
     );
   }
-  return path;
+  return file;
 }

@@ -20,7 +20,9 @@ export const resolvedPath = z.object({
   /** In bytes; 0 unless it is a file. */
   size: z.number(),
   /** Whether it configures Sidecell, so that a write always needs the user. */
-  protected: z.boolean()
+  protected: z.boolean(),
+  /** Whether it is a part of the notebook's project that may be read without asking. */
+  inProject: z.boolean()
 });
 export type ResolvedPath = z.infer<typeof resolvedPath>;
 
@@ -52,7 +54,9 @@ export const findings = z.object({
   /** The limit that ended the search early. */
   cut: z.enum(['matches', 'time']).optional(),
   /** Files that could not be read, from the folder that was searched. */
-  unread: z.array(z.string())
+  unread: z.array(z.string()),
+  /** Files that were left out because reading them needs the user, from the same folder. */
+  withheld: z.array(z.string())
 });
 export type Findings = z.infer<typeof findings>;
 

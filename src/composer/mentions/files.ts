@@ -1,6 +1,7 @@
 import { Attachment } from '../../task/attachment';
 import { pathBelow, sizeText } from '../../tools/file-paths';
-import { notebookAsText, openCells } from '../../tools/read/stored-notebook';
+import { openCells } from '../../tools/read-approval';
+import { notebookAsText } from '../../tools/read/stored-notebook';
 import { cutMiddle, fitting } from '../../base/budget';
 import { Refusal } from '../../base/errors';
 import { Files, isNotebook, ResolvedPath } from '../../workspace/files';

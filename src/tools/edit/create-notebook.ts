@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../../base/errors';
+import { approved } from '../read-approval';
 import { defineTool } from '../tool';
 
 export const createNotebook = defineTool({
@@ -11,7 +12,8 @@ export const createNotebook = defineTool({
     const given = args.path.endsWith('.ipynb')
       ? args.path
       : `${args.path}.ipynb`;
-    const { path, kind, relative } = await workspace.files.resolve(given);
+    const file = await workspace.files.resolve(given);
+    const { path, kind, relative } = file;
     if (kind !== 'missing') {
       throw new Refusal(`${path} exists already. Choose another name.`);
     }
@@ -19,7 +21,8 @@ export const createNotebook = defineTool({
       title: trans.__('Create %1', path),
       changes: [{ kind: 'create-notebook', path }],
       run: async () => ({
-        text: `Created ${path}, with a kernel of its own. To work in it, pass notebook="${relative}".`
+        text: `Created ${path}, with a kernel of its own. To work in it, pass notebook="${relative}".`,
+        files: file.inProject ? undefined : approved(file)
       })
     };
   }

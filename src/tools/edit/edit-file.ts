@@ -5,6 +5,7 @@ import { withUnixLineEnds } from '../../workspace/files';
 import { maskSecrets } from '../../privacy/secrets';
 import { differingSpan, replaceOnce } from '../../workspace/replace';
 import { existingFile } from '../file-paths';
+import { requireRead } from '../read-approval';
 import { defineTool } from '../tool';
 import {
   proposeFileChange,
@@ -23,6 +24,7 @@ export const editFile = defineTool({
   async prepare({ path, find, replace }, context) {
     const file = await existingFile(path, context);
     refuseNotebook(file);
+    await requireRead(file, 'read_file', context);
     const before = await unchangedText(file, context);
     const after = replaceOnce(
       before,

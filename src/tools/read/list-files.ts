@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Refusal } from '../../base/errors';
 import { Listing, ResolvedPath } from '../../workspace/files';
 import { existingPath, nameOf, pathBelow, sizeText } from '../file-paths';
+import { cautionFor } from '../read-approval';
 import { defineTool } from '../tool';
 import { countFitting, PAGE_MARGIN } from './line-page';
 
@@ -29,6 +30,7 @@ export const listFiles = defineTool({
     }
     return {
       title: context.trans.__('List %1', `${folder.path}/`),
+      caution: await cautionFor(folder, context),
       run: async () => {
         const listing = await context.workspace.files.list(folder.path);
         const tokens = context.budget - PAGE_MARGIN;

@@ -5,6 +5,7 @@ import { ResolvedPath } from '../../workspace/files';
 import { Kernel } from '../../notebook/kernel';
 import { existingFile, nameOf } from '../file-paths';
 import { proposeNewCell } from '../new-cell';
+import { approved, cautionFor, requireRead } from '../read-approval';
 import { notebookArgument, Target } from '../target';
 import { defineTool, Proposal, ToolContext } from '../tool';
 
@@ -53,24 +54,31 @@ export const readDataframe = defineTool({
       return proposeDescription(path, kernel, context);
     }
     const file = await existingFile(path, context);
+    if (/\.ipynb\b/i.test(file.path)) {
+      throw new Refusal(`${nameOf(file)} is a notebook. Use read_file.`);
+    }
     const { absolute, relative } = file;
     const args = { absolute, relative, format, options, variable };
     const look = (): Promise<Preview> => previewOf(args, kernel, context);
     if (variable) {
+      await requireRead(file, 'read_dataframe without `variable`', context);
       return proposeLoad(
         { file, name: variable, notebook, kernel },
         await look(),
         context
       );
     }
+    const caution = await cautionFor(file, context);
     return {
       title: context.trans.__('Preview %1', file.path),
+      caution,
       run: async () => {
         const found = await look();
         const next = context.codeBlocks
           ? `It is not loaded yet. This code reads it right, so begin with it:\n\`\`\`python\n${found.code}\n\`\`\``
           : `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
-        return { text: report(file, found, next, context.budget) };
+        const text = report(file, found, next, context.budget);
+        return { text, files: caution ? approved(file) : undefined };
       }
     };
   }

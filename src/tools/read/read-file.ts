@@ -9,10 +9,11 @@ import {
 import { fingerprint } from '../../base/fingerprint';
 import { maskSecrets } from '../../privacy/secrets';
 import { existingFile, nameOf, sizeText } from '../file-paths';
+import { cautionFor, openCells } from '../read-approval';
 import { defineTool, ToolContext, ToolResult } from '../tool';
 import { definitionsIn } from './definitions';
 import { countFitting, PAGE_MARGIN } from './line-page';
-import { notebookAsText, openCells } from './stored-notebook';
+import { notebookAsText } from './stored-notebook';
 
 /** Of a result that is cut, the share that shows how the text ends. */
 const END_SHARE = 0.1;
@@ -46,6 +47,7 @@ export const readFile = defineTool({
     const read = isHuge ? readHuge : outline ? readOutline : readWhole;
     return {
       title: context.trans.__('Read %1', file.path),
+      caution: await cautionFor(file, context),
       run: () => read(file, range, context)
     };
   }

@@ -6,7 +6,8 @@ import { cellExcerpt, cellHead, OUTPUT_RULE } from '../../describe/cell-text';
 import { Refusal } from '../../base/errors';
 import { Image } from '../../notebook/output';
 import { describeOutputs, IMAGES_PER_RESULT } from '../../describe/output-text';
-import { notebookArgument, Target } from '../target';
+import { approved, cautionFor } from '../read-approval';
+import { notebookArgument, otherNotebook, Target } from '../target';
 import { defineTool, ToolResult } from '../tool';
 
 /** Kept free for the line that says how to go on. */
@@ -25,18 +26,32 @@ export const readNotebook = defineTool({
   }),
   async prepare({ cell_ids: ids = [], offset, notebook }, context) {
     const { trans } = context;
-    const target = await Target.of(context, notebook);
-    const [first, ...others] = ids.map(id => target.cell(id));
     const budget = context.budget - MARGIN;
+    const read = (target: Target): ToolResult =>
+      ids.length > 0
+        ? inFull(target, ids, offset, budget)
+        : page(target, offset, budget);
+    const file = await otherNotebook(context, notebook);
+    const caution = file && (await cautionFor(file, context));
+    if (file && caution) {
+      // It is opened, and its kernel started, only once the user has agreed.
+      return {
+        title: trans.__('Read %1', file.path),
+        caution,
+        run: async () => ({
+          ...read(await Target.at(context, file.path)),
+          files: approved(file)
+        })
+      };
+    }
+    const target = await Target.at(context, file?.path);
+    const [first, ...others] = ids.map(id => target.cell(id));
     return {
       title: first
         ? trans._n('Read a cell', 'Read %1 cells', others.length + 1)
         : trans.__('Read %1', target.notebook.path),
       cell: first && target.ref(first.id),
-      run: async () =>
-        first
-          ? inFull(target, ids, offset, budget)
-          : page(target, offset, budget)
+      run: async () => read(target)
     };
   }
 });

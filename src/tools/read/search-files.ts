@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Findings, ResolvedPath } from '../../workspace/files';
 import { existingPath, nameOf, pathBelow } from '../file-paths';
+import { cautionFor, openCells, privateFileTest } from '../read-approval';
 import { defineTool } from '../tool';
 import { countFitting, PAGE_MARGIN } from './line-page';
 
@@ -18,8 +19,12 @@ export const searchFiles = defineTool({
     const start = await existingPath(path, context);
     return {
       title: trans.__('Search %1 for %2', start.path || '/', pattern),
+      caution: await cautionFor(start, context),
       run: async () => {
-        const found = await workspace.files.search(start.path, pattern, signal);
+        const found = without(
+          privateFileTest(await openCells(workspace)),
+          await workspace.files.search(start.path, pattern, signal)
+        );
         return {
           text: describe(start, found, budget - PAGE_MARGIN),
           failed: found.cut === 'time' && found.matches.length === 0
@@ -29,9 +34,18 @@ export const searchFiles = defineTool({
   }
 });
 
+/** Leaves out the matches in private files, and does not say so, which would tell that they matched. */
+function without(
+  isPrivate: (path: string) => boolean,
+  found: Findings
+): Findings {
+  const matches = found.matches.filter(({ path }) => !path || !isPrivate(path));
+  return { ...found, matches };
+}
+
 function describe(
   start: ResolvedPath,
-  { matches, cut, unread }: Findings,
+  { matches, cut, unread, withheld }: Findings,
   tokens: number
 ): string {
   const rows = matches.map(({ path, cell, line, text }) => {
@@ -42,7 +56,11 @@ function describe(
   });
   const count = countFitting(rows, tokens);
   const over = cut === 'matches' ? 'over ' : '';
-  const skipped = unread.slice(0, NAMED_UNREAD).map(p => pathBelow(start, p));
+  const some = (paths: string[]): string =>
+    `${paths.length}, such as ${paths
+      .slice(0, NAMED_UNREAD)
+      .map(path => pathBelow(start, path))
+      .join(', ')}`;
   return [
     `Matching lines in ${nameOf(start)}: ${over}${rows.length}`,
     ...rows.slice(0, count),
@@ -50,8 +68,9 @@ function describe(
       `[… only the first ${count} are shown. ${NARROW}]`,
     cut === 'time' &&
       `The search reached its time limit and is incomplete. ${NARROW} Avoid nested repeats such as (a+)+.`,
-    unread.length > 0 &&
-      `Files that could not be read: ${unread.length}, such as ${skipped.join(', ')}`
+    unread.length > 0 && `Files that could not be read: ${some(unread)}`,
+    withheld.length > 0 &&
+      `Files that are searched only as the path, with the user's consent: ${some(withheld)}`
   ]
     .filter(Boolean)
     .join('\n');

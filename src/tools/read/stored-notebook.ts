@@ -6,7 +6,6 @@ import { messageOf, Refusal } from '../../base/errors';
 import { parseOutputs, textOf } from '../../notebook/output';
 import { concealStored } from '../../privacy/stored-cells';
 import { isPrivate, isShared, SHARED_KEY } from '../../privacy/tag';
-import { Workspace } from '../../workspace/workspace';
 
 const TOKENS = { source: Infinity, outputs: 200 };
 
@@ -35,12 +34,6 @@ export function notebookAsText(
   return cells
     .map(cell => cellExcerpt(cell, short(cell.id), TOKENS))
     .join('\n');
-}
-
-/** The cells of the task's notebook, of which a file may hold copies. None once it is closed. */
-export async function openCells(workspace: Workspace): Promise<Cell[]> {
-  const notebook = await workspace.notebook().catch(() => undefined);
-  return notebook?.cells() ?? [];
 }
 
 function parse(name: string, json: string): z.infer<typeof storedNotebook> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../base/errors';
 import { existingFile, nameOf, sizeText } from '../file-paths';
+import { cautionFor } from '../read-approval';
 import { defineTool } from '../tool';
 
 export const displayImage = defineTool({
@@ -14,6 +15,7 @@ export const displayImage = defineTool({
     const file = await existingFile(path, context);
     return {
       title: trans.__('Show %1', file.path),
+      caution: await cautionFor(file, context),
       run: async () => {
         const stored = await workspace.files.readImage(file.path);
         const image = await workspace.fitImage(stored).catch(() => {

@@ -14,6 +14,7 @@ import { Image } from '../../notebook/output';
 
 const ROOT = '/root-dir';
 const EXCERPT_LINES = 1000;
+const HIDDEN = /(^|\/)\.(?!jupyter|roo)/;
 const PROTECTED = /(^|\/)(\.jupyter\/|\.roo|AGENTS\.md$)/;
 
 /** Files in a map, by path from the server root. `.env` stands for all that tools may not touch. */
@@ -44,7 +45,8 @@ export class MemoryFiles implements Files {
       absolute,
       kind: this.contents.has(path) ? 'file' : isFolder ? 'folder' : 'missing',
       size: this.contents.get(path)?.length ?? 0,
-      protected: PROTECTED.test(path)
+      protected: PROTECTED.test(path),
+      inProject: !HIDDEN.test(path)
     };
   }
 
@@ -86,13 +88,18 @@ export class MemoryFiles implements Files {
   async search(start: string, pattern: string): Promise<Findings> {
     const own = this.contents.get(start);
     const texts = own === undefined ? this.below(start) : [['', own]];
-    const matches = texts.flatMap(([path, whole]) =>
-      whole
-        .split('\n')
-        .map((text, index) => ({ path, line: index + 1, text }))
-        .filter(({ text }) => new RegExp(pattern).test(text))
-    );
-    return { matches, unread: [] };
+    const withheld = texts
+      .map(([path]) => path)
+      .filter(path => HIDDEN.test(path));
+    const matches = texts
+      .filter(([path]) => !withheld.includes(path))
+      .flatMap(([path, whole]) =>
+        whole
+          .split('\n')
+          .map((text, index) => ({ path, line: index + 1, text }))
+          .filter(({ text }) => new RegExp(pattern).test(text))
+      );
+    return { matches, unread: [], withheld };
   }
 
   async write({ path, before, after }: FileWrite): Promise<void> {
