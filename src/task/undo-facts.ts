@@ -53,7 +53,8 @@ const limit = z.object({
     'unobserved',
     'outside',
     'unavailable',
-    'unwritten'
+    'unwritten',
+    'damaged'
   ]),
   names: z.array(z.string()),
   /** Of a kernel's limit. Absent for the task's own. */

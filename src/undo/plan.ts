@@ -62,6 +62,9 @@ export class Plan {
     return merged([
       ...kernels.flatMap(kernel => kernel.limits),
       ...this.revived,
+      ...steps.flatMap((step): Limit[] =>
+        step.damaged ? [{ reason: 'damaged', names: [] }] : []
+      ),
       ...limitOn('unavailable', documents.unavailable),
       ...steps.flatMap(step => step.runs).flatMap(effectsOf),
       ...limitOn(

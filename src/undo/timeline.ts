@@ -20,6 +20,8 @@ export interface Step {
   runs: RunRecord[];
   /** What it did that undo cannot take back, in the user's words. */
   outside?: string;
+  /** Whether a part of its record cannot be read. */
+  damaged?: boolean;
   /** What it did to frames and arrays. */
   data?: DataLine[];
 }
@@ -129,6 +131,7 @@ export class Timeline {
       case 'turn-ended':
       case 'reply':
         reading.waiting = entry.type === 'turn-ended';
+        reading.step = entry.type === 'reply' ? undefined : step;
         break;
       case 'tool-started':
         reading.step = this.start(entry, task.log);
@@ -144,12 +147,35 @@ export class Timeline {
         this.end(entry, step);
         reading.step = undefined;
         break;
+      case 'damaged':
+        this.lose(entry, reading);
+        break;
       case 'delegated':
         this.enter(entry.child, reading);
         break;
       case 'reverted':
         this.revert(entry);
     }
+  }
+
+  /** A damaged line may have been a part of a step, or the start or end of a turn. */
+  private lose(entry: EntryOf<'damaged'>, reading: Reading): void {
+    if (entry.index === 0) {
+      return;
+    }
+    this.turn += reading.waiting ? 1 : 0;
+    reading.waiting = true;
+    reading.step ??= this.start(
+      {
+        ...entry,
+        type: 'tool-started',
+        callId: '',
+        title: entry.text,
+        changes: []
+      },
+      reading.task.log
+    );
+    reading.step.damaged = true;
   }
 
   private enter(id: string, { task, children }: Reading): void {
@@ -215,9 +241,10 @@ export class Timeline {
   }
 }
 
-function changedAnything({ changes, runs, outside }: Step): boolean {
+function changedAnything({ changes, runs, outside, damaged }: Step): boolean {
   return (
     changes.length > 0 ||
+    damaged === true ||
     outside !== undefined ||
     runs.some(
       run =>

@@ -29,20 +29,28 @@ async function damaged(position, spoil, { summary = true } = {}) {
   return { ...after, id, stored: store.logs.get(id) };
 }
 
+/** The lines are shared out among several tests, so that each is short. */
+const STRIDES = [0, 1, 2, 3, 4, 5];
+
 const halved = line => line.slice(0, line.length / 2);
 
-it('a task opens, is listed and goes on, whichever line is damaged', async () => {
-  const { length } = (await recorded()).conversation.root.log;
-  for (let position = 0; position < length; position++) {
-    const after = await damaged(position, halved);
-    const { agent, conversation, id, kernel, store, stored } = after;
-    expect(conversation.fault).toContain(`Line ${position + 1} of`);
-    expect(await agent.history()).toMatchObject([{ id, notebook: 'a.ipynb' }]);
-    await after.turn();
-    expect(kernel.ran).toEqual(['first = 1', 'b = 2']);
-    expect(store.logs.get(id).slice(0, length)).toEqual(stored);
+it.each(STRIDES)(
+  'a task opens, is listed and goes on, whichever line is damaged (%i)',
+  async first => {
+    const { length } = (await recorded()).conversation.root.log;
+    for (let position = first; position < length; position += STRIDES.length) {
+      const after = await damaged(position, halved);
+      const { agent, conversation, id, kernel, store, stored } = after;
+      expect(conversation.fault).toContain(`Line ${position + 1} of`);
+      expect(await agent.history()).toMatchObject([
+        { id, notebook: 'a.ipynb' }
+      ]);
+      await after.turn();
+      expect(kernel.ran).toEqual(['first = 1', 'b = 2']);
+      expect(store.logs.get(id).slice(0, length)).toEqual(stored);
+    }
   }
-});
+);
 
 it.each([
   ['blank', () => ''],
@@ -68,14 +76,17 @@ it('a damaged line ends the grants before it, since it may have revoked them', a
   expect((await damaged(length - 1, halved)).conversation.grants).toEqual([]);
 });
 
-it.skip('undo takes back the last turn and no more, or says that it cannot', async () => {
-  const { length } = (await recorded()).conversation.root.log;
-  for (let position = 0; position < length; position++) {
-    const { undo, notebook } = await damaged(position, halved);
-    const user = consenting();
-    await undo.lastTurn(user);
-    const whole = notebook.sources().join() === 'a = 1,first = 1';
-    expect(notebook.sources()).toContain('first = 1');
-    expect(whole || /damaged/.test(JSON.stringify(user.warnings))).toBe(true);
+it.each(STRIDES)(
+  'undo takes back the last turn and no more, or says that it cannot (%i)',
+  async first => {
+    const { length } = (await recorded()).conversation.root.log;
+    for (let position = first; position < length; position += STRIDES.length) {
+      const { undo, notebook } = await damaged(position, halved);
+      const user = consenting();
+      await undo.lastTurn(user);
+      const whole = notebook.sources().join() === 'a = 1,first = 1';
+      expect(notebook.sources()).toContain('first = 1');
+      expect(whole || /damaged/.test(JSON.stringify(user.warnings))).toBe(true);
+    }
   }
-});
+);

@@ -56,6 +56,10 @@ export function limitText(
       trans.__('The working folder or environment variables')
     ],
     outside: [trans.__('Its effects are outside the notebook and the kernel.')],
+    damaged: [
+      trans.__('What it recorded cannot be taken back.'),
+      trans.__("A damaged line of the task's log")
+    ],
     unavailable: [trans.__('It has been removed, renamed or replaced.')],
     unwritten: [trans.__('It is read-only, in use, or has just changed.')]
   };
