@@ -4,6 +4,7 @@ import { CELL_TYPES } from '../../notebook/cell';
 import { CellChange } from '../../notebook/change';
 import { Refusal } from '../../base/errors';
 import { restoreHidden } from '../../privacy/stand-ins';
+import { withUnixLineEnds } from '../../workspace/files';
 import { replaceOnce } from '../../workspace/replace';
 import { Translation } from '../../base/translation';
 import { checkCanRun, runCell } from '../run';
@@ -34,9 +35,10 @@ function editedSource(
     }
     return before;
   }
+  const text = withUnixLineEnds(replace);
   return find
-    ? replaceOnce(before, find, replace)
-    : restoreHidden(replace, before);
+    ? replaceOnce(before, withUnixLineEnds(find), text)
+    : restoreHidden(text, before);
 }
 
 export const editCell = defineTool({

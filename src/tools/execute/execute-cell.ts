@@ -3,6 +3,7 @@ import { staleCell } from '../../workspace/apply';
 import { realSource } from '../../notebook/cell';
 import { Refusal } from '../../base/errors';
 import { refuseStandIns } from '../../privacy/stand-ins';
+import { withUnixLineEnds } from '../../workspace/files';
 import { previewOfInsertion, proposeNewCell } from '../new-cell';
 import { checkCanRun, runCell, runScratch } from '../run';
 import { notebookArgument, Target } from '../target';
@@ -70,7 +71,8 @@ function existingCell(
 ): Proposal {
   const found = target.unchangedCell(id);
   const { id: cellId, source, type } = found;
-  if (givenCode?.trim() && givenCode.trim() !== source.trim()) {
+  const given = withUnixLineEnds(givenCode ?? '').trim();
+  if (given && given !== withUnixLineEnds(source).trim()) {
     throw new Refusal(
       'Give code or cell_id, not both. To change a cell and run it, use edit_cell with run. To add one below it, use after.'
     );
