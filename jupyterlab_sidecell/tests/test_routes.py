@@ -18,6 +18,7 @@ ACTIONS = {
     "read": [
         "POST dataflow",
         "POST files/encoding",
+        "POST dataflow/shell",
         "POST files/image",
         "POST files/lines",
         "POST files/list",

@@ -6,6 +6,9 @@ import { Host } from './host';
 import { permitted, Policy } from './policy';
 import { limited } from './turn-mode';
 
+/** Switching this tool off forbids shell commands in cells too. */
+export const SHELL_TOOL = 'execute_command';
+
 /** What a task may do now. */
 export interface Permissions {
   /** The task's mode, less the rights that the policy or the message withholds. */

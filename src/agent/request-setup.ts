@@ -15,7 +15,7 @@ import { untilAborted } from '../base/abort';
 import { SystemInfo } from '../workspace/system-info';
 import { Workspace } from '../workspace/workspace';
 import { Host, ServerOffer, OfferOptions } from './host';
-import { Permissions, permissionsOf } from './permissions';
+import { Permissions, permissionsOf, SHELL_TOOL } from './permissions';
 import { rulesSection } from './policy';
 import { profileIdFor } from './task-profile';
 
@@ -95,6 +95,7 @@ export class RequestSetupBuilder {
       compact,
       codeBlocks,
       hideVendor: profile.hideVendor,
+      noShell: disabled.includes(SHELL_TOOL),
       subtask: depth > 0,
       added: [...(host.sections ?? []), rulesSection(policy)]
     });

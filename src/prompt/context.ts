@@ -17,6 +17,8 @@ export interface PromptContext {
   /** Whether the model writes code blocks in place of tool calls. */
   codeBlocks?: boolean;
   hideVendor: boolean;
+  /** Whether shell commands are switched off, in cells too. */
+  noShell?: boolean;
   subtask: boolean;
   added?: readonly AddedSection[];
 }

@@ -56,6 +56,7 @@ export function codeBlocks(context: PromptContext): string {
     language,
     runs,
     cannotRun: !runs,
+    noShell: context.noShell,
     edits: context.tools.includes('edit_cell'),
     packages: Object.keys(packages).join(', '),
     notebookFolder,
@@ -120,11 +121,13 @@ function capitalized(name: string): string {
 
 export function rules(context: PromptContext): string {
   const { language } = context.system;
+  const { noShell } = context;
   return fill(rulesProse, context, {
     kernelLanguage: capitalized(language) || "the notebook's language",
-    python: language === 'python',
+    pip: language === 'python' && !noShell,
     r: language === 'r',
     otherLanguage: language !== 'python' && language !== 'r',
+    noShell,
     hideVendor: context.hideVendor
   });
 }
@@ -133,6 +136,7 @@ export function systemInformation(context: PromptContext): string {
   const { language, languageVersion = '', packages, ...facts } = context.system;
   const text = fill(systemProse, context, {
     ...facts,
+    shell: context.noShell ? undefined : facts.shell,
     languageAndVersion: `${capitalized(language)} ${languageVersion}`.trim(),
     packages: Object.entries(packages ?? {})
       .map(entry => entry.join(' '))

@@ -23,6 +23,17 @@ export class ServerShell implements Shell {
     private readonly settings: () => Settings
   ) {}
 
+  usesIn(sources: readonly string[]): Promise<(string | null)[]> {
+    return this.companion.json(
+      z.array(z.string().nullable()),
+      'dataflow/shell',
+      {
+        method: 'POST',
+        body: { sources }
+      }
+    );
+  }
+
   async run(
     command: string,
     onOutput: (soFar: string) => void,

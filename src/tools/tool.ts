@@ -4,6 +4,7 @@ import { Mode, ToolGroup } from '../modes/mode';
 import { Project } from '../modes/project';
 import { CellMark, CellRef, Effect, Outcome, Todo } from '../task/entry';
 import { Seen } from '../task/seen';
+import { Cell } from '../notebook/cell';
 import { Change } from '../notebook/change';
 import { Kernel, Run, RunOutcome } from '../notebook/kernel';
 import { Image } from '../notebook/output';
@@ -100,6 +101,8 @@ export interface Proposal {
   code?: string;
   /** `code` with private cells as they are. Only the user who is asked sees it. */
   realCode?: string;
+  /** The cells that `code` stands for, if they are in the notebook already. */
+  codeCells?: readonly Cell[];
   /** Another tool whose work this call does. It must not be switched off. */
   actsAs?: string;
   /** Files that the code writes, from the server root. They need the edit right too. */

@@ -28,4 +28,6 @@ export interface Shell {
     signal: AbortSignal,
     interpreter?: Interpreter
   ): Promise<CommandEnd>;
+  /** For each Python cell's source, the first line with which IPython may run a command. */
+  usesIn(sources: readonly string[]): Promise<(string | null)[]>;
 }

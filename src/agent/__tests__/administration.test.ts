@@ -84,3 +84,33 @@ it("the administrator's rules outlast a project's own system prompt", async () =
     /Be brief\.\n\n# Administrator's rules\n.*\nNever print names\./
   );
 });
+
+describe('without execute_command', () => {
+  const cells = ['a = 1', '%%bash\nls'];
+  const policy = { disabledTools: ['execute_command'] };
+
+  it.each([
+    run('!ls'),
+    call('execute_cell', { code: '!ls', scratch: true }),
+    call('execute_cell', { cell_id: 'c2' }),
+    call('edit_cell', { cell_id: 'c1', replace: '!ls', run: true }),
+    call('run_notebook')
+  ])('a cell cannot run a command either: %j', async step => {
+    const { ask, model, kernel, notebook } = setUp({ cells, policy });
+    model.script(step, 'Sorry.');
+    await ask('Go');
+    expect(model.last()).toMatch(/administrator has switched off shell/);
+    expect([kernel.ran, notebook.sources()]).toEqual([[], cells]);
+  });
+
+  it('plain code runs, and the prompt offers no shell', async () => {
+    const { ask, model, kernel } = setUp({ cells, policy });
+    kernel.helpers['system.describe'] = () => ({ shell: '/bin/bash' });
+    model.script(run('b = 2'), 'Done.');
+    await ask('Go');
+    const [{ system }] = model.requests;
+    expect(kernel.ran).toEqual(['b = 2']);
+    expect(system).toContain('Shell commands are switched off');
+    expect(system).not.toMatch(/bin\/bash|use `%pip/);
+  });
+});

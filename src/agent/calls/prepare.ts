@@ -1,20 +1,22 @@
 import { untilAborted } from '../../base/abort';
 import { messageOf, Refusal } from '../../base/errors';
-import { Proposal, Tool } from '../../tools/tool';
+import { Proposal, Tool, ToolContext } from '../../tools/tool';
 import { RequestSetup } from '../request-setup';
 import { destinationIn } from '../task-profile';
 import { TurnContext } from '../turn-context';
+import { checkNoShell } from './no-shell';
 import { resultBudget } from './result';
 
 /** What a call would do. Whatever goes wrong in finding that out is a `Refusal`. */
 export async function prepare(
   tool: Tool,
   args: Record<string, unknown>,
-  { connection, protocolName, language, mode, project, depth }: RequestSetup,
+  setup: RequestSetup,
   { host, log, signal, unfinished, workspace }: TurnContext,
-  budget = resultBudget(connection.contextWindow)
+  budget = resultBudget(setup.connection.contextWindow)
 ): Promise<Proposal> {
-  const preparing = tool.prepare(args, {
+  const { connection, protocolName, language, mode, project, depth } = setup;
+  const context: ToolContext = {
     language,
     mode,
     project,
@@ -28,6 +30,10 @@ export async function prepare(
     codeBlocks: protocolName === 'blocks',
     destinationIn: slug => destinationIn(slug, log, host),
     trans: host.trans
+  };
+  const preparing = tool.prepare(args, context).then(async proposal => {
+    await checkNoShell(proposal, args.notebook, context, setup);
+    return proposal;
   });
   return untilAborted(preparing, signal).catch((error: unknown) => {
     signal.throwIfAborted();

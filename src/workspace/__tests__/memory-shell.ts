@@ -9,6 +9,10 @@ export class MemoryShell implements Shell {
   /** As given with the last command. */
   interpreter: Interpreter | undefined;
 
+  async usesIn(sources) {
+    return sources.map(source => /^(!|%%bash).*/.exec(source)?.[0] ?? null);
+  }
+
   async run(
     command: string,
     onOutput: (soFar: string) => void,
