@@ -103,12 +103,20 @@ interface Planned {
 
 function planned(target: Target, edit: CellEdit): Planned {
   const cell = target.editableCell(edit.cell_id);
-  const { id: cellId, source: before } = cell;
+  const { id: cellId, source } = cell;
+  // An editor's lines end in LF, as a model's do, however the notebook was saved.
+  const before = withUnixLineEnds(source);
   const after = editedSource(before, edit);
   const cellType = edit.cell_type ?? cell.type;
   const converts = cellType !== cell.type;
   const code = edit.run && cellType === 'code' ? after : undefined;
-  const change = { notebook: target.path, cellId, cellType, before, after };
+  const change = {
+    notebook: target.path,
+    cellId,
+    cellType,
+    before: source,
+    after
+  };
   const written = converts
     ? conversion(target, cell, cellType, after)
     : { cellId, changes: [{ kind: 'edit' as const, ...change }] };
