@@ -35,6 +35,7 @@ test("an administrator's policy binds the agent, and the panel says what is lock
   );
   model.script(
     call('execute_command', { command: 'ls' }),
+    call('execute_cell', { code: 'files = !ls' }),
     call('insert_cell', { source: 'a = 1' }),
     call('run_notebook'),
     DONE
@@ -54,7 +55,8 @@ test("an administrator's policy binds the agent, and the panel says what is lock
   await chat.decide('pay = 4711');
   await chat.endsWith('Done.');
 
-  expect(results(model, 3)[0]).toContain('administrator has switched off');
+  expect(results(model, 4)[0]).toContain('administrator has switched off');
+  expect(results(model, 4)[1]).toMatch(/switched off shell commands.*!ls/);
   expect(model.requests.at(-1)?.text).toContain('Never print names.');
   expect(model.requests.at(-1)?.text).not.toContain('4711');
 });

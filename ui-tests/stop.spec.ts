@@ -1,0 +1,82 @@
+import { EVERYTHING, expect, test } from './fixtures';
+import { Chat } from './harness/chat';
+import { call, results } from './harness/script';
+
+const TRAIN = 'import time\nprint("training", flush=True)\ntime.sleep(600)';
+
+test.use({ settings: { autoApprove: EVERYTHING } });
+
+test('a cell saved with CRLF shows what runs, and a restart asks first', async ({
+  page,
+  model,
+  sidecell
+}) => {
+  const source =
+    'price = 10\r\ncount = 3\r\ntax = 1\r\nprint(price * count + tax)';
+  await sidecell.openNotebook([source]);
+  await sidecell.runAll();
+  const chat = await Chat.open(sidecell);
+  const lines = page.locator('.jp-Notebook .jp-InputArea-editor .cm-line');
+  const [find, replace] = ['count = 3\ntax = 1', 'count = 3\ntax = 5'];
+  model.script(
+    call('edit_cell', { cell_id: 'c0', find, replace, run: true }),
+    call('run_notebook', { restart: true })
+  );
+
+  await chat.say('Raise the tax');
+  await expect(chat.card('Restart')).toContainText('loses your variables');
+  await expect(lines).toHaveText(
+    source.replace('x = 1', 'x = 5').split('\r\n')
+  );
+  await chat.button('Stop').click();
+  await chat.endsWith('Stopped.');
+  expect(results(model, 1)[0]).toMatch(/ran.\n35/);
+
+  await sidecell.command('sidecell:undo');
+  expect(await sidecell.sources()).toEqual([source]);
+  await expect(lines).toHaveText(source.split('\r\n'));
+});
+
+test('switching tasks asks first, and a reload loses nothing', async ({
+  page,
+  model,
+  server,
+  sidecell
+}) => {
+  await sidecell.openNotebook(['a = 1']);
+  const chat = await Chat.open(sidecell);
+  const dialog = page.getByRole('dialog');
+  const saved = await (await server.fetch('files/notebook.ipynb')).text();
+  page.on('dialog', leaving => void leaving.accept());
+  model.script(call('execute_cell', { code: TRAIN }));
+
+  await chat.say('Train');
+  await expect(page.locator('.jp-OutputArea').last()).toContainText('training');
+  await chat.button('New task').click();
+  await expect(dialog).toContainText('"Train" is still running code');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await chat.say('Then plot it');
+  await expect(chat.panel).toContainText('Queued');
+  await expect(chat.button('Stop')).toBeVisible();
+
+  await sidecell.autosaved();
+  // The file as it is when a reload comes before the first autosave.
+  server.write('notebook.ipynb', saved);
+  await sidecell.reload();
+  await sidecell.command('sidecell:open');
+  await expect(
+    chat.panel.getByRole('list', { name: 'Queued messages' })
+  ).toContainText('Then plot it');
+  await chat.button('Reapply').click();
+  await expect.poll(() => sidecell.sources()).toEqual(['a = 1', TRAIN]);
+
+  await chat.button('New task').click();
+  await expect(chat.transcript.getByText('Train')).toHaveCount(0);
+  await chat.mode.selectOption('ask');
+  await chat.composer.fill('A draft');
+  await sidecell.reload();
+  await sidecell.command('sidecell:open');
+  await expect(chat.composer).toHaveValue('A draft');
+  await expect(chat.mode).toHaveValue('ask');
+  await expect(chat.panel).not.toContainText('Train');
+});
