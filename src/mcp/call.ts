@@ -38,6 +38,7 @@ export function proposeCall(
   return {
     title: context.trans.__('Call %1 on %2', name, call.server),
     detail: json === '{}' ? undefined : `\`\`\`json\n${json}\n\`\`\``,
+    outside: true,
     caution: cautionIn(context),
     preapproved: ruleOf(server.entry, name) === 'allow',
     scope: `${call.server}: ${name}`,

@@ -32,7 +32,6 @@ function describeMcpTools(reach: Reach): Tool {
       const text = describeServers(reach, args);
       return {
         title: trans.__('Look up MCP tools'),
-        outside: false,
         run: async () => ({ text: reach.results.fit(text, budget) })
       };
     }
@@ -75,7 +74,6 @@ function accessMcpResource(reach: Reach): Tool {
         return {
           title: trans.__('Read more of a result'),
           effect: 'read',
-          outside: false,
           run: async () => ({ text: results.page(uri, offset, budget) })
         };
       }
@@ -85,7 +83,6 @@ function accessMcpResource(reach: Reach): Tool {
           ? trans.__('Read %1 from %2', uri, name)
           : trans.__('List the resources of %1', name),
         effect: 'mcp',
-        outside: false,
         caution: cautionIn(context),
         scope: entry.name,
         async run() {

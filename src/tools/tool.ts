@@ -107,7 +107,7 @@ export interface Proposal {
   actsAs?: string;
   /** Files that the code writes, from the server root. They need the edit right too. */
   writes?: string[];
-  /** Whether it may have effects that undo cannot take back. An MCP tool may, unless it says otherwise. */
+  /** Whether it may have effects that undo cannot take back. */
   outside?: boolean;
   /** The cell that the call's card links to. */
   cell?: CellRef;

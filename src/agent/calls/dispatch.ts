@@ -175,8 +175,8 @@ function isHeldBack({ stage }: OpenCall, { inbox, log }: TurnContext): boolean {
 /** A call starts only once all that undo needs of it is safe. */
 async function logStart(
   view: CallView,
-  { waits, group }: Tool,
-  { outside = group === 'mcp', writes = [] }: Proposal,
+  { waits }: Tool,
+  { outside, writes = [] }: Proposal,
   { log, signal, workspace }: TurnContext
 ): Promise<void> {
   const savedCells = await cellsDisplacedBy(view.changes, workspace);

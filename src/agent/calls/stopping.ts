@@ -12,13 +12,19 @@ type Fate = Pick<CallEnd, 'status' | 'text'>;
 
 /** What has really become of a stopped call's code. An interrupt is only a request. */
 export async function fateAfterStop(
-  { code }: Proposal,
+  { code, outside }: Proposal,
   { run }: Progress
 ): Promise<Fate> {
   if (run === null) {
     return {
       status: 'stopped',
       text: 'The code that was waiting for the kernel was withdrawn, and has not run.'
+    };
+  }
+  if (!run && outside && code === undefined) {
+    return {
+      status: 'unknown',
+      text: 'It was asked to cancel, but may have had its effect all the same.'
     };
   }
   if (!run) {

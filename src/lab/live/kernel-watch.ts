@@ -100,7 +100,9 @@ export class KernelWatch extends Observable {
     }
     KernelAPI.getKernelModel(connection.id, connection.serverSettings).then(
       model => {
-        this.wasBusy = model?.execution_state === 'busy';
+        // The kernel's own answer may have come first, and says more.
+        this.wasBusy =
+          model?.execution_state === 'busy' && !this.queue.answered;
         this.notify();
       },
       console.warn

@@ -1,6 +1,7 @@
 import { IDocumentManager } from '@jupyterlab/docmanager';
 import { Agent } from '../../agent/agent';
 import { Conversation } from '../../agent/conversation';
+import { SHELL_TOOL } from '../../agent/permissions';
 import { Policy } from '../../agent/policy';
 import { Settings } from '../../agent/settings';
 import { EntryOf, TaskEntry } from '../../task/entry';
@@ -72,14 +73,19 @@ function codeChanges(entries: readonly TaskEntry[]): Call[] {
 /** `calls` is absent for a turn that was stopped or failed. */
 function propose(
   verifier: Verifier,
-  { autoApprove, verifyAfterTurn }: Settings,
-  { alwaysAsk, disabledGroups }: Policy,
+  { autoApprove, disabledTools, verifyAfterTurn }: Settings,
+  policy: Policy,
   calls: Call[] | undefined
 ): void {
+  const { alwaysAsk, disabledGroups } = policy;
+  const noShell = [...disabledTools, ...policy.disabledTools].includes(
+    SHELL_TOOL
+  );
   const mayRun = ![...alwaysAsk, ...disabledGroups].includes('execute');
-  // The right to edit a cell must not become the right to run it.
+  // The right to edit a cell must not become the right to run it, or to run a command in it.
   const approved = calls?.every(
-    ({ code }) => code !== undefined || autoApprove.includes('execute')
+    ({ code }) =>
+      code !== undefined || (autoApprove.includes('execute') && !noShell)
   );
   if (verifyAfterTurn === 'automatic' && mayRun && approved) {
     // If the kernel does not start, the offer leads to the reason.

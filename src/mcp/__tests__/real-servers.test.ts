@@ -91,7 +91,7 @@ test.each([
   );
   await bench.ask('Go on');
 
-  expect(bench.statuses()).toEqual(['stopped', 'ok', 'ok', 'ok']);
+  expect(bench.statuses()).toEqual(['unknown', 'ok', 'ok', 'ok']);
   expect(bench.texts()[1]).toBe('Sunny in Zürich.');
   expect(bench.texts()[3]).toBe('Green.');
   expect(bench.server('new').offering.revision).toBe('2026-07-28');
