@@ -167,6 +167,7 @@ describe('search_files', () => {
     context.workspace.files.search = async () => ({
       matches: [{ path: 'b.ipynb', cell, line: 3, text: 'x' }],
       cut: 'time',
+      withheld: [],
       unread: ['broken.ipynb']
     });
     const { text } = await callTool(searchFiles, { pattern: 'x' }, context);
