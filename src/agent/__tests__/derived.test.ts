@@ -1,6 +1,7 @@
 import { printed, raised } from '../../workspace/__tests__/memory';
 import { call } from './scripted-model';
-import { MemoryRecords, shielded } from './shielded';
+import { MemoryRecords } from '../../workspace/__tests__/memory';
+import { shielded } from './shielded';
 
 const NO_PARSER = async sources => sources.map(() => null);
 const hidden = source => ({ source, private: true, executionCount: 1 });

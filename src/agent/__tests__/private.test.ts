@@ -249,7 +249,6 @@ describe('stale cells', () => {
     expect(updates().slice(1)).toEqual([
       '<notebook_changes>\nStale cells: c1 (edited since it ran); c2 (a from c1)\n</notebook_changes>'
     ]);
-    bench.notebook.count = 3;
     const stale = call('run_notebook', { scope: 'stale' });
     expect((await bench.calls(stale, stale))[1]).toMatch(/^No cell is stale/);
     expect(bench.kernel.ran).toEqual(['a = 2', 'b = a']);

@@ -3,7 +3,6 @@ import {
   printed,
   raised
 } from '../../workspace/__tests__/memory';
-import { PrivateCode } from '../../privacy/conceal';
 import { isPrivate } from '../../privacy/tag';
 import { bench } from '../../verify/__tests__/support';
 import { runNotebook } from '../execute/run-notebook';
@@ -19,8 +18,6 @@ function setUp(cells, script = {}) {
       private: isPrivate({ tags })
     }))
   );
-  const code = new PrivateCode(workspace.own.cells());
-  workspace.own.shield = (_, outputs) => code.removeFrom(outputs);
   workspace.own.verifier = parts.verifier;
   return { ...parts, workspace };
 }
@@ -98,7 +95,7 @@ test('quotes nothing of a private cell, not even through a traceback or a warnin
   const { text } = await callTool(runNotebook, VERIFY, { workspace });
   expect(text).toContain('Cell c1 differs. It is private');
   expect(text).toContain('Cell c2 failed. It is private');
-  expect(text).toContain('ValueError');
+  expect(text).toContain('Cell c3 failed. It is private');
   expect(text).not.toContain('salary');
 });
 

@@ -1,4 +1,5 @@
-import { analyse } from '../../staleness/dataflow';
+import { Shield } from '../../privacy/shield';
+import { isPrivate, isShared, SHARED_KEY } from '../../privacy/tag';
 import { Runs } from '../../staleness/runs';
 import { Refusal } from '../../base/errors';
 import { KernelUnavailable } from '../../notebook/kernel';
@@ -21,20 +22,62 @@ export const raised = (ename, evalue, traceback = []) => ({
 
 export const displayed = data => ({ output_type: 'display_data', data });
 
+/** Stands for the browser's storage and the notebook's metadata. */
+export class MemoryRecords {
+  browser;
+  metadata;
+
+  read() {
+    return structuredClone([this.browser, this.metadata].filter(Boolean));
+  }
+
+  write(whole, leftOver) {
+    [this.browser, this.metadata] = [whole, leftOver];
+  }
+}
+
+const shields = [];
+
+// A shield's private lines are masked everywhere until it is disposed.
+afterEach(() => shields.splice(0).forEach(shield => shield.dispose()));
+
 export class MemoryCell {
   id;
   type = 'code';
   source = '';
   executionCount = null;
-  editable = true;
-  deletable = true;
   running = false;
   stored = [];
-  metadata = {};
+  metadata: Record<string, unknown> = {};
   attachments;
 
   constructor({ outputs = [], ...fields }) {
     Object.assign(this, fields, { stored: outputs });
+  }
+
+  /** A test may set these as fields, in place of the metadata. */
+  private?: boolean;
+  shared?: boolean;
+  editable?: boolean;
+  deletable?: boolean;
+
+  /** The cell as it is now. */
+  read() {
+    const { id, type, source, executionCount, running, metadata } = this;
+    return {
+      id,
+      type,
+      source,
+      executionCount,
+      running,
+      private: this.private ?? isPrivate(metadata),
+      shared: this.shared ?? isShared(metadata[SHARED_KEY], source),
+      editable: this.editable ?? metadata.editable !== false,
+      deletable: this.deletable ?? metadata.deletable !== false,
+      failed: this.failed,
+      outputs: () => this.outputs(),
+      toJSON: () => this.toJSON()
+    };
   }
 
   get failed() {
@@ -74,6 +117,10 @@ class MemoryKernel {
   /** All code that was run, in order. */
   ran = [];
   interrupts = 0;
+  /** The latest execution count. */
+  count = 0;
+  readonly runs = new Runs();
+  private readonly underWay = new Set<(outcome) => void>();
   /** The outputs of some code, or a promise of them. */
   outputsOf: (code: string) => unknown = () => [];
   /** Functions by "module.function". */
@@ -109,6 +156,7 @@ class MemoryKernel {
     let outputs = [];
     let interrupt;
     const interrupted = new Promise(resolve => {
+      this.underWay.add(resolve);
       interrupt = () => {
         this.interrupts++;
         resolve([raised('KeyboardInterrupt', '')]);
@@ -126,6 +174,11 @@ class MemoryKernel {
   }
 
   async restart() {
+    const lost = { status: 'kernel-lost', cause: 'restarted' };
+    this.underWay.forEach(end => end(lost));
+    this.underWay.clear();
+    this.count = 0;
+    this.runs.nextKernel();
     this.process += '+';
     this.variables = {};
     this.status = 'idle';
@@ -133,17 +186,31 @@ class MemoryKernel {
   }
 }
 
+/** Then only edits make cells stale. */
+const noParser = () => Promise.reject(new Error('There is no parser.'));
+
+/** It keeps the contract of notebook-contract.ts, as the live notebook does. */
 class MemoryNotebook {
   kernel = new MemoryKernel();
   activeCellId;
   list: MemoryCell[];
-  private count = 0;
+  readonly guard: Shield;
 
   /** A cell is its source, or its fields. Ids default to c1, c2 and so on. */
   constructor(
     public path,
-    cells = []
+    cells = [],
+    { parse = noParser, records = new MemoryRecords(), kernelId = 'first' } = {}
   ) {
+    this.guard = new Shield({
+      kernel: this.kernel,
+      runs: this.kernel.runs,
+      parse,
+      store: records,
+      kernelId: () => kernelId,
+      cells: () => this.list.map(cell => cell.read())
+    });
+    shields.push(this.guard);
     this.list = cells.map(
       (cell, index) =>
         new MemoryCell({
@@ -152,18 +219,20 @@ class MemoryNotebook {
         })
     );
     this.activeCellId = this.list[0]?.id;
+    this.list.forEach(cell => this.kernel.runs.of(cell));
+    this.kernel.runs.nextKernel();
   }
 
   cells() {
-    return [...this.list];
+    return this.guard.cells();
   }
 
   dataflow() {
-    return analyse(this.list, new Runs(), undefined);
+    return this.guard.dataflow();
   }
 
-  shield(_id, outputs) {
-    return outputs;
+  shield(id, outputs) {
+    return this.guard.outputs(id, outputs);
   }
 
   cell(id) {
@@ -175,45 +244,80 @@ class MemoryNotebook {
   }
 
   write(change) {
-    const { cellId: id, cellType: type, kind, after, metadata = {} } = change;
-    const cell =
-      this.cell(id) ?? new MemoryCell({ id, type, source: after, metadata });
-    if (kind === 'restore') {
+    const { cellId: id, kind, after } = change;
+    if (kind === 'insert') {
+      const { cellType: type, metadata = {} } = change;
+      const cell = new MemoryCell({ id, type, source: after, metadata });
+      this.list.splice(this.below(change.place), 0, cell);
+    } else if (kind === 'restore') {
       const { cell_type: type, source, metadata, attachments } = change.cell;
-      Object.assign(cell, { type, source, metadata, attachments });
-    }
-    if (kind === 'restore' || kind === 'outputs') {
-      cell.stored = change.cell.outputs ?? [];
-      cell.executionCount = change.cell.execution_count ?? null;
-    }
-    if (kind === 'outputs') {
-      return undefined;
-    }
-    if (kind === 'edit') {
-      cell.source = after;
-      return undefined;
-    }
-    this.list = this.list.filter(other => other !== cell);
-    if (kind !== 'delete') {
-      const above = kind === 'move' ? after : change.place;
-      const index = this.list.findIndex(other => other.id === above);
-      this.list.splice(index + 1, 0, cell);
+      const cell = new MemoryCell({ id, type, source, metadata, attachments });
+      this.list.splice(this.below(change.place), 0, cell);
+      this.write({ ...change, kind: 'outputs' });
+    } else if (kind === 'outputs') {
+      this.existing(id).stored = change.cell.outputs ?? [];
+      this.existing(id).executionCount = change.cell.execution_count ?? null;
+    } else if (kind === 'edit') {
+      this.existing(id).source = after;
+    } else if (kind === 'move') {
+      this.move(this.existing(id), this.below(after));
+    } else {
+      this.remove(this.existing(id));
     }
     return undefined;
   }
 
-  restored() {}
+  restored(id) {
+    const cell = this.cell(id);
+    if (cell) {
+      this.kernel.runs.restored(cell);
+    }
+  }
 
   runCell(id) {
-    const cell = this.cell(id);
-    cell.running = true;
-    return this.kernel.runScratch(cell.source, stored =>
-      Object.assign(cell, {
-        running: false,
-        executionCount: ++this.count,
-        stored
-      })
+    const { kernel } = this;
+    const cell = this.existing(id);
+    if (cell.type !== 'code') {
+      const done = Promise.resolve({ status: 'ok' });
+      return { done, outputs: () => [], interrupt() {}, onInput() {} };
+    }
+    const executionCount = ++kernel.count;
+    kernel.runs.record(id, executionCount, cell.source);
+    this.guard.data.noteRun(cell.source, id);
+    Object.assign(cell, { running: true, executionCount: null, stored: [] });
+    const run = kernel.runScratch(cell.source, stored =>
+      Object.assign(cell, { running: false, executionCount, stored })
     );
+    return this.guard.run(id, run);
+  }
+
+  private existing(id) {
+    const cell = this.cell(id);
+    if (!cell) {
+      throw new Refusal('That cell is no longer in the notebook.');
+    }
+    return cell;
+  }
+
+  private below(place) {
+    return place === null ? 0 : this.list.indexOf(this.existing(place)) + 1;
+  }
+
+  private move(cell, gap) {
+    if (cell.running) {
+      throw new Refusal('That cell is running, and would lose its output.');
+    }
+    const others = cells => cells.filter(other => other !== cell);
+    const [above, below] = [this.list.slice(0, gap), this.list.slice(gap)];
+    this.list = [...others(above), cell, ...others(below)];
+  }
+
+  private remove(cell) {
+    const index = this.list.indexOf(cell);
+    this.list = this.list.toSpliced(index, 1);
+    if (this.activeCellId === cell.id) {
+      this.activeCellId = (this.list[index] ?? this.list.at(-1))?.id;
+    }
   }
 }
 
@@ -226,8 +330,8 @@ export class MemoryWorkspace {
   closed = false;
   private created = 0;
 
-  constructor(cells = [], { path = 'a.ipynb', files = {} } = {}) {
-    this.own = new MemoryNotebook(path, cells);
+  constructor(cells = [], { path = 'a.ipynb', files = {}, ...options } = {}) {
+    this.own = new MemoryNotebook(path, cells, options);
     this.files = new MemoryFiles(() => this.path, files);
   }
 
