@@ -9,6 +9,7 @@ from . import hub, library, release
 from .config import EmbeddedModel
 from .download import RemoteFile, download
 from .errors import EmbeddedError
+from .requirements import supply_openmp
 from .resources import check_disk, check_memory
 from .server import LlamaServer
 
@@ -122,6 +123,8 @@ class Installer:
             except EmbeddedError as error:
                 raise EmbeddedError(f"{error.message}\n{release.HOW_TO_INSTALL}") from error
             await asyncio.to_thread(release.unpack, archive, folder)
+        if program := await asyncio.to_thread(lambda: release.program_in(library.release_folder())):
+            await asyncio.to_thread(supply_openmp, program)
         await self._server.check_program(command)
 
     async def _download(self, name: str, remote: RemoteFile, target: Path) -> None:

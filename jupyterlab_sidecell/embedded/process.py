@@ -10,6 +10,7 @@ from pathlib import Path
 
 from .. import processes
 from .errors import EmbeddedError
+from .requirements import missing_requirement
 
 LINES_KEPT = 40
 LINES_TOLD = 3
@@ -32,6 +33,9 @@ class Process:
     @property
     def succeeded(self) -> bool:
         return self._process.returncode == 0
+
+    def missing_requirement(self) -> str | None:
+        return missing_requirement("\n".join(self._lines), self._process.returncode)
 
     def stop(self) -> None:
         assert self._process.stdin

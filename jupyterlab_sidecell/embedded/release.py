@@ -16,8 +16,8 @@ RELEASE_URL = f"https://github.com/ggml-org/llama.cpp/releases/download/{TAG}"
 PROGRAM_NAMES = ("llama-server", "llama-server.exe")
 HOW_TO_INSTALL = (
     "Install a current llama.cpp so that llama-server is on the Jupyter server's PATH, for example "
-    "with 'brew install llama.cpp', 'winget install llama.cpp' or "
-    "'conda install -c conda-forge llama.cpp'."
+    "with 'brew install llama.cpp' or 'winget install llama.cpp', or by building it from "
+    "https://github.com/ggml-org/llama.cpp."
 )
 
 # By system and processor: the end of the archive's name, its size and its SHA-256.

@@ -29,6 +29,8 @@ OPTIONS = {
     "LLAMA_ARG_N_PARALLEL": "1",
     # On a laptop's processor, thinking would add minutes to each step.
     "LLAMA_ARG_REASONING": "off",
+    # Progress is reported, and Stop is noticed, only between two batches of the prompt.
+    "LLAMA_ARG_BATCH": "256",
     # Left alone, these two caches grow by gigabytes.
     "LLAMA_ARG_CACHE_RAM": "0",
     "LLAMA_ARG_CTX_CHECKPOINTS": "8",
@@ -151,9 +153,11 @@ class LlamaServer:
         finally:
             process.stop()
         if not process.succeeded:
-            raise EmbeddedError(
-                f"llama-server does not run on this machine. {HOW_TO_INSTALL}\n{process.cause()}"
-            )
+            sentences = [
+                "llama-server does not run on this machine.",
+                process.missing_requirement() or HOW_TO_INSTALL,
+            ]
+            raise EmbeddedError(f"{' '.join(sentences)}\n{process.cause()}")
 
     async def _instance_for(self, launch: Launch) -> Instance:
         async with self._changing:

@@ -11,8 +11,9 @@ from tornado.web import authenticated
 from ..admin import policy_of
 from ..handler import Handler, RequestError, authorized_to
 from ..secrecy.credentials import credential_patterns, split_at
-from .catalogue import ListingError, list_models, model_facts
+from .catalogue import ListingError, list_models
 from .discovery import ModelDiscovery
+from .facts import model_facts
 from .fields import InvalidProfile
 from .providers import PROVIDERS
 from .store import ProfileStore, UnknownProfile, UnreadableProfiles
@@ -102,6 +103,7 @@ class FactsHandler(ModelsHandler):
                 "vision": facts.vision,
                 "callsTools": facts.calls_tools,
                 "parameters": facts.parameters,
+                "server": facts.server,
                 "selfHosted": facts.self_hosted,
                 "settled": facts.settled,
             }

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from ..secrecy import is_secret_name
+from .azure import azure_base, azure_deployment
 from .fields import Fields, InvalidProfile, api_key, choice, flag, headers, text, whole_number
 from .providers import GENERIC, PROVIDERS, provider_id
 
@@ -32,6 +33,8 @@ class Profile:
     base_url: str
     model: str
     protocol: str
+    failed_tool_test: str | None
+    """The model, if it could not make a native call when the user tested it."""
     wire_format: str | None
     context_window: int | None
     max_output: int | None
@@ -47,11 +50,11 @@ class Profile:
 
     @classmethod
     def parse(cls, profile_id: str, fields: Fields) -> "Profile":
-        given_url = text(fields, "baseUrl")
+        given_url = azure_base(text(fields, "baseUrl"))
         provider = _provider(text(fields, "provider") or GENERIC, given_url)
         wire_format = choice(text(fields, "wireFormat"), "The wire format", WIRE_FORMATS)
         url = _checked_url(given_url or PROVIDERS[provider].base_url)
-        model = text(fields, "model")
+        model = text(fields, "model") or azure_deployment(text(fields, "baseUrl"))
         protocol = choice(text(fields, "protocol"), "The protocol", PROTOCOLS)
         window, cap = fields.get("contextWindow"), fields.get("maxOutput")
         return cls(
@@ -61,6 +64,7 @@ class Profile:
             base_url=_completed_url(url, provider, wire_format),
             model=model,
             protocol=protocol or "auto",
+            failed_tool_test=text(fields, "failedToolTest") or None,
             wire_format=wire_format,
             context_window=whole_number(window, "The context window", "tokens", 1024, MOST_TOKENS),
             max_output=whole_number(cap, "The output limit", "tokens", 16, MOST_TOKENS),
@@ -74,6 +78,15 @@ class Profile:
         )
 
     @property
+    def server_url(self) -> str:
+        """Where a local server has its own API, beside `/v1`."""
+        return self.base_url.removesuffix("/v1")
+
+    @property
+    def _speaks_messages(self) -> bool:
+        return self.provider == "anthropic" or self.wire_format == "messages"
+
+    @property
     def key_variable(self) -> str | None:
         """The provider's variable, if it stands in for a key. It goes to no other address."""
         provider = PROVIDERS[self.provider]
@@ -83,9 +96,11 @@ class Profile:
     @property
     def headers(self) -> dict[str, str]:
         key = api_key(PROVIDERS[self.provider].key) if self.key_variable else self.key
-        own = {"authorization": f"Bearer {key}"} if key else {}
-        if self.provider == "anthropic" or self.wire_format == "messages":
-            own |= {"anthropic-version": ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
+        # Anthropic may refuse a request that has both headers.
+        sends_key = key and not (self._speaks_messages and "x-api-key" in self.extra_headers)
+        own = {"authorization": f"Bearer {key}"} if sends_key else {}
+        if self._speaks_messages:
+            own["anthropic-version"] = ANTHROPIC_VERSION
         return own | self.extra_headers
 
     @property
@@ -108,6 +123,7 @@ class Profile:
             "baseUrl": self.base_url,
             "model": self.model,
             "protocol": self.protocol,
+            "failedToolTest": self.failed_tool_test,
             "wireFormat": self.wire_format,
             "contextWindow": self.context_window,
             "maxOutput": self.max_output,
@@ -169,7 +185,8 @@ def _provider(name: str, base_url: str) -> str:
     provider = provider_id(name, _checked_url(base_url) if base_url else "")
     if not provider:
         raise InvalidProfile(f"The provider '{name}' is not one of: {', '.join(PROVIDERS)}.")
-    return provider
+    # Azure serves Claude in Anthropic's own format, for which its preset has nothing.
+    return GENERIC if provider == "azure" and "/anthropic" in base_url else provider
 
 
 def _checked_url(url: str) -> str:

@@ -8,6 +8,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from . import azure
+
 GENERIC = "openai-compatible"
 
 
@@ -32,7 +34,7 @@ class Provider:
         url = os.environ.get(self.url_variable or "", "").strip().rstrip("/")
         if not url or "@" in url:
             return self.usual_url
-        return url.removesuffix(self.url_suffix) + self.url_suffix
+        return azure.azure_base(url).removesuffix(self.url_suffix) + self.url_suffix
 
     @property
     def key(self) -> str:
@@ -72,8 +74,8 @@ PROVIDERS = {
         "",
         "AZURE_OPENAI_API_KEY",
         url_variable="AZURE_OPENAI_ENDPOINT",
-        url_suffix="/openai/v1",
-        domains=(".openai.azure.com",),
+        url_suffix=azure.API_PATH,
+        domains=azure.DOMAINS,
         vision=True,
     ),
     "anthropic": Provider(
@@ -99,7 +101,10 @@ PROVIDERS = {
         suggestion=r"^anthropic/claude-sonnet-[\d.]+$",
     ),
     "deepseek": Provider(
-        "DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY", suggestion=r"^deepseek"
+        "DeepSeek",
+        "https://api.deepseek.com",
+        "DEEPSEEK_API_KEY",
+        suggestion=r"^deepseek-(chat|(v[\d.]+-)?flash)$",
     ),
     "mistral": Provider(
         "Mistral",

@@ -20,8 +20,8 @@ from .handlers import ModelsHandler
 from .keys import KnownKeys
 from .profile import Profile
 
-MODEL_ROUTES = "chat/completions|responses|messages"
-"""A pattern for all that may follow a profile's base URL."""
+MODEL_ROUTES = "chat/completions|responses|messages|api/chat"
+"""A pattern for all that may follow a profile's base URL, or for Ollama its server's."""
 
 HEARTBEAT_SECONDS = 2.0
 PASSED_HEADERS = ("content-type", "retry-after", "retry-after-ms")
@@ -65,14 +65,14 @@ class RelayHandler(ModelsHandler):
             self,
             "model",
             profile=profile.id,
-            url=f"{profile.base_url}/{route}",
+            url=_url(profile, route),
             model=model if isinstance(model, str) else None,
             bytes=len(self.body),
             **({"body": request} if policy.audit_bodies else {}),
         )
 
     async def _forward(self, profile: Profile, route: str, keys: KnownKeys) -> None:
-        url = f"{profile.base_url}/{route}"
+        url = _url(profile, route)
         headers = profile.headers | {"content-type": "application/json"}
         try:
             async with (
@@ -97,6 +97,10 @@ class RelayHandler(ModelsHandler):
         self.write(f"data: {json.dumps(event)}\n\n")
         # Tornado settles only the latest flush, so one that is awaited could wait for ever.
         self.flush()
+
+
+def _url(profile: Profile, route: str) -> str:
+    return f"{profile.server_url if route.startswith('api/') else profile.base_url}/{route}"
 
 
 async def _whole_lines(response: httpx.Response) -> AsyncIterator[bytes]:

@@ -27,7 +27,8 @@ def main(arguments: str) -> int:
     threading.Thread(target=_follow_input, args=[program], daemon=True).start()
     code = program.wait()
     _end_all(program)
-    return 128 - code if code < 0 else code
+    # Windows reports a crash as an unsigned number, and `os._exit` takes only signed ones.
+    return 128 - code if code < 0 else (code + 2**31) % 2**32 - 2**31
 
 
 def _follow_input(program: subprocess.Popen[bytes]) -> None:

@@ -22,7 +22,14 @@ export interface Retry {
 export type Phase =
   | { name: 'idle' | 'preparing' }
   | { name: 'condensing'; retry?: Retry }
-  | { name: 'requesting'; draft: PartialReply; since: number; retry?: Retry }
+  | {
+      name: 'requesting';
+      draft: PartialReply;
+      since: number;
+      retry?: Retry;
+      /** The share of the prompt that the model has read, while it reports that. */
+      read?: number;
+    }
   | ({ name: 'calling'; callId: string } & Progress);
 
 export type Decision =

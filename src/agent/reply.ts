@@ -149,7 +149,8 @@ async function receive(
       name: 'requesting',
       draft: { ...received, calls: unfinished },
       since,
-      retry: event.type === 'retry' ? event : undefined
+      retry: event.type === 'retry' ? event : undefined,
+      read: event.type === 'progress' ? event.share : undefined
     });
   }
   signal.throwIfAborted();

@@ -8,6 +8,10 @@ export interface Connection extends ProtocolChoice {
   /** Retries passing faults by itself. */
   model: Model;
   contextWindow: number;
+  /** Whether nobody has told the window, so that `contextWindow` is a guess. */
+  windowAssumed: boolean;
+  /** The size of a request from which its tokens cost more. Undefined if the user has set the window. */
+  priceStep: number | undefined;
   vision: boolean;
   /** The body that `model` would send for a request. */
   body(request: ModelRequest): unknown;

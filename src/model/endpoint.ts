@@ -1,4 +1,5 @@
 import { Translation } from '../base/translation';
+import { ModelFacts } from './facts';
 import { Profile } from './profile';
 import { ProtocolChoice } from './protocol-choice';
 import { Wire } from './wire';
@@ -7,7 +8,12 @@ import { Wire } from './wire';
 export interface Endpoint extends ProtocolChoice {
   profile: Profile;
   contextWindow: number;
+  /** Whether nobody has told the window, so that `contextWindow` is a guess. */
+  windowAssumed: boolean;
+  /** The size of a request from which its tokens cost more. */
+  priceStep: number | undefined;
   vision: boolean;
+  server: ModelFacts['server'];
   /** Whether the user or their organisation serves the model, so that list prices do not apply. */
   selfHosted: boolean;
   /** Seconds that the model may be silent; 0 for no limit. */

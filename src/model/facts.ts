@@ -7,6 +7,8 @@ export const modelFacts = z.object({
   callsTools: z.boolean().nullable(),
   /** The model's size, as its number of parameters. */
   parameters: z.number().nullable(),
+  /** The local server whose own API the endpoint has. */
+  server: z.enum(['ollama', 'llama.cpp']).nullable(),
   selfHosted: z.boolean()
 });
 export type ModelFacts = z.infer<typeof modelFacts>;

@@ -23,11 +23,15 @@ export class EndpointError extends Error {
 
 const SPENT =
   /insufficient_quota|credit_balance_exhausted|spend_limit|usage_limit_exceeded|billing_error|insufficient balance|credit balance is too low|API usage limits|PerDay/i;
+const OVER_THE_RATE = /too large.{0,300}(per min|\bTPM\b)/i;
 const NO_TOOLS =
   /(not|n't) support.{0,20}\b(tool|function)|\b(tools?|tool[ _](use|call\w*|choice)|function[ _]call\w*)\b.{0,30}(not (supported|allowed|permitted|enabled|available)|unsupported)|(unsupported|unknown|unrecognized|unexpected|extra_forbidden).{0,60}\btools\b(?![.[])|support tool use|enable-auto-tool-choice|--jinja|tools with reasoning_effort/i;
 const BAD_KEY = /api[ _-]?key|authentication_error/i;
 const BAD_MODEL =
   /model_not_found|DeploymentNotFound|not_found_error.{0,20}model: |invalid.model|not a valid model|model.{0,80}(not found|not exist)/i;
+/** Azure has the Responses API, but not for all of its models. */
+const NO_RESPONSES =
+  /not supported (by|for|in) (the )?responses api|requested operation is unsupported/i;
 const LONGEST_DETAIL = 500;
 
 /** `toolsUntried`: the request offered tools, which this endpoint is not yet known to take. */
@@ -52,6 +56,23 @@ function diagnose(
       'settings',
       trans.__(
         'The account has run out of credit or quota. Add some, or choose another model.'
+      )
+    ];
+  }
+  if (OVER_THE_RATE.test(body)) {
+    // A shorter conversation may fit, so this counts as an overflow.
+    return [
+      'overflow',
+      trans.__(
+        "One request is more than the account's plan allows in a minute. Choose a higher plan, or another model."
+      )
+    ];
+  }
+  if (body.includes('anthropic-workspace-id')) {
+    return [
+      'settings',
+      trans.__(
+        'This key needs the id of a workspace. Add the extra header "anthropic-workspace-id" to the profile, with the id from Anthropic\'s console.'
       )
     ];
   }
@@ -80,19 +101,39 @@ function diagnose(
   if (isPassing(status, body)) {
     return ['passing', trans.__('The endpoint is busy or has failed.')];
   }
-  if (status === 401 || (status === 403 && !/moderat|flagged/i.test(body))) {
+  return diagnoseAccess(status, body, trans);
+}
+
+function diagnoseAccess(
+  status: number | undefined,
+  body: string,
+  trans: Translation
+): [FaultKind, string] | undefined {
+  if (status === 401) {
     return ['settings', keyRefused(trans)];
   }
   if (BAD_MODEL.test(body)) {
     return [
       'settings',
-      trans.__('The model was not found. Check its name in the model settings.')
+      trans.__(
+        'The model was not found, or the account has no access to it. Check its name in the profile.'
+      )
     ];
   }
   if (status && (status < 400 || status === 404 || status === 405)) {
     return ['settings', wrongAddress(trans)];
   }
-  return BAD_KEY.test(body) ? ['settings', keyRefused(trans)] : undefined;
+  if (BAD_KEY.test(body)) {
+    return ['settings', keyRefused(trans)];
+  }
+  return status === 403 && !/moderat|flagged/i.test(body)
+    ? [
+        'settings',
+        trans.__(
+          "The endpoint does not allow this request. The cause may be the account's permissions, its region, or a firewall."
+        )
+      ]
+    : undefined;
 }
 
 function guess(
@@ -122,15 +163,16 @@ function isPassing(status: number | undefined, body: string): boolean {
   return status >= 500 || status === 408 || status === 409 || generatedBadly;
 }
 
-/** Whether the endpoint has no such API at all. */
+/** Whether the endpoint has no such API, at least for this model. */
 export function lacksRoute({ status, body }: EndpointError): boolean {
-  return (status === 404 || status === 405) && !BAD_MODEL.test(body);
+  return (
+    NO_RESPONSES.test(body) ||
+    ((status === 404 || status === 405) && !BAD_MODEL.test(body))
+  );
 }
 
 function keyRefused(trans: Translation): string {
-  return trans.__(
-    'The API key is missing or was refused. Check it in the model settings.'
-  );
+  return trans.__('The API key is missing or was refused.');
 }
 
 export function wrongAddress(trans: Translation): string {

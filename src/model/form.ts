@@ -1,5 +1,6 @@
 import { Message } from '../task/message';
 import { fingerprint } from '../base/fingerprint';
+import { Translation } from '../base/translation';
 import { Endpoint } from './endpoint';
 import { EndpointError, lacksRoute } from './faults';
 import { ModelRequest } from './model';
@@ -27,8 +28,12 @@ export interface Remedy {
   notice?: string;
 }
 
-export function firstForm({ wire, profile }: Endpoint): Form {
-  return { wire, quirks: quirksOf(profile), refused: new Set() };
+export function firstForm({ wire, profile, server }: Endpoint): Form {
+  return { wire, quirks: quirksOf(profile, server), refused: new Set() };
+}
+
+export function withQuirks(form: Form, added: Quirks): Form {
+  return { ...form, quirks: { ...form.quirks, ...added } };
 }
 
 export function bodyIn(
@@ -84,13 +89,9 @@ function remediesShownBy(
     ...form,
     refused: new Set([...form.refused, ...parts.map(markOf)])
   });
-  const remedies: Remedy[] = quirksShownBy(refusal).map(shown => ({
-    form: { ...form, quirks: { ...form.quirks, ...shown } },
-    notice:
-      (shown.refusesEffort ?? shown.needsReasoningOff) &&
-      trans.__(
-        "The model does not take the profile's reasoning effort in this wire format, so it was not applied."
-      )
+  const remedies: Remedy[] = quirksShownBy(refusal, form.quirks).map(shown => ({
+    form: withQuirks(form, shown),
+    notice: noticeOf(shown, trans)
   }));
   if (BAD_REPLAY.test(refusal)) {
     const replays = messages.flatMap(message =>
@@ -103,11 +104,25 @@ function remediesShownBy(
       message.role === 'assistant' ? [] : message.images
     );
     const notice = trans.__(
-      'The model refused an image, so it goes on without seeing the images so far. If it takes none at all, turn them off in the model settings.'
+      'The model refused an image, so it goes on without seeing the images so far. If it takes none at all, turn them off in its profile.'
     );
     remedies.push({ form: without(images), notice });
   }
   return remedies;
+}
+
+function noticeOf(shown: Quirks, trans: Translation): string | undefined {
+  if (shown.affordableCap) {
+    return trans.__(
+      "The account's credit is running low, so replies are limited to what it can pay for."
+    );
+  }
+  return (
+    (shown.refusesEffort ?? shown.needsReasoningOff) &&
+    trans.__(
+      "The model does not take the profile's reasoning effort in this wire format, so it was not applied."
+    )
+  );
 }
 
 function markOf(part: unknown): string {

@@ -21,6 +21,8 @@ export interface ModelRequest {
 }
 
 export type ModelEvent =
+  /** How much of the prompt a local model has read, from 0 to 1. */
+  | { type: 'progress'; share: number }
   | { type: 'text'; text: string }
   | { type: 'reasoning'; text: string }
   /** For previews only. `arguments` is the unfinished JSON so far. */

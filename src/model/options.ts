@@ -2,6 +2,8 @@
 import { Profile } from './profile';
 import { Target } from './wire';
 
+const ROOM_TO_THINK = 8000;
+
 export function effortFor({
   profile,
   quirks
@@ -9,9 +11,20 @@ export function effortFor({
   return quirks.refusesEffort ? null : profile.reasoningEffort;
 }
 
+/** Someone who asks for a short reply has no use for minutes of thinking, unless the profile says so. */
+export function wantsNoThinking(target: Target): boolean {
+  const effort = effortFor(target);
+  return effort === 'none' || (!effort && !!target.sampling);
+}
+
 export function capFor({ profile, quirks, sampling }: Target): number | null {
-  const maxOutput = profile.maxOutput ?? sampling?.maxOutput ?? null;
-  return maxOutput && Math.min(maxOutput, quirks.highestCap ?? Infinity);
+  const { highestCap = Infinity, affordableCap, thinksFirst } = quirks;
+  const asked =
+    sampling && sampling.maxOutput + (thinksFirst ? ROOM_TO_THINK : 0);
+  const wanted = profile.maxOutput ?? asked ?? affordableCap;
+  return wanted
+    ? Math.min(wanted, highestCap, affordableCap ?? Infinity)
+    : null;
 }
 
 export function temperatureField({ quirks, sampling }: Target): {

@@ -2,6 +2,7 @@
  * What each provider wants in a request. The companion's half of this table (models/providers.py)
  * has the addresses and keys; faults.ts knows the providers' errors.
  */
+import { ModelFacts } from './facts';
 import { Profile, WireFormat } from './profile';
 import { Quirks } from './quirks';
 
@@ -22,11 +23,15 @@ const PRESETS: Record<string, Preset> = {
     needsShortIds: true,
     needsReplyAfterResults: true
   },
-  groq: { refusesReasoning: true, needsCompletionCap: true }
+  groq: { refusesReasoning: true, needsCompletionCap: true },
+  'llama.cpp': { reportsProgress: true, takesTemplateOptions: true }
 };
 
-export function quirksOf({ provider }: Profile): Quirks {
-  return PRESETS[provider] ?? {};
+export function quirksOf(
+  { provider }: Profile,
+  server: ModelFacts['server']
+): Quirks {
+  return PRESETS[server ?? provider] ?? {};
 }
 
 export function formatOf({ provider, wireFormat }: Profile): WireFormat {

@@ -10,10 +10,17 @@ export async function costOf(
   return (await lookUp(usage, profile))?.total_price;
 }
 
-export async function listedWindow(
+/** A model's window, and the size of a request from which its tokens cost more. */
+export async function listedLimits(
   profile: Profile
-): Promise<number | undefined> {
-  return (await lookUp({ input: 0, output: 0 }, profile))?.model.context_window;
+): Promise<{ window?: number; priceStep?: number }> {
+  const listed = await lookUp({ input: 0, output: 0 }, profile);
+  const price = listed?.model_price.input_mtok;
+  const step =
+    typeof price === 'object'
+      ? price.tiers.find(tier => tier.price > price.base)
+      : undefined;
+  return { window: listed?.model.context_window, priceStep: step?.start };
 }
 
 async function lookUp(
@@ -31,7 +38,8 @@ async function lookUp(
         cache_read_tokens: cached,
         cache_write_tokens: cacheWritten
       },
-      model,
+      // Gemini's ids may have a prefix that the table's lack.
+      model.replace(/^models\//, ''),
       { provider }
     );
   } catch {

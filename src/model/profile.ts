@@ -15,6 +15,8 @@ export const profile = z.object({
   baseUrl: z.string(),
   model: z.string(),
   protocol: z.enum(['auto', ...protocol.options]),
+  /** The model, if it could not make a native call when the user tested it. */
+  failedToolTest: z.string().nullable(),
   /** Null: whatever the endpoint reports. */
   contextWindow: z.number().nullable(),
   vision: z.boolean().nullable(),

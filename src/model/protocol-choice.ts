@@ -21,13 +21,14 @@ export function chooseProtocol(
   if (profile.protocol !== 'auto') {
     return { protocol: profile.protocol };
   }
-  const protocolReason = reasonForBlocks(facts, trans);
+  const protocolReason = reasonForBlocks(profile, facts, trans);
   return protocolReason
     ? { protocol: 'blocks', protocolReason }
     : { protocol: 'native' };
 }
 
 function reasonForBlocks(
+  { model, failedToolTest }: Profile,
   { parameters, callsTools }: ModelFacts,
   trans: Translation
 ): string | undefined {
@@ -41,5 +42,9 @@ function reasonForBlocks(
       'This model has no tool calls on its server, so it writes code blocks instead.'
     );
   }
-  return undefined;
+  return failedToolTest === model
+    ? trans.__(
+        'This model made no tool call in its test, so it writes code blocks instead.'
+      )
+    : undefined;
 }

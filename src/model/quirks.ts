@@ -29,12 +29,23 @@ export interface Quirks {
   needsPlainSchemas?: true;
   /** A Claude model behind it caches nothing without `cache_control`. */
   needsCacheMark?: true;
+  /** It can report how much of the prompt it has read. */
+  reportsProgress?: true;
+  /** Thinking is turned off through `chat_template_kwargs`. */
+  takesTemplateOptions?: true;
+  /** The model thinks whether or not it is asked to, and that counts against the output limit. */
+  thinksFirst?: true;
+  /** The output limit that the account's credit can pay for. It holds for one request. */
+  affordableCap?: number;
   /** The highest output limit that it takes. */
   highestCap?: number;
 }
 
 /** A gateway hides which provider is behind it, and models differ, so a refusal is the only sign of these. */
-const SYMPTOMS: [Exclude<keyof Quirks, 'highestCap'>, RegExp][] = [
+const SYMPTOMS: [
+  Exclude<keyof Quirks, 'highestCap' | 'affordableCap'>,
+  RegExp
+][] = [
   ['refusesUsageOption', /stream_options|include_usage/],
   ['refusesTemperature', /temperature|sampling parameter/i],
   ['needsCompletionCap', /use .{0,2}max_completion_tokens/i],
@@ -47,7 +58,7 @@ const SYMPTOMS: [Exclude<keyof Quirks, 'highestCap'>, RegExp][] = [
   ['refusesSummaries', /reasoning[. ]summar/i],
   ['refusesEncryptedReasoning', /encrypted content is not supported/i],
   ['needsThinkingBudget', /adaptive|effort parameter|output_config/i],
-  ['refusesEffort', /effort|thinking\.type|not support thinking/i],
+  ['refusesEffort', /effort|thinking\.type|not support thinking|think value/i],
   [
     'refusesReasoning',
     /^(?=.*reasoning(?![._]effort))(?=.*(unsupported|unknown|unrecognized|not permitted|not allowed|extra_forbidden))/is
@@ -57,11 +68,19 @@ const SYMPTOMS: [Exclude<keyof Quirks, 'highestCap'>, RegExp][] = [
 const HIGHEST_CAP =
   /max_tokens: \d+ (?:>|\\u003e) (\d+)|supports at most (\d+) completion tokens/;
 
+const AFFORDABLE_CAP = /can only afford (\d+)/;
+const SMALLEST_USEFUL_CAP = 256;
+
 /** The quirks that the body of a refusal points to, the likeliest first. */
-export function quirksShownBy(refusal: string): Quirks[] {
+export function quirksShownBy(refusal: string, known: Quirks): Quirks[] {
   const [, anthropic, openai] = HIGHEST_CAP.exec(refusal) ?? [];
   const highestCap = Number(anthropic ?? openai);
+  const affordableCap = Number(AFFORDABLE_CAP.exec(refusal)?.[1]);
+  const affords =
+    affordableCap >= SMALLEST_USEFUL_CAP &&
+    affordableCap < (known.affordableCap ?? Infinity);
   return [
+    ...(affords ? [{ affordableCap }] : []),
     ...(highestCap > 0 ? [{ highestCap }] : []),
     ...SYMPTOMS.filter(([, symptom]) => symptom.test(refusal)).map(
       ([quirk]) => ({ [quirk]: true })

@@ -101,8 +101,7 @@ export class RetryingModel implements Model {
     const backOff = FIRST_DELAY_MS * 2 ** (attempt - 1);
     const delay = retryAfterMs ?? Math.round(backOff * (1 + Math.random() / 4));
     if (delay > LONGEST_DELAY_MS) {
-      const minutes = Math.ceil(delay / 60_000);
-      const advice = this.trans.__('Try again in %1 minutes.', minutes);
+      const advice = longWait(delay, this.trans);
       throw new ModelError('passing', `${advice} ${cause}`, delay);
     }
     if (attempt > RETRIES) {
@@ -114,6 +113,16 @@ export class RetryingModel implements Model {
     }
     return { delay, cause };
   }
+}
+
+function longWait(milliseconds: number, trans: Translation): string {
+  const minutes = Math.ceil(milliseconds / 60_000);
+  return minutes < 120
+    ? trans.__('Try again in %1 minutes.', minutes)
+    : trans.__(
+        'The allowance is used up for about %1 hours. Choose another model until then.',
+        Math.round(minutes / 60)
+      );
 }
 
 function warmer(request: ModelRequest): ModelRequest {

@@ -17,7 +17,9 @@ export async function* send(
 ): AsyncGenerator<unknown> {
   const { trans } = endpoint;
   const silence = new Silence(endpoint);
-  const either = AbortSignal.any([signal, silence.signal]);
+  // A reader that leaves early must not leave the model writing.
+  const leaving = new AbortController();
+  const either = AbortSignal.any([signal, silence.signal, leaving.signal]);
   let count = 0;
   try {
     for await (const event of events(wire, body, endpoint, either)) {
@@ -30,6 +32,7 @@ export async function* send(
     throw faultFrom(error, endpoint);
   } finally {
     silence.stop();
+    leaving.abort();
   }
   silence.signal.throwIfAborted();
   if (count === 0) {
@@ -64,7 +67,7 @@ class Silence {
   private expire(): void {
     const { timeout, trans } = this.endpoint;
     const message = trans.__(
-      'The model sent nothing for %1 s. If it needs longer, raise the time-out in the model settings, or set it to 0.',
+      "The model sent nothing for %1 s. If it needs longer, raise the profile's time-out, or set it to 0.",
       timeout
     );
     this.controller.abort(new ModelError('settings', message));
@@ -102,7 +105,7 @@ async function* events(
       throw failure ?? error;
     });
   const type = response.headers.get('content-type') ?? '';
-  if (!/json|html/.test(type)) {
+  if (!/\bjson|html/.test(type)) {
     yield* data;
     return;
   }

@@ -1,9 +1,10 @@
 import { ToolCall, Usage } from '../task/message';
 import { untilAborted } from '../base/abort';
 import { Translation } from '../base/translation';
+import { withJsonRead } from './chat/plain-schema';
 import { Endpoint } from './endpoint';
 import { EndpointError, noNativeTools, sortFault } from './faults';
-import { bodyIn, firstForm, Form, remedyFor } from './form';
+import { bodyIn, firstForm, Form, Remedy, remedyFor, withQuirks } from './form';
 import { Model, ModelError, ModelEvent, ModelRequest } from './model';
 import { costOf } from './prices';
 import { replayScope } from './profile';
@@ -17,6 +18,9 @@ import { Counts, WireReply } from './wire';
 
 /** The share of the window from which a cut reply is put down to a full window. */
 const FULL = 0.95;
+
+/** Reasoning used up an output limit that was meant for the answer. */
+class NoRoomToThink extends Error {}
 
 /** A model behind any of the wire formats. */
 export class WireModel implements Model {
@@ -44,28 +48,17 @@ export class WireModel implements Model {
     request: ModelRequest,
     signal: AbortSignal
   ): AsyncGenerator<ModelEvent> {
-    const { endpoint } = this;
-    const { trans } = endpoint;
+    const { trans } = this.endpoint;
     try {
       for await (const event of this.attempt(form, request, signal)) {
         signal.throwIfAborted();
         yield event;
       }
       signal.throwIfAborted();
-      this.form = form;
+      this.form = withQuirks(form, { affordableCap: undefined });
     } catch (error) {
       signal.throwIfAborted();
-      if (!(error instanceof EndpointError)) {
-        throw error;
-      }
-      const untried = request.tools.length > 0 && !this.takesTools;
-      const fault = sortFault(error, untried, trans);
-      const remedy =
-        fault.kind !== 'overflow' &&
-        (await remedyFor(error, form, request, endpoint));
-      if (!remedy) {
-        throw fault;
-      }
+      const remedy = await this.remedyOrThrow(error, form, request);
       const cause = trans.__('The endpoint wants the request in another form.');
       yield { type: 'retry', at: Date.now(), attempt: 1, cause };
       yield* this.streamIn(remedy.form, request, signal);
@@ -73,6 +66,29 @@ export class WireModel implements Model {
         yield { type: 'notice', text: remedy.notice };
       }
     }
+  }
+
+  private async remedyOrThrow(
+    error: unknown,
+    form: Form,
+    request: ModelRequest
+  ): Promise<Remedy> {
+    const { endpoint } = this;
+    if (error instanceof NoRoomToThink) {
+      return { form: withQuirks(form, { thinksFirst: true }) };
+    }
+    if (!(error instanceof EndpointError)) {
+      throw error;
+    }
+    const untried = request.tools.length > 0 && !this.takesTools;
+    const fault = sortFault(error, untried, endpoint.trans);
+    const remedy =
+      fault.kind !== 'overflow' &&
+      (await remedyFor(error, form, request, endpoint));
+    if (!remedy) {
+      throw fault;
+    }
+    return remedy;
   }
 
   private async *attempt(
@@ -85,15 +101,23 @@ export class WireModel implements Model {
     const reply = form.wire.reply(callIds(request), body);
     const events = read(reply, send(form.wire, body, this.endpoint, signal));
     const said = yield* collected(
-      withUnopenedReasoning(withoutRunaway(events, trans))
+      withUnopenedReasoning(withoutRunaway(events, reply, trans))
     );
     const usage =
       reply.usage && (await untilAborted(this.priced(reply.usage), signal));
     const spent: ModelEvent[] = usage ? [{ type: 'usage', usage }] : [];
     yield* spent;
+    const shortened =
+      request.sampling && !profile.maxOutput && !form.quirks.thinksFirst;
+    if (reply.ending === 'cut' && said.reasoning && shortened) {
+      throw new NoRoomToThink();
+    }
     requireWhole(reply, this.endpoint);
     this.takesTools ||= request.tools.length > 0;
-    const { calls, replay: fields } = reply.finish();
+    const { calls: given, replay: fields } = reply.finish();
+    const calls = form.quirks.needsPlainSchemas
+      ? given.map(call => withJsonRead(call, request.tools))
+      : given;
     if (request.tools.length > 0 && calls.length === 0) {
       calls.push(...(yield* callsWrittenIn(said, request, trans)));
       // Starting over has made the usage void as well.
@@ -199,7 +223,7 @@ function requireWhole(
       throw new ModelError(
         'other',
         trans.__(
-          'The reply was cut off at the output limit, so nothing in it was run. Ask for smaller steps, or raise the limit in the model settings.'
+          "The reply was cut off at the output limit, so nothing in it was run. Ask for smaller steps, or raise the profile's output limit."
         )
       );
     case 'filtered':

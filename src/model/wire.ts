@@ -8,7 +8,7 @@ import { Quirks } from './quirks';
 export interface Wire<Body = unknown, Event = unknown> {
   readonly event: z.ZodType<Event>;
   body(request: ModelRequest, target: Target): Body;
-  /** Sends a body through the API's own SDK. */
+  /** Sends a body through the API's own SDK, where it needs one. */
   open(
     body: Body,
     options: SdkOptions,

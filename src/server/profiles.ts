@@ -117,7 +117,10 @@ export class Profiles extends Observable {
       return known;
     }
     const { endpoint, settled } = await this.reach(profile);
-    const connection = connect(endpoint, options);
+    const connection = connect(endpoint, {
+      ...options,
+      provided: profile.provided
+    });
     if (settled) {
       this.connections.set(key, connection);
     }
@@ -245,6 +248,7 @@ const UNTOLD = {
   vision: null,
   callsTools: null,
   parameters: null,
+  server: null,
   selfHosted: false,
   settled: false
 };

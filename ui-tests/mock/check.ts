@@ -81,6 +81,10 @@ const chatRequest = z.strictObject({
   max_tokens: z.int().positive().optional(),
   max_completion_tokens: z.int().positive().optional(),
   stream: z.literal(true),
+  return_progress: z.boolean().optional(),
+  chat_template_kwargs: z
+    .strictObject({ enable_thinking: z.boolean() })
+    .optional(),
   stream_options: z.strictObject({ include_usage: z.boolean() }).optional()
 });
 

@@ -201,7 +201,7 @@ async def test_a_build_that_does_not_run_is_found_before_the_model_is_fetched(se
 @without_llama_server
 async def test_without_a_pinned_build_it_says_how_to_install_one(set_up, publish, host):
     status = await set_up()
-    assert "conda install -c conda-forge llama.cpp" in status["obstacle"]
+    assert "brew install llama.cpp" in status["obstacle"]
     assert (status["failure"], host.requests) == (status["obstacle"], 0)
 
 

@@ -146,7 +146,7 @@ async def test_known_keys_are_masked_and_kept_from_commands(call, save, jp_serve
 async def test_an_unreadable_file_is_reported_and_left_alone(call, save, jp_data_dir):
     await save(baseUrl=URL)
     file = jp_data_dir / "sidecell" / "profiles.json"
-    for content in ("{", "[]", '{"version": 2}', '{"version": 1, "profiles": [7]}'):
+    for content in ("{", "[]", '{"version": 3}', '{"version": 1, "profiles": [7]}'):
         file.write_text(content)
         assert "cannot be read" in (await listing(call))["problems"][0]
         status, _ = await call("POST", "models", "profiles", body={"baseUrl": URL, "model": "m"})
@@ -198,6 +198,21 @@ def test_the_optional_variables_are_read():
             {"baseUrl": "https://a.openai.azure.com/"},
             "azure",
             "https://a.openai.azure.com/openai/v1",
+        ),
+        (
+            {"baseUrl": "https://a.services.ai.azure.com/api/projects/p"},
+            "azure",
+            "https://a.services.ai.azure.com/openai/v1",
+        ),
+        (
+            {"baseUrl": "https://a.openai.azure.com/openai/deployments/d?api-version=1"},
+            "azure",
+            "https://a.openai.azure.com/openai/v1",
+        ),
+        (
+            {"baseUrl": "https://a.services.ai.azure.com/anthropic", "wireFormat": "messages"},
+            "openai-compatible",
+            "https://a.services.ai.azure.com/anthropic/v1",
         ),
         ({"provider": "groq"}, "groq", "https://api.groq.com/openai/v1"),
     ],

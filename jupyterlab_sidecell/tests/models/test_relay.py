@@ -74,19 +74,26 @@ async def test_heartbeats_fill_the_silence_before_a_reply_and_within_it(
 @pytest.mark.parametrize(
     ("fields", "route", "own_headers"),
     [
-        ({"provider": "openai"}, "responses", [None, None]),
-        ({"provider": "anthropic"}, "messages", [KEY, "2023-06-01"]),
-        ({"wireFormat": "messages"}, "messages", [KEY, "2023-06-01"]),
+        ({"provider": "openai"}, "responses", [f"Bearer {KEY}", None, None]),
+        ({"provider": "anthropic"}, "messages", [f"Bearer {KEY}", None, "2023-06-01"]),
+        (
+            {"wireFormat": "messages", "headers": "X-Api-Key: own"},
+            "messages",
+            [None, "own", "2023-06-01"],
+        ),
+        ({"provider": "ollama"}, "api/chat", [f"Bearer {KEY}", None, None]),
     ],
 )
 async def test_each_format_has_its_route_and_headers(
     fields, route, own_headers, save, relay, new_upstream
 ):
     upstream = new_upstream()
-    upstream.routes[f"/v1/{route}"] = {}
+    upstream.routes["/api/chat" if route == "api/chat" else f"/v1/{route}"] = {}
     assert (await relay(await save(baseUrl=upstream.url, key=KEY, **fields), route)).code == 200
     [request] = upstream.requests
-    assert [request.headers.get(name) for name in ("x-api-key", "anthropic-version")] == own_headers
+    assert request.path in upstream.routes
+    names = ("authorization", "x-api-key", "anthropic-version")
+    assert [request.headers.get(name) for name in names] == own_headers
 
 
 @pytest.mark.parametrize("sent", ["", "data: 1\n\n"])

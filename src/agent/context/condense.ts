@@ -81,7 +81,11 @@ function thresholdOf(
   { host }: TurnContext,
   { connection }: RequestSetup
 ): number {
-  return (connection.contextWindow * host.settings().condenseThreshold) / 100;
+  const { contextWindow, priceStep = Infinity } = connection;
+  return (
+    (Math.min(contextWindow, priceStep) * host.settings().condenseThreshold) /
+    100
+  );
 }
 
 /** The tokens that the conversation may fill. Throws if the prompt leaves no room for it. */

@@ -1,8 +1,9 @@
 import { EntryOf, TaskEntry } from '../../task/entry';
 import { historyOf, StoredMessage } from '../../task/history';
-import { ToolCall, Usage } from '../../task/message';
+import { Replay, ToolCall, Usage } from '../../task/message';
 import { countTokens } from '../../base/budget';
 import { fingerprint } from '../../base/fingerprint';
+import { PartialReply } from '../activity';
 import { RequestSetup } from '../request-setup';
 
 const PER_MESSAGE = 6;
@@ -66,14 +67,19 @@ export function tokensInUse(
  * estimate.
  */
 export function contextAfter(
-  reply: { text: string; calls: ToolCall[]; usage?: Usage },
+  reply: PartialReply & { usage?: Usage; replay?: Replay },
   expected: number,
   setup: RequestSetup
 ): EntryOf<'reply'>['context'] {
   const { usage } = reply;
   const input = usage && !isFarBelow(usage, expected) ? usage.input : expected;
+  // Reasoning goes back with the results of its calls. After that, the server's count includes it.
+  const replayed = reply.replay && reply.calls.length > 0;
   return {
-    used: input + replyTokens(reply),
+    used:
+      input +
+      replyTokens(reply) +
+      (replayed ? countTokens(reply.reasoning) : 0),
     window: setup.connection.contextWindow,
     prompt: promptMark(setup)
   };

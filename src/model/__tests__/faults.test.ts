@@ -267,6 +267,11 @@ describe('retrying', () => {
     expect(times).toHaveLength(1);
   });
 
+  test('names a wait of a day in hours', async () => {
+    const { error } = await run([busy(86_400_000)]);
+    expect(error.message).toContain('about 24 hours');
+  });
+
   test('soon puts an unreachable server down to the settings', async () => {
     const { error, times } = await run(Array(9).fill(new Unreachable('No')));
     expect([error.kind, times.length]).toEqual(['settings', 3]);

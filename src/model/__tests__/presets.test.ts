@@ -150,6 +150,10 @@ test('Gemini gets schemas in the keywords that it knows', () => {
     ...requestOf(),
     tools: [{ name: 'a', description: '', parameters }]
   };
+  const anything = {
+    type: 'string',
+    description: expect.stringContaining('JSON')
+  };
   const node = next => ({ type: 'object', properties: { next } });
   expect(
     bodyFor({ provider: 'gemini' }, request).tools[0].function.parameters
@@ -157,14 +161,14 @@ test('Gemini gets schemas in the keywords that it knows', () => {
     type: 'object',
     properties: {
       const: { type: 'string', enum: ['a'], description: 'Fixed.' },
-      list: { type: 'array', items: {} },
+      list: { type: 'array', items: anything },
       either: { anyOf: [{ type: 'integer' }] },
       both: {
         type: 'object',
         properties: { a: { type: 'string' } },
         required: ['a']
       },
-      tree: node(node(node(node({}))))
+      tree: node(node(node(node(anything))))
     },
     required: ['list']
   });

@@ -284,18 +284,23 @@ describe('an unusable reply', () => {
     ],
     ['one character', saying('Well' + '0'.repeat(700)), /repeating/],
     ['blank lines', saying('Well' + '\n '.repeat(400)), /repeating/],
-    ['a phrase', saying('Wait, let me check. '.repeat(40)), /repeating/],
+    ['a phrase', saying('Wait, let me check. '.repeat(310), 50), /repeating/],
     [
       'a phrase in reasoning',
-      saying('<think>' + 'Hmm… '.repeat(200)),
+      saying('<think>' + 'Hmm… '.repeat(1300), 50),
       /repeating/
     ],
     [
       'a line in arguments',
-      inArguments('import os\\n'.repeat(70)),
+      inArguments('import os\\n'.repeat(560)),
       /repeating/
     ],
-    ['rows without end', saying('| 0 | 0 |\n'.repeat(450), 50), /repeating/]
+    [
+      'a phrase up to the limit',
+      [chunk({ content: 'It rose. '.repeat(80) }, 'length')],
+      /repeating/
+    ],
+    ['rows without end', saying('| 0 | 0 |\n'.repeat(610), 50), /repeating/]
   ])('is asked for again: %s', async (_, events, cause) => {
     expect(await askTwice(events)).toMatchObject({
       text: 'Hi',
@@ -305,6 +310,7 @@ describe('an unusable reply', () => {
 
   test.each([
     ['a rule', '='.repeat(300)],
+    ['a phrase that ends', 'Thank you.\n'.repeat(200)],
     ['a wide table', `|${' --- |'.repeat(150)}\n`],
     ['equal rows', '| NaN | NaN | north |\n'.repeat(60)],
     ['equal values', `[${'0.0, '.repeat(300)}]`],

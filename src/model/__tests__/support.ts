@@ -13,6 +13,7 @@ export const PROFILE = {
   baseUrl: 'http://127.0.0.1/v1',
   model: 'scripted-model',
   protocol: 'native',
+  failedToolTest: null,
   contextWindow: null,
   vision: null,
   compact: null,

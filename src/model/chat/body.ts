@@ -4,7 +4,12 @@ import { z } from 'zod';
 import { Image } from '../../notebook/output';
 import { ownReplay, ReplyTurn, validTurns } from '../history';
 import { ModelRequest, ToolSpec } from '../model';
-import { capFor, effortFor, temperatureField } from '../options';
+import {
+  capFor,
+  effortFor,
+  temperatureField,
+  wantsNoThinking
+} from '../options';
 import { Quirks } from '../quirks';
 import { dataUrl, nonEmpty, wellFormed } from '../text';
 import { Target } from '../wire';
@@ -54,6 +59,11 @@ export function chatBody(request: ModelRequest, target: Target): ChatBody {
     }),
     ...(cap && { [capField]: cap }),
     ...temperatureField(target),
+    ...(quirks.takesTemplateOptions &&
+      wantsNoThinking(target) && {
+        chat_template_kwargs: { enable_thinking: false }
+      }),
+    ...(quirks.reportsProgress && { return_progress: true }),
     ...(marksCache && { cache_control: { type: 'ephemeral' } }),
     stream: true,
     ...(!quirks.refusesUsageOption && {

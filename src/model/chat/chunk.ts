@@ -36,6 +36,7 @@ const usage = z
   .object({
     prompt_tokens: count,
     completion_tokens: count,
+    total_tokens: count,
     prompt_tokens_details: z
       .object({ cached_tokens: count, cache_write_tokens: count })
       .nullish(),
@@ -61,6 +62,11 @@ export const chunk = z.object({
     )
     .nullish(),
   usage,
+  /** From llama.cpp. `processed` includes the tokens that were cached. */
+  prompt_progress: z
+    .object({ total: z.number(), processed: z.number() })
+    .nullish()
+    .catch(undefined),
   x_groq: z.object({ usage, error }).nullish()
 });
 export type Chunk = z.infer<typeof chunk>;

@@ -49,7 +49,11 @@ export class ChatReply implements WireReply<Chunk> {
     if (usage?.prompt_tokens) {
       this.usage = {
         input: usage.prompt_tokens,
-        output: usage.completion_tokens ?? 0,
+        // Gemini counts its thinking only in the total.
+        output: Math.max(
+          usage.completion_tokens ?? 0,
+          (usage.total_tokens ?? 0) - usage.prompt_tokens
+        ),
         cached:
           usage.prompt_tokens_details?.cached_tokens ??
           usage.prompt_cache_hit_tokens ??
@@ -58,6 +62,10 @@ export class ChatReply implements WireReply<Chunk> {
           usage.prompt_tokens_details?.cache_write_tokens ?? undefined,
         cost: usage.cost ?? undefined
       };
+    }
+    if (chunk.prompt_progress?.total) {
+      const { processed, total } = chunk.prompt_progress;
+      yield { type: 'progress', share: processed / total };
     }
     if (choice?.finish_reason) {
       this.ending = endingOf(choice.finish_reason, choice.native_finish_reason);

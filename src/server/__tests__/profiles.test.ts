@@ -34,6 +34,7 @@ function profilesWith(ids, facts = () => ({})) {
     vision: null,
     callsTools: null,
     parameters: null,
+    server: null,
     selfHosted: true,
     settled: true
   };
@@ -43,10 +44,10 @@ function profilesWith(ids, facts = () => ({})) {
   return new Profiles(companion, english);
 }
 
-test('an absent or unknown id connects to the default profile', async () => {
+test('an absent id connects to the default profile, and an unknown one to none', async () => {
   const profiles = profilesWith(['a', 'b']);
   expect((await profiles.connect('a')).profile.id).toBe('a');
-  expect((await profiles.connect('gone')).profile.id).toBe('b');
+  await expect(profiles.connect('gone')).rejects.toThrow('Pick another');
   expect(await profiles.connect()).toBe(await profiles.connect('b'));
 });
 

@@ -89,6 +89,12 @@ function statusOf(
     case 'condensing':
       return trans.__('Condensing the conversation…');
     case 'requesting':
+      if (phase.read !== undefined && phase.read < 1) {
+        return trans.__(
+          'The model is reading the prompt: %1%',
+          Math.floor(phase.read * 100)
+        );
+      }
       if (phase.draft.text || phase.draft.calls.length > 0) {
         return trans.__('Writing…');
       }

@@ -6,6 +6,7 @@ export const BLANK: ProfileDraft = {
   baseUrl: '',
   model: '',
   protocol: 'auto',
+  failedToolTest: null,
   contextWindow: null,
   vision: null,
   compact: null,

@@ -59,8 +59,12 @@ function FoundRow(props: Props & { found: Found }): ReactElement {
 
   const use = async (signal: AbortSignal): Promise<void> => {
     const draft = { ...BLANK, provider, baseUrl };
+    // If the listing fails, the form shows why, and has the fields to mend it.
     const model =
-      chosen ?? (await profiles.listModels(draft, signal)).suggested;
+      chosen ??
+      (await profiles.listModels(draft, signal).catch(() => undefined))
+        ?.suggested;
+    signal.throwIfAborted();
     if (model) {
       await profiles.save({ ...draft, model }).then(onSaved);
     } else {

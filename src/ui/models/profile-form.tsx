@@ -6,7 +6,8 @@ import { useTrans } from '../translation';
 import { Action, Notice } from './controls';
 import { EndpointFields, ModelField } from './form-fields';
 import { MoreOptions } from './more-options';
-import { Trial, TrialOutcome, tryDraft } from './trial';
+import { TrialOutcome } from './trial';
+import { Trial, tryDraft } from './try-draft';
 import { useDraft } from './use-draft';
 import { useWork } from './use-work';
 
@@ -32,7 +33,12 @@ export function ProfileForm(props: Props): ReactElement {
     state.change(fields);
   };
   const test = (tried: ProfileDraft): void =>
-    trial.run(signal => tryDraft(profiles, tried, signal));
+    trial.run(async signal => {
+      const outcome = await tryDraft(profiles, tried, signal);
+      signal.throwIfAborted();
+      state.change({ failedToolTest: outcome.failedToolTest });
+      return outcome;
+    });
   const retestWithXml = (): void => {
     change({ protocol: 'xml' });
     test({ ...draft, protocol: 'xml' });

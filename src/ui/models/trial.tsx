@@ -1,30 +1,13 @@
-import React, { ReactElement } from 'react';
-import { ProfileDraft, Profiles } from '../../server/profiles';
-import { ModelError } from '../../model/model';
-import { callsTools } from '../../protocol/trial';
+import React, { ReactElement, ReactNode } from 'react';
 import { messageOf } from '../../base/errors';
+import { ModelError } from '../../model/model';
 import { useTrans } from '../translation';
 import { Action, Notice } from './controls';
+import { Trial } from './try-draft';
 import { Work } from './use-work';
-
-export interface Trial {
-  called: boolean;
-  contextWindow: number;
-}
 
 /** Below this, the prompt and a notebook's outline leave little room to work. */
 const SMALL_WINDOW = 8192;
-
-export async function tryDraft(
-  profiles: Profiles,
-  draft: ProfileDraft,
-  signal: AbortSignal
-): Promise<Trial> {
-  const called = await callsTools(await profiles.connectDraft(draft), signal);
-  // A local server knows the window only now that it has loaded the model.
-  const { contextWindow } = await profiles.connectDraft(draft);
-  return { called, contextWindow };
-}
 
 export function TrialOutcome({
   trial: { busy, value, error },
@@ -55,27 +38,45 @@ export function TrialOutcome({
       </Notice>
     );
   }
-  if (!value) {
-    return null;
-  }
-  if (!value.called) {
+  if (value && !value.works) {
     return (
       <Notice kind="warning">
-        {trans.__('The model answered, but did not call the test tool.')}
+        {trans.__(
+          'The model answered, but not in the form that it was asked for.'
+        )}
         {offer}
       </Notice>
     );
   }
-  const works = trans.__(
-    'The model works and can call tools. Context window: %1 tokens.',
-    value.contextWindow.toLocaleString()
-  );
-  const advice = trans.__(
-    'That is small; raise it on the model’s server if you can (for Ollama, OLLAMA_CONTEXT_LENGTH).'
-  );
-  return value.contextWindow < SMALL_WINDOW ? (
-    <Notice kind="warning">{`${works} ${advice}`}</Notice>
-  ) : (
-    <Notice kind="success">{works}</Notice>
+  return value ? (
+    <Success {...value} offer={value.failedToolTest && offer} />
+  ) : null;
+}
+
+function Success(props: Trial & { offer: ReactNode }): ReactElement {
+  const { protocol, protocolReason, contextWindow, windowAssumed } =
+    props.connection;
+  const trans = useTrans();
+  const tokens = contextWindow.toLocaleString();
+  const isSmall = contextWindow < SMALL_WINDOW;
+  const sentences = [
+    protocol === 'blocks'
+      ? trans.__('The model works.')
+      : trans.__('The model works and can call tools.'),
+    protocolReason,
+    windowAssumed
+      ? trans.__(
+          'The endpoint does not tell its context window, so %1 tokens are assumed. You can set it under More options.',
+          tokens
+        )
+      : trans.__('Context window: %1 tokens.', tokens),
+    isSmall &&
+      trans.__('That is small; raise it on the model’s server if you can.')
+  ];
+  return (
+    <Notice kind={isSmall ? 'warning' : 'success'}>
+      {sentences.filter(Boolean).join(' ')}
+      {props.offer}
+    </Notice>
   );
 }

@@ -38,10 +38,10 @@ export function useDraft(
   }, [profiles, settled, reachable, run, clear]);
 
   const change = (fields: Partial<ProfileDraft>): void => {
-    const next = { ...draft, ...fields };
-    setDraft(next);
+    const moved = 'baseUrl' in fields && { failedToolTest: null };
+    setDraft(now => ({ ...now, ...moved, ...fields }));
     if (fields.provider || fields.moveKey) {
-      setSettled(next);
+      setSettled({ ...draft, ...fields });
     }
   };
   const settle = (): void => {
