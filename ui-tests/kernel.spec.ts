@@ -217,6 +217,9 @@ test("the user's own cell is neither waited for to answer, nor interrupted", asy
     await stubborn;
     await expect(card).toContainText('Still running');
     await expect(sidecell.panel).toContainText('Interrupt again');
+    await expect(
+      sidecell.panel.getByRole('button', { name: 'Continue' })
+    ).toBeHidden();
     server.write('end', '');
     await expect(card).toContainText('Ran to its end');
   });

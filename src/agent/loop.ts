@@ -1,6 +1,5 @@
 import { ModelError } from '../model/model';
 import { Remedy, TurnEnd } from '../task/entry';
-import { isStillRunning } from '../task/rows';
 import { LogConflict } from '../task/store';
 import { messageOf } from '../base/errors';
 import { checkAnswer } from './answer/check';
@@ -80,11 +79,7 @@ function endAfter(error: unknown, turn: TurnContext): TurnEnd {
   return signal.aborted
     ? {
         status: 'stopped',
-        text: log.rows.some(isStillRunning)
-          ? host.trans.__(
-              'The turn has ended, but its code did not stop at once.'
-            )
-          : host.trans.__('Stopped.'),
+        text: host.trans.__('Stopped.'),
         remedy: 'continue',
         partial
       }

@@ -72,17 +72,16 @@ describe('code that ignores the interrupt', () => {
       return { done, outputs: () => [], interrupt() {}, onInput() {} };
     };
     model.script(run('stubborn()'), 'Fine.');
-    const { text } = await bench.ask('Go');
+    await bench.ask('Go');
     const card = () => agent.shown.root.log.rows.find(row => row.call);
-    return { ...bench, end, text, card };
+    return { ...bench, end, card };
   }
 
   it.each([
     ['ok', 'ran-on', 'has run to its end'],
     ['error', 'stopped', 'was interrupted']
   ])('is still running until it ends as %s', async (outcome, status, news) => {
-    const { ask, card, end, model, text, until } = await ignoring();
-    expect(text).toMatch(/did not stop/);
+    const { ask, card, end, model, until } = await ignoring();
     expect(card().end.status).toBe('running');
     end({ status: outcome });
     await until(() => card().lateEnd);

@@ -1,5 +1,5 @@
 import React, { ReactNode } from 'react';
-import { CallRow } from '../../task/rows';
+import { CallRow, isStillRunning } from '../../task/rows';
 import { Chat, useChat, useServices } from '../services';
 import { Reverted } from '../undo/reverted';
 import { CallCard } from './call-card';
@@ -66,7 +66,8 @@ function rowOf(item: Item, last: boolean, chat: Chat): ReactNode {
     case 'notice':
       return <Note>{item.text}</Note>;
     case 'turn-ended':
-      return (
+      // "Stopped." is not true until the code has ended too.
+      return last && task.log.rows.some(isStillRunning) ? null : (
         <TurnEnded
           entry={item}
           current={idle && item === task.log.state.turnEnd}

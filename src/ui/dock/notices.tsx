@@ -41,7 +41,7 @@ function StillRunning(): JSX.Element {
     <Banner
       kind="warning"
       text={trans.__(
-        "The agent's code has not obeyed the interrupt, and is still running. Restarting the kernel ends it for certain, but loses all variables."
+        "The agent's code is still running. If it ignores the interrupt, restarting the kernel ends it, but loses all variables."
       )}
     >
       <ActionButton onClick={() => void conversation.stop()}>
