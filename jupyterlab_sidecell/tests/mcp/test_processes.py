@@ -166,6 +166,9 @@ async def test_calls_are_audited_without_their_arguments(page, script, jp_server
         ("start", None),
         ("tools/call", "query"),
     ]
+    released = (Path(__file__).parents[1] / "frozen" / "audit-v1.jsonl").read_text().splitlines()
+    fields = [list(it) for it in map(json.loads, released) if it["event"] == "mcp"]
+    assert [list(it) for it in records] == fields
     assert "canary" not in file.read_text()
     socket.websocket.write_message("[]")
     assert "malformed" in (await socket.next())["reason"]

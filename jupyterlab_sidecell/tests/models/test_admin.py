@@ -244,6 +244,26 @@ async def test_the_audit_log_says_who_asked_for_what_and_holds_no_key(
 
 
 @pytest.mark.parametrize("policy", [{"audit_bodies": True}])
+async def test_a_released_audit_log_goes_on_with_the_same_fields(call, relay, audit_log, jp_fetch):
+    released = (Path(__file__).parents[1] / "frozen" / "audit-v1.jsonl").read_text()
+    audit_log.write_text(released)
+    await relay({"id": "campus"}, body=ASKED)
+    command = json.dumps({"command": "echo", "notebook": "a.ipynb", "timeout": 0})
+    await jp_fetch("sidecell", "outside", "command", method="POST", body=command)
+    await call("POST", "outside", "page", body={"url": "no-address"})
+    await call("POST", "files", "write", body={"path": "a.txt", "before": None, "after": "x"})
+
+    def fields(text):
+        entries = map(json.loads, text.splitlines())
+        return {(it["event"], name, type(value)) for it in entries for name, value in it.items()}
+
+    before, found, added = audit_log.read_text().partition(released)
+    assert (before, found) == ("", released)
+    # The tests of MCP cover its events, which need a server.
+    assert {it for it in fields(released) if it[0] != "mcp"} <= fields(added)
+
+
+@pytest.mark.parametrize("policy", [{"audit_bodies": True}])
 async def test_bodies_are_logged_on_request(relay, audit_log):
     await relay({"id": "campus"}, body=json.dumps({"model": "m", "messages": [f"a\n{KEY}", 1]}))
     body = json.loads(audit_log.read_text())["body"]
