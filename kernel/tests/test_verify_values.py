@@ -30,6 +30,8 @@ def parts(namespace):
         "pl.DataFrame(dict(a={}))",
         "pl.Series({}).cast(str).cast(pl.Categorical)",
         "pl.Series({} / 7)",
+        "dict(rate=1, sheet=pd.DataFrame({}))",
+        "[None, {}]",
     ],
 )
 def test_two_swapped_items_in_the_middle_show_and_an_equal_value_does_not(parts, make):

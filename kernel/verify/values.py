@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import math
 import random
 import sys
@@ -69,6 +70,25 @@ def _digest(value: Any) -> dict[str, Any] | None:
         return {"label": repr(value), "parts": [{"name": "", "sum": value, "scale": abs(value)}]}
     if type(value) in (bool, float) or (type(value) is int and value.bit_length() < 128):
         return {"label": repr(value), "parts": [{"name": "", "hash": repr(value)}]}
+    if type(value) in (dict, list, tuple):
+        return _collection_digest(value)
+    return _table_digest(value)
+
+
+def _collection_digest(collection: Any) -> dict[str, Any] | None:
+    """Only the frames and arrays in it count, as in a dict with one frame for each sheet."""
+    items = collection.items() if type(collection) is dict else enumerate(collection)
+    parts = []
+    for key, item in itertools.islice(items, MOST_COLUMNS):
+        digest = _table_digest(item) if type(key) in (str, int) else None
+        if digest and digest["parts"] is None:
+            return digest
+        if digest:
+            parts += [{**it, "name": f"[{key!r}] {it['name']}".strip()} for it in digest["parts"]]
+    return {"label": "", "parts": _shortened(parts), "isTable": True} if parts else None
+
+
+def _table_digest(value: Any) -> dict[str, Any] | None:
     table = plain_table(value)
     if table is None and not is_from(value, "numpy", "ndarray"):
         return None

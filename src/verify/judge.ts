@@ -3,7 +3,7 @@ import { compare } from './compare';
 import { sawChance, withHiddenState } from './hidden-state';
 import { Draw } from './pixels';
 import { CellResult, CodeCell, Failure, Gap } from './report';
-import { CellRun, Evidence } from './run';
+import { CellRun, Evidence, outputsLike } from './run';
 import { shownBy } from './shown';
 import { isMarked, pending } from './tags';
 import { isReordered, onlyVaries } from './variation';
@@ -64,7 +64,7 @@ export async function judgeCell(
     return { ...result, status: 'not-compared', gap };
   }
   const { cut } = collector.cell;
-  const [stored, clean] = [cell.outputs, collector.cell.outputs()];
+  const [stored, clean] = [cell.outputs, outputsLike(cell.outputs, run)];
   const difference = await compare(stored, clean, draw, cut);
   if (difference) {
     const varies = await onlyVaries(stored, run, repeats, draw);

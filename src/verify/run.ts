@@ -1,5 +1,6 @@
 import { untilAborted } from '../base/abort';
 import { Collector, KernelMessage } from '../notebook/collector';
+import { Output } from '../notebook/output';
 import { Period } from './clock';
 import { Effect, foundLocked, Observation, observe, refusalIn } from './guard';
 import { CodeCell } from './report';
@@ -16,6 +17,15 @@ export interface CellRun {
   period: Period;
   executionCount?: number;
   observed?: Observation;
+}
+
+/** A run's outputs. What a widget captures is stored in the cell if the widget was not yet on the page. */
+export function outputsLike(
+  stored: readonly Output[],
+  { collector }: CellRun
+): Output[] {
+  const own = collector.cell.outputs();
+  return stored.length > own.length ? [...collector.captured(), ...own] : own;
 }
 
 /** All that a verification has seen. */

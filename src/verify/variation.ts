@@ -5,7 +5,7 @@ import { comparedKinds, firstChange } from './compare';
 import { sameFloat, withoutNoise } from './noise';
 import { Draw, sameImage } from './pixels';
 import { CellResult } from './report';
-import { CellRun } from './run';
+import { CellRun, outputsLike } from './run';
 import { Shown, shownBy } from './shown';
 
 /** Texts that differ in more words count as replaced whole, since the search is quadratic. */
@@ -34,8 +34,7 @@ export async function onlyVaries(
   repeats: readonly CellRun[],
   draw: Draw
 ): Promise<boolean> {
-  const shown = ({ collector }: CellRun): Shown =>
-    shownBy(collector.cell.outputs());
+  const shown = (it: CellRun): Shown => shownBy(outputsLike(stored, it));
   const [before, clean] = [shownBy(stored), shown(run)];
   // A run in which the cell failed shows nothing about its output.
   const others = repeats

@@ -238,7 +238,10 @@ test("a widget's view is not compared, and an error that it catches fails the ce
     comm_id: 'w',
     data: { state: { msg_id } }
   });
-  expect((await shows([view], [view])).status).toBe('not-compared');
+  const messages = [capture('m'), printed('a'), capture(''), view];
+  for (const stored of [[view], [printed('a'), view]]) {
+    expect((await shows(stored, messages)).status).toBe('not-compared');
+  }
   const { verifier } = bench([{ source: 'x', outputs: [view] }], {
     x: [
       capture('m'),
