@@ -80,7 +80,7 @@ class KernelHandler(Handler):
         path = await ensure_async(self.contents_manager.get_kernel_path(notebook))  # type: ignore[no-untyped-call]
         env = self.session_manager.get_kernel_env(notebook, ModelName(posixpath.basename(notebook)))
         locked = self._locked_files()
-        env["SIDECELL_VERIFY"] = json.dumps({"scratch": scratch, "locked": locked}, default=str)
+        env["JPY_VERIFY_SETUP"] = json.dumps({"scratch": scratch, "locked": locked}, default=str)
         options: dict[str, Any] = {"path": path, "kernel_name": kernel, "env": env}
         try:
             if await self._can_overlay(kernel):

@@ -32,7 +32,7 @@ class Clean(PythonKernel):
             self.work,
             preexec_fn=overlay.overlaying([self.root], scratch) if overlaid else None,
             IPYTHONDIR=str(scratch / "ipython"),
-            SIDECELL_VERIFY=json.dumps({"scratch": scratch, "locked": locked}, default=str),
+            JPY_VERIFY_SETUP=json.dumps({"scratch": scratch, "locked": locked}, default=str),
         )
         self.stopped()
         self.run(before)

@@ -27,7 +27,7 @@ def begin(allowed: list[dict[str, str]], repeat: bool) -> bool:
     """
     global _guard
     # The companion leaves this for a kernel on its own machine.
-    setup = json.loads(os.environ.get("SIDECELL_VERIFY", "{}"))
+    setup = json.loads(os.environ.get("JPY_VERIFY_SETUP", "{}"))
     local = "scratch" in setup and Path(setup["scratch"]).is_dir()
     scratch = Path(setup["scratch"] if local else _own_scratch()).resolve()
     _keep_to(scratch)
