@@ -5,7 +5,7 @@ import { parseLog } from '../../src/task/parse-log';
 import { english } from '../../src/base/__tests__/translation';
 import { Chat } from '../../ui-tests/harness/chat';
 import { tally } from './tally';
-import { OUT_OF_TIME, Outcome, Trial, whileWaiting } from './trial';
+import { Desk, OUT_OF_TIME, Outcome, Trial, whileWaiting } from './trial';
 
 const NO_HELP = 'Decide that yourself.';
 
@@ -59,7 +59,7 @@ function isQuestion(callId: string, log: readonly TaskEntry[]): boolean {
 }
 
 /** The stored logs of the trial's task and its subtasks, by task id. */
-function logsOf({ server, notebook }: Trial): Map<string, TaskEntry[]> {
+export function logsOf({ server, notebook }: Desk): Map<string, TaskEntry[]> {
   const tasks = join(server.dataDir, 'sidecell', 'tasks');
   const files = existsSync(tasks)
     ? readdirSync(tasks, { recursive: true, encoding: 'utf8' })

@@ -17,6 +17,9 @@ const COUNTABLE = /^(\d|1[0-2]|100\s?%)$/;
 
 const ASKS_FOR_FIGURE =
   /\b(how (many|much)|calculate|compute|(the|my|our) (\w+ )?(total|sum|mean|average|median|max\w*|min\w*|highest|lowest|largest|smallest|count|number of|share|percentage|correlation between))\b/i;
+/** In the answer to such a question, a word like "value" or "age" is no column's name. */
+const ASKS_FOR_CONCEPT =
+  /\b(what('s| is| are) an?|what does|how (do|does|can|to)|explain|define|difference between)\b/i;
 const OWN_DATA =
   /\b(my|our|your|this) (data\w*|table|file|csv|sheet|column|results?|model)\b|\bthe (dataset|file|csv)\b/i;
 
@@ -38,11 +41,12 @@ export function claimsIn(reply: string, question: Question): Figure[] {
     computed ||
     isAboutData(text) ||
     (names.size > 0 && ASKS_FOR_FIGURE.test(text));
+  const general = ASKS_FOR_CONCEPT.test(text);
   return reply
     .replace(NOT_PROSE, ' ')
     .split(SENTENCE_END)
     .filter(sentence => !HYPOTHETICAL.test(sentence))
-    .filter(sentence => whole || isAboutData(sentence))
+    .filter(sentence => whole || (general ? OWN_DATA.test(sentence) : isAboutData(sentence)))
     .flatMap(sentence =>
       figuresIn(sentence).filter(
         ({ text }) =>
