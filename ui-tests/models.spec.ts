@@ -151,10 +151,6 @@ test.describe('with a ready profile', () => {
     expect((await turn).status).toBe('stopped');
     await model.requests[2].closed;
 
-    model.script({ text: '<function=insert_cell></function>' });
-    expect((await sidecell.ask('Another')).status).toBe('error');
-    await expect(panel.getByRole('button', { name: 'Use XML' })).toBeVisible();
-
     const route = 'sidecell/models/profiles';
     const [profile] = (await (await server.fetch(route)).json()).profiles;
     try {

@@ -46,7 +46,10 @@ export function claimsIn(reply: string, question: Question): Figure[] {
     .replace(NOT_PROSE, ' ')
     .split(SENTENCE_END)
     .filter(sentence => !HYPOTHETICAL.test(sentence))
-    .filter(sentence => whole || (general ? OWN_DATA.test(sentence) : isAboutData(sentence)))
+    .filter(
+      sentence =>
+        whole || (general ? OWN_DATA.test(sentence) : isAboutData(sentence))
+    )
     .flatMap(sentence =>
       figuresIn(sentence).filter(
         ({ text }) =>

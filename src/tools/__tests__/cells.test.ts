@@ -95,6 +95,12 @@ describe('an edit', () => {
     );
   });
 
+  it('with an empty find replaces the whole source', async () => {
+    const { use, notebook } = on(['x = 1']);
+    await use(editCell, { cell_id: 'c1', find: '', replace: 'y = 2' });
+    expect(notebook.sources()).toEqual(['y = 2']);
+  });
+
   it('needs exactly one match', async () => {
     const { use } = on(['x = 1\nx = 1']);
     await expect(
