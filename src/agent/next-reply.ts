@@ -15,7 +15,7 @@ import { RequestSetup } from './request-setup';
 const REPLY_TOKENS = { code: 700, explanation: 1200 };
 /** A low temperature gives the best first try, and after two failures only the same code again. */
 const TEMPERATURE = { usual: 0.2, stuck: 0.7 };
-const REQUEST_TOKENS = 120;
+const REQUEST_TOKENS = 150;
 
 /** How the next reply is asked for, and how it is read. */
 export interface NextReply {

@@ -56,7 +56,14 @@ async function update(turn: TurnContext, setup: RequestSetup): Promise<void> {
   if (files) {
     log.add(files);
   }
-  await watcher.observe(setup.connection, signal);
+  const last = log.entries.findLast(
+    ({ type }) => type === 'user' || type === 'tool-ended'
+  );
+  const succeeded = last?.type === 'tool-ended' && last.status === 'ok';
+  // A small model knows the variables of its own code, and would take seconds to read of them.
+  if (!(succeeded && setup.protocolName === 'blocks' && log.seen.kernel)) {
+    await watcher.observe(setup.connection, signal);
+  }
 }
 
 /** Logs the cue for the next reply, unless it has one or a reminder. */

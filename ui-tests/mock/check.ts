@@ -79,6 +79,7 @@ const chatRequest = z.strictObject({
   tools: z.array(tool).min(1).max(128).optional(),
   reasoning_effort: z.enum(['none', 'low', 'medium', 'high']).optional(),
   max_tokens: z.int().positive().optional(),
+  temperature: z.number().min(0).max(2).optional(),
   max_completion_tokens: z.int().positive().optional(),
   stream: z.literal(true),
   return_progress: z.boolean().optional(),

@@ -18,8 +18,7 @@ const PATH_IN_TEXT = new RegExp(
   'giu'
 );
 
-/** On a processor, a small model takes a second for about twenty tokens. */
-const TOKENS = { listing: 300, file: 600, fileForSmallModel: 400 };
+const TOKENS = { listing: 300, file: 600 };
 const SHARE_OF_WINDOW = 0.25;
 const MOST_DESCRIBED = 8;
 /** A slow disk or a huge workbook must not hold up the request. */
@@ -53,9 +52,7 @@ export async function dataFilesFor(
   const named = namedIn(message, known)
     .filter(path => !earlier.some(it => it.described.includes(path)))
     .slice(0, MOST_DESCRIBED);
-  const most =
-    setup.protocolName === 'blocks' ? TOKENS.fileForSmallModel : TOKENS.file;
-  const each = Math.min(most, (room - countTokens(listing)) / named.length);
+  const each = Math.min(TOKENS.file, (room - countTokens(listing)) / named.length);
   const texts = await Promise.all(
     named.map(path => describe(path, Math.floor(each), turn, setup))
   );

@@ -15,6 +15,10 @@ const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
 const OUTPUT_SHARE = 0.3;
 const TABLE_SHARE = 0.25;
 
+/** A small model is slow to read sample rows, and tempted to answer from them. */
+const FEW_ROWS_TOKENS = 110;
+const ROWS_HEADING = /\n(?:All|First(?: \d+)?) rows?.*:\n/;
+
 const schema = z.object({
   path: z.string(),
   format: z.string().optional(),
@@ -77,7 +81,8 @@ export const readDataframe = defineTool({
         const next = context.codeBlocks
           ? `It is not loaded yet. This code reads it right, so begin with it:\n\`\`\`python\n${found.code}\n\`\`\``
           : `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
-        const text = report(file, found, next, context.budget);
+        const table = context.codeBlocks ? withRowsWithin(found.table, FEW_ROWS_TOKENS) : found.table;
+        const text = report(file, { ...found, table }, next, context.budget);
         return { text, files: caution ? approved(file) : undefined };
       }
     };
@@ -180,13 +185,12 @@ async function proposeLoad(
   };
 }
 
-/** Sample rows give way before the names and types of the columns do. */
-function withFewerRows(table: string, tokens: number): string {
-  const [columns = table, rows] = table.split(/\n(?:All|First \d+) rows?.*:\n/);
-  if (rows === undefined || countTokens(table) <= tokens) {
+function withRowsWithin(table: string, tokens: number): string {
+  const [columns = '', rows = ''] = table.split(ROWS_HEADING, 2);
+  if (countTokens(rows) <= Math.max(0, tokens)) {
     return table;
   }
-  const kept = fitting(rows, tokens - countTokens(columns) - 5).split('\n');
+  const kept = fitting(rows, tokens).split('\n');
   // The first line is the header, and the last is cut or empty.
   return kept.length > 2
     ? [columns, 'First rows:', ...kept.slice(0, -1)].join('\n')
@@ -207,6 +211,8 @@ function report(
   const left = budget - countTokens(notes + ending) - 10;
   const advice = (): string => 'the options usecols or columns narrow it';
   const room = Math.max(left, budget * TABLE_SHARE);
-  const shown = cutMiddle(withFewerRows(table, room), room, advice);
+  // Sample rows give way before the names and types of the columns do.
+  const [columns = ''] = table.split(ROWS_HEADING);
+  const shown = cutMiddle(withRowsWithin(table, room - countTokens(columns) - 5), room, advice);
   return cutMiddle([notes, shown, ending].join('\n\n'), budget, advice);
 }
