@@ -1,5 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { defineConfig } from '@playwright/test';
 import tests from '../../ui-tests/playwright.config';
+
+// The source imports Python files as text, as the bundler and jest let it.
+require.extensions['.py'] = (module, path) => {
+  module.exports = readFileSync(path, 'utf8');
+};
 
 export default defineConfig({
   testMatch: 'run.ts',
