@@ -52,7 +52,10 @@ export async function dataFilesFor(
   const named = namedIn(message, known)
     .filter(path => !earlier.some(it => it.described.includes(path)))
     .slice(0, MOST_DESCRIBED);
-  const each = Math.min(TOKENS.file, (room - countTokens(listing)) / named.length);
+  const each = Math.min(
+    TOKENS.file,
+    (room - countTokens(listing)) / named.length
+  );
   const texts = await Promise.all(
     named.map(path => describe(path, Math.floor(each), turn, setup))
   );

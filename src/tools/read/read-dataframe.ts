@@ -81,7 +81,9 @@ export const readDataframe = defineTool({
         const next = context.codeBlocks
           ? `It is not loaded yet. This code reads it right, so begin with it:\n\`\`\`python\n${found.code}\n\`\`\``
           : `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
-        const table = context.codeBlocks ? withRowsWithin(found.table, FEW_ROWS_TOKENS) : found.table;
+        const table = context.codeBlocks
+          ? withRowsWithin(found.table, FEW_ROWS_TOKENS)
+          : found.table;
         const text = report(file, { ...found, table }, next, context.budget);
         return { text, files: caution ? approved(file) : undefined };
       }
@@ -213,6 +215,10 @@ function report(
   const room = Math.max(left, budget * TABLE_SHARE);
   // Sample rows give way before the names and types of the columns do.
   const [columns = ''] = table.split(ROWS_HEADING);
-  const shown = cutMiddle(withRowsWithin(table, room - countTokens(columns) - 5), room, advice);
+  const shown = cutMiddle(
+    withRowsWithin(table, room - countTokens(columns) - 5),
+    room,
+    advice
+  );
   return cutMiddle([notes, shown, ending].join('\n\n'), budget, advice);
 }
