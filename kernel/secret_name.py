@@ -2,4 +2,4 @@
 #
 # This is the only definition. The line is valid in both Python and R, so secret_name.R and the
 # companion's secrecy/secret_name.py are links to this file, and the page reads it as text.
-SECRET_NAME = "^(?!.*_(?:name|user|host|port|file|path|dir|type|col|column|count|length)$).*(?:passw(?:or)?d|passphrase|passcode|secret(?!ar|ion)|credential|authorization|cookie|(?:api|access|account|app|private)key|(?:token|(?:^|_)(?:pass|pwd?|pin|otp|pat|key|auth|sig|signature))[0-9]*(?:_|$))"  # noqa: E501
+SECRET_NAME = "^(?!.*_(?:name|user|host|port|file|path|dir|type|col|column|count|length)$).*(?:passw(?:or)?d|passphrase|passcode|secret(?!ar|ion)|credential|authorization|authenticat|cookie|(?:api|access|account|license|master|private)_?key|(?:token|(?:^|_)(?:(?:db|pg|sql)?(?:pass|pwd?)|pin|otp|pat|key|o?auth|sig|signature))[0-9]*(?:_|$))"  # noqa: E501

@@ -25,7 +25,7 @@ const LIKELY_VARIABLE = /^[a-z_]*(?:pass|pw|secret|token|key)[a-z_]*\d?$/i;
 
 /** Of the names of secrets, these leave little doubt, so the value needs less to be masked. */
 const PASSWORD_NAME =
-  /(?:passw(?:or)?d|passphrase|passcode|(?:^|_)pwd|(?:^|_)(?:db|sql|mysql|pg|ftp|smtp|mail|ssh|admin|root|user|login|proxy)_(?:pass|pw))\d*$/;
+  /(?:passw(?:or)?d|passphrase|passcode|(?:^|_)pwd|(?:^|_)(?:db|sql|mysql|pg|ftp|smtp|mail|ssh|admin|root|user|login|proxy)_?(?:pass|pwd?))\d*$/;
 const KEY_NAME =
   /(?:secret|(?:api|access|secret|private|account|license|encryption)_?key(?:_id)?)$/;
 

@@ -11,7 +11,7 @@ export interface Uses {
   /** For each function that it defines, the names which that changes when it is called. */
   functions: { name: string; changes: string[] }[];
   /** Statements such as `rows.append(x)`, which may store their arguments in an object. */
-  calls: { object: string; reads: string[]; isLast: boolean }[];
+  calls: { object: string; reads: string[]; mayOnlyShow: boolean }[];
   /** Names that it assigns and stores nothing in, and whether each is assigned a new connection. */
   opened: Map<string, boolean>;
   /** Whether it can read variables without naming them, as `%whos` does. */
@@ -36,11 +36,15 @@ const BINDINGS = [
   /^([\p{XID_Continue}.]+)(?=\[[^]*:=| *%<>%)/gu
 ];
 const METHOD_CALL = /^(\p{XID_Continue}+)[\p{XID_Continue}.[\]]*\.\w+\(\)$/u;
+const STORES = /\.(?:append|extend|add|update|insert|setdefault|fit)\(\)$/;
 const OPENS =
   /\b(?:connect|dbConnect|dbPool|create_engine|cursor|getOrCreate|\w*Client|\w*Connection|Session|boto3\.(?:client|resource))\(\)$/;
 /** What may be done with a connection without storing anything through it. */
 const STORES_NOTHING =
-  /\.(?:cursor|connect)\(\)$|\b(?:read_sql\w*|read_database|dbGetQuery|print)\(\)$|^\w+(?:\.\w+ *=.*)?$/;
+  /\b(?:cursor|connect|login|authenticate|ping|headers\.update|read_sql\w*|read_database|dbGetQuery|print)\(\)$|^\w+(?:\.\w+(?:\[\])? *=.*)?$/;
+const RUNS_SQL = /\.(?:execute|sql)\(\s*f?"\d+"\s*\)$/;
+const SETS_UP =
+  /^\s*(?:set|use|pragma|install|load \w+\s*$|attach|alter session|create (?:\w+ ){0,3}secret|$)/i;
 
 /** `parsed` is absent for another language than Python, and for code that does not parse. */
 export function usesOf(source: string, parsed?: Names | null): Uses {
@@ -52,9 +56,9 @@ export function usesOf(source: string, parsed?: Names | null): Uses {
     reads: [...names.reads, ...inText],
     calls: statements.flatMap(({ text, outline }, at) => {
       const object = METHOD_CALL.exec(outline)?.[1];
-      const isLast = at === statements.length - 1;
+      const mayOnlyShow = at === statements.length - 1 && !STORES.test(outline);
       return object && text !== outline
-        ? { object, reads: wordsIn(text), isLast }
+        ? { object, reads: wordsIn(text), mayOnlyShow }
         : [];
     }),
     opened: openedIn(statements),
@@ -127,10 +131,10 @@ function openedIn(statements: Statement[]): Map<string, boolean> {
     ASSIGNMENT.exec(outline)?.[1]?.trim()
   );
   const used = new Set(
-    statements.flatMap(({ text, outline }, at) =>
-      STORES_NOTHING.test(outline)
+    statements.flatMap((statement, at) =>
+      storesNothing(statement)
         ? []
-        : wordsIn(text.slice(assigned[at]?.length))
+        : wordsIn(statement.text.slice(assigned[at]?.length))
     )
   );
   return new Map(
@@ -138,5 +142,13 @@ function openedIn(statements: Statement[]): Map<string, boolean> {
       const name = assigned[at];
       return name && !used.has(name) ? [[name, OPENS.test(outline)]] : [];
     })
+  );
+}
+
+function storesNothing({ text, outline, strings }: Statement): boolean {
+  const commands = strings.flatMap(sql => sql.split(';'));
+  return (
+    STORES_NOTHING.test(outline) ||
+    (RUNS_SQL.test(text) && commands.every(command => SETS_UP.test(command)))
   );
 }

@@ -9,13 +9,17 @@ export interface Statement {
   text: string;
   /** Also without what is inside brackets: `a = f().g[]`. */
   outline: string;
+  strings: string[];
 }
 
 /** A rough reading of code in any language. It also works on code that does not parse. */
 export function statementsOf(source: string): Statement[] {
   const statements = [{ text: '', outline: '' }];
+  // Each string is replaced by its number, by which its statement finds it again.
+  const strings = stringsOf(source);
+  let count = 0;
   const code = source.replace(STRING_OR_COMMENT, it =>
-    it[0] === '#' ? '' : '""'
+    it.startsWith('#') ? '' : `"${count++}"`
   );
   let depth = 0;
   for (const character of code.replaceAll('\\\n', ' ')) {
@@ -32,7 +36,10 @@ export function statementsOf(source: string): Statement[] {
   return statements
     .map(({ text, outline }) => ({
       text: text.trim(),
-      outline: outline.trim()
+      outline: outline.trim(),
+      strings: [...text.matchAll(/"(\d+)"/g)].map(
+        ([, at]) => strings[Number(at)] ?? ''
+      )
     }))
     .filter(({ text }) => text);
 }

@@ -113,8 +113,8 @@ export class Trace {
   private writtenBy({ uses, private: isPrivate }: Code): string[] {
     // A last line such as `df.head(20)` is there to show something, and not to store it.
     const storing = uses.calls.filter(
-      ({ reads, isLast }) =>
-        (isPrivate && !isLast) || reads.some(name => this.data.has(name))
+      ({ reads, mayOnlyShow }) =>
+        (isPrivate && !mayOnlyShow) || reads.some(name => this.data.has(name))
     );
     return [
       ...uses.writes,

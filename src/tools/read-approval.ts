@@ -24,7 +24,7 @@ export async function cautionFor(
   return file.kind === 'file' &&
     privateFileTest(await openCells(workspace))(file.path)
     ? trans.__(
-        'A private cell uses %1. What is read goes to the model.',
+        'A cell with private data uses %1. What is read goes to the model.',
         file.path
       )
     : undefined;
@@ -48,14 +48,14 @@ export async function requireRead(
   }
 }
 
-/** Tests whether a private cell names a file. */
+/** Tests whether a file is named by a private cell, or by one that may have written private data to it. */
 export function privateFileTest(
   cells: readonly Cell[]
 ): (path: string) => boolean {
   const nameIn = (path: string): string => path.replace(/^.*[\\/]/s, '');
   const named = new Set(
     cells
-      .filter(cell => cell.private)
+      .filter(cell => cell.private || cell.derived)
       .flatMap(cell => stringsOf(realSource(cell)).map(nameIn))
   );
   return path => named.has(nameIn(path));

@@ -37,6 +37,8 @@ export class JupyterServer {
     fs.mkdtempSync(join(tmpdir(), 'sidecell-test-'))
   );
   readonly root = this.folder('root');
+  /** Stands for the user's home folder. */
+  readonly userFolder = this.folder('user');
   readonly configDir = this.folder('config');
   readonly dataDir = this.folder('data');
   private process?: ChildProcess;
@@ -156,7 +158,7 @@ export class JupyterServer {
       ),
       PATH: [BIN, process.env.PATH].join(delimiter),
       // The server reads the home folder's credential files, to mask their secrets.
-      HOME: this.folder('user'),
+      HOME: this.userFolder,
       XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'),
       IPYTHONDIR: this.folder('ipython'),
       JUPYTER_CONFIG_DIR: this.configDir,

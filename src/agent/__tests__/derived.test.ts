@@ -84,6 +84,17 @@ describe('what is computed from private data', () => {
     expect(await derived(bench)).toEqual(['c2', 'c3', 'c4']);
   });
 
+  it.each([
+    ['names.append("Ann")', ['c2']],
+    ['names.head(20)', []]
+  ])(
+    'depends on whether a private %s stores something',
+    async (source, ids) => {
+      const bench = shielded([hidden(source), 'names'], { parse: NO_PARSER });
+      expect(await derived(bench)).toEqual(ids);
+    }
+  );
+
   it('stays hidden in outputs whose code has been edited', async () => {
     const bench = shielded([hidden('pay = 4711'), ran('pay')]);
     await summaries(bench);
@@ -125,6 +136,8 @@ describe('a private cell that opens a connection', () => {
     ['con <- DBI::dbConnect(RPostgres::Postgres(), password = "x")'],
     ['engine = create_engine(url)\ncon = engine.connect()\ncon'],
     ['con = connect(a)\npay = pd.read_sql(q, con)', 'Connection (sqlite3)'],
+    ['con = duckdb.connect()\ncon.execute("INSTALL httpfs; SET s3_key = 1;")'],
+    ['con = requests.Session()\ncon.headers["Key"] = key'],
     ['con = our_warehouse("x")', 'Engine (sqlalchemy)'],
     ['con = boto3.client("s3")', 'S3 (botocore)']
   ])('does not hide the analysis: %j', async (...[source, summary]) => {

@@ -36,6 +36,7 @@ const SECRETS = [
   ['      pass: @', 'k3Jd9xQ2mZ7pL0vB4nR8'],
   ['aws_secret_access_key = @', 'wJalr/K7MDENG+bPxRfiCYzq81'],
   ['PASS="@"', 'tiger'],
+  ['dbpass = "@"', 'tiger'],
   ["export SMTP_PASS='@'", 'open sesame'],
   ['OPENAI_KEY="@"', HEX],
   ['subscriptionKey = "@"', `1${HEX}`],

@@ -31,7 +31,7 @@ it.each(READS)(
     const caution = async path =>
       (await prepare(tool(name), { ...args, path }, setUp())).caution;
     expect(await caution('.dbt/profiles.yml')).toContain('/.dbt/profiles.yml');
-    expect(await caution('pay.csv')).toContain('A private cell uses pay.csv');
+    expect(await caution('pay.csv')).toContain('private data uses pay.csv');
     expect(await caution('sales.csv')).toBeUndefined();
   }
 );
