@@ -1,38 +1,32 @@
-"""Python source for cells: literals, templates, and names that leave the user's own alone."""
+"""Python source for cells, written from templates.
+
+In a template, `$name` is a slot, whose value goes in quoted. A `$name` that is given no value is
+one of the cell's own names, a module or a temporary, which must not replace a user's variable.
+"""
 
 from __future__ import annotations
 
-import ast
-import builtins
 import keyword
 import re
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count
-from string import Template
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from ..namespace import user_namespace
 
-# What templates may use without importing it: the statement, and the module that it binds.
-_IMPORTS = {
-    "itertools": ("import itertools", "itertools"),
-    "os": ("import os", "os"),
-    "mdates": ("import matplotlib.dates as mdates", "matplotlib.dates"),
-    "plt": ("import matplotlib.pyplot as plt", "matplotlib.pyplot"),
-    "np": ("import numpy as np", "numpy"),
-    "pd": ("import pandas as pd", "pandas"),
-    "pl": ("import polars as pl", "polars"),
-    "special": ("from scipy import special", "scipy.special"),
-    "stats": ("from scipy import stats", "scipy.stats"),
+MODULES = {
+    **{name: name for name in ("itertools", "os", "re")},
+    **{"plt": "matplotlib.pyplot", "np": "numpy", "pd": "pandas", "pl": "polars"},
+    **{"sm": "statsmodels.api", "special": "scipy.special", "stats": "scipy.stats"},
 }
-_LONGEST_NAME = 44
-_LONGEST_LINE = 100
+# NUL marks the cell's own names, since neither a literal nor valid Python can hold one.
+_OWN_NAME = re.compile("\0(\\w+)\0")
 
 
 class Code(str):
-    """Text that is already Python, and so is neither quoted nor searched for slots."""
+    """Text that is already Python, and so is not quoted."""
 
 
 class Cell(TypedDict):
@@ -42,6 +36,8 @@ class Cell(TypedDict):
 
 def literal(value: object) -> str:
     """A JSON-like value as Python, with the double quotes that formatters prefer."""
+    if isinstance(value, Code):
+        return value
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, dict):
@@ -51,89 +47,59 @@ def literal(value: object) -> str:
     return repr(value)
 
 
+def keywords(arguments: dict[str, Any]) -> Code:
+    """Keyword arguments, without those that are None."""
+    given = {name: value for name, value in arguments.items() if value is not None}
+    if not all(is_name(name) and name.isascii() for name in given):
+        return Code(f"**{literal(given)}")
+    return Code(", ".join(f"{name}={literal(value)}" for name, value in given.items()))
+
+
 def fill(template: str, **slots: object) -> Code:
-    """The template's code, with each `$slot` as a literal. Only `Code` goes in as it is."""
-    if isinstance(template, Code):
-        return template
-    values = {name: v if isinstance(v, Code) else literal(v) for name, v in slots.items()}
-    return Code(Template(textwrap.dedent(template).strip("\n").rstrip()).substitute(values))
+    def value(slot: re.Match[str]) -> str:
+        return literal(slots[slot[1]]) if slot[1] in slots else f"\0{slot[1]}\0"
+
+    return Code(re.sub(r"\$(\w+)", value, textwrap.dedent(template).strip("\n").rstrip()))
 
 
-def indent(code: str) -> str:
-    return textwrap.indent(code, "    ")
+def evaluate(code: str, **values: object) -> Any:
+    """The value of a filled template, so that checks see the data exactly as the cell will."""
+    import numpy as np
+    import pandas as pd
+
+    return eval(code.replace("\0", ""), {"np": np, "pd": pd, **values})
 
 
 def is_name(text: str) -> bool:
     return text.isidentifier() and not keyword.iskeyword(text)
 
 
-def is_constant(code: str) -> bool:
-    return not any(isinstance(node, ast.Name) for node in ast.walk(ast.parse(code)))
+def free_suffix(names: Iterable[str]) -> str:
+    """The first of "", "_2", "_3"… with which the kernel has none of the names."""
+    stems, taken = list(names), user_namespace()
+    suffixes = ("" if number == 1 else f"_{number}" for number in count(1))
+    return next(end for end in suffixes if not any(stem + end in taken for stem in stems))
 
 
-def fresh_name(*words: object) -> str:
-    """A name made of the words, which nothing in the kernel has."""
-    stem = re.sub(r"\W+", "_", "_".join(map(str, words)))[:_LONGEST_NAME].strip("_")
-    if not is_name(stem):
-        stem = re.sub(r"[^\w]|^(?=\d)", "_", stem, flags=re.ASCII)
-    names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    return next(name for name in names if name not in user_namespace())
+def write_cell(lines: Iterable[str], notes: list[str], most_lines: int = sys.maxsize) -> Cell:
+    """The lines below their imports, with a gap between the two if there is room."""
+    body = "\n".join(lines)
+    own = set(_OWN_NAME.findall(body))
+    suffix = free_suffix(own - MODULES.keys())
+    names = {name: _alias(name) if name in MODULES else name + suffix for name in own}
+    imports = [_import(MODULES[name], names[name]) for name in MODULES if name in own]
+    gap = [""] if imports and len(imports) + body.count("\n") + 1 < most_lines else []
+    body = _OWN_NAME.sub(lambda name: names[name[1]], body)
+    return {"source": "\n".join([*imports, *gap, body]), "notes": notes}
 
 
-def function_cell(words: Sequence[object], body: Iterable[str], variable: str) -> str:
-    """A cell that defines a function of `data` and calls it, so that its temporaries stay local."""
-    name, definition = function_definition(words, body)
-    return f"{definition}\n\n\n{name}({variable})"
+def _alias(name: str) -> str:
+    """A module's usual name, unless the user has given that to something else."""
+    module = sys.modules.get(MODULES[name])
+    return name if module and user_namespace().get(name) is module else name + free_suffix([name])
 
 
-def function_definition(words: Sequence[object], body: Iterable[str]) -> tuple[str, str]:
-    """The name of a new function of `data`, and its source with the imports that it needs."""
-    name = fresh_name(*words)
-    code = "\n".join(body).strip("\n")
-    on_top, local = _imports(code)
-    definition = _wrap_calls(f"def {name}(data):\n" + indent("\n".join([*local, code])))
-    return name, "\n\n\n".join(filter(None, ["\n".join(on_top), definition]))
-
-
-def statements_cell(code: str) -> str | None:
-    """The code below its imports, or None if the user has taken a name that it needs."""
-    on_top, local = _imports(code)
-    return None if local else "\n\n".join(filter(None, ["\n".join(on_top), code]))
-
-
-def _wrap_calls(code: str) -> str:
-    """Gives each argument a line of its own in statements that are one overlong call."""
-    lines = code.split("\n")
-    for statement in ast.walk(ast.parse(code)):
-        if not isinstance(statement, (ast.Expr, ast.Assign)):
-            continue
-        call, line = statement.value, lines[statement.lineno - 1]
-        if len(line) <= _LONGEST_LINE or statement.end_lineno != statement.lineno:
-            continue
-        if isinstance(call, ast.Call) and len(call.args) + len(call.keywords) > 1:
-            margin = " " * statement.col_offset
-            arguments = [ast.get_source_segment(code, a) for a in (*call.args, *call.keywords)]
-            start = line.encode()[: call.func.end_col_offset].decode()
-            rows = "".join(f"{margin}    {argument},\n" for argument in arguments)
-            lines[statement.lineno - 1] = f"{start}(\n{rows}{margin})"
-    return "\n".join(lines)
-
-
-def _imports(code: str) -> tuple[list[str], list[str]]:
-    """The imports that can head a cell, and those whose names the user has given other values."""
-    names = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)]
-    assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    used = {name.id for name in names} - assigned
-    namespace = user_namespace()
-    on_top: list[str] = []
-    local: list[str] = []
-    for name, (statement, module) in _IMPORTS.items():
-        if name in used:
-            taken = name in namespace and (
-                namespace[name] is None or namespace[name] is not sys.modules.get(module)
-            )
-            (local if taken else on_top).append(statement)
-    shadowed = sorted(used & namespace.keys() & vars(builtins).keys())
-    if shadowed:
-        local.append(f"from builtins import {', '.join(shadowed)}")
-    return on_top, local
+def _import(module: str, alias: str) -> str:
+    if module == f"scipy.{alias}":
+        return f"from scipy import {alias}"
+    return f"import {module}" if module == alias else f"import {module} as {alias}"

@@ -1,3 +1,4 @@
+import csv
 import json
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from kernel.analysis import export_cell
 from kernel.errors import HelperError
 from kernel.tests.analysis_cells import run, without
 
-ROWS = {"name": ['東京, "x"', "=1+1"], "value": [0.123456789012345, 2.0]}
+ROWS = {"name": ['東京, "x"', "1+1"], "value": [0.123456789012345, 2.0]}
 READERS = {
     ("a.csv", "csv"): pd.read_csv,
     ("a.tsv", "csv"): pd.read_table,
@@ -48,6 +49,52 @@ def test_a_meaningful_index_is_kept(export, name, format):
 def test_says_when_row_numbers_are_dropped(export):
     assert "not written" in export(pd.DataFrame(ROWS, index=[7, 9]), "a.csv", "csv").notes
     assert list(pd.read_csv("a.csv")) == ["name", "value"]
+
+
+FORMULAS = ["=cmd|' /C calc'!A0", "@SUM(1)", "+1+1", "-1+1", " =1", "\t=1", "\r=1"]
+HARMLESS = ["-5", "-1.5e3", "-", "a=b", "one\rtwo", "one\r\ntwo", "'quoted"]
+
+
+def rows_of(name):
+    with Path(name).open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file, delimiter="\t" if name.endswith("tsv") else ","))
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame,
+        lambda columns: pd.DataFrame(columns).astype({"=text": "category"}),
+        lambda columns: pd.DataFrame(columns).convert_dtypes(dtype_backend="pyarrow"),
+        lambda columns: pd.DataFrame(columns).set_index("=text"),
+        pl.DataFrame,
+        lambda columns: pl.DataFrame(columns).cast({"=text": pl.Categorical}),
+    ],
+)
+def test_text_stays_text_and_numbers_stay_numbers(export, frame, name):
+    texts = [*FORMULAS, *HARMLESS, None]
+    result = export(frame({"=text": texts, "n": [-5] * len(texts)}), name, "csv")
+    expected = [*(f"'{text}" for text in FORMULAS), *HARMLESS, ""]
+    assert rows_of(name) == [["'=text", "n"], *([text, "-5"] for text in expected)]
+    assert '7 values in "=text" and the column names "=text"' in result.notes
+
+
+def test_escapes_mixed_columns_and_every_level_of_labels(export):
+    columns = pd.MultiIndex.from_tuples([("", "=x")], names=["=a", "=b"])
+    index = pd.MultiIndex.from_tuples([("=i", 1), ("j", -2)], names=["@k", "l"])
+    export(pd.DataFrame([["=1"], [-5]], index, columns), "out/a.csv", "csv")
+    assert rows_of("out/a.csv") == [["'@k", "l", "'=x"], ["'=i", "1", "'=1"], ["j", "-2", "-5"]]
+
+
+def test_a_plain_table_gets_a_plain_cell(namespace, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    namespace["df"] = pd.DataFrame({"name": ["a"], "n": [-5]})
+    cell = export_cell("df", str(tmp_path / "a.csv"), str(tmp_path), "csv")
+    assert (cell["source"].splitlines()[0], cell["notes"]) == (
+        'df.to_csv("a.csv", index=False)',
+        [],
+    )
 
 
 def test_a_workbook_keeps_text_as_text(export):
@@ -95,7 +142,7 @@ def test_writes_the_approved_file_wherever_the_kernel_works(export, tmp_path, mo
         (pd.DataFrame({"a": [1, "x"]}), "parquet", 'cannot store column "a"'),
         (pl.DataFrame({"a": [[1]]}), "csv", 'cannot store column "a"'),
         ({"a": 1}, "json", "df is a dict"),
-        (pl.LazyFrame(ROWS), "csv", "Collect it"),
+        (pl.LazyFrame(ROWS), "csv", "collect a LazyFrame"),
     ],
 )
 def test_refuses_before_the_old_file_is_emptied(export, data, format, reason):

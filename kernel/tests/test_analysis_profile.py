@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from kernel.analysis import profile_cell
+from kernel.analysis import profile as profile_of
 from kernel.errors import HelperError
-from kernel.tests.analysis_cells import ODD_NAMES, run, without
+from kernel.tests.analysis_cells import ODD_NAMES, without
 
 UNTIDY = {
     "size": [1, 2, 3, 4, 100, 2, None, 1],
@@ -26,7 +26,7 @@ UNTIDY = {
 def profile(namespace):
     def profile(data):
         namespace["df"] = data
-        return run(namespace, profile_cell("df")).text
+        return profile_of("df")
 
     return profile
 
@@ -42,7 +42,7 @@ def test_finds_what_is_untidy(profile, monkeypatch, library):
         without(monkeypatch, "pyarrow")
     text = profile(pd.DataFrame(UNTIDY) if library == "pandas" else pl.DataFrame(UNTIDY))
     assert text.startswith("8 rows, 7 columns\nDuplicate rows: 1\n")
-    assert "Constant columns: ['seen']" in text
+    assert "Constant columns: 'seen'" in text
     assert line(text, "size").endswith("1 12.5 5")
     assert line(text, "size", "Numbers").endswith("1 1.5 2 3.5 100 2.64114 1")
     assert "+1.000  size ~ twice" in text
@@ -65,12 +65,12 @@ def test_shows_the_types_of_polars(profile):
 @pytest.mark.parametrize(
     ("data", "start"),
     [
-        (np.arange(5), "5 rows, 1 columns"),
+        (np.arange(5), "5 rows, 1 column"),
         (np.eye(3), "3 rows, 3 columns"),
-        (np.ma.masked_less([1.0, 2, 3], 2), "3 rows, 1 columns"),
-        (np.array([(1, "a")], dtype=[("n", "i4"), ("s", "U1")]), "1 rows, 2 columns"),
-        (pd.Series(pd.to_datetime(["2024-01-01"])), "1 rows, 1 columns"),
-        (pl.Series([1, None]), "2 rows, 1 columns"),
+        (np.ma.masked_less([1.0, 2, 3], 2), "3 rows, 1 column"),
+        (np.array([(1, "a")], dtype=[("n", "i4"), ("s", "U1")]), "1 row, 2 columns"),
+        (pd.Series(pd.to_datetime(["2024-01-01"])), "1 row, 1 column"),
+        (pl.Series([1, None]), "2 rows, 1 column"),
         (pd.Series([1, 2], pd.date_range("2024", periods=2, tz="UTC")), "2 rows, 2 columns"),
         (pd.DataFrame(np.eye(4), columns=[*ODD_NAMES, 2024]), "4 rows, 4 columns"),
         (pd.DataFrame(UNTIDY).groupby("city").agg({"size": ["min", "max"]}), "3 rows, 3 columns"),
@@ -97,7 +97,7 @@ def test_takes_values_of_every_kind(profile):
     }
     data = pd.DataFrame(columns)
     text = profile(data)
-    assert "Empty columns: ['empty', 'gaps']" in text
+    assert "Empty columns: 'empty', 'gaps'" in text
     assert line(text, "decimal", "Numbers").startswith("decimal 1.75")
     assert "infinite" in text
     assert "Mixed types: ['float', 'int', 'str']" in text
@@ -108,10 +108,20 @@ def test_a_wide_table_gets_a_bounded_report(profile):
     assert len(profile(np.random.default_rng(0).normal(size=(20, 1000))).splitlines()) < 200
 
 
+def test_runs_none_of_the_users_code(profile):
+    class Loud:
+        def __str__(self):
+            raise AssertionError
+
+        __repr__ = __str__
+
+    assert "<Loud>" in profile(pd.DataFrame({"a": [Loud(), Loud()]}))
+
+
 def test_takes_names_and_never_expressions(namespace):
     namespace["df"] = data = pd.DataFrame(UNTIDY)
     with pytest.raises(HelperError, match="not a variable name"):
-        profile_cell("df.drop(0, inplace=True)")
+        profile_of("df.drop(0, inplace=True)")
     assert len(data) == 8
 
 

@@ -32,7 +32,7 @@ COUNTS = pd.DataFrame({"u": [12, 5], "v": [7, 16]})
 def report(namespace):
     def report(data, test, columns, **options):
         namespace["df"] = data
-        return run(namespace, statistics_cell("df", test, list(columns), options)).text
+        return run(namespace, statistics_cell("df", test, list(columns), options), 20).text
 
     return report
 
@@ -152,7 +152,7 @@ def test_anova_and_kruskal(report, data, columns):
     assert figures(text, "ANOVA") == like_r(2, 27, 23.1895, 1.3747e-06)
     assert figures(text, "Eta squared") == like_r(0.63204704)
     # TukeyHSD(aov(y ~ k))
-    assert figures(text, "c minus a") == like_r(5.06, 2.0855464, 8.03445359, 0.00070428)
+    assert figures(text, "\nc a") == like_r(5.06, 2.0855464, 8.03445359, 0.00070428)
     # shapiro.test(resid(lm(y ~ k))); anova(lm(abs(y - ave(y, k, FUN = median)) ~ k))
     assert figures(text, "Shapiro-Wilk") == like_r(0.4567772)
     assert figures(text, "Levene") == like_r(0.437)
@@ -176,7 +176,7 @@ def test_chi_square_and_fisher(report, data, columns, options):
     text = report(data, "chi_square", columns, **options)
     # chisq.test(m, correct = FALSE); chisq.test(m)
     assert figures(text, "independence: chi2") == like_r(6.31989, 1, 0.011939)
-    assert figures(text, "correction: chi2") == like_r(4.81229, 0.028258)
+    assert figures(text, "correction:") == like_r(0.028258)
     # sqrt(uniroot(function(n) pchisq(6.31989, 1, n) - q, c(0, 99))$root / 40), q = .975, .025
     assert figures(text, "Cramér's V") == like_r(0.39748874, 0.084410929, 0.707386252)
     text = report(data, "fisher", columns, **options)
@@ -220,13 +220,13 @@ def test_regression_with_a_factor(report):
     # pchisq(10 * summary(lm(r^2 ~ b + c + h))$r.squared, 4, lower.tail = FALSE)
     assert figures(text, "Pagan") == like_r(0.32020858)
     # max(diag(solve(cor(model.matrix(fit)[, -1]))))
-    assert figures(text, "is high") == like_r(1.3851369)
+    assert figures(text, "is high)") == like_r(1.3851369)
 
 
 def test_reports_the_rows_dropped(report):
     gaps = pd.concat([WIDE, pd.DataFrame({"a": [np.nan, np.inf, 1], "b": [1, 2, np.nan]})])
     text = report(gaps, "paired_t", "ab")
-    assert "n = 10; rows dropped for missing values: 3" in text
+    assert "n = 10; rows left out: 3" in text
     assert figures(text, "Paired t-test")[:1] == like_r(3.34415)
 
 
@@ -238,7 +238,9 @@ def test_large_samples_raise_no_warning(report, test):
 
 @pytest.mark.parametrize("test", ["anova", "kruskal", "normality", "spearman", "regression"])
 def test_odd_column_names_and_taken_variables(namespace, report, test):
-    namespace.update(dict.fromkeys(["stats", "np", "pd", "len", "data", "rows", "p"], "mine"))
+    namespace.update(
+        dict.fromkeys(["stats", "np", "pd", "max", "list", "data", "rows", "p"], "mine")
+    )
     data = WIDE[list("abc")].set_axis(ODD_NAMES, axis=1)
     assert "p = " in report(data, test, map(str, ODD_NAMES))
 
@@ -249,17 +251,15 @@ def test_odd_column_names_and_taken_variables(namespace, report, test):
         (WIDE, "welch_t", ["A ", "b"], {}, 'Nearest: "a"'),
         (WIDE, "pearson", "ah", {}, '"h" must hold numbers'),
         (WIDE, "pearson", "aa", {}, "named twice"),
-        (WIDE, "welch_t", "ab", {"tails": 1}, "Unknown option .* Example"),
-        (WIDE, "welch_t", "ab", {"confidence": 95}, "above 0 and below 1"),
-        (WIDE, "one_sample_t", "a", {"mu": "exit()"}, "mu must be a number"),
-        (LONG, "welch_t", "yk", {}, 'compares 2 groups, not 3: "a", "b", "c"'),
+        (WIDE, "welch_t", "ab", {"mu": 1}, 'no option "mu". Its options: confidence by'),
+        (LONG, "welch_t", "yk", {}, 'cannot compare 3 groups: "a", "b", "c"'),
+        (WIDE.head(1), "welch_t", "ab", {"wide": True}, "needs 2 values or more"),
         (LONG, "paired_t", "yk", {"groups": ["a", "b"]}, "need the option id"),
         (pd.concat([LONG, LONG]), "paired_t", *PAIRS[1][1:], "more than once"),
         (LONG, "anova", ["y", "who"], {}, "may be codes of groups"),
-        (WIDE.assign(b=1), "pearson", "ab", {}, 'no variation in "b"'),
+        (WIDE.assign(b=1), "pearson", "ab", {}, 'no variation in ."b"'),
         (WIDE.assign(b=WIDE["c"] * 2), "regression", "abc", {}, "exact combination"),
-        (WIDE.assign(a=WIDE["c"] * 2), "regression", "ac", {}, "exact linear function"),
-        (WIDE, "fisher", "hc", {}, "2×2 table, not 3×8"),
+        (WIDE, "fisher", "hc", {}, "2×2 table, not .3, 8"),
         (COUNTS, "chi_square", "uv", {}, "If these are counts"),
         (WIDE.head(0), "pearson", "ab", {}, "is empty"),
     ],
@@ -269,7 +269,15 @@ def test_refuses_what_it_cannot_answer(report, data, test, columns, options, rea
         report(data, test, columns, **options)
 
 
-def test_names_a_missing_package(report, monkeypatch):
-    without(monkeypatch, "scipy")
-    with pytest.raises(HelperError, match="%pip install scipy"):
-        report(WIDE, "pearson", "ab")
+@pytest.mark.parametrize(("package", "test"), [("scipy", "pearson"), ("statsmodels", "regression")])
+def test_names_a_missing_package(report, monkeypatch, package, test):
+    without(monkeypatch, package)
+    with pytest.raises(HelperError, match=f"%pip install {package}"):
+        report(WIDE, test, "ab")
+
+
+def test_a_level_without_a_complete_row_gets_no_term(report):
+    gaps = pd.concat([WIDE, pd.DataFrame({"a": [1], "h": ["o"]})]).astype({"h": "category"})
+    text = report(gaps, "regression", "abch")
+    assert figures(text, "\nh_q")[:1] == like_r(-3.70521961)
+    assert "Reference levels: {'h': 'p'}" in text

@@ -1,4 +1,3 @@
-import random
 from datetime import date
 
 import numpy as np
@@ -18,12 +17,10 @@ SALES = {
 }
 
 
-@pytest.fixture(params=["pandas", "pandas with date objects", "polars"])
+@pytest.fixture(params=["pandas", "polars"])
 def sales(request):
     if request.param == "polars":
         return pl.DataFrame(SALES)
-    if "objects" in request.param:
-        return pd.DataFrame(SALES)
     return pd.DataFrame({**SALES, "day": pd.to_datetime(SALES["day"])})
 
 
@@ -32,7 +29,7 @@ def transform(namespace):
     def transform(data, *steps):
         namespace["df"] = data
         namespace.pop("out", None)
-        run(namespace, transform_cell("df", list(steps), "out"))
+        run(namespace, transform_cell("df", list(steps), "out"), 10)
         return namespace["out"]
 
     return transform
@@ -42,65 +39,59 @@ def column(table, name):
     return [None if pd.isna(value) else value for value in table[name].to_list()]
 
 
-@pytest.mark.parametrize(
-    ("formula", "ids"),
-    [
-        ("qty > 1", [1, 4]),
-        ("`unit price` * qty > 5 and region == 'N'", [1, 4]),
-        ("qty == 1 & id > 2 | id == 1", [1, 3]),
-        ("1 < id <= 3", [2, 3]),
-        ("region in ['S', 'a & `b`']", [2]),
-        ("`unit price` in [2, 5.5, 11] and id in [1.0, 2]", [1]),
-        ("region != 'N'", [2, 3]),
-        ("region not in ['N']", [2, 3]),
-        ("not region is None", [1, 2, 4]),
-        ("day >= '2024-03-01'", [3, 4]),
-        ("day in ['2024-02-01', '2024-04-01']", [2, 4]),
-        ("abs(id - 3) < 1 or -qty < -2", [1, 3]),
-    ],
-)
-def test_filters(transform, sales, formula, ids):
-    assert column(transform(sales, {"filter": formula}), "id") == ids
+PANDAS = pd.DataFrame({**SALES, "day": pd.to_datetime(SALES["day"])})
+POLARS = pl.DataFrame(SALES)
 
 
 @pytest.mark.parametrize(
-    ("formula", "values"),
+    ("data", "expression", "ids"),
     [
-        ("`unit price` * (qty - 1)", [4, None, 0, 11]),
-        ("round(sqrt(qty), 1)", [1.7, 1, 1, 1.4]),
-        ("(qty > 1) + (id > 1)", [1, 1, 1, 2]),
-        ("(-2) ** 2 - (qty - id)", [2, 5, 6, 6]),
-        ("region + '!'", ["N!", "S!", None, "N!"]),
-        ("'pl.col'", ["pl.col"] * 4),
-        (7, [7] * 4),
+        (PANDAS, "`unit price` * qty > 5 and region == 'N'", [1, 4]),
+        (PANDAS, "region in ['S', 'a & `b`', \"it's\"] or 3 < id <= 1e3", [2, 4]),
+        (PANDAS, "region not in ['N'] and day >= '2024-03-01'", [3]),
+        (PANDAS, "region.notna() and abs(id - 3) < 2", [2, 4]),
+        (PANDAS, "region.str.contains('N', na=False)", [1, 4]),
+        (PANDAS, 'np.log(df["qty"]) > 0  # several', [1, 4]),
+        (POLARS, 'pl.col("unit price") * pl.col("qty") > 5', [1, 4]),
     ],
 )
-def test_derives(transform, sales, formula, values):
-    assert column(transform(sales, {"derive": {"new one": formula}}), "new one") == values
+def test_filters(transform, data, expression, ids):
+    assert column(transform(data, {"filter": expression}), "id") == ids
 
 
-def random_number(rng, depth):
-    if depth == 0:
-        return rng.choice(["id", "qty", "2", "-3", "0.5"])
-    left, right = random_number(rng, depth - 1), random_number(rng, rng.randrange(depth))
-    form = rng.choice(["{} + {}", "{} - {}", "{} * {}", "({}) * ({})", "{} - ({})", "-({}) + {}"])
-    return form.format(left, right)
+@pytest.mark.parametrize(
+    ("data", "expression", "values"),
+    [
+        (PANDAS, "`unit price` * (qty - 1)", [4, None, 0, 11]),
+        (PANDAS, "(qty / 3).round(1)", [1, 0.3, 0.3, 0.7]),
+        (PANDAS, 'df["region"] + "!"', ["N!", "S!", None, "N!"]),
+        (PANDAS, "'text'", ["text"] * 4),
+        (PANDAS, 7, [7] * 4),
+        (POLARS, 'pl.col("qty") / 2', [1.5, 0.5, 0.5, 1]),
+        (POLARS, 7, [7] * 4),
+    ],
+)
+def test_derives(transform, data, expression, values):
+    assert column(transform(data, {"derive": {"new one": expression}}), "new one") == values
 
 
-def random_condition(rng, depth):
-    if depth == 0:
-        return f"id {rng.choice(['<', '>=', '==', '!='])} {random_number(rng, 2)}"
-    form = rng.choice(["{} and {}", "{} or {}", "not {} and {}", "not ({} or {})", "({}) and ({})"])
-    return form.format(random_condition(rng, depth - 1), random_condition(rng, depth - 1))
+def test_the_variable_stands_for_what_earlier_steps_left(transform):
+    out = transform(PANDAS, {"derive": {"twice": "qty * 2"}}, {"filter": "df.twice > 4"})
+    assert column(out, "id") == [1]
 
 
-def test_random_formulas_mean_what_they_do_in_python(transform, sales):
-    rng = random.Random(0)
-    rows = [{"id": id, "qty": qty} for id, qty in zip(SALES["id"], SALES["qty"])]
-    for _ in range(30):
-        for formula in (random_number(rng, 3), random_condition(rng, 2)):
-            derived = column(transform(sales, {"derive": {"x": formula}}), "x")
-            assert derived == [eval(formula, row) for row in rows], formula
+def test_many_steps_fit_ten_lines(transform):
+    out = transform(
+        PANDAS,
+        {"filter": "region in ['N', 'S'] and day >= '2024-01-01'"},
+        {"fill": {"qty": 0, "unit price": "median"}},
+        {"drop_missing": ["day"]},
+        {"derive": {"total": "`unit price` * qty"}},
+        {"group": ["region"], "aggregate": {"total": ["sum", "max"]}},
+        {"sort": ["-total_sum"]},
+        {"select": ["region", "total_sum", "rows"]},
+    )
+    assert out.to_numpy().tolist() == [["N", 28, 2], ["S", 6.5, 1]]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +118,8 @@ def test_drops_sorts_and_selects(transform, sales):
 
 def test_groups_keep_missing_keys_and_feed_later_steps(transform, sales):
     group = {"group": ["region"], "aggregate": {"qty": ["sum", "nunique"]}}
-    out = transform(sales, group, {"derive": {"each": "qty_sum / rows"}})
+    each = "qty_sum / rows" if type(sales) is pd.DataFrame else 'pl.col("qty_sum") / pl.col("rows")'
+    out = transform(sales, group, {"derive": {"each": each}})
     assert {name: column(out, name) for name in out.columns} == {
         "region": ["N", "S", None],
         "qty_sum": [5, 1, 1],
@@ -139,21 +131,22 @@ def test_groups_keep_missing_keys_and_feed_later_steps(transform, sales):
 
 def test_makes_a_new_variable_and_reports_the_rows(namespace, sales):
     namespace.update(df=sales, df_transformed="mine")
-    text = run(namespace, transform_cell("df", [{"filter": "qty > 1"}])).text
+    text = run(namespace, transform_cell("df", [{"drop_missing": []}])).text
     assert text == "Rows before: 4\nRows after, in df_transformed_2: 2\n"
     assert len(sales) == 4
 
 
 def test_says_when_it_replaces_a_variable(namespace, sales):
     namespace["df"] = sales
-    result = run(namespace, transform_cell("df", [{"filter": "qty > 1"}], "df"))
+    result = run(namespace, transform_cell("df", [{"drop_missing": []}], "df"))
     assert "Rows before: 4\nRows after, in df: 2" in result.text
     assert result.notes == "The earlier value of df is replaced."
 
 
 def test_leaves_taken_module_names_alone(namespace, transform, sales):
     namespace.update(np=1, pl=2, d=3)
-    assert column(transform(sales, {"derive": {"r": "sqrt(id * id)"}}), "r") == [1, 2, 3, 4]
+    root = "np.sqrt(df.id**2)" if type(sales) is pd.DataFrame else 'pl.col("id").abs()'
+    assert column(transform(sales, {"derive": {"r": root}}), "r") == [1, 2, 3, 4]
 
 
 def test_odd_columns_an_index_and_categories(transform):
@@ -162,14 +155,15 @@ def test_odd_columns_an_index_and_categories(transform):
     out = transform(
         data,
         {"fill": {ODD_NAMES[0]: "new", "2024": 0}},
-        {"derive": {"class": f"`{ODD_NAMES[1]}` + `2024` + row"}},
+        {"derive": {"class": f"`{ODD_NAMES[1]}` + row"}},
+        {"derive": {"class": 'df["class"] + df[2024]'}},
     )
     assert list(out.columns) == ["row", *ODD_NAMES, "class"]
     assert out.iloc[:, 1:].to_numpy().tolist() == [["x", 1, 0, 1], ["new", 2, 4, 7]]
 
 
 def test_an_array_becomes_a_frame(transform):
-    assert transform(np.eye(2), {"filter": "`0` > 0"}).to_numpy().tolist() == [[1, 0]]
+    assert transform(np.eye(2), {"filter": "df[0] > 0"}).to_numpy().tolist() == [[1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -177,21 +171,20 @@ def test_an_array_becomes_a_frame(transform):
     [
         ({"filter": "qtty > 1"}, 'Step 2: .* Nearest: "qty"'),
         ({"filter": "id > 1"}, "No column"),
-        ({"filter": "qty"}, "not a condition"),
-        ({"filter": "region > 1"}, "of type text, but 1 is number"),
-        ({"filter": "day > '1/2/2024'"}, "Write the date"),
-        ({"filter": "qty.values.dump('x')"}, "Cannot read the formula"),
-        ({"derive": {"a": "open('x')"}}, "No function"),
-        ({"derive": {"a": "region * 2"}}, "Cannot compute text"),
-        ({"fill": {"region": "mean"}}, "needs numbers"),
-        ({"fill": {"qty": "none"}}, "of type number"),
+        ({"filter": "region == None"}, "Use a.isna"),
+        ({"derive": {"a": "round(qty)"}}, "a.round"),
+        ({"fill": {"qty": "none"}}, "holds numbers"),
         ({"group": "region", "aggregate": {"qty": "avg"}}, "No aggregate"),
-        ({"op": "filter"}, "Each step is one of"),
     ],
 )
-def test_refuses_a_bad_step(transform, sales, step, reason):
+def test_refuses_a_bad_step(transform, step, reason):
     with pytest.raises(HelperError, match=reason):
-        transform(sales, {"select": ["region", "qty", "day"]}, step)
+        transform(PANDAS, {"select": ["region", "qty", "day"]}, step)
+
+
+def test_a_polars_frame_takes_polars_expressions(transform):
+    with pytest.raises(HelperError, match=r"write a Polars expression, such as pl\.col"):
+        transform(POLARS, {"filter": "qty > 1"})
 
 
 @pytest.mark.parametrize("variable", ["a b", "x; exit()", "class", "len", "pd"])

@@ -5,8 +5,9 @@ import { proposeNewCell } from './new-cell';
 import { Target } from './target';
 import { ToolConditions, Proposal, ToolContext } from './tool';
 
-/** Options are checked in the kernel, whose errors list the right ones. */
-export const optionsArgument = z.record(z.string(), z.unknown()).optional();
+/** An array's columns are numbers, and models send them as such. */
+export const column = z.union([z.string(), z.number()]);
+export const columns = z.union([column, z.array(column)]);
 
 const writtenCell = z.object({
   source: z.string(),

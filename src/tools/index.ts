@@ -19,11 +19,11 @@ import { executeCommand } from './execute/execute-command';
 import { runNotebook } from './execute/run-notebook';
 import { inspectVariables } from './read/inspect-variables';
 import { listFiles } from './read/list-files';
+import { profileData } from './read/profile-data';
 import { readDataframe } from './read/read-dataframe';
 import { readFile } from './read/read-file';
 import { readNotebook } from './read/read-notebook';
 import { searchFiles } from './read/search-files';
-import { profileData } from './statistics/profile-data';
 import { statisticalTest } from './statistics/statistical-test';
 import { Tool } from './tool';
 import { createVisualization } from './visualization/create-visualization';
@@ -41,10 +41,10 @@ export const TOOLS: readonly Tool[] = [
   readNotebook,
   inspectVariables,
   readDataframe,
+  profileData,
   createVisualization,
   transformData,
   exportData,
-  profileData,
   statisticalTest,
   readFile,
   listFiles,

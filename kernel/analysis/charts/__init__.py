@@ -4,37 +4,28 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..checks import Options, require
+from ..checks import check_options, require
 from ..source import Cell
 from ..table import named_table
-from .bar import bar
-from .distribution import box, histogram
-from .drawing import Drawing
-from .heatmap import heatmap
-from .line import line
-from .scatter import scatter
+from .chart import Chart
+from .distributions import box, histogram, scatter
+from .grids import bar, heatmap, line
 
-_LABELS = ["title", "x_label", "y_label"]
-
-# How each chart is drawn, its options, and an example of them.
+# How each chart is drawn, and its options.
 _CHARTS = {
-    "line": (line, "x y color aggregate log_x log_y", '{"x": "day", "y": ["cost", "sales"]}'),
-    "bar": (bar, "x y color aggregate", '{"x": "region", "y": "sales", "aggregate": "sum"}'),
-    "scatter": (scatter, "x y color log_x log_y", '{"x": "age", "y": "pay", "color": "team"}'),
-    "histogram": (histogram, "x color bins log_x log_y", '{"x": "age", "bins": 20}'),
-    "box": (box, "x y log_y", '{"x": "team", "y": "pay"}'),
-    "heatmap": (
-        heatmap,
-        "x y color aggregate columns",
-        '{"x": "hour", "y": "day", "color": "sales"}, or {"columns": ["a", "b"]} for correlations',
-    ),
+    "line": (line, "x y color aggregate log_x log_y"),
+    "bar": (bar, "x y color aggregate"),
+    "scatter": (scatter, "x y color log_x log_y"),
+    "histogram": (histogram, "x color bins log_x log_y"),
+    "box": (box, "x y log_y"),
+    "heatmap": (heatmap, "x y color aggregate columns"),
 }
 
 
-def chart_cell(data: str, chart_type: str, options: dict[str, Any] | None = None) -> Cell:
+def chart_cell(data: str, chart_type: str, options: dict[str, Any]) -> Cell:
     require("matplotlib", "A chart")
-    draw, known, example = _CHARTS[chart_type]
-    checked = Options(options, [*known.split(), *_LABELS], chart_type, example)
-    drawing = Drawing(named_table(data), checked)
-    draw(drawing)
-    return drawing.cell()
+    draw, known = _CHARTS[chart_type]
+    check_options(options, f"{known} title x_label y_label", chart_type)
+    chart = Chart(named_table(data), options)
+    draw(chart)
+    return chart.cell()

@@ -1,49 +1,38 @@
-"""The cells of `statistical_test`, which need scipy alone. Their defaults are R's."""
+"""The cells of `statistical_test`. Their defaults are R's."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from ...errors import HelperError
-from ..checks import Options, require
-from ..source import Cell
+from ..checks import check_options, require
+from ..source import Cell, write_cell
 from ..table import named_table
-from . import counts, groups, means, ranks, relations
+from . import counts, means, ranks, relations
 from .study import Study
 
-_ONE = '{"columns": ["weight"], "options": {"mu": 70}}'
-_GROUPS = '{"columns": ["pay"], "options": {"by": "team"}}, or a column for each sample'
-_PAIRS = '{"columns": ["after", "before"]}, or ["score"] with {"by": "time", "id": "person"}'
-_COUNTS = '{"columns": ["team", "outcome"]}, or columns of counts with {"wide": true}'
-_RELATED = '{"columns": ["height", "weight"]}'
+MOST_LINES = 20
 
-# How each test is written, its options, and an example.
+# How each test is written, and its options.
 _TESTS = {
-    "one_sample_t": (means.one_sample, "mu alternative", _ONE),
-    "welch_t": (means.welch, "by groups wide alternative", _GROUPS),
-    "paired_t": (means.paired, "by id groups wide alternative", _PAIRS),
-    "mann_whitney": (ranks.mann_whitney, "by groups wide alternative", _GROUPS),
-    "wilcoxon": (ranks.wilcoxon, "by id groups wide mu alternative", _PAIRS),
-    "anova": (groups.anova, "by groups wide", _GROUPS),
-    "kruskal": (groups.kruskal, "by groups wide", _GROUPS),
-    "normality": (groups.normality, "by groups", _GROUPS),
-    "chi_square": (counts.chi_square, "by counts wide", _COUNTS),
-    "fisher": (counts.fisher, "by counts wide alternative", _COUNTS),
-    "pearson": (relations.correlation, "alternative", _RELATED),
-    "spearman": (relations.correlation, "alternative", _RELATED),
-    "kendall": (relations.correlation, "alternative", _RELATED),
-    "regression": (relations.regression, "", '{"columns": ["outcome", "predictor", "another"]}'),
+    "one_sample_t": (means.one_sample, "mu alternative"),
+    "welch_t": (means.welch, "by groups wide alternative"),
+    "paired_t": (means.paired, "by id groups wide alternative"),
+    "anova": (means.anova, "by groups wide"),
+    "normality": (means.normality, "by groups"),
+    "mann_whitney": (ranks.mann_whitney, "by groups wide alternative"),
+    "wilcoxon": (ranks.wilcoxon, "by id groups wide mu alternative"),
+    "kruskal": (ranks.kruskal, "by groups wide"),
+    "chi_square": (counts.chi_square, "by counts wide"),
+    "fisher": (counts.fisher, "by counts wide alternative"),
+    **dict.fromkeys(relations.CORRELATIONS, (relations.correlation, "alternative")),
+    "regression": (relations.regression, ""),
 }
 
 
-def statistics_cell(
-    data: str, test: str, columns: list[Any], options: dict[str, Any] | None = None
-) -> Cell:
-    if test not in _TESTS:
-        raise HelperError(f"No test {test!r}. The tests are {', '.join(_TESTS)}.")
-    require("scipy", "A statistical test")
-    write, known, example = _TESTS[test]
-    checked = Options(options, [*known.split(), "confidence"], test, example)
-    study = Study(test, named_table(data), columns, checked)
+def statistics_cell(data: str, test: str, columns: list[Any], options: dict[str, Any]) -> Cell:
+    require("statsmodels" if test == "regression" else "scipy", "This test")
+    write, known = _TESTS[test]
+    check_options(options, f"confidence {known}".strip(), test)
+    study = Study(test, named_table(data), columns, options)
     write(study)
-    return study.cell()
+    return write_cell(study.lines, study.table.notes, MOST_LINES)

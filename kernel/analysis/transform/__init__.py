@@ -7,60 +7,39 @@ from typing import Any
 
 from ...errors import HelperError
 from ...namespace import user_namespace
-from ..source import (
-    Cell,
-    Code,
-    fill,
-    fresh_name,
-    function_definition,
-    indent,
-    is_name,
-    literal,
-    statements_cell,
-)
-from .chain import Chain, start_chain
+from ..source import MODULES, Cell, free_suffix, is_name, literal, write_cell
+from .chain import Chain
 from .steps import add_step
+
+MOST_LINES = 10
 
 
 def transform_cell(data: str, steps: list[dict[str, Any]], variable: str | None = None) -> Cell:
     if variable and (not is_name(variable) or variable in (*vars(builtins), "np", "pd", "pl")):
         raise HelperError(f"{literal(variable)} cannot name the result. Choose another name.")
-    chain = start_chain(data)
+    chain = Chain(data)
     for number, step in enumerate(steps, 1):
         try:
             add_step(chain, step)
         except HelperError as error:
             raise HelperError(f"Step {number}: {error}") from None
-    result = variable or fresh_name(data, "grouped" if chain.grouped else "transformed")
+    stem = f"{data}_{'grouped' if any(step.get('group') for step in steps) else 'transformed'}"
+    result = variable or stem + free_suffix([stem])
     if result in user_namespace():
         chain.notes.append(f"The earlier value of {result} is replaced.")
-    direct = statements_cell(_report(data, result, _expression(chain, data)))
-    if direct is not None:
-        return {"source": direct, "notes": chain.notes}
-    name, definition = function_definition(
-        ["transform", data], [f"return {_expression(chain, 'data')}"]
-    )
-    source = f"{definition}\n\n\n{_report(data, result, f'{name}({data})')}"
-    return {"source": source, "notes": chain.notes}
+    before = f'print("Rows before:", len({data}))'
+    after = [f"print({literal(f'Rows after, in {result}:')}, len({result}))", f"{result}.head(10)"]
+    links = [chain.start + chain.methods[0], *chain.methods[1:]]
+    if len(links) == 1:
+        return write_cell([before, f"{result} = {links[0]}", *after], chain.notes)
+    imports = sum(f"\0{name}\0" in "".join(links) for name in MODULES)
+    body = [f"    {line}" for line in _packed(links, MOST_LINES - 5 - imports)]
+    return write_cell([before, f"{result} = (", *body, ")", *after], chain.notes, MOST_LINES)
 
 
-def _expression(chain: Chain, variable: str) -> str:
-    start = chain.start(variable)
-    if len(chain.methods) == 1:
-        return start + chain.methods[0]
-    return "(\n" + indent("\n".join([start, *chain.methods])) + "\n)"
-
-
-def _report(data: str, result: str, expression: str) -> str:
-    return fill(
-        """
-        print("Rows before:", $data.shape[0])
-        $result = $expression
-        print($after, $result.shape[0])
-        $result.head(10)
-        """,
-        data=Code(data),
-        result=Code(result),
-        expression=Code(expression),
-        after=f"Rows after, in {result}:",
-    )
+def _packed(links: list[str], room: int) -> list[str]:
+    """A line for each method, but the shortest neighbours share one where there are too many."""
+    while len(links) > room:
+        at = min(range(len(links) - 1), key=lambda at: len(links[at] + links[at + 1]))
+        links[at : at + 2] = [links[at] + links[at + 1]]
+    return links

@@ -1,86 +1,90 @@
-"""A chain of methods being written, and the columns that its end would have."""
+"""A chain of methods being written, the columns at its end, and the expressions within it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import ast
+import keyword
+import re
 from typing import Any
 
+from ...errors import HelperError
 from ...frames import is_polars
 from ...kinds import is_from
 from ...namespace import lookup
 from ..checks import find
-from ..dtypes import Kind, inferred, levels, pandas_kind, polars_kind
-from ..source import literal
-from ..table import Label, Table
+from ..source import Code, fill, literal
+from ..table import Table
+
+# In the text of a pandas query: a string, a name in backticks, or a bare name that is not called.
+_QUERY_TOKEN = re.compile(
+    r"""(["'])(?:\\.|(?!\1).)*\1|`([^`]*)`|(?<![\w.@])([^\W\d]\w*)\b(?!\s*(?:\(|=[^=]))"""
+)
 
 
-@dataclass
 class Chain:
-    polars: bool
-    #: The code of the table that the methods are called on, given the variable's name.
-    start: Callable[[str], str]
-    kinds: dict[Label, Kind]
-    #: Levels of the index, which become columns when a step names one.
-    levels: dict[Label, Kind] = field(default_factory=dict)
-    #: Columns whose type accepts only the values that it already has.
-    categorical: set[Label] = field(default_factory=set)
-    #: Templates of a date that a column can be compared with, where `any_date` will not do.
-    dates: dict[Label | None, str] = field(default_factory=dict)
-    methods: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    grouped: bool = False
+    def __init__(self, variable: str) -> None:
+        value = lookup(variable)
+        self.variable = variable
+        self.polars = is_polars(value)
+        self.methods: list[str] = []
+        self.notes: list[str] = []
+        #: Levels of the index, which become columns when a step names one.
+        self.levels: list[str] = []
+        if self.polars:
+            series = is_from(value, "polars", "Series")
+            self.start = variable + ".to_frame()" * series
+            schema = {value.name: value.dtype} if series else value.schema
+        else:
+            table = Table(variable)
+            if not table.frame.columns.is_unique or {*map(type, table.labels)} - {str, int}:
+                table.simplify_labels()
+            self.start, self.notes, schema = table.code, table.notes, table.frame.dtypes
+            self.levels = table.index_names if table.has_row_labels else []
+        #: The name of each column's type, which is empty if a step computes the column.
+        self.dtypes: dict[Any, str] = {label: str(dtype) for label, dtype in schema.items()}
 
-    @property
-    def any_date(self) -> str:
-        return "pl.lit($text).str.to_datetime()" if self.polars else "$text"
+    def add(self, in_pandas: str, in_polars: str, **slots: object) -> None:
+        self.methods.append(fill(in_polars if self.polars else in_pandas, **slots))
 
-    def column(self, name: object) -> Label:
-        label: Label = find(name, [*self.kinds, *self.levels], "column named")
-        if label not in self.kinds:
-            self.methods.append(".reset_index()")
-            self.kinds, self.levels = {**self.levels, **self.kinds}, {}
+    def column(self, name: object) -> Any:
+        label = find(name, [*self.dtypes, *self.levels], "column named")
+        if label in self.levels:
+            self.methods.append(fill(".reset_index(names=$names)", names=self.levels))
+            self.dtypes, self.levels = {**dict.fromkeys(self.levels, ""), **self.dtypes}, []
         return label
 
+    def expression(self, text: object) -> Code | str:
+        """Code for Polars or for `loc` and `assign`, or else the text of a pandas query."""
+        if not isinstance(text, str):
+            return fill("$pl.lit($value)" if self.polars else "$value", value=text)
+        code, names = _parse(text)
+        if self.polars and "pl" not in names:
+            raise HelperError(
+                f"{self.variable} is a Polars frame, so write a Polars expression, such as "
+                f'pl.col("a") > 1 or pl.lit("text"), and not {literal(text)}.'
+            )
+        if not self.polars and (self.variable not in names or self.variable in self.dtypes):
+            return self._query(text)
+        for module in names & {"np", "pd", "pl"}:
+            code = re.sub(rf"""(?<![\w."']){module}(?=\.)""", fill(f"${module}"), code)
+        # Within the chain, the variable's name stands for the table as earlier steps left it.
+        return Code(code if self.polars else f"lambda {self.variable}: {code}")
 
-def start_chain(variable: str) -> Chain:
-    value = lookup(variable)
-    if is_polars(value):
-        return _polars_chain(value)
-    table = Table(variable)
-    table.simplify_labels()
-    frame = table.frame
-    named = table.has_row_labels and not set(table.index_names) & set(table.labels)
-    names = table.index_names if named else []
-    index = {name: frame.index.get_level_values(level) for level, name in enumerate(names)}
-    columns = {label: frame[label] for label in table.labels}
-    both = {**index, **columns}
-    return Chain(
-        polars=False,
-        start=table.expression,
-        kinds={label: _kind(values) for label, values in columns.items()},
-        levels={name: _kind(values) for name, values in index.items()},
-        categorical={label for label in both if both[label].dtype == "category"},
-        dates={c: "pd.Timestamp($text).date()" for c in both if inferred(both[c]) == "date"},
-        notes=table.notes,
-    )
+    def _query(self, text: str) -> str:
+        for _, quoted, bare in _QUERY_TOKEN.findall(text):
+            if bare == "None" or re.search(r"(?<![\w.])round\(", text):
+                raise HelperError("A query has no None and no round(a). Use a.isna() or a.round().")
+            is_column = quoted or (bare and bare not in (*keyword.kwlist, "index", "inf"))
+            if is_column and not isinstance(label := self.column(quoted or bare), str):
+                raise HelperError(f"A query cannot name a number. Use {self.variable}[{label}].")
+        return text.replace("\n", " ")
 
 
-def _kind(values: Any) -> Kind:
-    return pandas_kind(levels(values))
-
-
-def _polars_chain(value: Any) -> Chain:
-    series = is_from(value, "polars", "Series")
-    schema = {value.name: value.dtype} if series else value.schema
-    return Chain(
-        polars=True,
-        start=lambda variable: f"{variable}.to_frame()" if series else variable,
-        kinds={name: polars_kind(dtype) for name, dtype in schema.items()},
-        categorical={name for name, dtype in schema.items() if str(dtype).startswith("Enum")},
-        dates={
-            name: f"pl.lit($text).str.to_datetime(time_zone={literal(dtype.time_zone)})"
-            for name, dtype in schema.items()
-            if getattr(dtype, "time_zone", None)
-        },
-    )
+def _parse(text: str) -> tuple[str, set[str]]:
+    """A single Python expression on one line, and the names in it. Other text has no names."""
+    try:
+        tree = ast.parse(text.strip(), mode="eval")
+    except (SyntaxError, ValueError):
+        return text, set()
+    code = ast.unparse(tree) if re.search("[#\n\r]", text) else text.strip()
+    return code, {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}

@@ -2,190 +2,117 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ...errors import HelperError
 from ..checks import as_list, find
-from ..dtypes import Kind
-from ..source import is_constant, is_name, literal
-from ..table import Label
+from ..source import Code, fill, keywords, literal
 from .chain import Chain
-from .formula import translate
-from .terms import as_test, column_term, constant, like
 
-_USAGE = (
-    'Each step is one of {"filter": "age >= 18"}, {"select": ["a", "b"]}, '
-    '{"derive": {"total": "price * qty"}}, {"fill": {"a": 0, "b": "median"}} (a value, or mean, '
-    'median, mode or ffill), {"drop_missing": ["a"]} ([] for any column), {"sort": ["a", "-b"]} '
-    '(- for descending), {"group": ["a"], "aggregate": {"b": "sum", "c": ["min", "max"]}}.'
-)
 _AGGREGATES = ["sum", "mean", "median", "min", "max", "std", "count", "nunique"]
-_NEED_NUMBERS = ("sum", "mean", "median", "std")
+#: What fills the gaps of `$column`, in pandas and in Polars.
+_FILLERS = {
+    "mean": ("$column.mean()", "$column.mean()"),
+    "median": ("$column.median()", "$column.median()"),
+    "mode": ("$column.mode().iloc[0]", "$column.drop_nulls().mode().min()"),
+    "ffill": ("$column.ffill()", 'strategy="forward"'),
+}
 
 
 def add_step(chain: Chain, step: dict[str, Any]) -> None:
-    step = {name: value for name, value in step.items() if value is not None}
-    if "group" in step and step.keys() <= {"group", "aggregate"}:
+    """The tool's schema has checked that a step is of one kind."""
+    if "group" in step:
         _group(chain, _columns(chain, step["group"]), step.get("aggregate", {}))
-    elif len(step) == 1 and step.keys() <= _STEPS.keys():
+    else:
         ((name, argument),) = step.items()
         _STEPS[name](chain, argument)
-    else:
-        raise HelperError(f"No step has the keys {literal(list(step))}. {_USAGE}")
 
 
-def _columns(chain: Chain, names: object) -> list[Label]:
-    labels = list(dict.fromkeys(chain.column(name) for name in as_list(names)))
-    if not labels:
-        raise HelperError(f"Name at least one column. {_USAGE}")
-    return labels
+def _columns(chain: Chain, names: object) -> list[Any]:
+    return [chain.column(name) for name in as_list(names)]
 
 
-def _pairs(argument: object) -> dict[str, Any]:
-    if not isinstance(argument, dict) or not argument:
-        raise HelperError(f"Expected an object with columns as keys. {_USAGE}")
-    return argument
-
-
-def _keyword(name: Label, code: str) -> str:
-    """A keyword argument, spelled as a dict where the name does not allow otherwise."""
-    plain = isinstance(name, str) and is_name(name) and name.isascii()
-    return f"{name}={code}" if plain else f"**{{{literal(name)}: {code}}}"
-
-
-def _assign(chain: Chain, name: Label, code: str) -> None:
-    if chain.polars:
-        value = f"pl.lit({code})" if is_constant(code) else code
-        chain.methods.append(f".with_columns({_keyword(name, value)})")
-    elif isinstance(name, int) or name == "self":
-        # `assign` takes only what can be a keyword.
-        column = f"pd.Series({code}, d.index, name={literal(name)})"
-        others = f'd.drop(columns={literal(name)}, errors="ignore")'
-        order = literal(list({**chain.kinds, name: None}))
-        chain.methods.append(f".pipe(lambda d: pd.concat([{others}, {column}], axis=1)[{order}])")
-    else:
-        chain.methods.append(f".assign({_keyword(name, f'lambda d: {code}')})")
-
-
-def _filter(chain: Chain, formula: object) -> None:
-    code = as_test(translate(chain, formula)).code
-    chain.methods.append(f".filter({code})" if chain.polars else f".loc[lambda d: {code}]")
+def _filter(chain: Chain, text: object) -> None:
+    test = chain.expression(str(text))
+    in_pandas = ".loc[$test]" if isinstance(test, Code) else ".query($test)"
+    chain.add(in_pandas, ".filter($test)", test=test)
 
 
 def _select(chain: Chain, names: object) -> None:
     labels = _columns(chain, names)
-    chain.methods.append(
-        f".select({literal(labels)})" if chain.polars else f".loc[:, {literal(labels)}]"
-    )
-    chain.kinds = {label: chain.kinds[label] for label in labels}
+    chain.add(".loc[:, $labels]", ".select($labels)", labels=labels)
+    chain.dtypes = {label: chain.dtypes[label] for label in labels}
 
 
-def _derive(chain: Chain, formulas: object) -> None:
-    for name, formula in _pairs(formulas).items():
-        term = translate(chain, formula)
-        label = chain.column(name) if name in map(str, [*chain.kinds, *chain.levels]) else name
-        _assign(chain, label, term.code)
-        chain.kinds[label] = term.kind
-        chain.categorical.discard(label)
+def _derive(chain: Chain, expressions: dict[str, object]) -> None:
+    for name, text in expressions.items():
+        value = chain.expression(text)
+        code = value if isinstance(value, Code) else fill("lambda d: d.eval($text)", text=value)
+        chain.add(".assign($new)", ".with_columns($new)", new=keywords({name: code}))
+        chain.dtypes[name] = ""
 
 
-def _fill(chain: Chain, fillers: object) -> None:
-    for name, filler in _pairs(fillers).items():
+def _fill(chain: Chain, fillers: dict[str, Any]) -> None:
+    for name, filler in fillers.items():
         label = chain.column(name)
-        column = column_term(chain, label)
-        code, method = column.code, "fill_null" if chain.polars else "fillna"
-        if chain.polars and column.kind == "number":
-            code += ".fill_nan(None)"
-        if filler == "ffill":
-            _assign(chain, label, f"{code}.{'forward_fill' if chain.polars else 'ffill'}()")
-            continue
-        if filler in ("mean", "median"):
-            _expect_numbers(label, column.kind, filler)
-            code += "" if chain.polars else ".astype(float)"
-            value = f"{code}.{filler}()"
-        elif filler == "mode":
-            value = (
-                f"{code}.drop_nulls().mode().min()" if chain.polars else f"{code}.mode().iloc[0]"
-            )
-        else:
-            value = like(chain, constant(filler), column).code
-            if label in chain.categorical:
-                code += ".cast(pl.String)" if chain.polars else ".astype(object)"
-        _assign(chain, label, f"{code}.{method}({value})")
+        dtype, computed = chain.dtypes[label], _FILLERS.get(filler)
+        if not computed and isinstance(filler, str) and re.match("(?i)u?int|float", dtype):
+            raise HelperError(f"{literal(label)} holds numbers, unlike {literal(filler)}.")
+        if not computed and dtype.startswith(("category", "Enum")):
+            chain.add(".astype({$label: object})", ".cast({$label: $pl.String})", label=label)
+        elif filler in ("mean", "median") and re.match("U?Int", dtype):
+            chain.add('.astype({$label: "Float64"})', ".cast({$label: $pl.Float64})", label=label)
+        # Polars does not count NaN as missing.
+        in_polars = "$pl.col($label)" + ".fill_nan(None)" * dtype.startswith("Float")
+        column = fill(in_polars if chain.polars else "d[$label]", label=label)
+        value = fill(computed[chain.polars], column=column) if computed else filler
+        in_pandas = ".pipe(lambda d: d.fillna($new))" if computed else ".fillna($new)"
+        in_polars = ".with_columns($column.fill_null($value))"
+        chain.add(in_pandas, in_polars, new={label: value}, column=column, value=value)
 
 
-def _drop_missing(chain: Chain, names: object) -> None:
-    labels = [] if names in ([], True) else _columns(chain, names)
-    if not chain.polars:
-        chain.methods.append(f".dropna({f'subset={literal(labels)}' if labels else ''})")
-        return
-    chain.methods.append(f".drop_nulls({literal(labels) if labels else ''})")
-    numbers = [label for label in labels or chain.kinds if chain.kinds[label] == "number"]
-    if numbers:
-        chain.methods.append(f".drop_nans({literal(numbers)})")
+def _drop_missing(chain: Chain, names: list[Any]) -> None:
+    labels = _columns(chain, names) if names else []
+    floats = [label for label in labels or chain.dtypes if chain.dtypes[label].startswith("Float")]
+    in_polars = f".drop_nulls({'$labels' * bool(labels)})" + ".drop_nans($floats)" * bool(floats)
+    chain.add(
+        f".dropna({'subset=$labels' * bool(labels)})", in_polars, labels=labels, floats=floats
+    )
 
 
 def _sort(chain: Chain, keys: object) -> None:
     names = as_list(keys)
-    down = [isinstance(n, str) and n.startswith("-") and n not in chain.kinds for n in names]
+    down = [isinstance(n, str) and n.startswith("-") and n not in chain.dtypes for n in names]
     labels = _columns(chain, [name[1:] if down[i] else name for i, name in enumerate(names)])
-    if len(labels) < len(names):
-        raise HelperError("A column is named twice.")
-    if chain.polars:
-        order = f", descending={down}" if any(down) else ""
-        chain.methods.append(
-            f".sort({literal(labels)}{order}, nulls_last=True, maintain_order=True)"
-        )
-    else:
-        order = f", ascending={[not flag for flag in down]}" if any(down) else ""
-        chain.methods.append(f'.sort_values({literal(labels)}{order}, kind="stable")')
-
-
-def _group(chain: Chain, keys: list[Label], aggregate: object) -> None:
-    """Groups keep their missing keys, so that totals add up, and always count their rows."""
-    kinds = {key: chain.kinds[key] for key in keys}
-    parts = []
-    for name, functions in (_pairs(aggregate) if aggregate else {}).items():
-        label = chain.column(name)
-        for function in dict.fromkeys(
-            find(f, _AGGREGATES, "aggregate") for f in as_list(functions)
-        ):
-            if function in _NEED_NUMBERS:
-                _expect_numbers(label, chain.kinds[label], function)
-            kinds[f"{label}_{function}"] = (
-                chain.kinds[label] if function in ("min", "max") else "number"
-            )
-            parts.append(_keyword(f"{label}_{function}", _aggregation(chain, label, function)))
-    count = "rows" if "rows" not in kinds else "rows_in_group"
-    parts.append(_keyword(count, "pl.len()" if chain.polars else f'({literal(keys[0])}, "size")'))
-    arguments = (
-        "".join(f"\n    {part}," for part in parts) + "\n" if len(parts) > 2 else ", ".join(parts)
+    order = {"descending": down} if chain.polars else {"ascending": [not flag for flag in down]}
+    chain.add(
+        '.sort_values($keys, kind="stable")',
+        ".sort($keys, nulls_last=True, maintain_order=True)",
+        keys=Code(literal(labels) + f", {keywords(order)}" * any(down)),
     )
-    if chain.polars:
-        start, end = f".group_by({literal(keys)})", f".sort({literal(keys)}, nulls_last=True)"
-    else:
-        start, end = f".groupby({literal(keys)}, observed=True, dropna=False)", ".reset_index()"
-    chain.methods += [start, f".agg({arguments})", end]
-    chain.kinds, chain.levels, chain.grouped = {**kinds, count: "number"}, {}, True
 
 
-def _aggregation(chain: Chain, label: Label, function: str) -> str:
-    if not chain.polars:
-        return f"({literal(label)}, {literal(function)})"
-    method = "drop_nulls().n_unique" if function == "nunique" else function
-    return f"pl.col({literal(label)}).{method}()"
+def _group(chain: Chain, keys: list[Any], aggregate: dict[str, Any]) -> None:
+    """Groups keep their missing keys, so that totals add up, and always count their rows."""
+    parts: dict[str, Code] = {}
+    for name, functions in aggregate.items():
+        label = chain.column(name)
+        for how in (find(function, _AGGREGATES, "aggregate") for function in as_list(functions)):
+            if how == "sum" and chain.dtypes[label].lower().startswith("str"):
+                raise HelperError(f"The sum needs numbers, but {literal(label)} holds text.")
+            method = "drop_nulls().n_unique" if how == "nunique" else how
+            template = f"$pl.col($label).{method}()" if chain.polars else "($label, $how)"
+            parts[f"{label}_{how}"] = fill(template, label=label, how=how)
+    size = fill("$pl.len()" if chain.polars else '($key, "size")', key=keys[0])
+    parts["rows_in_group" if "rows" in keys else "rows"] = size
+    chain.add(".groupby($keys, observed=True, dropna=False)", ".group_by($keys)", keys=keys)
+    in_polars = ".agg($parts).sort($keys, nulls_last=True)"
+    chain.add(".agg($parts).reset_index()", in_polars, parts=keywords(parts), keys=keys)
+    chain.dtypes, chain.levels = dict.fromkeys([*keys, *parts], ""), []
 
 
-def _expect_numbers(label: Label, kind: Kind, function: str) -> None:
-    if kind not in ("number", "boolean") and (kind, function) != ("duration", "sum"):
-        raise HelperError(f"The {function} needs numbers, but {literal(label)} is of type {kind}.")
-
-
-_STEPS = {
-    "filter": _filter,
-    "select": _select,
-    "derive": _derive,
-    "fill": _fill,
-    "drop_missing": _drop_missing,
-    "sort": _sort,
+_STEPS: dict[str, Any] = {
+    **{"filter": _filter, "select": _select, "sort": _sort},
+    **{"derive": _derive, "fill": _fill, "drop_missing": _drop_missing},
 }

@@ -1,9 +1,11 @@
+import { z } from 'zod';
 import { MemoryWorkspace, printed } from '../../workspace/__tests__/memory';
 import { countTokens } from '../../base/budget';
 import { Refusal } from '../../base/errors';
 import { exportData } from '../data/export-data';
 import { transformData } from '../data/transform-data';
-import { profileData } from '../statistics/profile-data';
+import { profileData } from '../read/profile-data';
+import { specOf } from '../spec';
 import { statisticalTest } from '../statistics/statistical-test';
 import { createVisualization } from '../visualization/create-visualization';
 import { callTool, prepare } from './harness';
@@ -18,6 +20,8 @@ function echoing(writer, { notes = [], ...options } = {}) {
   return workspace;
 }
 
+const HEATMAP = { data: 'df', chart_type: 'heatmap' };
+
 describe('the analysis tools', () => {
   it.each([
     [
@@ -25,11 +29,10 @@ describe('the analysis tools', () => {
       'chart_cell',
       { data: 'df', chart_type: 'bar', options: { x: 'a' } }
     ],
-    [profileData, 'profile_cell', { data: 'df' }],
     [
       statisticalTest,
       'statistics_cell',
-      { data: 'df', test: 'anova', columns: ['a', 'b'] }
+      { data: 'df', test: 'anova', columns: ['a'], options: { by: 'b' } }
     ],
     [
       transformData,
@@ -50,26 +53,77 @@ describe('the analysis tools', () => {
 
   it('leave the notebook alone when the kernel refuses', async () => {
     const workspace = new MemoryWorkspace();
-    workspace.kernel.helpers['analysis.profile_cell'] = () => {
+    workspace.kernel.helpers['analysis.chart_cell'] = () => {
       throw new Refusal('No such variable.');
     };
     await expect(
-      callTool(profileData, { data: 'df' }, { workspace })
+      callTool(createVisualization, HEATMAP, { workspace })
     ).rejects.toThrow('No such variable.');
     expect(workspace.own.sources()).toEqual([]);
   });
 
   it('keep a long result and its notes within the budget', async () => {
     const notes = ['A long note. '.repeat(40)];
-    const workspace = echoing('profile_cell', { notes });
+    const workspace = echoing('chart_cell', { notes });
     workspace.kernel.outputsOf = () => [printed('1.5 2.5\n'.repeat(5000))];
-    const { text } = await callTool(
-      profileData,
-      { data: 'df' },
-      { workspace, budget: 500 }
-    );
+    const { text } = await callTool(createVisualization, HEATMAP, {
+      workspace,
+      budget: 500
+    });
     expect(countTokens(text)).toBeLessThanOrEqual(500);
     expect(text).toContain(notes[0]);
+  });
+
+  it('profile a table without a cell, in a mode that only reads', async () => {
+    const workspace = new MemoryWorkspace();
+    workspace.kernel.helpers['analysis.profile'] = ({ data }) =>
+      `${data}: 8 rows`;
+    const { text, proposal } = await callTool(
+      profileData,
+      { data: 'df' },
+      { workspace }
+    );
+    expect(text).toBe('df: 8 rows');
+    expect([proposal.code, proposal.changes]).toEqual([undefined, undefined]);
+    expect(profileData.group).toBe('read');
+  });
+
+  it.each([createVisualization, transformData, statisticalTest])(
+    'offer $name no object without properties',
+    tool => {
+      expect(JSON.stringify(specOf(tool))).not.toMatch(
+        /"type":"object"(?!,"properties":\{")/
+      );
+    }
+  );
+
+  it.each([true, false])('take steps and options as JSON text: %s', asText => {
+    const sent = value => (asText ? JSON.stringify(value) : value);
+    const steps = sent([{ sort: 'a', filter: null }]);
+    expect(transformData.schema.parse({ data: 'df', steps }).steps).toEqual([
+      { sort: 'a' }
+    ]);
+    const options = sent({ x: 0, y: ['a'], color: null });
+    expect(
+      createVisualization.schema.parse({ ...HEATMAP, options }).options
+    ).toEqual({ x: 0, y: ['a'] });
+  });
+
+  it.each([
+    [transformData, { steps: [{ op: 'filter' }] }, 'Each step is one of'],
+    [transformData, { steps: [{ sort: ['a'], filter: 'b' }] }, 'Each step'],
+    [transformData, { steps: [{ derive: {} }] }, 'Each step is one of'],
+    [transformData, { steps: "[{sort: 'a'}]" }, 'must be JSON'],
+    [transformData, {}, 'steps'],
+    [createVisualization, { ...HEATMAP, options: { bins: '10)' } }, 'bins'],
+    [
+      statisticalTest,
+      { test: 'anova', columns: ['a'], options: { confidence: 95 } },
+      'confidence'
+    ]
+  ])('say what is wrong with an argument (%#)', (tool, args, reason) => {
+    const { error } = tool.schema.safeParse({ data: 'df', ...args });
+    expect(z.prettifyError(error)).toContain(reason);
   });
 
   it("take an array's columns as numbers", () => {

@@ -19,7 +19,7 @@ const MISLEADING = /^(ipynb|xls[bm]?|ods|feather|pkl|gz|bz2|xz|zip|zst|tar)$/;
 
 export const exportData = defineTool({
   name: 'export_data',
-  description: 'Save a variable as .csv, .xlsx, .parquet or .json',
+  description: 'Save as csv, xlsx, parquet or json',
   schema: z.object({
     data: z.string(),
     path: z.string(),

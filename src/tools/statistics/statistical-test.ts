@@ -1,9 +1,6 @@
 import { z } from 'zod';
-import {
-  inPython,
-  optionsArgument,
-  proposeAnalysisCell
-} from '../analysis-cell';
+import { inPython, proposeAnalysisCell } from '../analysis-cell';
+import { withoutNulls } from '../json-argument';
 import { notebookArgument } from '../target';
 import { defineTool } from '../tool';
 
@@ -24,21 +21,37 @@ const TESTS = [
   'regression'
 ] as const;
 
+/** An array's columns are numbers, and models send them as such. */
+const name = z.coerce.string();
+
+/** Which of them a test can use is checked in the kernel, whose error lists them. */
+const options = z
+  .looseObject({
+    by: name.describe('the column of groups'),
+    groups: z.array(name).describe('those to compare, in order'),
+    id: name.describe('the column that links pairs'),
+    mu: z.number(),
+    counts: name.describe('a column of tallies'),
+    wide: z.boolean().describe('each column is a sample, or a tally'),
+    confidence: z.number().gt(0).lt(1),
+    alternative: z.enum(['two-sided', 'less', 'greater'])
+  })
+  .partial();
+
 export const statisticalTest = defineTool({
   name: 'statistical_test',
   description:
-    "Test a variable's columns, outcome first. options: by (group column), mu",
+    "Test a variable's columns: one for each sample, or one with `by`. regression: the outcome first; needs statsmodels. fisher: 2×2 only. Correlations: up to 8 columns.",
   schema: z.object({
     data: z.string(),
     test: z.enum(TESTS),
-    // An array's columns are numbers, and models send them as such.
-    columns: z.array(z.coerce.string()).min(1),
-    options: optionsArgument,
+    columns: z.array(name).min(1),
+    options: z.preprocess(withoutNulls, options).optional(),
     notebook: notebookArgument
   }),
   group: 'statistics',
   available: inPython,
-  prepare: ({ notebook, ...args }, context) =>
+  prepare: ({ notebook, options = {}, ...args }, context) =>
     proposeAnalysisCell(context, {
       title: context.trans.__(
         'Test %1 in %2',
@@ -46,7 +59,7 @@ export const statisticalTest = defineTool({
         args.data
       ),
       writer: 'statistics_cell',
-      args,
+      args: { ...args, options },
       notebook
     })
 });
