@@ -70,7 +70,7 @@ export class Shield {
         .catch(() => null);
       this.parserFailed = parsed === null;
       if (parsed) {
-        this.data.setParsed(parsed);
+        this.data.history.setParsed(parsed);
       }
       this.data.save(this.own.cells());
     } else {

@@ -21,7 +21,7 @@ export interface Facts {
 
 /** A library's object for talking to a database or a service, as the kernel summarises it. */
 const CONNECTION =
-  /^\w*(?:Connection\b|(?:connection|engine|client|session|cursor) \()/i;
+  /^\w*(?:Connection\b|(?:connection|engine|client|session) \()/i;
 const LIBRARY_OBJECT = /^\w+ \(\w+\)$/;
 
 /**

@@ -27,7 +27,7 @@ export function shieldOf(
     kernelId: () => watch.connection?.id
   });
   const stop = watchCells(context.model, cell =>
-    shield.data.note({ id: cell.id, private: isPrivateCell(cell) })
+    shield.data.history.noteTag({ id: cell.id, private: isPrivateCell(cell) })
   );
   watch.message.connect((_, { header, metadata: { cellId }, content }) => {
     const isRun = header.msg_type === 'execute_request' && 'code' in content;
