@@ -52,6 +52,20 @@ describe('a long task', () => {
     }
   );
 
+  it('is condensed before its tokens cost more, however large the window', async () => {
+    const bench = small({ rows: 150, contextWindow: 1_000_000 });
+    const { connect } = bench.host;
+    bench.host.connect = async id => ({
+      ...(await connect(id)),
+      priceStep: 20_000
+    });
+    steps(bench, 12, step => run(`step(${step})`));
+    await bench.ask('Go');
+    const used = bench.entries('reply').map(({ context }) => context.used);
+    expect(bench.entries('condensed')).not.toEqual([]);
+    expect(Math.max(...used)).toBeLessThan(20_000);
+  });
+
   it('drops old outputs before it asks for a summary', async () => {
     const bench = small({ rows: 150, contextWindow: 20_000 });
     steps(bench, 12, step => run(`step(${step})`));

@@ -10,6 +10,7 @@ import { ProfileDraft, Profiles } from '../../server/profiles';
 import { EmbeddedCard } from '../embedded/embedded-card';
 import { Locked, useLocks } from '../policy/locked';
 import { usePolicy } from '../policy/use-policy';
+import { useServices } from '../services';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
 import { Action, Notice } from './controls';
@@ -32,6 +33,15 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
   const back = (): void => setEditing(undefined);
   const mayAdd = !barsOwnModels(usePolicy());
   const isFirst = profiles.all.length === 0 && mayAdd;
+  const { agent } = useServices();
+  // With no other profile left, a new one is the user's pick for the task in view.
+  const startWithFirst = (): void => {
+    const task = agent.shown?.root.active;
+    if (task?.log.state.profile && profiles.defaultId) {
+      task.pickProfile(profiles.defaultId);
+    }
+    onDone();
+  };
 
   if (profiles.state !== 'ready') {
     return (
@@ -58,7 +68,7 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
         {isFirst && <ProfileList profiles={profiles} onEdit={setEditing} />}
         <NewProfile
           profiles={profiles}
-          onSaved={isFirst ? onDone : back}
+          onSaved={isFirst ? startWithFirst : back}
           onCancel={isFirst ? undefined : back}
         />
       </Page>
