@@ -65,7 +65,7 @@ test('the analysis tools work on live data, and leave plain cells', async ({
   expect(server.read('q3/out/paid.csv')).toContain("'=S,4.5,9,40.5");
   expect(text).toContain('3 values in "region"');
   expect(text).toContain('Encoding cp1250.');
-  expect(text).toContain('Łódź,1');
+  expect(text).toMatch(/Łódź +1/);
   expect(text).toContain('Łódź;1');
 
   const cells = await sidecell.cells('q3/sales.ipynb');

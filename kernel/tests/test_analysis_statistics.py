@@ -12,6 +12,7 @@ import pytest
 from kernel.analysis import statistics_cell
 from kernel.errors import HelperError
 from kernel.tests.analysis_cells import ODD_NAMES, run, without
+from scipy.stats import hypergeom
 
 INF = float("inf")
 WIDE = pd.DataFrame(
@@ -96,6 +97,20 @@ def test_one_sided_test_at_another_level(report):
     assert figures(text, "Welch t-test")[2:] == like_r(0.0040981)
     assert figures(text, "a minus b") == like_r(3.025, 1.6876151, INF)
     assert "90% CI" in text
+
+
+@pytest.mark.parametrize(
+    ("data", "test", "columns", "start", "p"),
+    [
+        (WIDE, "paired_t", "ab", "Paired t-test", 0.0086032 / 2),
+        (WIDE, "mann_whitney", "ab", "(exact)", 0.01469 / 2),
+        (WIDE, "wilcoxon", "ab", "(exact)", 0.0097656 / 2),
+        (WIDE, "pearson", "ac", "Pearson r", 0.55349 / 2),
+        (CASES, "fisher", ["arm", "end"], "exact test", hypergeom.sf(11, 40, 19, 17)),
+    ],
+)
+def test_every_test_with_sides_can_take_one(report, data, test, columns, start, p):
+    assert figures(report(data, test, columns, alternative="greater"), start)[-1:] == like_r(p)
 
 
 PAIRS = [

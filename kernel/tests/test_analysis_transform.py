@@ -173,6 +173,7 @@ def test_an_array_becomes_a_frame(transform):
         ({"filter": "id > 1"}, "No column"),
         ({"filter": "region == None"}, "Use a.isna"),
         ({"derive": {"a": "round(qty)"}}, "a.round"),
+        ({"derive": {"a": "np.where(qty > 1, 1, 0)"}}, "With np, write Python"),
         ({"fill": {"qty": "none"}}, "holds numbers"),
         ({"group": "region", "aggregate": {"qty": "avg"}}, "No aggregate"),
     ],

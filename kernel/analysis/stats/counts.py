@@ -30,7 +30,8 @@ _EFFECT = """
     print(f"Expected counts below 5: {($expected < 5).mean():.0%}, least {$expected.min():.4g}")
 """
 _FISHER = """
-    print(f"Fisher's exact test: p = {$stats.fisher_exact($counts$alternative).pvalue:.4g}$sides")
+    $p = $stats.fisher_exact($counts$alternative).pvalue
+    print(f"Fisher's exact test: p = {$p:.4g}$sides")
     $odds = $stats.contingency.odds_ratio($counts, kind="$kind")
     $low, $high = $odds.confidence_interval($level$alternative)
     print(f"Odds of {$counts.columns[0]}, for {$counts.index[0]} over {$counts.index[1]}:")
