@@ -1,6 +1,7 @@
 import { countTokens, fitting } from '../base/budget';
-import { firstLine, terminalText } from '../base/plain-text';
+import { firstLine } from '../base/plain-text';
 import { shownSource } from '../describe/cell-text';
+import { describeOutputs } from '../describe/output-text';
 import { Sampling } from '../model/model';
 import { Cell } from '../notebook/cell';
 import { shortIds } from '../notebook/cell-ids';
@@ -9,6 +10,7 @@ import { KnownCell, Placement } from '../protocol/blocks/placement';
 import { CellRequest } from '../task/attachment';
 import { EntryOf, TaskEntry } from '../task/entry';
 import { mayEdit } from './calls/rights';
+import { latestFailure } from './observe/overview';
 import { RequestSetup } from './request-setup';
 
 /** A small model that writes more than this has usually lost its way. */
@@ -60,7 +62,7 @@ export function nextReply(
   }
   const placement = placementOf(progress, cells, setup);
   return {
-    cue: cueOf(progress, placement, setup.language),
+    cue: cueOf(progress, placement, cells, setup),
     placement,
     sampling: samplingOf(progress, placement)
   };
@@ -110,6 +112,7 @@ function placementOf(
     codeWanted: targets.length > 0 || (request !== undefined && !advanced),
     targets: targets.map(known),
     failing: request ? [] : cells.filter(cell => cell.failed).map(known),
+    ids: cells.map(({ id }) => short(id)),
     after: request?.action === 'add' ? request.ids.at(-1) : undefined,
     done: failed
       ? []
@@ -136,35 +139,42 @@ function useOf(
 
 function cueOf(
   { text, request, steps, advanced, failed }: Progress,
-  { use, targets, failing }: Placement,
-  language: string
+  { use, targets }: Placement,
+  cells: readonly Cell[],
+  { connection, language }: RequestSetup
 ): string {
   const last = steps.at(-1);
   const runs = use === 'run' || use === 'scratch';
   const asksForCell = request && !advanced && !failed;
   const [only] = targets.length === 1 ? targets : [];
   const succeeded = last?.end.status === 'ok';
+  const start = runs && !request && !last;
+  const failing = start ? latestFailure(cells) : undefined;
   return cueForBlocks({
     language,
-    start: runs && !request && !last,
-    someCellFails: failing.length > 0,
+    start,
+    failingCell: failing && shortIds(cells)(failing.id),
+    failure: failing && errorOf(failing),
     rewritten: asksForCell && only && `cell ${only.id}`,
     tag: only?.type === 'code' ? language : 'markdown',
     rewritesSeveral: asksForCell && !only && request.action !== 'add',
     adds: asksForCell && request.action === 'add',
-    error: failed && errorIn(last?.end.text ?? '', failed),
+    error: failed && errorOf(failed),
+    unseenChart:
+      succeeded && !connection.vision && last.end.images !== undefined,
     written: succeeded && (!runs || request !== undefined),
     request:
       succeeded && runs && !request && fitting(text, REQUEST_TOKENS, 'end')
   });
 }
 
-/** The error's own line, taken from the result because that has been masked. */
-function errorIn(result: string, cell: Cell): string {
-  const error = cell.outputs().find(output => output.output_type === 'error');
-  const name = `${terminalText(error?.ename ?? '')}: `;
-  const line = result.split('\n').findLast(each => each.startsWith(name));
-  return firstLine(line ?? 'the error above', 200);
+/** The error's name and message, without its traceback. */
+function errorOf(cell: Cell): string {
+  const errors = cell
+    .outputs()
+    .filter(output => output.output_type === 'error')
+    .map(error => ({ ...error, traceback: [] }));
+  return firstLine(describeOutputs(errors).text, 200);
 }
 
 function samplingOf(

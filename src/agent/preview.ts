@@ -1,11 +1,11 @@
 import { ToolSpec } from '../model/model';
 import { Project } from '../modes/project';
-import { TaskEntry } from '../task/entry';
-import { TaskLog } from '../task/log';
+import { Fact } from '../task/entry';
 import { Message } from '../task/message';
-import { RequestSetupBuilder, RequestSetup } from './request-setup';
-import { Watcher } from './observe/watcher';
+import { RequestSetup } from './request-setup';
+import { dataFilesFor } from './observe/data-files';
 import { requestFor } from './request';
+import { TurnContext } from './turn-context';
 
 export interface Preview {
   sections: RequestSetup['sections'];
@@ -18,21 +18,21 @@ export interface Preview {
 }
 
 /** The next request, without the message that would start it. Nothing is logged. */
-export async function previewOf(
-  setupBuilder: RequestSetupBuilder,
-  watcher: Watcher,
-  log: TaskLog,
-  signal: AbortSignal
-): Promise<Preview> {
+export async function previewOf(turn: TurnContext): Promise<Preview> {
+  const { log, setupBuilder, signal, watcher } = turn;
   const setup = await setupBuilder.build(
     signal,
     await watcher.systemInfo(signal)
   );
   const { connection, project, sections } = setup;
   const observation = await watcher.look(connection, signal);
-  const updates: TaskEntry[] = observation
-    ? [{ type: 'observed', ...observation, index: log.length, time: 0 }]
-    : [];
+  const facts: (Fact | undefined)[] = [
+    await dataFilesFor({ text: '' }, turn, setup),
+    observation && { type: 'observed', ...observation }
+  ];
+  const updates = facts
+    .filter(fact => fact !== undefined)
+    .map((fact, at) => ({ ...fact, index: log.length + at, time: 0 }));
   const request = await requestFor(setup, log, [...log.entries, ...updates]);
   const { tools, messages } = request;
   return { sections, tools, messages, body: connection.body(request), project };

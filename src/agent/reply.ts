@@ -52,7 +52,11 @@ export async function requestReply(turn: TurnContext): Promise<Reply> {
 /** The files come first. They change least, so a server's cache of the prompt serves the next task too. */
 async function update(turn: TurnContext, setup: RequestSetup): Promise<void> {
   const { log, signal, watcher } = turn;
-  const files = await dataFilesFor(turn, setup);
+  const latest = log.entries.findLast(({ type }) =>
+    ['user', 'files-shown', 'reply'].includes(type)
+  );
+  const files =
+    latest?.type === 'user' && (await dataFilesFor(latest, turn, setup));
   if (files) {
     log.add(files);
   }
@@ -68,12 +72,13 @@ async function update(turn: TurnContext, setup: RequestSetup): Promise<void> {
 
 /** Logs the cue for the next reply, unless it has one or a reminder. */
 async function cue(turn: TurnContext, setup: RequestSetup): Promise<NextReply> {
-  const { log } = turn;
+  const { host, log, signal } = turn;
   const cells = setup.protocolName === 'blocks' ? await cellsOf(turn) : [];
   const next = nextReply(log.entries, cells, setup);
   const last = log.entries.findLast(({ type }) => PROMPTS.includes(type));
   if (next.cue && last?.type !== 'cued' && last?.type !== 'reminder') {
-    log.add({ type: 'cued', text: next.cue });
+    const text = await untilAborted(host.redact(next.cue), signal);
+    log.add({ type: 'cued', text });
   }
   return next;
 }

@@ -13,6 +13,7 @@ import { Activity } from './activity';
 import { RequestSetupBuilder } from './request-setup';
 import { closeOpenCalls, skipOpenCalls } from './calls/close';
 import { Host } from './host';
+import { Inbox } from './inbox';
 import { runTurn } from './loop';
 import { Watcher } from './observe/watcher';
 import { Preview, previewOf } from './preview';
@@ -110,7 +111,9 @@ export class Task extends Observable {
 
   /** The request that a message would start now. */
   preview(signal = new AbortController().signal): Promise<Preview> {
-    return previewOf(this.setupBuilder(), this.watcher, this.log, signal);
+    return previewOf(
+      this.contextFor({ inbox: new Inbox(), signal, unfinished: new Map() })
+    );
   }
 
   /** Takes over what another page has stored since this one last did. */

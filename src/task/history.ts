@@ -58,7 +58,7 @@ class History {
     } else if (entry.type === 'turn-ended' && entry.partial?.trim()) {
       this.cutOff(entry.partial);
     } else if (
-      ['todos', 'damaged'].includes(entry.type) ||
+      ['todos', 'damaged', 'files-shown'].includes(entry.type) ||
       this.messages.length > 0
     ) {
       this.updates.push(updateIn(entry));

@@ -86,6 +86,7 @@ describe('a reply that only describes a call', () => {
     "Sure. I'll load the file and plot it.",
     'First, let me look at the columns:',
     'The execute_cell tool can load it.',
+    'import seaborn\norders.plot()',
     'Run this:\n```python\norders.plot()\n```'
   ];
 

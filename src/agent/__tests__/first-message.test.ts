@@ -35,6 +35,11 @@ it.each([
   }
 );
 
+it('has the listing in Show Prompt too', async () => {
+  const { root } = await withFiles(FILES).open();
+  expect((await root.preview()).messages[0].text).toContain('sales.csv');
+});
+
 it('describes a file when it is first named, and not again', async () => {
   const { ask, model } = withFiles(FILES);
   for (const text of ['hello', 'see sales.csv', 'sales.csv again']) {

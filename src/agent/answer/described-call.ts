@@ -8,6 +8,10 @@ const OFFERS =
 const ASKS_TO_READ =
   /[?？]|\b(how|why|example|snippet|explain|suggest|(the|some|me) code|(not|n't|without) (run|exec|chang|edit))/i;
 
+/** The start of a reply that is code without its fence. */
+const BARE_CODE =
+  /^(# cell \w|import \w[\w. ]*$|from [\w.]+ import |(print|library)\(|[a-z_]\w* (=|<-) \S*[([])/m;
+
 interface Situation {
   /** The user's message. */
   asked: string;
@@ -26,6 +30,9 @@ export function describesCall(reply: string, situation: Situation): boolean {
   const last = prose.split(/(?<=[.!?])\s+|\n+/).at(-1) ?? '';
   if (blocks.length === 0 && ANNOUNCES.test(last) && !OFFERS.test(last)) {
     return true;
+  }
+  if (blocks.length === 0 && reply.trim().search(BARE_CODE) === 0) {
+    return !called;
   }
   if (called || ASKS_TO_READ.test(asked)) {
     return false;

@@ -1,7 +1,8 @@
 import { untilAborted, within } from '../../base/abort';
 import { countTokens, fitting } from '../../base/budget';
 import { rightTo } from '../../modes/mode';
-import { EntryOf, Fact } from '../../task/entry';
+import { UserMessage } from '../../task/attachment';
+import { Fact } from '../../task/entry';
 import { sizeText } from '../../tools/file-paths';
 import { listFiles } from '../../tools/read/list-files';
 import { readDataframe } from '../../tools/read/read-dataframe';
@@ -35,12 +36,12 @@ interface DataFile {
  * and a description of each file that a message names for the first time.
  */
 export async function dataFilesFor(
+  message: UserMessage,
   turn: TurnContext,
   setup: RequestSetup
 ): Promise<Extract<Fact, { type: 'files-shown' }> | undefined> {
   const { host, log, signal } = turn;
-  const message = unanswered(turn);
-  if (!message || !rightTo(setup.mode, 'read')) {
+  if (!rightTo(setup.mode, 'read')) {
     return undefined;
   }
   const earlier = log.entries.filter(entry => entry.type === 'files-shown');
@@ -73,14 +74,6 @@ export async function dataFilesFor(
   };
 }
 
-/** The user's latest message, unless a request has been prepared for it. */
-function unanswered({ log }: TurnContext): EntryOf<'user'> | undefined {
-  const last = log.entries.findLast(({ type }) =>
-    ['user', 'files-shown', 'reply'].includes(type)
-  );
-  return last?.type === 'user' ? last : undefined;
-}
-
 async function list(
   turn: TurnContext,
   setup: RequestSetup
@@ -107,7 +100,7 @@ function listingOf(files: readonly DataFile[], tokens: number): string {
 }
 
 /** The paths that a message gives, and the known files that it calls by name, as in "the sales data". */
-function namedIn(message: EntryOf<'user'>, known: readonly string[]): string[] {
+function namedIn(message: UserMessage, known: readonly string[]): string[] {
   const labels = (message.attachments ?? [])
     .filter(({ kind }) => kind === 'file')
     .map(({ label }) => label);

@@ -125,7 +125,7 @@ function outlined(
   return `Outline:\n${lines}\n${close}`;
 }
 
-function latestFailure(cells: readonly Cell[]): Cell | undefined {
+export function latestFailure(cells: readonly Cell[]): Cell | undefined {
   return cells
     .filter(cell => cell.failed)
     .sort((a, b) => (a.executionCount ?? 0) - (b.executionCount ?? 0))

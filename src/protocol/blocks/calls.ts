@@ -2,9 +2,8 @@ import { CellType } from '../../notebook/cell';
 import { Block } from './fences';
 import { KnownCell, Placement } from './placement';
 
-/** The first line of a block that replaces a cell, in any language's comment. Ids have a digit or a dash. */
-const CELL_LINE =
-  /^(?:#|\/\/|--+|%|<!--)[ -]*cell:? +(?=[\w-]*[\d-])([\w-]{6,})\b.*\n?/i;
+/** The first line of a block that replaces a cell, in any language's comment. */
+const CELL_LINE = /^(?:#|\/\/|--|%|<!--)[ -]*cell(?: id)?:? +([\w-]+).*\n?/i;
 const OTHER_TAGS: Record<string, string[]> = {
   python: ['py', 'python3', 'ipython', 'ipython3'],
   julia: ['jl']
@@ -71,8 +70,8 @@ function add(texts: Text[], text: Text): void {
 }
 
 function textOf(code: string, type: CellType, placement: Placement): Text {
-  const [line, id] = CELL_LINE.exec(code) ?? [];
-  if (line) {
+  const [line = '', id = ''] = CELL_LINE.exec(code) ?? [];
+  if (placement.ids.includes(id)) {
     return { type, source: code.slice(line.length), replaces: id };
   }
   const { targets, failing } = placement;

@@ -17,6 +17,8 @@ export interface Placement {
   targets: KnownCell[];
   /** Without targets, a block replaces one of these if it keeps most of its code. */
   failing: KnownCell[];
+  /** The ids by which a block's first line may name a cell. */
+  ids: string[];
   /** The cell below which new ones go, if not at the end. */
   after?: string;
   /** Code that has run in this turn. A block that only quotes it is not run again. */
@@ -30,6 +32,7 @@ export const SHOWN_ONLY: Placement = {
   codeWanted: false,
   targets: [],
   failing: [],
+  ids: [],
   done: [],
   subtask: false
 };
