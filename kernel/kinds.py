@@ -25,13 +25,17 @@ def type_name(value: object) -> str:
     return class_name(type(value))
 
 
-def class_package(cls: type) -> str:
-    """The top-level package that defines a class: `__main__` for one from a cell."""
+def class_module(cls: type) -> str:
+    """The module that defines a class: `__main__` for one from a cell."""
     try:
         module = _MODULE.__get__(cls)
     except AttributeError:
         return ""
-    return module.partition(".")[0] if type(module) is str else ""
+    return module if type(module) is str else ""
+
+
+def class_package(cls: type) -> str:
+    return class_module(cls).partition(".")[0]
 
 
 def package_of(value: object) -> str:
@@ -77,8 +81,11 @@ def loaded_class(module: str, name: str) -> Any:
 
 def is_from(value: object, module: str, *names: str) -> bool:
     """Whether the value is an instance of one of a library's classes. Imports nothing."""
-    classes = (loaded_class(module, name) for name in names)
-    return any(cls is not None and type.__subclasscheck__(cls, type(value)) for cls in classes)
+    for name in names if module in sys.modules else ():
+        cls = loaded_class(module, name)
+        if cls is not None and type.__subclasscheck__(cls, type(value)):
+            return True
+    return False
 
 
 def class_namespaces(cls: type) -> list[Any]:

@@ -9,12 +9,14 @@ from __future__ import annotations
 import importlib
 import importlib.machinery
 import json
+import re
 import sys
 import types
 import warnings
 from typing import Any
 
-_IGNORE_WARNINGS = ("ignore", None, Warning, None, 0)
+# The pattern matches every module. It tells this filter from the same one of the user's.
+_IGNORE_WARNINGS = ("ignore", None, Warning, re.compile("(?#sidecell)"), 0)
 
 
 class Importer:

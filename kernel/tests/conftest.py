@@ -1,13 +1,14 @@
+import ast
 import itertools
 import os
 import sys
 import types
-import warnings
 
 import pytest
 from jupyter_client.kernelspec import find_kernel_specs
 from kernel import undo
 from kernel.tests.live import PythonKernel, RKernel
+from kernel.undo.audit import AUDIT
 from kernel.undo.history import History
 
 
@@ -60,14 +61,18 @@ class Session:
         self._ids = itertools.count()
 
     def user(self, code):
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The inplace keyword")
-            exec(code, self.namespace)
+        self._run(code)
+        undo._history.tidy()
+
+    def _run(self, code):
+        """Statement by statement, as IPython does."""
+        for statement in ast.parse(code).body:
+            exec(compile(ast.Module([statement], []), "<cell>", "exec"), self.namespace)
 
     def agent(self, code):
         self.steps.append(f"step {next(self._ids)}")
         undo.begin(self.steps[-1], [code], self.memory)
-        self.user(code)
+        self._run(code)
         return undo.end(self.steps[-1])
 
     def plan(self):
@@ -82,12 +87,23 @@ class Session:
         return eval(expression, self.namespace)
 
 
-@pytest.fixture(params=["small", "large"])
-def session(request, namespace, monkeypatch):
-    """Large frames are saved in another way, which "large" applies to frames of any size."""
+@pytest.fixture
+def session(request, namespace, monkeypatch, tmp_path):
+    """A parameter applies another way of saving to values of any size: "large" that for large
+    values, with a move to the disk after each step, and "short" that for when memory is short."""
+    way = getattr(request, "param", "small")
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(undo, "_history", History())
+    monkeypatch.setattr("kernel.undo.history.shell", lambda: None)
     monkeypatch.setattr("kernel.undo.report.SECONDS", 600)
-    if request.param == "large":
-        monkeypatch.setattr("kernel.undo.snapshot.SMALL_BYTES", -1)
+    if way != "small":
+        monkeypatch.setattr("kernel.undo.saving.SMALL_BYTES", -1)
+        monkeypatch.setattr("kernel.undo.retention.RESTING_BYTES", -1)
+        monkeypatch.setattr("kernel.undo.retention._TRIFLE_BYTES", 0)
+        monkeypatch.setattr("kernel.undo.retention.WORTH_SPILLING_BYTES", 0)
+    if way == "short":
+        monkeypatch.setattr("kernel.undo.saving.allowance", lambda _: 0)
+        monkeypatch.setattr("kernel.undo.saving.WORTH_SPILLING_BYTES", 0)
     exec("import collections, numpy as np, pandas as pd, polars as pl", namespace)
-    return Session(namespace)
+    yield Session(namespace)
+    AUDIT.stop()

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.filterwarnings("ignore:The inplace keyword")
+
 START = """
 df = pd.DataFrame({
     "id": range(10), "cost": np.arange(10.0), "price": ["1.5"] * 8 + ["n/a", "?"],

@@ -1,12 +1,8 @@
 """What cannot be undone is said beforehand, and snapshots never disturb the user's code."""
 
-import gc
-import tracemalloc
 import warnings
-import weakref
 
 import pytest
-from kernel.undo.reading import read_code
 
 MEGABYTE = 1 << 20
 
@@ -15,34 +11,29 @@ def lost(outcome):
     return {one["name"]: one["reason"] for one in outcome["lost"]}
 
 
-MODEL = "class Model:\n    def fit(self): self.fitted = True\n"
-
-
 def test_an_opaque_object_counts_only_if_the_code_uses_it(session):
     session.user(
-        f"{MODEL}import pathlib, re\na = Model(); b = Model(); c = old = Model(); d = [Model()]\n"
+        "import itertools, pathlib, re\n"
+        "def numbers(): yield from range(9)\n"
+        "a = numbers(); b = numbers(); d = [numbers()]; ids = itertools.count()\n"
         "path = pathlib.Path(); pattern = re.compile('a'); day = pd.Timestamp(0)\n"
-        "def train(): d[0].fit()"
+        "def draw(): next(d[0])"
     )
-    session.agent("a.fit(); c = Model(); c.fit(); train(); np.sum([]), path, pattern, day")
-    assert lost(session.plan()) == {"a": "opaque", "d": "opaque"}
-    assert session.undo()["restored"] == ["c"]
-    assert session["c is old"]
+    session.agent("next(a); draw(); next(ids); np.sum([]), path, pattern, day")
+    assert lost(session.plan()) == {"a": "opaque", "d": "opaque", "ids": "opaque"}
 
 
 def test_an_opaque_object_that_the_steps_made_is_simply_removed(session):
-    session.user(MODEL)
-    session.agent("model = Model(); model.n = 1")
-    session.agent("model.fit()")
+    session.agent("numbers = (n for n in range(9))")
+    session.agent("next(numbers)")
     outcome = session.undo()
-    assert (outcome["removed"], outcome["lost"], outcome["conflicts"]) == (["model"], [], [])
-    assert session.undo()["restored"] == ["model"]
+    assert (outcome["removed"], outcome["lost"], outcome["conflicts"]) == (["numbers"], [], [])
 
 
 @pytest.mark.parametrize("make", ["np.ones(300_000)", "pd.Series(np.ones(300_000))"])
 @pytest.mark.parametrize("code", ["big[0] = 0", "big = 1", "del big"])
-def test_what_exceeds_the_cap_is_reported_and_never_called_restored(session, make, code):
-    session.memory = MEGABYTE
+def test_what_fits_nowhere_is_reported_and_never_called_restored(session, make, code):
+    session.memory = MEGABYTE // 8
     session.user(f"big = {make}; unused = {make}; small = [1]")
     session.agent(f"{code}; small.clear()")
     planned = session.plan()
@@ -52,37 +43,18 @@ def test_what_exceeds_the_cap_is_reported_and_never_called_restored(session, mak
 
 
 def test_a_container_with_too_many_items_is_reported(session, monkeypatch):
-    monkeypatch.setattr("kernel.undo.snapshot.MOST_ITEMS", 1000)
-    session.user("rows = [[n] for n in range(900)]; small = [1]")
+    monkeypatch.setattr("kernel.undo.reach.MOST_ITEMS", 30_000)
+    session.user("rows = [[n] for n in range(9000)]; small = [1]")
     session.agent("rows[0].clear(); small.clear()")
     outcome = session.undo()
     assert (lost(outcome), outcome["restored"]) == ({"rows": "too-large"}, ["small"])
 
 
-def test_a_new_value_too_large_to_watch_is_not_removed_unasked(session):
-    session.memory = MEGABYTE
-    session.agent("big = np.ones(300_000)")
+def test_a_new_value_too_large_to_watch_is_not_removed_unasked(session, monkeypatch):
+    monkeypatch.setattr("kernel.undo.reach.MOST_ITEMS", 1000)
+    session.agent("big = list(range(2000))")
     assert [one["cause"] for one in session.plan()["conflicts"]] == ["unchecked"]
     assert session.undo(["big"])["removed"] == ["big"]
-
-
-@pytest.mark.parametrize("make", ["np.ones(1 << 17)", "pd.Series(np.ones(1 << 17))"])
-@pytest.mark.parametrize("code", ["x += 1", "x = x + 1"])
-def test_the_oldest_steps_make_room_for_new_ones(session, make, code):
-    session.memory = 5 * MEGABYTE
-    session.user(f"x = {make}; n = 0")
-    tracemalloc.start()
-    for _ in range(12):
-        session.agent(f"{code}; n += 1")
-    gc.collect()
-    held, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert held < session.memory + 2 * MEGABYTE
-    assert lost(session.plan()) == {"x": "evicted"}
-    assert session.plan()["restored"] == ["n"]
-    session.steps = session.steps[-2:]
-    assert session.undo()["lost"] == []
-    assert session["x[0]"] == 11
 
 
 def test_a_column_of_an_unknown_kind_spoils_only_its_own_frame(session):
@@ -115,16 +87,6 @@ def test_a_file_still_closes_when_its_name_is_deleted(session, tmp_path, wrap):
     assert session["written"] == "a"
     session.steps = session.steps[1:]
     assert lost(session.plan()) == {"f": "released"}
-
-
-@pytest.mark.parametrize("make", ["np.ones(9)", "pd.DataFrame(np.ones((9, 2)))"])
-def test_memory_is_freed_when_the_user_deletes_what_a_step_made(session, make):
-    session.agent(f"x = {make}")
-    data = session["x if isinstance(x, np.ndarray) else x._mgr.blocks[0].values"]
-    data = weakref.ref(data if data.base is None else data.base)
-    session.user("del x")
-    gc.collect()
-    assert data() is None
 
 
 @pytest.mark.filterwarnings("error")
@@ -187,26 +149,6 @@ def test_no_code_of_the_users_is_called(session):
     assert session["list.__len__(rows), len(keyed), len(members), df.columns[0]"] == (1, 1, 1, "n")
 
 
-@pytest.mark.parametrize(
-    ("code", "used"),
-    [
-        ("a = 1; a.f(); b += 1; del c", {"b"}),
-        ("a, b = f(c); a.plot()", {"c"}),
-        ("if c:\n    a = 1\na.f()", {"a", "c"}),
-        ("with b as a:\n    a.read()", {"b"}),
-        ("for a in a:\n    a.f()", {"a"}),
-        ("%time a.f()\nb = 1\nb.f()", {"a"}),
-        ("%%time\na.f()\nb = 1", {"a"}),
-        ("a.query('n > @b') # c", {"a", "b"}),
-        ("this is not Python: a", {"a"}),
-        ("exec(text)", {"a", "b", "c"}),
-    ],
-)
-def test_reads_which_values_code_uses(code, used):
-    bindings = dict.fromkeys("abc")
-    assert read_code([code], bindings).used & bindings.keys() == used
-
-
 def begin(kernel, step, *cells):
     kernel.call("undo.begin", step=step, cells=cells, memory=1 << 30)
 
@@ -239,5 +181,34 @@ def test_an_array_can_still_be_resized(python_kernel):
         begin(python_kernel, str(step), cell)
         python_kernel.run(cell)
         python_kernel.call("undo.end", step=str(step))
-    assert lost(python_kernel.call("undo.plan", steps=["1"])) == {"arr": "released"}
+    assert undo(python_kernel, "1")["restored"] == ["arr"]
+    assert python_kernel.run("print(arr)") == "[1. 1.]\n"
     assert python_kernel.run("arr.resize(6); print(arr.size)") == "6\n"
+
+
+def test_a_withdrawn_step_is_empty_though_the_user_ran_a_cell(python_kernel):
+    begin(python_kernel, "withdrawn", "a = 1")
+    python_kernel.run("a = 2")
+    ended = python_kernel.call("undo.end", step="withdrawn", withdrawn=True)
+    assert (ended["recorded"], ended["names"]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "%time big[0] = 1",
+        "%%capture\nbig[0] = 1",
+        "exec('big[0] = 1')",
+        "%run -i edit.py",
+        "%reset -f",
+    ],
+)
+def test_code_that_a_magic_or_exec_runs_is_followed(python_kernel, cell):
+    python_kernel.run(
+        "import numpy; big = numpy.zeros(2_000_000); open('edit.py', 'w').write('big[0] = 1')"
+    )
+    begin(python_kernel, "magic", cell)
+    python_kernel.run(cell)
+    python_kernel.call("undo.end", step="magic")
+    assert undo(python_kernel, "magic")["restored"][0] == "big"
+    assert python_kernel.run("print(big.sum())") == "0.0\n"

@@ -1,15 +1,21 @@
-"""References to the user's objects that do not change what the user's code does."""
+"""References to the user's objects that can let go of them, and bring them back."""
 
 from __future__ import annotations
 
+import sys
 import weakref
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..kinds import is_from, is_list_or_dict, own_attributes
+
+if TYPE_CHECKING:
+    from .contents import Content
 
 
 class Marker:
     """Stands where there is no value."""
+
+    __slots__ = ()
 
 
 ABSENT = Marker()
@@ -17,7 +23,7 @@ ABSENT = Marker()
 GONE = Marker()
 """The object has been freed."""
 
-_ARRAY_HANDLES: weakref.WeakSet[Handle] = weakref.WeakSet()
+_HANDLES: weakref.WeakValueDictionary[int, Handle] = weakref.WeakValueDictionary()
 
 
 def is_pandas(value: object) -> bool:
@@ -30,85 +36,115 @@ def is_pandas(value: object) -> bool:
 
 def key_of(value: object) -> int:
     """Identifies an object while it lives, and a pandas object while a handle keeps it."""
-    return id(own_attributes(value) if is_pandas(value) else value)
+    return id(own_attributes(value)["_flags"] if is_pandas(value) else value)
 
 
-def handle(value: Any, keep: bool) -> Handle:
-    return (PandasHandle if is_pandas(value) else Handle)(value, keep)
+def handle(value: Any) -> Handle:
+    """An object has one handle, so that all who refer to it get the same object back."""
+    found = _HANDLES.get(key_of(value))
+    if found is None or found.peek() is not value:
+        found = PandasHandle() if is_pandas(value) else Handle()
+    found.keep(value)
+    return found
 
 
 def let_go_of(array: object) -> None:
     """NumPy refuses to resize an array to which anything else refers, even weakly."""
-    for one in list(_ARRAY_HANDLES):
-        if one.get() is array:
-            one.forget()
+    if found := _HANDLES.pop(id(array), None):
+        found.forget()
 
 
 class Handle:
-    """Refers to an object, and with `keep` keeps it alive."""
+    """Keeps an object alive, or refers to it weakly, perhaps with a content to rebuild it from."""
 
-    def __init__(self, value: Any, keep: bool) -> None:
-        self.key = id(value)
-        self._class = id(type(value))
-        self._kept = value if keep else GONE
-        self._weak = None if is_list_or_dict(value) else _weakly(value)
-        if self._weak and is_from(value, "numpy", "ndarray"):
-            _ARRAY_HANDLES.add(self)
+    def __init__(self) -> None:
+        self.key = 0
+        self.content: Content | None = None
+        self.buffers: dict[int, int] | None = None
+        """The memory that it was last measured to keep alive."""
+        self._class: type = Marker
+        self._kept: Any = GONE
+        self._weak: weakref.ref[Any] | None = None
+
+    @property
+    def keeps(self) -> bool:
+        return self._kept is not GONE
+
+    def keep(self, value: Any) -> None:
+        self.key, self._class, self._kept = key_of(value), type(value), value
+        self.content = self.buffers = self._weak = None
+        _HANDLES[self.key] = self
+
+    def peek(self) -> Any:
+        """The object if it is in memory."""
+        value = self._weak() if self._weak else self._kept
+        return GONE if value is None and self._weak else value
 
     def get(self) -> Any:
-        if self._weak is None:
-            return self._kept
-        value = self._weak()
-        return GONE if value is None else value
+        value = self.peek()
+        if value is GONE and self.content:
+            value = self.content.rebuild()
+            self.keep(value)
+        return value
+
+    def is_lost(self) -> bool:
+        return self.peek() is GONE and self.content is None
 
     def holds(self, value: Any) -> bool:
-        own = self.get()
+        own = self.peek()
         if own is GONE and self._weak is None:
-            return id(value) == self.key and id(type(value)) == self._class
+            # A list cannot be referred to weakly, so once released it is known only by its address.
+            return id(value) == self.key and type(value) is self._class
         return own is value or _equal_scalars(own, value)
 
-    def keep_only_if_needed(self) -> None:
-        """Stops keeping an object that can be recognised without being kept."""
-        if self._weak is not None:
-            self.release()
+    def is_only_owner(self) -> bool:
+        return self.keeps and self._reference_count() <= _ONE_OWNER
 
-    def release(self) -> None:
-        self._kept = GONE
+    def release(self, content: Content | None = None) -> None:
+        """Stops keeping the object alive. If it is then freed, `content` can rebuild it."""
+        if self.keeps:
+            self._weak, self._kept = _weakly(self._kept), GONE
+        self.content = content
 
     def forget(self) -> None:
-        self._kept, self._weak = GONE, None
+        self.key, self._kept, self._weak = 0, GONE, None
+
+    def _reference_count(self) -> int:
+        return sys.getrefcount(self._kept)
 
 
 class PandasHandle(Handle):
     """Keeps a frame's attributes instead of the frame, and builds it anew if it has been freed.
 
     After `df = df[mask]`, pandas 2 warns of any write to `df` for as long as the old frame lives.
-    A frame's flags live as long as its attributes and refer to it weakly, so they identify it.
+    A frame's flags refer to it weakly, so they identify it.
     """
 
-    def __init__(self, value: Any, keep: bool) -> None:
-        attributes = own_attributes(value)
-        self.key = id(attributes)
-        self._type = type(value)
-        self._kept = attributes if keep else GONE
-        self._flags = weakref.ref(attributes["_flags"])
+    def keep(self, value: Any) -> None:
+        super().keep(value)
+        self._kept = own_attributes(value)
+        self._flags = self._kept["_flags"]
 
-    def get(self) -> Any:
-        flags = self._flags()
-        if flags is None:
-            return GONE
-        frame = flags._obj()
-        if frame is None and self._kept is not GONE:
-            frame = object.__new__(self._type)
+    def peek(self) -> Any:
+        frame = self._flags._obj()
+        if frame is None and self.keeps:
+            frame = object.__new__(self._class)
             object.__setattr__(frame, "__dict__", self._kept)
-            flags._obj = weakref.ref(frame)
+            self._flags._obj = weakref.ref(frame)
         return GONE if frame is None else frame
 
     def holds(self, value: Any) -> bool:
-        return is_pandas(value) and key_of(value) == self.key and self._flags() is not None
+        return key_of(value) == self.key
 
-    def keep_only_if_needed(self) -> None:
-        self.release()
+    def is_only_owner(self) -> bool:
+        return self.keeps and self._flags._obj() is None
+
+    def release(self, content: Content | None = None) -> None:
+        self._kept, self.content = GONE, content
+
+
+# How many references the interpreter counts for one owner differs between its versions.
+_ONE_OWNER = handle([])._reference_count()
 
 
 def _weakly(value: Any) -> weakref.ref[Any] | None:

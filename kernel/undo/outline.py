@@ -8,7 +8,7 @@ from typing import Any
 
 from ..frames import column_label, dtype_text, is_polars
 from ..kinds import is_from, plain_table
-from .reach import is_array
+from .contents import is_array
 
 _KINDS = {
     "i": "integer",

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..kinds import is_a, is_imported, own_attributes, type_name
-from .contents import AttributeMark, Content, Unreadable, base_of
+from ..kinds import is_imported, is_module, type_name
+from ..namespace import user_bindings
+from ..summaries import summary
+from . import reach as reaching
+from .contents import Content, ItemsContent
 from .handles import ABSENT, GONE, Handle, handle, key_of
-from .pieces import UnknownStorageError
-from .reach import reach_of
-from .snapshot import MOST_ITEMS, Sharing, Snapshot, Variable, look_at
-
-_TRIFLE_BYTES = 4096
+from .places import module_bindings, value_at
+from .reach import Looks, contents_of, fingerprint, reach_of
+from .snapshot import Snapshot, Variable
 
 
 @dataclass
@@ -21,126 +21,135 @@ class Edit:
     """An object that the step changed in place."""
 
     target: Handle
-    before: Content
-    after: Content
+    before: list[Content]
+    after: list[tuple[int, int]] | None
+    """The marks of what it then held. None if the step put new mutable objects into it."""
+    behind: int = 0
+    """Its share of the memory that the children of `before` keep alive."""
+    buffers: dict[int, int] | None = None
+    """The memory that it was last measured to keep alive."""
 
 
 @dataclass
 class Change:
-    """What a step did to one name, and to the objects that the name led to."""
+    """What a step did to one name, and to the objects that the name led to.
+
+    Of what the step left, only numbers are kept, so that the user can free it.
+    """
 
     name: str
-    before: Handle
-    after: Handle
+    before: Handle | None
+    """None if the name cannot be set back, or need not be."""
+    digest_before: int | None
+    digest_after: int | None
+    key_before: int
+    key_after: int
     rebound: bool
-    edits: list[Edit]
-    limit: str | None
+    is_alias: bool = False
+    """The name was bound to an object that was there already."""
+    edits: list[Edit] = field(default_factory=list)
+    limit: str | None = None
     """Why it cannot wholly come back: "too-large", "opaque", "released" or "evicted"."""
     summary: str | None = None
     """The value before the step, in a line. None if the name was not bound."""
-    made: list[tuple[Handle, Content]] | None = field(default_factory=list)
-    """Marks of the objects that the step brought in. None if there were too many to mark."""
-    holdings: list[tuple[int, dict[int, int]]] = field(default_factory=list)
-    """Memory that this keeps alive, unless the object with that key is in use anyway."""
+    is_known: bool = True
+    """False if the step only may have changed it."""
 
-    def buffers(self, live_keys: set[int]) -> dict[int, int]:
-        held = {
-            at: n for key, part in self.holdings if key not in live_keys for at, n in part.items()
-        }
-        for edit in self.edits:
-            held.update(edit.after.buffers() | edit.before.buffers())
-        for _, mark in self.made or []:
-            held.update(mark.buffers())
-        return held
-
-    def evict(self, in_use: set[int]) -> None:
-        """Frees memory, and keeps what is needed to say what cannot come back."""
-        if self.edits:
-            self.limit = "evicted"
-        self.before.release()
-        self.after.release()
-        self.edits, self.holdings = [], []
-        marks = (mark.buffers() for _, mark in self.made or [])
-        if sum(n for held in marks for at, n in held.items() if at not in in_use) > _TRIFLE_BYTES:
-            self.made = None
+    def evict(self) -> None:
+        """Frees what it holds, and keeps what is needed to say what cannot come back."""
+        if self.is_known:
+            self.before, self.edits, self.limit = None, [], "evicted"
 
 
-def changes_since(snapshot: Snapshot, bindings: dict[str, Any]) -> list[Change]:
-    sharing = Sharing(bindings)
-    edits = dict(_edits(snapshot, sharing))
+def changes_since(snapshot: Snapshot) -> list[Change]:
+    bindings = user_bindings()
+    for module in snapshot.local_modules:
+        bindings.update(module_bindings(module))
+    bindings.update({name: value_at(name) for name in snapshot.variables if "." in name})
+    snapshot.saver.take_back(bindings)
+    edits, looks = _edits(snapshot), snapshot.saver.looks()
     changes = []
     for name in {**snapshot.variables, **bindings}:
         variable, value = snapshot.variables.get(name), bindings.get(name, ABSENT)
-        # Imports stay, since the user's later cells may count on them.
-        if variable is None and is_imported(value):
-            continue
-        change = _change(name, variable, value, edits)
-        if change is None:
-            continue
-        if change.rebound or change.edits:
-            _mark_new_objects(change, value, snapshot, sharing)
-        changes.append(change)
+        if variable:
+            change = _change(name, variable, value, edits, looks)
+        else:
+            # Imports stay, since the user's later cells may count on them.
+            change = (
+                None
+                if is_imported(value) and _stays(name, value)
+                else change_of(name, ABSENT, value)
+            )
+        if change:
+            change.is_alias = change.rebound and snapshot.knows(value)
+            changes.append(change)
     return changes
 
 
-def _edits(snapshot: Snapshot, sharing: Sharing) -> Iterator[tuple[int, Edit]]:
-    for key, (target, before) in snapshot.saved.items():
-        value = target.get()
-        if value is GONE or before.same(look_at(value)):
+def _stays(name: str, value: Any) -> bool:
+    return "." not in name or is_module(value)
+
+
+def change_of(name: str, before: Any, after: Any) -> Change:
+    text = None if before is ABSENT else summary(before)
+    digests = fingerprint(before), fingerprint(after)
+    return Change(name, handle(before), *digests, key_of(before), key_of(after), True, summary=text)
+
+
+def _edits(snapshot: Snapshot) -> dict[int, Edit]:
+    edits = {}
+    for key, (target, before) in snapshot.saver.saved.items():
+        value = target.peek()
+        after = [] if value is GONE else contents_of(value)
+        if value is GONE or (
+            len(before) == len(after) and all(one.same(two) for one, two in zip(before, after))
+        ):
             continue
-        before.settle()
-        yield key, Edit(target, before, _mark(value, sharing))
-
-
-def _mark(value: Any, sharing: Sharing) -> Content:
-    try:
-        content = look_at(value, sharing.allows(value, is_used=True))
-    except UnknownStorageError:
-        content = Unreadable()
-    content.seal()
-    return content
+        known = snapshot.saver.saved
+        has_new = any(key_of(child) not in known for one in after for child in one.children())
+        edits[key] = Edit(
+            target, before, None if has_new or not after else [one.mark() for one in after]
+        )
+    return edits
 
 
 def _change(
-    name: str, variable: Variable | None, value: Any, edits: dict[int, Edit]
+    name: str, variable: Variable, value: Any, edits: dict[int, Edit], looks: Looks
 ) -> Change | None:
-    if variable is None:
-        return Change(name, handle(ABSENT, keep=True), handle(value, keep=True), True, [], None)
-    own = [edits[key] for key in variable.keys if key in edits]
+    own = [edits[key] for key in sorted(variable.keys & edits.keys())]
     rebound = not variable.value.holds(value)
-    limit = variable.limit
-    if variable.value.get() is GONE and (rebound or variable.keys):
-        limit = "released" if variable.fragile or variable.keys else "too-large"
-    if not (rebound or own or limit):
+    if not (rebound or own or variable.limit):
         return None
-    change = Change(name, variable.value, handle(value, keep=rebound), rebound, own, limit)
-    change.summary = variable.summary or type_name(variable.value.get())
-    if rebound or own:
-        change.holdings.append((variable.value.key, variable.buffers))
-    else:
-        change.before.release()
+    old = variable.value.peek() if rebound else value
+    change = Change(name, None, None, None, variable.value.key, key_of(value), rebound, edits=own)
+    change.limit, change.is_known = variable.limit, rebound or bool(own)
+    change.summary = None if old is ABSENT else variable.summary or type_name(old)
+    if not change.is_known:
+        return change
+    if not all(content.restorable for edit in own for content in edit.before):
+        change.limit = "opaque"
+    if rebound and variable.value.is_lost():
+        change.limit = (
+            "too-large" if variable.limit == "too-large" or not variable.fragile else "released"
+        )
+    change.before, change.digest_before = variable.value, variable.digest
+    if change.digest_before is None and old is not GONE:
+        reach = reach_of(old, reaching.MOST_ITEMS, looks)
+        change.digest_before = reaching.fingerprint_of(old, reach)
+        _share_out(own, sum(reach.buffers().values()) if own else 0)
+    change.digest_after = fingerprint(value)
     return change
 
 
-def _mark_new_objects(change: Change, value: Any, snapshot: Snapshot, sharing: Sharing) -> None:
-    """So that undo can tell whether the user has since worked on what the step made."""
-    reach = reach_of(value, MOST_ITEMS)
-    change.after.keep_only_if_needed()
-    if reach.fragile:
-        change.after.release()
-        return
-    if change.rebound and snapshot.knows(value):
-        return
-    if not reach.complete or (reach.mutable and reach.size > snapshot.memory):
-        change.after.release()
-        change.made = None
-        return
-    change.made = [
-        (handle(one, keep=bool(base_of(one))), _mark(one, sharing))
-        for key, one in reach.mutable.items()
-        if key not in snapshot.saved
+def _share_out(edits: list[Edit], size: int) -> None:
+    """A saved container may be all that keeps a large item alive, now or later."""
+    holders = [
+        edit
+        for edit in edits
+        if any(
+            isinstance(one, ItemsContent) and not one.is_spilled and one.children()
+            for one in edit.before
+        )
     ]
-    if not reach.mutable and reach.opaque and own_attributes(value):
-        change.made.append((handle(value, keep=False), AttributeMark(value)))
-    if base_of(value) or is_a(value, tuple, str, bytes):
-        change.holdings.append((key_of(value), reach.buffers))
+    for edit in holders:
+        edit.behind = max(edit.behind, size // len(holders))

@@ -9,6 +9,7 @@ import time
 from typing import Any
 
 from ..kinds import plain_table
+from ..namespace import user_bindings
 from .contents import PolarsContent
 from .diff import Fact, Side, TableComparison, compare_arrays, fact
 from .handles import ABSENT, GONE
@@ -22,17 +23,19 @@ MOST_LINES = 6
 _MOST_FACTS = 6
 
 
-def report(snapshot: Snapshot, changes: list[Change], bindings: dict[str, Any]) -> list[Any]:
+def report(snapshot: Snapshot, changes: list[Change], joins: dict[str, str]) -> list[Any]:
+    bindings = user_bindings()
     deadline = time.monotonic() + SECONDS
     lines = []
     seen = set()
+    mentioned = snapshot.names.used | snapshot.names.bound
     # Of two names for one object, the one that the code uses speaks for both.
-    for change in sorted(changes, key=lambda one: one.name not in snapshot.reading.mentioned):
+    for change in sorted(changes, key=lambda one: one.name not in mentioned):
         value = bindings.get(change.name, ABSENT)
         if change.name.startswith("_") or id(value) in seen:
             continue
         try:
-            facts = _facts(snapshot, change, bindings, deadline)
+            facts = _facts(snapshot, change, bindings, joins.get(change.name, ""), deadline)
         except Exception:  # Data too odd to compare must not cost the step its undo.
             continue
         if facts == [fact("partial")]:
@@ -44,7 +47,7 @@ def report(snapshot: Snapshot, changes: list[Change], bindings: dict[str, Any]) 
 
 
 def _facts(
-    snapshot: Snapshot, change: Change, bindings: dict[str, Any], deadline: float
+    snapshot: Snapshot, change: Change, bindings: dict[str, Any], left: str, deadline: float
 ) -> list[Fact]:
     after = _side_of(bindings.get(change.name))
     if after is None:
@@ -55,7 +58,7 @@ def _facts(
         before = None
     if is_array:
         return list(compare_arrays(before, after, bool(change.edits))) if before else []
-    joined = _joined_rows(snapshot, change.name, bindings)
+    joined = _joined_rows(snapshot, change.name, left, bindings)
     comparison = TableComparison(deadline)
     if before and len(before.outline.shape) == len(after.outline.shape):
         return list(comparison.changed(before, after, joined))
@@ -72,20 +75,19 @@ def _side_before(snapshot: Snapshot, name: str, rebound: bool) -> Side | None:
     variable = snapshot.variables.get(name)
     if variable is None:
         return None
-    content = snapshot.content_before(name)
-    if isinstance(content, PandasContent):
+    _, [content, *_] = snapshot.saver.saved.get(variable.value.key, (None, [None]))
+    if isinstance(content, PandasContent) and not content.is_spilled:
         return _side_of(table_over(content.manager))
-    if isinstance(content, PolarsContent):
+    if isinstance(content, PolarsContent) and not content.is_spilled:
         return _side_of(content.table)
-    old = variable.value.get()
-    if rebound and old is not GONE and name not in snapshot.reading.used:
+    old = variable.value.peek()
+    if rebound and old is not GONE and not variable.is_used:
         return _side_of(old)
     return Side(variable.outline, None) if variable.outline else None
 
 
-def _joined_rows(snapshot: Snapshot, name: str, bindings: dict[str, Any]) -> int | None:
-    left = snapshot.reading.joins.get(name, "")
-    if left in snapshot.variables and (left == name or left in snapshot.reading.used):
+def _joined_rows(snapshot: Snapshot, name: str, left: str, bindings: dict[str, Any]) -> int | None:
+    if left in snapshot.variables and (left == name or snapshot.variables[left].is_used):
         outline = snapshot.variables[left].outline
     else:
         outline = outline_of(bindings.get(left)) if left != name else None

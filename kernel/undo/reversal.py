@@ -2,134 +2,186 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
-from ..namespace import user_namespace
-from .contents import AttributeMark, Content
+from . import reach as reaching
 from .handles import ABSENT, GONE, Handle, key_of
-from .record import Change
-from .snapshot import look_at
+from .memory import headroom
+from .places import assign, value_at
+from .reach import contents_of, fingerprint_of, reach_of
+from .record import Change, Edit
+from .settings import is_setting
+
+
+@dataclass
+class Trace:
+    """One name, followed back through the steps on paper. Nothing is loaded from the disk."""
+
+    name: str
+    digest: int | None
+    key: int
+    reached: set[int]
+    """The objects that it leads to now."""
+    value: Handle | None = None
+    """What it goes back to. None if it stays bound as it is."""
+    edits: list[Edit] = field(default_factory=list)
+    conflict: str | None = None
+    loss: str | None = None
+    summary: str | None = None
+
+    def step_back(self, change: Change, overwrite: bool) -> None:
+        if not change.is_known:
+            if change.key_after == self.key or self.value:
+                self.loss = change.limit
+            return
+        is_exact = (
+            change.digest_after is not None
+            and change.digest_after == self.digest
+            and self._reaches(change)
+        )
+        if not (is_exact or overwrite or self._is_separate(change)):
+            self.conflict = _cause(change, self)
+            return
+        if change.rebound:
+            self.loss = None
+        self.loss = change.limit or self.loss
+        if change.before and not change.before.is_lost():
+            self.value = change.before
+        elif change.rebound:
+            self.value, self.loss = None, self.loss or "released"
+        self.edits += change.edits
+        if any(edit.target.is_lost() for edit in change.edits) and not change.rebound:
+            self.loss = self.loss or "released"
+        self.digest = change.digest_before if is_exact or change.rebound or overwrite else None
+        self.key = change.before.key if change.before else change.key_before
+
+    def _reaches(self, change: Change) -> bool:
+        """Not if the user has put an equal copy in the place of an object that the step changed."""
+        is_newest = self.value is None and not self.edits
+        if change.rebound or not is_newest or not change.before or change.before.key != self.key:
+            return True
+        return all(edit.target.key in self.reached for edit in change.edits)
+
+    def _is_separate(self, change: Change) -> bool:
+        """Whether all that has changed since is other than what the step changed."""
+        if change.rebound:
+            is_same_object = change.key_after == self.key
+            # After a step that may have changed it unseen, a difference says nothing of the user.
+            return is_same_object and (change.is_alias or self.loss is not None)
+        if self.key != (change.before.key if change.before else change.key_after):
+            return False
+        return self.loss is not None or (
+            bool(change.edits) and all(map(self._is_untouched, change.edits))
+        )
+
+    def _is_untouched(self, edit: Edit) -> bool:
+        if edit.after is None or edit.target.key not in self.reached:
+            return False
+        later = [one.before for one in self.edits if one.target is edit.target]
+        contents = later[-1] if later else contents_of(edit.target.peek())
+        return [content.mark() for content in contents] == edit.after
+
+
+def _cause(change: Change, trace: Trace) -> str:
+    if trace.key == key_of(ABSENT):
+        return "deleted"
+    if trace.key != change.key_after:
+        return "rebound"
+    return "unchecked" if change.digest_after is None or trace.digest is None else "changed"
+
+
+def trace(name: str, changes: list[Change], overwrite: bool) -> Trace:
+    """`changes` are those of the name, oldest first."""
+    value = value_at(name)
+    reach = reach_of(value, reaching.MOST_ITEMS)
+    is_compared = any(change.is_known for change in changes)
+    digest = fingerprint_of(value, reach) if is_compared else None
+    found = Trace(name, digest, key_of(value), set(reach.objects), summary=changes[0].summary)
+    if (
+        digest is not None
+        and digest == changes[0].digest_before
+        and not any(one.limit for one in changes)
+    ):
+        # It is as it was, though perhaps as a copy.
+        before = changes[0].before
+        if before is None or before.is_lost() or before.holds(value) or is_setting(name):
+            return found
+        overwrite = True
+    for change in reversed(changes):
+        if not found.conflict:
+            found.step_back(change, overwrite)
+    return found
 
 
 class Plan:
-    """Walks back through the changes on paper, newest first. Nothing is touched until `apply`."""
+    def __init__(self, changes: list[Change], overwrite: set[str]) -> None:
+        by_name: dict[str, list[Change]] = {}
+        for change in changes:
+            by_name.setdefault(change.name, []).append(change)
+        self.traces = [trace(name, by_name[name], name in overwrite) for name in sorted(by_name)]
+        self._order = {id(edit): at for at, change in enumerate(changes) for edit in change.edits}
+        self._give_up_what_cannot_be_loaded()
 
-    def __init__(self, changes: list[Change], bindings: dict[str, Any], overwrite: set[str]):
-        self.changes = changes
-        self.present = bindings
-        self.values: dict[str, Any] = {}
-        """What each name goes back to: GONE where that is not known."""
-        self.conflicts: dict[str, str] = {}
-        self.losses: dict[str, str] = {}
-        self._contents: dict[int, tuple[Any, Content]] = {}
-        self._writes: list[tuple[str, Any, Content]] = []
-        self._looks: dict[int, tuple[Any, Content]] = {}
-        # Frames that were built anew must live until the plan is done.
-        self._revived = [change.before.get() for change in changes]
-        for change in reversed(changes):
-            if change.name in self.conflicts:
-                continue
-            cause = None if change.name in overwrite else self._conflict(change)
-            if cause:
-                self.conflicts[change.name] = cause
-            else:
-                self._step_back(change)
+    def affected(self) -> list[Trace]:
+        return [one for one in self.traces if one.value or one.edits]
 
-    def affected(self) -> list[str]:
-        """The names whose value or contents `apply` will change."""
-        edited = {name for name, _, _ in self._writes}
-        return [
-            name
-            for name, value in sorted(self.values.items(), key=lambda pair: pair[0])
-            if value is not GONE
-            and (
-                value is not self.present.get(name, ABSENT)
-                or (name in edited and value is not ABSENT)
-            )
-        ]
+    def apply(self, protect: Callable[[str, Any], None]) -> None:
+        """`protect` gets each object before it is written to. A failure becomes a loss."""
+        for one in self.affected():
+            if one.value and not _attempt(_assign, one.name, one.value):
+                one.loss = "failed"
+        waiting = self._oldest_edits()
+        # Each write may bring back more objects. One that nothing leads to stays on the disk.
+        while ready := [
+            key for key, (_, edit) in waiting.items() if edit.target.peek() is not GONE
+        ]:
+            for name, edit in map(waiting.pop, ready):
+                protect(name, edit.target.peek())
+                if not _attempt(_put_back, edit):
+                    self._fail(edit)
 
-    def edits_in_place(self) -> bool:
-        return bool(self._writes)
+    def _oldest_edits(self) -> dict[int, tuple[str, Edit]]:
+        """One for each object, as an edit holds its whole state. Views overlap, so order counts."""
+        edits = [(one.name, edit) for one in self.traces for edit in one.edits]
+        oldest: dict[int, tuple[str, Edit]] = {}
+        for name, edit in sorted(edits, key=lambda pair: self._order[id(pair[1])]):
+            oldest.setdefault(id(edit.target), (name, edit))
+        return dict(reversed(oldest.items()))
 
-    def apply(self) -> None:
-        """A write that fails, or does not give what was saved, becomes a loss."""
-        self._looks.clear()
-        # Two names for one object share its writes.
-        writes = {id(content): (target, content) for _, target, content in self._writes}
-        failed = {key for key, write in writes.items() if not _put_back(*write)}
-        for name, _, content in self._writes:
-            if id(content) in failed:
-                self.losses[name] = "failed"
-        namespace = user_namespace()
-        for name, value in self.values.items():
-            if value is ABSENT:
-                namespace.pop(name, None)
-            elif value is not GONE:
-                namespace[name] = value
+    def _fail(self, edit: Edit) -> None:
+        for one in self.traces:
+            if any(other is edit for other in one.edits):
+                one.loss = one.loss or "failed"
 
-    def _value(self, name: str) -> Any:
-        return self.values.get(name, self.present.get(name, ABSENT))
-
-    def _conflict(self, change: Change) -> str | None:
-        """What the user has done since the step that undoing it would lose."""
-        value = self._value(change.name)
-        if value is GONE or not (change.rebound or change.edits):
-            return None
-        is_back = change.before.holds(value)
-        if not (is_back or change.after.holds(value)):
-            return "deleted" if value is ABSENT else "rebound"
-        if change.name in self.losses:
-            # A later step may have changed it unrecorded, so a difference says nothing of the user.
-            return None
-        if not all(self._is(edit.target, edit.after, edit.before) for edit in change.edits):
-            return "changed"
-        if is_back and not change.edits:
-            return None
-        if change.made is None:
-            return "unchecked"
-        return None if all(self._is(one, mark) for one, mark in change.made) else "changed"
-
-    def _is(self, target: Handle, *contents: Content) -> bool:
-        """Whether the object, with the later steps undone, holds one of these contents."""
-        value = target.get()
-        if value is GONE:
-            return True
-        if isinstance(contents[0], AttributeMark):
-            return contents[0].same(AttributeMark(value))
-        return any(content.same(self._content(value)) for content in contents)
-
-    def _content(self, value: Any) -> Content:
-        key = key_of(value)
-        if key not in self._contents and key not in self._looks:
-            self._looks[key] = value, look_at(value)
-        return (self._contents.get(key) or self._looks[key])[1]
-
-    def _step_back(self, change: Change) -> None:
-        name, limit = change.name, change.limit
-        if change.rebound:
-            self.losses.pop(name, None)
-        elif not change.edits and not change.after.holds(self._value(name)):
-            return
-        if change.rebound or change.edits:
-            self.values[name] = change.before.get()
-            if self.values[name] is GONE:
-                limit = limit or "evicted"
-        for edit in change.edits:
-            target = edit.target.get()
-            if target is GONE:
-                limit = limit or "released"
-                continue
-            planned = self._contents.get(key_of(target))
-            if planned or not edit.before.same(self._content(target)):
-                self._contents[key_of(target)] = target, edit.before
-                self._writes.append((name, target, edit.before))
-        if limit:
-            self.losses[name] = limit
+    def _give_up_what_cannot_be_loaded(self) -> None:
+        room = headroom()
+        for one in self.affected():
+            if one.value and one.value.peek() is GONE:
+                size = sum((one.value.buffers or {}).values())
+                if size > room:
+                    one.value, one.edits, one.loss = None, [], "too-large"
+                else:
+                    room -= size
 
 
-def _put_back(target: Any, content: Content) -> bool:
+def _assign(name: str, value: Handle) -> bool:
+    assign(name, value.get())
+    return True
+
+
+def _put_back(edit: Edit) -> bool:
+    """Whether the object then holds what was saved."""
+    target = edit.target.peek()
+    for content in edit.before:
+        if content.restorable:
+            content.put_back(target)
+    return [one.digest() for one in edit.before] == [one.digest() for one in contents_of(target)]
+
+
+def _attempt(write: Callable[..., bool], *args: Any) -> bool:
     try:
-        content.put_back(target)
-        return content.same(look_at(target))
+        return write(*args)
     except Exception:
         return False

@@ -1,29 +1,33 @@
-"""The variables before a step."""
+"""The variables before a step.
+
+All bindings are kept at the start. The contents of a value are saved just before the first
+statement that can reach it runs, or at the start if that costs next to nothing.
+"""
 
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from ..kinds import plain_table
+from ..kinds import is_list_or_dict, is_module, own_attributes
+from ..namespace import user_bindings
 from ..secrecy import secret_test
 from ..summaries import summary
-from .contents import ArrayContent, ContainerContent, Content, PolarsContent, Unreadable, base_of
-from .handles import Handle, handle, is_pandas, key_of
+from . import reach as reaching
+from .contents import base_of, is_array
+from .handles import ABSENT, GONE, Handle, handle, is_pandas, key_of, let_go_of
+from .names import Names
 from .outline import Outline, outline_of
-from .pandas_content import PandasContent, block_pieces, copies_on_write, manager_of
-from .pieces import UnknownStorageError
-from .reach import Reach, buffers_of, is_array, reach_of
-from .reading import Reading
+from .places import last_part, module_bindings, value_at
+from .reach import Reach, buffers_of, contents_of, fingerprint, reach_of
+from .saving import Saver
+from .values import is_local
 
-MOST_ITEMS = 2_000_000
-"""For the variables that the code mentions. An object counts as ten items."""
-# For all others together: only an alias that the code hides could change them.
+# For all the variables that the code does not seem to use.
 _SPARE_ITEMS = 20_000
-_SPARE_BYTES = 8 << 20
-SMALL_BYTES = 32 << 20
-"""A smaller frame that the code uses is really copied, which also catches writes past pandas."""
+# Code that has one of these can reach any variable.
+_ALL_NAMES = {"globals", "locals", "vars", "user_ns", "__main__"}
 
 
 @dataclass
@@ -31,121 +35,191 @@ class Variable:
     """One name before a step."""
 
     value: Handle
-    keys: list[int]
-    """The saved objects that it leads to."""
-    buffers: dict[int, int]
-    limit: str | None
+    keys: set[int] = field(default_factory=set)
+    """The mutable objects that it leads to."""
+    limit: str | None = None
     """Why the step may change it beyond recall: "too-large" or "opaque"."""
-    fragile: bool
-    outline: Outline | None
-    summary: str | None
-    """Like the outline, only taken if the code mentions the name."""
-
-
-class Sharing:
-    """Decides where pandas' copy-on-write can stand in for a copy."""
-
-    def __init__(self, bindings: dict[str, Any]) -> None:
-        self._arrays = [one for one in bindings.values() if is_array(one) and one.flags.writeable]
-
-    def allows(self, value: Any, is_used: bool) -> bool:
-        if not (is_pandas(value) and copies_on_write()):
-            return False
-        if is_used and sum(buffers_of(value).values()) <= SMALL_BYTES:
-            return False
-        # A shared frame would stop writing through to an array that it was built on.
-        overlap = sys.modules["numpy"].may_share_memory
-        pieces = block_pieces(manager_of(value)) if self._arrays else []
-        return not any(overlap(piece.array, array) for piece in pieces for array in self._arrays)
-
-
-def look_at(value: Any, share: bool = False) -> Content:
-    if base_of(value):
-        return ContainerContent(value)
-    if is_array(value):
-        return ArrayContent(value)
-    try:
-        return PandasContent(value, share) if is_pandas(value) else PolarsContent(value)
-    except UnknownStorageError:
-        return Unreadable()
+    fragile: bool = False
+    is_mentioned: bool = False
+    is_used: bool = False
+    outline: Outline | None = None
+    summary: str | None = None
+    digest: int | None = None
+    """Its fingerprint, if that had to be taken before the step."""
 
 
 class Snapshot:
-    """Every binding, and the contents of as many mutable objects as the budgets allow."""
-
-    def __init__(self, bindings: dict[str, Any], reading: Reading, memory: int) -> None:
-        self.reading = reading
-        self.memory = memory
+    def __init__(self, cap: int) -> None:
         self.variables: dict[str, Variable] = {}
-        self.saved: dict[int, tuple[Handle, Content]] = {}
-        self._items = {True: MOST_ITEMS, False: _SPARE_ITEMS}
-        self._bytes = {True: memory, False: min(memory, _SPARE_BYTES)}
+        self.saver = Saver(cap)
+        self.names = Names()
+        self.local_modules: set[str] = set()
+        self.reached: list[tuple[str, Any]] = []
+        """Values that the code uses, by variable. They may be paths or databases."""
+        self._modules: set[str] = set()
+        self._items, self._spare_items = reaching.MOST_ITEMS, _SPARE_ITEMS
         self._is_secret = secret_test()
-        sharing = Sharing(bindings)
-        # Small ones first, so that one huge variable does not use up the budget of many.
-        for name in sorted(bindings, key=lambda name: _length(bindings[name])):
-            self.variables[name] = self._take(name, bindings[name], sharing)
-        self._bound = {one.value.key: one.value for one in self.variables.values()}
+        self._add(user_bindings())
 
-    def _take(self, name: str, value: Any, sharing: Sharing) -> Variable:
-        is_used, is_mentioned = name in self.reading.used, name in self.reading.mentioned
-        reach = reach_of(value, max(self._items[is_mentioned], 30))
-        if reach.complete and reach.mutable:
-            self._items[is_mentioned] -= reach.items
-        fits = reach.size <= self.memory
-        saved = fits and reach.complete and not reach.fragile
-        saved = saved and self._save(reach, is_used, sharing)
-        limit = "opaque" if reach.opaque else None if saved or not reach.mutable else "too-large"
-        return Variable(
-            value=handle(value, keep=fits and not reach.fragile),
-            keys=list(reach.mutable) if saved else [],
-            buffers=reach.buffers,
-            limit=(limit if reach.complete else "too-large") if is_used else None,
-            fragile=reach.fragile,
-            outline=outline_of(value) if is_mentioned else None,
-            summary=summary(value, self._is_secret(name)) if is_mentioned else None,
-        )
+    def watch(self, names: Names) -> None:
+        """Saves what code with these names could change. Call just before it runs."""
+        self.names.add(names)
+        for name in names.used:
+            self._note(name, value_at(name))
+        # A function that is reached brings more names, and a module more variables.
+        while self._add_modules() | self._save_reached():
+            pass
 
-    def _save(self, reach: Reach, is_used: bool, sharing: Sharing) -> bool:
-        new = {key: value for key, value in reach.mutable.items() if key not in self.saved}
-        data = {key: value for key, value in new.items() if not base_of(value)}
-        shared = {key for key, value in data.items() if sharing.allows(value, is_used)}
-        # A shared frame costs nothing until it is written to, which takes code that uses it.
-        cost = sum(_copy_size(value) for key, value in data.items() if is_used or key not in shared)
-        if cost > self._bytes[is_used]:
-            return False
-        self._bytes[is_used] -= cost
-        try:
-            for key, value in new.items():
-                content = look_at(value, key in shared)
-                content.save()
-                self.saved[key] = handle(value, keep=True), content
-        except MemoryError:
-            return False
-        return True
-
-    def content_before(self, name: str) -> Content | None:
+    def protect(self, name: str, will_write: bool) -> None:
+        """Saves a variable that is about to be replaced or, with `will_write`, changed in place."""
+        if name not in self.variables:
+            self._add({name: value_at(name)})
         variable = self.variables[name]
-        return self.saved[variable.value.key][1] if variable.value.key in variable.keys else None
+        value = variable.value.peek()
+        if not variable.is_mentioned:
+            variable.outline, variable.summary = (
+                outline_of(value),
+                summary(value, self._is_secret(name)),
+            )
+        variable.is_mentioned, variable.is_used = True, will_write
+        reach = reach_of(value, max(self._items, _SPARE_ITEMS))
+        self._items -= reach.items if reach.complete else 0
+        variable.keys |= reach.objects.keys()
+        limit = self._save(variable, value, reach)
+        if will_write:
+            variable.limit = limit
+            self.names.add(reach.names)
+            for other in reach.others:
+                self._note(name, other)
+
+    def protect_object(self, name: str, value: Any) -> None:
+        """Saves one object that undo is about to write to, as a part of a variable."""
+        key = key_of(value)
+        self.variables[name].keys.add(key)
+        if key not in self.saver.saved:
+            self.saver.save(Reach({key: (value, contents_of(value))}))
 
     def knows(self, value: object) -> bool:
         """Whether the object was there before the step."""
         key = key_of(value)
-        return key in self.saved or (key in self._bound and self._bound[key].holds(value))
+        kept = (one.value for one in self.variables.values() if one.value.key == key)
+        found = [self.saver.saved[key][0]] if key in self.saver.saved else kept
+        return any(one.peek() is value for one in found)
+
+    def _save(self, variable: Variable, value: Any, reach: Reach) -> str | None:
+        """Gives the reason why not all of it could be saved."""
+        if reach.fragile:
+            variable.fragile = True
+            variable.value.release()
+            return "opaque"
+        if not self.saver.fits(value, reach, variable.is_used):
+            if not (reach.complete and self._move_to_disk(variable, value, reach)):
+                self.saver.drop(reach.objects)
+                variable.value.release()
+                return "too-large"
+        elif variable.is_used and reach.complete:
+            self.saver.save(reach)
+        return "too-large" if not reach.complete else "opaque" if reach.opaque else None
+
+    def _move_to_disk(self, variable: Variable, value: Any, reach: Reach) -> bool:
+        sharing = [one for one in self.variables.values() if not one.keys.isdisjoint(reach.objects)]
+        # What is on the disk cannot be walked, so these are fingerprinted now.
+        for one in (variable, *sharing):
+            if one.digest is None and one.value.peek() is not GONE:
+                one.digest = fingerprint(one.value.peek(), self.saver.looks())
+        buffers = buffers_of(value, reach)
+        is_nested = any(
+            one.value is not variable.value and key_of(value) in one.keys for one in sharing
+        )
+        is_moved = self.saver.move_to_disk(value, reach, is_nested)
+        variable.value.buffers = buffers
+        return is_moved
+
+    def _add(self, bindings: dict[str, Any]) -> None:
+        # Small ones first, so that one huge variable does not use up the budget of many.
+        for name in sorted(
+            bindings.keys() - self.variables.keys(),
+            key=lambda name: (_length(bindings[name]), name),
+        ):
+            reach = reach_of(bindings[name], max(self._spare_items, 50))
+            self._spare_items -= reach.items if reach.complete else min(reach.items, 1000)
+            variable = self.variables[name] = Variable(handle(bindings[name]), set(reach.objects))
+            if reach.fragile:
+                variable.fragile = True
+                variable.value.release()
+            elif reach.complete:
+                self.saver.save_if_cheap(reach)
+
+    def _note(self, name: str, value: Any) -> None:
+        self.reached.append((name, value))
+        if is_module(value):
+            self._modules.add(str(own_attributes(value).get("__name__")))
+
+    def _add_modules(self) -> bool:
+        """All of a user's module is watched, and of a library what the code sets or names."""
+        count = len(self.variables)
+        for module in (self._modules | self.names.imports) & sys.modules.keys() - {"__main__"}:
+            if is_local(module) and module not in self.local_modules:
+                self.local_modules.add(module)
+                self._add(module_bindings(module))
+            elif module in self._modules - self.local_modules:
+                self._add(self._library_bindings(module))
+        return len(self.variables) > count
+
+    def _library_bindings(self, module: str) -> dict[str, Any]:
+        if "reload" in self.names.used | self.names.attributes:
+            return module_bindings(module)
+        members = own_attributes(sys.modules[module])
+        names = set(self.names.set_attributes)
+        if module not in ("sys", "warnings"):
+            names.update(
+                name for name in self.names.attributes if is_list_or_dict(members.get(name))
+            )
+        return {f"{module}.{name}": members.get(name, ABSENT) for name in names}
+
+    def _save_reached(self) -> bool:
+        names = self.names
+        reaches_all = not _ALL_NAMES.isdisjoint(names.used | names.attributes | names.imports)
+        progress = False
+        for name, variable in list(self.variables.items()):
+            if variable.is_used:
+                continue
+            is_named = self._is_named(name)
+            will_write = is_named or (reaches_all and "." not in name)
+            is_replaced = last_part(name) in names.bound or "reset" in names.texts
+            if not (will_write or (is_replaced and not variable.is_mentioned)):
+                continue
+            # Once the step has replaced a value, its name no longer leads to it.
+            if not variable.value.holds(value_at(name)):
+                continue
+            progress = True
+            self._protect_bound(name, will_write, is_named)
+        return progress
+
+    def _protect_bound(self, name: str, will_write: bool, is_named: bool) -> None:
+        variable, value = self.variables[name], value_at(name)
+        variable.value.keep(value)
+        self.protect(name, will_write)
+        if not is_named and variable.limit == "opaque":
+            variable.limit = None
+        if "resize" in self.names.attributes and is_array(value) and is_named:
+            self._move_to_disk(variable, value, reach_of(value, _SPARE_ITEMS))
+            let_go_of(value)
+
+    def _is_named(self, name: str) -> bool:
+        names, last = self.names, last_part(name)
+        if last in names.used or ("." in name and last in names.attributes):
+            return True
+        return last in names.measured and not _is_plain_data(self.variables[name].value.peek())
 
 
-def _copy_size(value: Any) -> int:
-    if is_array(value):
-        return int(value.nbytes)
-    if is_pandas(value):
-        return sum(piece.array.nbytes for piece in block_pieces(manager_of(value)))
-    return int(plain_table(value).estimated_size())
+def _is_plain_data(value: Any) -> bool:
+    """Reading the size of such a value runs no code that could change anything."""
+    return is_array(value) or is_pandas(value) or type(value) is base_of(value)
 
 
 def _length(value: Any) -> int:
     base = base_of(value)
     if base:
         return int(base.__len__(value))
-    if is_pandas(value):
-        return int(manager_of(value).shape[0] * manager_of(value).shape[-1])
     return int(value.size) if is_array(value) else 0

@@ -140,8 +140,9 @@ export class KernelSteps {
     return this.call(stepStart, 'undo.begin', { step, cells, memory });
   }
 
-  end(step: string): Promise<z.infer<typeof stepEnd>> {
-    return this.call(stepEnd, 'undo.end', { step });
+  /** `withdrawn`: none of the step's code was sent after all. */
+  end(step: string, withdrawn: boolean): Promise<z.infer<typeof stepEnd>> {
+    return this.call(stepEnd, 'undo.end', { step, withdrawn });
   }
 
   /** What undoing the steps, oldest first, would do. */

@@ -142,7 +142,7 @@ export class Recorder {
     const { kernel } = notebook;
     const { activity } = kernel;
     const end = snapshot
-      ? await this.ask(notebook, undefined, steps => steps.end(run))
+      ? await this.ask(notebook, undefined, steps => steps.end(run, !sent))
       : undefined;
     if (end?.variables) {
       const { variables } = end;
@@ -150,7 +150,7 @@ export class Recorder {
     }
     const { names, observed } = end?.recorded
       ? end
-      : { names: sent ? undefined : [], observed: undefined };
+      : { names: sent || snapshot ? undefined : [], observed: undefined };
     this.turn.log.add({ type: 'run-ended', run, counts, names, observed });
     return end;
   }
