@@ -14,7 +14,7 @@ import { nameLastValue, withStoredValue } from './store-result';
 export const executeCell = defineTool({
   name: 'execute_cell',
   description:
-    'Add a cell with code and run it, or run cell_id. Returns its output. scratch: leave no cell. store_result: name the last value.',
+    'Add a cell with code and run it, or run cell_id. Returns its output. scratch: leave no cell or Python variables. store_result: name the last value.',
   group: 'execute',
   schema: z.object({
     code: z.string().optional(),
