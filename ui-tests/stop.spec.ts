@@ -37,46 +37,47 @@ test('a cell saved with CRLF shows what runs, and a restart asks first', async (
   await expect(lines).toHaveText(source.split('\r\n'));
 });
 
-test('switching tasks asks first, and a reload loses nothing', async ({
-  page,
-  model,
-  server,
-  sidecell
-}) => {
-  await sidecell.openNotebook(['a = 1']);
-  const chat = await Chat.open(sidecell);
-  const dialog = page.getByRole('dialog');
-  const saved = await (await server.fetch('files/notebook.ipynb')).text();
-  page.on('dialog', leaving => void leaving.accept());
-  model.script(call('execute_cell', { code: TRAIN }));
+test(
+  'switching tasks asks first, and a reload loses nothing',
+  { tag: '@slow' },
+  async ({ page, model, server, sidecell }) => {
+    await sidecell.openNotebook(['a = 1']);
+    const chat = await Chat.open(sidecell);
+    const dialog = page.getByRole('dialog');
+    const saved = await (await server.fetch('files/notebook.ipynb')).text();
+    page.on('dialog', leaving => void leaving.accept());
+    model.script(call('execute_cell', { code: TRAIN }));
 
-  await chat.say('Train');
-  await expect(page.locator('.jp-OutputArea').last()).toContainText('training');
-  await chat.button('New task').click();
-  await expect(dialog).toContainText('"Train" is still running code');
-  await dialog.getByRole('button', { name: 'Cancel' }).click();
-  await chat.say('Then plot it');
-  await expect(chat.panel).toContainText('Queued');
-  await expect(chat.button('Stop')).toBeVisible();
+    await chat.say('Train');
+    await expect(page.locator('.jp-OutputArea').last()).toContainText(
+      'training'
+    );
+    await chat.button('New task').click();
+    await expect(dialog).toContainText('"Train" is still running code');
+    await dialog.getByRole('button', { name: 'Cancel' }).click();
+    await chat.say('Then plot it');
+    await expect(chat.panel).toContainText('Queued');
+    await expect(chat.button('Stop')).toBeVisible();
 
-  await sidecell.autosaved();
-  // The file as it is when a reload comes before the first autosave.
-  server.write('notebook.ipynb', saved);
-  await sidecell.reload();
-  await sidecell.command('sidecell:open');
-  await expect(
-    chat.panel.getByRole('list', { name: 'Queued messages' })
-  ).toContainText('Then plot it');
-  await chat.button('Reapply').click();
-  await expect.poll(() => sidecell.sources()).toEqual(['a = 1', TRAIN]);
+    await sidecell.autosaved();
+    // The file as it is when a reload comes before the first autosave.
+    server.write('notebook.ipynb', saved);
+    await sidecell.reload();
+    await sidecell.command('sidecell:open');
+    await expect(
+      chat.panel.getByRole('list', { name: 'Queued messages' })
+    ).toContainText('Then plot it');
+    await chat.button('Reapply').click();
+    await expect.poll(() => sidecell.sources()).toEqual(['a = 1', TRAIN]);
 
-  await chat.button('New task').click();
-  await expect(chat.transcript.getByText('Train')).toHaveCount(0);
-  await chat.mode.selectOption('ask');
-  await chat.composer.fill('A draft');
-  await sidecell.reload();
-  await sidecell.command('sidecell:open');
-  await expect(chat.composer).toHaveValue('A draft');
-  await expect(chat.mode).toHaveValue('ask');
-  await expect(chat.panel).not.toContainText('Train');
-});
+    await chat.button('New task').click();
+    await expect(chat.transcript.getByText('Train')).toHaveCount(0);
+    await chat.mode.selectOption('ask');
+    await chat.composer.fill('A draft');
+    await sidecell.reload();
+    await sidecell.command('sidecell:open');
+    await expect(chat.composer).toHaveValue('A draft');
+    await expect(chat.mode).toHaveValue('ask');
+    await expect(chat.panel).not.toContainText('Train');
+  }
+);

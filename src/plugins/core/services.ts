@@ -8,6 +8,7 @@ import { ITranslator, TranslationBundle } from '@jupyterlab/translation';
 import { Agent } from '../../agent/agent';
 import { Drafts } from '../../composer/drafts/drafts';
 import { Stash } from '../../base/stash';
+import { MentionSource } from '../../composer/mentions/mention';
 import { Host } from '../../agent/host';
 import { Settings } from '../../agent/settings';
 import { Companion } from '../../server/companion';
@@ -83,12 +84,8 @@ export async function createServices(
   const workspace = (path: string): Workspace =>
     workspaceOf(path, application, companion, settings);
   const stash = new Stash(() => sessionStorage, companion.settings.baseUrl);
-  const drafts = new Drafts({
-    workspace,
-    trans,
-    sources: () => additions.mentionSources,
-    stash
-  });
+  const sources = (): readonly MentionSource[] => additions.mentionSources;
+  const drafts = new Drafts({ workspace, trans, sources, stash });
   const host: Host = {
     store: new ServerTaskStore(companion, trans),
     stash,
