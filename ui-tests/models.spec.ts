@@ -63,11 +63,17 @@ test.describe('with no profile, behind a hub’s base URL', () => {
       );
       model.script(
         { status: 400, error: 'This model does not support tools' },
+        { text: '```python\nprint("ready")\n```' },
         { text: '<report_status><status>ready</status></report_status>' }
       );
       await button('Test').click();
+      await expect(
+        panel.getByText('made no tool call in its test')
+      ).toBeVisible();
       await button('Use the XML protocol').click();
-      await expect(panel.getByText('Context window: 128,000')).toBeVisible();
+      await expect(
+        panel.getByText('call tools. Context window: 128,000')
+      ).toBeVisible();
       await button('Save').click();
       await expect(button('Save')).toBeHidden();
     });
@@ -255,5 +261,98 @@ test.describe('with a ready profile', () => {
     await expect(
       sidecell.panel.getByText('extension is not loaded')
     ).toBeHidden();
+  });
+});
+
+test.describe('with a hosted and a local profile', () => {
+  test.use({ setup: NO_PROFILE });
+
+  test('a conversation goes only where the user has sent it', async ({
+    model: hosted,
+    server,
+    sidecell
+  }) => {
+    const { panel } = sidecell;
+    const button = (name: string) =>
+      panel.getByRole('button', { name, exact: true });
+    const picker = (name: string) =>
+      panel.getByRole('combobox', { name, exact: true });
+    const local = await MockModel.start();
+    const route = 'sidecell/models/profiles';
+    const ids: string[] = [];
+    try {
+      for (const profile of [
+        { name: 'Hosted', baseUrl: hosted.url },
+        { name: 'Local', baseUrl: local.url, provider: 'llama.cpp' }
+      ]) {
+        const body = JSON.stringify({ ...profile, model: MOCK_MODEL });
+        ids.push(
+          (await (await server.fetch(route, { method: 'POST', body })).json())
+            .id
+        );
+      }
+      await sidecell.openNotebook(['x = 1'], { kernel: false });
+      await sidecell.command('sidecell:open');
+      await picker('Mode').selectOption('debug');
+      await picker('Model').selectOption({ label: 'Hosted' });
+      await picker('Mode').selectOption('code');
+      await picker('Model').selectOption({ label: 'Local' });
+
+      await test.step('the local model shows how far it has read', async () => {
+        local.script({
+          events: [
+            { choices: [], prompt_progress: { total: 1000, processed: 420 } }
+          ],
+          hold: new Promise(() => {})
+        });
+        const turn = sidecell.ask('Hi');
+        await expect(panel.getByText('reading the prompt: 42%')).toBeVisible();
+        await sidecell.command('sidecell:stop');
+        await turn;
+      });
+
+      await test.step('a cell action stays with it', async () => {
+        local.script({ text: 'It sets x.' });
+        await sidecell.command('sidecell:explain-cell');
+        await expect(panel.getByText('It sets x.').first()).toBeVisible();
+        await expect(picker('Model')).toHaveValue(ids[1]);
+      });
+
+      await test.step('a card says where a switch would take it', async () => {
+        local.script({
+          calls: [{ name: 'switch_mode', args: { mode: 'debug' } }]
+        });
+        const turn = sidecell.ask('Debug it');
+        await expect(
+          panel
+            .getByText('the conversation goes to Hosted at 127.0.0.1')
+            .first()
+        ).toBeVisible();
+        await sidecell.command('sidecell:stop');
+        await turn;
+        expect(hosted.requests).toEqual([]);
+      });
+
+      await test.step('Make default applies to the next task', async () => {
+        await button('Model settings').click();
+        await expect(panel.getByText('Picked for Code.')).toBeVisible();
+        for (const name of ['Local', 'Hosted']) {
+          await panel
+            .getByRole('listitem', { name })
+            .getByRole('button', { name: 'Make default' })
+            .click();
+        }
+        await button('Done').click();
+        await expect(picker('Model')).toHaveValue(ids[1]);
+        await sidecell.command('sidecell:new-task');
+        await expect(picker('Model')).toHaveValue(ids[0]);
+      });
+      expect(local.violations).toEqual([]);
+    } finally {
+      await local.close();
+      for (const id of ids) {
+        await server.fetch(`${route}/${id}`, { method: 'DELETE' });
+      }
+    }
   });
 });
