@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { isObject, parseJson } from '../base/json';
 
 /** Models write null for an entry that they mean to leave out. */
 export function withoutNulls(value: unknown): unknown {
-  return typeof value === 'object' && value && !Array.isArray(value)
+  return isObject(value)
     ? Object.fromEntries(Object.entries(value).filter(([, it]) => it !== null))
     : value;
 }
@@ -12,14 +13,13 @@ export function withoutNulls(value: unknown): unknown {
  * Its properties would take too much of every prompt, and Gemini sends `{}` for an object without any.
  */
 export function jsonArgument<T>(schema: z.ZodType<T>): z.ZodType<T> {
-  const parsed = z.string().transform((text, context): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      context.addIssue('must be JSON, with double quotes');
-      return z.NEVER;
-    }
-  });
+  const parsed = z
+    .string()
+    .transform(parseJson)
+    .refine((value): boolean => value !== undefined, {
+      error: 'must be JSON, with double quotes',
+      abort: true
+    });
   return z.preprocess(
     value => (typeof value === 'string' ? value : JSON.stringify(value)),
     parsed.pipe(schema)
