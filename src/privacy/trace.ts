@@ -1,7 +1,7 @@
 import { Uses } from './code-uses';
 
 /** Stands for all names, among those that a cell has set. */
-export const ANY_NAME = '*';
+const ANY_NAME = '*';
 
 /** Code that a cell holds, or that has run in this kernel. */
 export interface Code {

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
@@ -151,7 +152,16 @@ describe('secrets', () => {
 
 const CORPUS = process.env.SIDECELL_CORPUS;
 
-/** Each text of a file that could reach the model. Binary tables are left to the test of previews. */
+const PYTHON = join(__dirname, '../../../.venv/bin/python');
+const PRINT_TABLES = `
+import sys, pandas as pd
+for path in sys.argv[1:]:
+    sheets = pd.read_excel(path, None) if path.endswith("x") else {0: pd.read_parquet(path)}
+    for table in sheets.values():
+        print(table.to_csv(), table.head(50).to_dict("records"))
+`;
+
+/** Each text of a file that could reach the model. */
 function textsIn(path) {
   const bytes = readFileSync(path);
   const text = (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString();
@@ -166,12 +176,19 @@ function textsIn(path) {
 }
 
 (CORPUS ? it : it.skip)('masks nothing in real notebooks and tables', () => {
-  const paths = readdirSync(CORPUS, { recursive: true })
-    .filter(name => /\.(ipynb|[ct]sv|jsonl?|gz)$/.test(name))
-    .map(name => join(CORPUS, name));
-  expect(paths.length).toBeGreaterThan(40);
-  const masks = paths
-    .flatMap(textsIn)
-    .flatMap(text => maskSecrets(text).match(/.{0,40}\[secret \w+\]/g) ?? []);
+  const files = pattern =>
+    readdirSync(CORPUS, { recursive: true })
+      .filter(name => pattern.test(name))
+      .map(name => join(CORPUS, name));
+  const paths = files(/\.(ipynb|[ct]sv|jsonl?|gz)$/);
+  const binary = files(/\.(xlsx|parquet)$/);
+  expect([paths.length > 40, binary.length > 3]).toEqual([true, true]);
+  const tables = execFileSync(PYTHON, ['-c', PRINT_TABLES, ...binary], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 26
+  });
+  const masks = [...paths.flatMap(textsIn), tables].flatMap(
+    text => maskSecrets(text).match(/.{0,40}\[secret \w+\]/g) ?? []
+  );
   expect(masks).toEqual([]);
 });
