@@ -10,6 +10,7 @@ import math
 import re
 from typing import Any
 
+from . import observe
 from .errors import HelperError
 from .kinds import is_from
 from .namespace import shell
@@ -22,6 +23,7 @@ def dispatch(helper: str, args: dict[str, Any]) -> str:
     # IPython offers `get_ipython` only while a cell runs. A library that a helper is the first to
     # import, such as pandas, would otherwise set itself up for a terminal.
     with getattr(shell(), "builtin_trap", contextlib.nullcontext()):
+        observe.start()
         reply = _call(_find(helper), args)
     return json.dumps(_portable(reply), separators=(",", ":"))
 

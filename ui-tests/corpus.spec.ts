@@ -67,3 +67,42 @@ test("other people's notebooks are described within the budget, and an edit chan
   }
   validateSaved(server, ...names);
 });
+
+test("other people's notebooks get no stale mark from running @slow", async ({
+  server,
+  sidecell
+}) => {
+  test.slow();
+  const folder = join(CORPUS ?? '', 'notebooks');
+  const index = JSON.parse(readFileSync(join(folder, 'index.json'), 'utf8'));
+  const runnable = index.notebooks.filter(
+    it => it.offline_run.status !== 'not_run'
+  );
+  expect(runnable).not.toEqual([]);
+  for (const { file } of runnable) {
+    server.write(file, readFileSync(join(folder, file)));
+    await sidecell.open(file);
+    const panel = await sidecell.notebook(file);
+    const found = await panel.evaluate(async panel => {
+      const core = await window.galata.getPlugin('jupyterlab-sidecell:plugin');
+      const notebook = core.application.notebooks.of(panel);
+      const signal = new AbortController().signal;
+      await notebook.kernel.settled(signal);
+      await notebook.kernel.call('bindings.names', {}, signal);
+      const stale = [];
+      for (let pass = 0; pass < 2; pass++) {
+        for (const { id, type } of notebook.cells()) {
+          await (type === 'code' && notebook.runCell(id).done);
+        }
+        stale.push(...(await notebook.dataflow()).stale.values());
+      }
+      const { nodes } = (await notebook.dataflow()).graph;
+      return { stale, observed: nodes.some(node => node.run?.observed) };
+    });
+    expect.soft(found, file).toEqual({ stale: [], observed: true });
+    await panel.evaluate(async it => {
+      await it.sessionContext.shutdown();
+      it.dispose();
+    });
+  }
+});

@@ -58,6 +58,72 @@ test('stale cells are marked as the user works, and run from the menu', async ({
   await expect.poll(tooltips).toEqual(['No cell above defines pd.']);
 });
 
+test('marks follow what runs really change, and stale cells are run from the right values', async ({
+  page,
+  model,
+  sidecell
+}) => {
+  await sidecell.openNotebook([
+    'import duckdb, numpy as np, pandas as pd\ndef add_tax(table, rate):\n    table["price"] *= 1 + rate\n    return len(table)',
+    'df = pd.DataFrame({"price": [100.0]})',
+    'add_tax(df, 0.1);',
+    'print(duckdb.sql("from df").fetchall()[0][0])',
+    'rng = np.random.default_rng(0)',
+    'first = rng.integers(1000, size=1)',
+    'print(rng.integers(1000))',
+    'other = pd.DataFrame({"price": [100.0]})',
+    'rows = add_tax(other, 0.1)',
+    'print(other.price[0])'
+  ]);
+  const notebook = await sidecell.notebook();
+  const cells = page.locator('.jp-Notebook .jp-Cell');
+  const marked = () =>
+    notebook.evaluate(({ content }) =>
+      content.widgets.flatMap((cell, at) =>
+        cell.node.querySelector('.jp-sidecell-mark-stale') ? at : []
+      )
+    );
+  const edit = (at: number, source: string) =>
+    notebook.evaluate(
+      ({ model }, [at, source]) =>
+        model!.sharedModel.cells[at].setSource(source),
+      [at, source] as const
+    );
+  const printed = async (at: number) =>
+    Number((await sidecell.cells())[at].outputs?.[0].text);
+  await sidecell.runAll();
+
+  await test.step('runs from before Sidecell was used', async () => {
+    await edit(5, 'first = rng.integers(1000, size=2)');
+    await edit(8, 'rows = add_tax(other, 0.2)');
+    await sidecell.command('sidecell:run-stale');
+    // The third number that this seed gives.
+    expect([await printed(6), await printed(9)]).toEqual([511, 120]);
+    await expect.poll(marked).toEqual([]);
+  });
+
+  await test.step("the agent's runs", async () => {
+    await sidecell.runAll();
+    await edit(2, 'add_tax(df, 0.2);');
+    await expect.poll(marked).toEqual([2, 3]);
+    model.script(call('run_notebook', { scope: 'stale' }), DONE);
+    await sidecell.ask('Run the stale cells');
+    expect(await printed(3)).toBe(120);
+    await expect.poll(marked).toEqual([]);
+  });
+
+  await test.step("the user's second run of a cell", async () => {
+    await sidecell.startCell(2);
+    await expect.poll(marked).toEqual([2, 3]);
+    await expect(
+      cells.nth(2).locator('.jp-sidecell-mark-stale')
+    ).toHaveAttribute(
+      'title',
+      'Stale: it had df as its own earlier run had changed it.'
+    );
+  });
+});
+
 test('a private cell is hidden by one click, through every tool', async ({
   page,
   model,

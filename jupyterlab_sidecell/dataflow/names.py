@@ -25,7 +25,12 @@ def names_in(source: str) -> dict[str, object] | None:
 
 def _describe(tree: ast.Module) -> dict[str, object]:
     cell = Walk()
-    cell.visit(tree)
+    cell.walk(tree.body[:-1])
+    may_change = set(cell.may_change)
+    cell.walk(tree.body[-1:])
+    # The result of a last expression is thrown away only if the cell shows none.
+    if not (tree.body and isinstance(tree.body[-1], ast.Expr)):
+        may_change = cell.may_change
     needed = {name for name in cell.reads - _PROVIDED if not _HISTORY.fullmatch(name)}
     # Where a branch may skip an assignment, the earlier value may last.
     reads = cell.reads | cell.may_read | (cell.defines - cell.certain)
@@ -37,13 +42,19 @@ def _describe(tree: ast.Module) -> dict[str, object]:
         "reads": sorted(reads),
         "needs": sorted(needed),
         "changes": sorted(cell.changes),
+        "augments": sorted(cell.augments),
+        "mayChange": sorted(may_change),
+        "mayChangeLast": sorted(cell.may_change - may_change),
         "functions": [
             {
                 "name": name,
                 "reads": sorted(body.reads | body.may_read),
                 "changes": sorted(body.changes),
+                "mayChange": sorted(body.may_change),
             }
             for name, body in cell.functions.items()
         ],
+        "seeds": cell.seeds,
+        "draws": cell.draws,
         "opaque": cell.opaque,
     }

@@ -1,16 +1,19 @@
 """Walks code in the order in which it runs, and notes what it does with names from outside."""
 
 import ast
+import builtins
 import re
 from collections.abc import Iterable
 
-from .in_place import changed_by, root_name
 from .magics import MAGIC
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 _QUERY_NAME = re.compile(r"@([^\W\d]\w*)")
+_SQL = re.compile(r"\bselect\s", re.IGNORECASE)
+_SQL_TABLE = re.compile(r"\b(?:from|join)\s+([^\W\d]\w*)(?![\w.(])", re.IGNORECASE)
+_BUILT_IN = {*vars(builtins), "display"}
 
 
 class Walk(ast.NodeVisitor):
@@ -21,6 +24,11 @@ class Walk(ast.NodeVisitor):
         self.may_read: set[str] = set()
         """Names that the code can do without."""
         self.changes: set[str] = set()
+        """Names whose values the text itself changes in place, as by assigning to an item."""
+        self.augments: set[str] = set()
+        """Names on which it uses `+=` or the like, which a second run does again."""
+        self.may_change: set[str] = set()
+        """Names in calls whose results are thrown away. Only the kernel can tell what those do."""
         self.defines: set[str] = set()
         self.deletes: set[str] = set()
         self.imports: set[str] = set()
@@ -28,6 +36,10 @@ class Walk(ast.NodeVisitor):
         """What each function or class that is defined here does once it is used."""
         self.opaque = False
         """Whether the code may define names that its text does not show."""
+        self.seeds = False
+        """Whether it seeds the global generator of Python or NumPy."""
+        self.draws = False
+        """Whether it calls another function of that generator."""
         self.certain: set[str] = set()
         """Names that are bound by now, whichever branches were taken."""
         self._declared: set[str] = set()
@@ -49,6 +61,9 @@ class Walk(ast.NodeVisitor):
         if name and name not in self.certain:
             self.changes.add(name)
 
+    def _may_change(self, names: Iterable[str | None]) -> None:
+        self.may_change.update(name for name in names if name and name not in self.certain)
+
     def _bind(self, name: str | None) -> None:
         if name in self._declared:
             self._change(name)
@@ -61,10 +76,23 @@ class Walk(ast.NodeVisitor):
 
     def _absorb(self, inner: "Walk") -> None:
         self.opaque |= inner.opaque
+        self.seeds |= inner.seeds
+        self.draws |= inner.draws
         for name in inner.reads | inner.may_read:
             self._read(name, needed=name in inner.reads)
         for name in inner.changes:
             self._change(name)
+        self._may_change(inner.may_change)
+
+    def visit_Constant(self, node: ast.Constant) -> None:
+        # DuckDB and Polars find the tables of a query among the variables.
+        if isinstance(node.value, str) and _SQL.search(node.value):
+            self._maybe(_SQL_TABLE.findall(node.value))
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> None:
+        self.generic_visit(node)
+        parts = (part.value if isinstance(part, ast.Constant) else "?" for part in node.values)
+        self.visit(ast.Constant("".join(map(str, parts))))
 
     def visit_Name(self, node: ast.Name) -> None:
         if isinstance(node.ctx, ast.Store):
@@ -95,6 +123,8 @@ class Walk(ast.NodeVisitor):
             self.walk([node.value, node.target])
 
     def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        if (name := root_name(node.target)) and name not in self.certain:
+            self.augments.add(name)
         if isinstance(node.target, ast.Name):
             self._read(node.target.id)
         self.walk([node.value, node.target])
@@ -118,20 +148,27 @@ class Walk(ast.NodeVisitor):
     visit_ImportFrom = visit_Import
 
     def visit_Expr(self, node: ast.Expr) -> None:
-        if isinstance(node.value, ast.Call):
-            self.visit_Call(node.value, discarded=True)
-        else:
-            self.visit(node.value)
+        self.visit(node.value)
+        if not isinstance(call := node.value, ast.Call):
+            return
+        if not isinstance(call.func, ast.Name):
+            self._may_change([root_name(call.func)])
+        elif call.func.id not in _BUILT_IN:
+            self._may_change(map(root_name, [*call.args, *(word.value for word in call.keywords)]))
 
-    def visit_Call(self, node: ast.Call, discarded: bool = False) -> None:
+    def visit_Call(self, node: ast.Call) -> None:
         function = getattr(node.func, "id", None)
         if function == MAGIC:
             self._maybe(ast.literal_eval(node.args[1]))
             return
         self.generic_visit(node)
         self.opaque |= function in ("exec", "globals")
-        for name in changed_by(node, discarded):
-            self._change(name)
+        if isinstance(method := node.func, ast.Attribute) and _last_name(method.value) == "random":
+            self.seeds |= method.attr == "seed"
+            self.draws |= method.attr.islower() and method.attr != "default_rng"
+        for word in node.keywords:
+            if word.arg == "inplace" and getattr(word.value, "value", None) is True:
+                self._change(root_name(node.func))
         if getattr(node.func, "attr", None) in ("query", "eval"):
             self._maybe(_QUERY_NAME.findall(" ".join(map(ast.unparse, node.args))))
 
@@ -217,6 +254,18 @@ class Walk(ast.NodeVisitor):
                 body._bind(argument.arg)
         body.walk(node.body if isinstance(node.body, list) else [node.body])
         # A name that a function binds anywhere is local everywhere in it.
-        for names in (body.reads, body.may_read, body.changes):
+        for names in (body.reads, body.may_read, body.changes, body.may_change):
             names -= body.defines
         return body
+
+
+def root_name(node: ast.expr) -> str | None:
+    """`df` for `df.loc[0].x`."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def _last_name(node: ast.expr) -> str | None:
+    """`random` for both `random` and `np.random`."""
+    return getattr(node, "attr", getattr(node, "id", None))

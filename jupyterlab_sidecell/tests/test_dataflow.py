@@ -55,24 +55,50 @@ def test_defined_and_needed_names(source, defines, needs):
     [
         ("df['a'] = 1\nm.w[0].x += 1\ndel d[k]", "d df m"),
         ("df.dropna(inplace=True)\nother.dropna(inplace=False)", "df"),
-        ("rows.append(1)\nd['k'].update(e)\nlast = stack.pop()", "d rows stack"),
-        ("rows.sort(key=len)\nframe.sort('a')\ntotal = df.add(1)\ndf.set_index('a')", "rows"),
-        ("fitted = model.fit(X, y)\nmodel2.predict(X)", "model"),
-        ("random.shuffle(deck)\nnext(it)\nnp.add(a, b, out=c)", "c deck it np"),
-        ("rows = []\nrows.append(1)", ""),
-        ("[seen.pop() for row in rows if row.pop()]", "seen"),
-        ("def f():\n    global n\n    n = 1\n    log.append(n)", ""),
-        ("def f():\n    global n\n    n = 1\n    log.append(n)\nf()", "log n"),
+        ("rows = []\nrows[:] = [1]\nother.append(1)", ""),
+        ("def f():\n    global n\n    n = 1\n    log[0] = n", ""),
+        ("def f():\n    global n\n    n = 1\n    log[0] = n\nf()", "log n"),
     ],
 )
-def test_changes_in_place(source, changes):
+def test_changes_that_the_text_shows(source, changes):
     assert words(source, "changes") == changes
+
+
+@pytest.mark.parametrize(
+    ("source", "thrown_away", "last"),
+    [
+        ("rows.anything(1)\nd['k'].other(e)\ndf.head()", "d rows", "df"),
+        ("add_tax(df, rate=r)\nprint(other)\ntotal = f(kept)", "df r", ""),
+        ("for x in xs:\n    seen.add(x)", "seen", ""),
+        ("rows = []\nrows.append(1)", "", ""),
+        ("# Nothing.", "", ""),
+    ],
+)
+def test_calls_that_may_change_a_value(source, thrown_away, last):
+    assert (words(source, "mayChange"), words(source, "mayChangeLast")) == (thrown_away, last)
+
+
+@pytest.mark.parametrize(
+    ("source", "seeds", "draws"),
+    [
+        ("np.random.seed(0)", True, True),
+        ("[random.choice(xs) for _ in xs]", False, True),
+        ("rng = np.random.default_rng(0)\nrng.random()\nnp.random.RandomState(1)", False, False),
+    ],
+)
+def test_use_of_the_global_generator(source, seeds, draws):
+    assert (names_in(source)["seeds"], names_in(source)["draws"]) == (seeds, draws)
+
+
+def test_augmented_names_are_those_from_outside():
+    assert words("df['p'] *= 2\nn += 1\nown = 0\nown += 1", "augments") == "df n"
 
 
 @pytest.mark.parametrize(
     ("source", "name"),
     [
         ("df.query('a > @limit')", "limit"),
+        ("duckdb.sql(f'SELECT {n} FROM big JOIN small USING (k)')", "small"),
         ("!ls {folder}", "folder"),
         ("%%sql\nselect * from t where a = :wanted", "wanted"),
         ("if flag:\n    rate = 2", "rate"),
@@ -102,9 +128,9 @@ class C(Base):
         return self.x + limit
 """
     assert names_in(source)["functions"] == [
-        {"name": "f", "reads": ["log", "rate"], "changes": ["log"]},
-        {"name": "g", "reads": ["k"], "changes": []},
-        {"name": "C", "reads": ["Base", "limit"], "changes": []},
+        {"name": "f", "reads": ["log", "rate"], "changes": [], "mayChange": ["log"]},
+        {"name": "g", "reads": ["k"], "changes": [], "mayChange": []},
+        {"name": "C", "reads": ["Base", "limit"], "changes": [], "mayChange": []},
     ]
 
 

@@ -36,7 +36,10 @@ const BINDINGS = [
   /^([\p{XID_Continue}.]+)(?=\[[^]*:=| *%<>%)/gu
 ];
 const METHOD_CALL = /^(\p{XID_Continue}+)[\p{XID_Continue}.[\]]*\.\w+\(\)$/u;
-const STORES = /\.(?:append|extend|add|update|insert|setdefault|fit)\(\)$/;
+const STORES = /\.(?:add|update|insert)\(\)$/;
+/** Calls that keep their arguments in an object, also in the middle of a statement. */
+const KEEPS =
+  /(?<![\p{XID_Continue}.])(\p{XID_Continue}+)[\p{XID_Continue}.[\]"]*\.(?:(?:partial_)?fit\w*|setdefault|append|extend)\(/gu;
 const OPENS =
   /\b(?:connect|dbConnect|dbPool|create_engine|cursor|getOrCreate|\w*Client|\w*Connection|Session|boto3\.(?:client|resource))\(\)$/;
 /** What may be done with a connection without storing anything through it. */
@@ -51,9 +54,13 @@ export function usesOf(source: string, parsed?: Names | null): Uses {
   const statements = statementsOf(source);
   const names = parsed ? fromParser(parsed) : fromText(statements, source);
   const inText = [...source.matchAll(NAMED_IN_TEXT)].flatMap(it => it[1] ?? []);
+  const keepers = statements.flatMap(({ text }) =>
+    [...text.matchAll(KEEPS)].flatMap(it => it[1] ?? [])
+  );
   return {
     ...names,
     reads: [...names.reads, ...inText],
+    writes: [...names.writes, ...keepers],
     calls: statements.flatMap(({ text, outline }, at) => {
       const object = METHOD_CALL.exec(outline)?.[1];
       const mayOnlyShow = at === statements.length - 1 && !STORES.test(outline);
@@ -71,13 +78,17 @@ export function usesOf(source: string, parsed?: Names | null): Uses {
 type NameLists = Omit<Uses, 'calls' | 'opened' | 'readsAny'>;
 
 function fromParser(names: Names): NameLists {
-  const { imports, needs, functions } = names;
+  const { imports, needs } = names;
+  const functions = names.functions.map(it => ({
+    ...it,
+    changes: [...it.changes, ...it.mayChange]
+  }));
   return {
     reads: [...names.reads, ...functions.flatMap(it => it.reads)],
     writes: [
       ...names.defines,
       ...names.changes,
-      ...functions.flatMap(it => it.changes)
+      ...names.functions.flatMap(it => it.changes)
     ],
     imports,
     needs,

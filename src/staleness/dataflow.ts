@@ -1,5 +1,6 @@
 import { Cell } from '../notebook/cell';
-import { FlowCell, Graph, graphOf } from './graph';
+import { FlowCell, Graph, RANDOM_STATE } from './graph';
+import { graphOf } from './link';
 import { NameCache, Names } from './names';
 import { IsBound, planRun } from './plan';
 import { Runs } from './runs';
@@ -42,22 +43,32 @@ export async function analyse(
   const namesOf = (source: string): Names | null => known?.get(source) ?? null;
   const meaning = (source: string): string =>
     namesOf(source)?.digest ?? source.trim();
-  const flowCells = cells.map(
-    ({ id, source, failed, ...cell }, at): FlowCell => {
-      const run = ran[at];
-      return {
-        id,
-        failed,
-        names: namesOf(source),
-        shown: cell.executionCount !== null && !cell.running,
-        run: run && {
-          time: run.time,
-          names: namesOf(run.source),
-          edited: meaning(run.source) !== meaning(source)
-        }
-      };
-    }
-  );
+  const flowCells = cells.map((cell, at): FlowCell => {
+    const { id, source, failed } = cell;
+    const run = ran[at];
+    return {
+      id,
+      failed,
+      names: namesOf(source),
+      shown: cell.executionCount !== null && !cell.running,
+      showsResult: () =>
+        cell
+          .outputs()
+          .some(
+            it =>
+              it.output_type === 'execute_result' ||
+              it.output_type === 'display_data'
+          ),
+      run: run && {
+        observed: run.observed,
+        time: run.time,
+        names: namesOf(run.source),
+        edited: meaning(run.source) !== meaning(source)
+      }
+    };
+  });
   const goneCode = gone.map(run => ({ ...run, names: namesOf(run.source) }));
-  return new Dataflow(graphOf(flowCells, goneCode));
+  return new Dataflow(
+    graphOf(flowCells, goneCode, new Set([RANDOM_STATE, ...runs.consumables]))
+  );
 }

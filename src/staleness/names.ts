@@ -14,12 +14,21 @@ const names = z.object({
   reads: list,
   /** Those of `reads` without which it fails. */
   needs: list,
-  /** Names whose values it changes in place. */
+  /** Names whose values its text changes in place, as by assigning to an item. */
   changes: list,
+  /** Names on which it uses `+=` or the like. */
+  augments: list,
+  /** Names in calls whose results are thrown away. Only the kernel can tell what those do. */
+  mayChange: list,
+  /** The same for its last expression, whose result is thrown away unless the cell shows it. */
+  mayChangeLast: list,
   /** What its functions and classes do once they are used. */
   functions: z.array(
-    z.object({ name: z.string(), reads: list, changes: list })
+    z.object({ name: z.string(), reads: list, changes: list, mayChange: list })
   ),
+  /** Whether its text seeds the global random generator, and whether it draws from it. */
+  seeds: z.boolean(),
+  draws: z.boolean(),
   /** Whether it may define names that its text does not show, as `%run` does. */
   opaque: z.boolean()
 });

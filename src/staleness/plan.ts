@@ -1,4 +1,4 @@
-import { Graph, isImport, Node, writeBefore } from './graph';
+import { Graph, isImport, mayHaveChanged, Node, writeBefore } from './graph';
 
 /** Whether the kernel has a value for a name. */
 export type IsBound = (name: string) => boolean;
@@ -27,8 +27,13 @@ export function planRun(
   };
   // The loop also visits the cells that it adds.
   for (const node of planned) {
+    const doubted = node.run ? mayHaveChanged(node) : [];
     for (const [name, writer] of node.inputs) {
-      if (!isBound(name) || !holds(graph, name, writer)) {
+      if (
+        !isBound(name) ||
+        doubted.includes(name) ||
+        !holds(graph, name, writer)
+      ) {
         planned.add(writer);
       } else if (!isImport(writer, name)) {
         kept.set(name, writer);

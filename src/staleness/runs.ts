@@ -1,9 +1,13 @@
+import type { Observation } from './observation';
+
 /** What a cell's outputs came from. Of two runs, the later has the greater `time`. */
 export interface CellRun {
   source: string;
   count: number;
   time: number;
   failed?: boolean;
+  /** Absent unless Sidecell was observing the kernel. */
+  observed?: Observation;
   /** Whether it was not watched and no edit has been seen since, so that an undo may reveal an earlier one. */
   assumed?: boolean;
 }
@@ -33,6 +37,8 @@ const RUNS_KEPT = 50;
  * undo brings back thereby have their own run again.
  */
 export class Runs {
+  /** The variables that change whenever they are used, such as random generators, as far as the kernel has said. */
+  consumables: readonly string[] = [];
   private readonly byCell = new Map<string, CellRun[]>();
   private readonly undos: number[] = [];
   /** The counts of the runs that others, such as a collaborator, have sent to this kernel. */
@@ -90,7 +96,8 @@ export class Runs {
     return [...this.byCell.keys()].flatMap(cellId => {
       const last = present.get(cellId);
       return this.all(cellId)
-        .filter(run => !run.failed && (!last || run.time < last.time))
+        .filter(run => !run.failed || run.observed)
+        .filter(run => !last || run.time < last.time)
         .map(run => {
           const until = this.undos.find(time => time >= run.time) ?? Infinity;
           const repeated = run.source === last?.source;

@@ -1,10 +1,13 @@
 import { Graph, isImport, Node, writeBefore } from './graph';
+import { compounds } from './repeats';
 
 /** Why a cell's outputs are out of date. `from` is the cell that writes `name`. */
 export type Cause =
   | { kind: 'edited' }
   /** The code that it had `name` from has been deleted. */
   | { kind: 'deleted'; name: string }
+  /** It had `name` as its own earlier run had changed it. */
+  | { kind: 'repeated'; name: string }
   | {
       /**
        * `rerun`: that cell has run since. `pending`: it is stale itself, or has not run.
@@ -35,10 +38,11 @@ export function staleCells(graph: Graph): Map<string, Cause> {
 }
 
 function causeOf(
-  { id, run, inputs, writes }: Node,
+  node: Node,
   graph: Graph,
   stale: ReadonlyMap<string, Cause>
 ): Cause | undefined {
+  const { id, run, inputs, writes } = node;
   if (!run || run.edited) {
     return run && { kind: 'edited' };
   }
@@ -56,8 +60,10 @@ function causeOf(
     if ('id' in by && by !== writer) {
       return { kind: 'out-of-order', name, from: by.id };
     }
-    // To mark a cell for changing its own input again would mark all that are written by trial.
     const again = 'cellId' in by && by.cellId === id && writes.has(name);
+    if (again && compounds(graph, node, name)) {
+      return { kind: 'repeated', name };
+    }
     if ('until' in by && run.time <= by.until && !again) {
       return by.repeated
         ? { kind: 'out-of-order', name, from: by.cellId }

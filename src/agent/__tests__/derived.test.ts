@@ -1,6 +1,9 @@
-import { printed, raised } from '../../workspace/__tests__/memory';
+import {
+  MemoryRecords,
+  printed,
+  raised
+} from '../../workspace/__tests__/memory';
 import { call } from './scripted-model';
-import { MemoryRecords } from '../../workspace/__tests__/memory';
 import { shielded } from './shielded';
 
 const NO_PARSER = async sources => sources.map(() => null);
@@ -60,6 +63,18 @@ describe('what is computed from private data', () => {
     'names(top) <- pay'
   ])('is followed through %j, even without a parser', async source => {
     const cells = [hidden('pay <- read(x)'), source, 'print(top)', 'read(x)'];
+    expect(await derived(shielded(cells, { parse: NO_PARSER }))).toEqual([
+      'c2',
+      'c3'
+    ]);
+  });
+
+  it('includes an object that a call has kept it in', async () => {
+    const cells = [
+      hidden('pay = 4711'),
+      ran('z = scaler.fit_transform(pay)'),
+      ran('scaler.mean_')
+    ];
     expect(await derived(shielded(cells, { parse: NO_PARSER }))).toEqual([
       'c2',
       'c3'

@@ -41,6 +41,9 @@ function causeText(cause: Cause, short: (id: string) => string): string {
   if (cause.kind === 'deleted') {
     return `${name} from deleted code`;
   }
+  if (cause.kind === 'repeated') {
+    return `${name} was already changed by its own earlier run`;
+  }
   const how = {
     rerun: ', run since',
     pending: '',

@@ -1,6 +1,7 @@
 import { DocumentRegistry } from '@jupyterlab/docregistry';
 import { INotebookModel } from '@jupyterlab/notebook';
 import { KernelMessage } from '@jupyterlab/services';
+import { reportIn } from '../../staleness/observation';
 import { CellRun, Runs } from '../../staleness/runs';
 import { KernelWatch } from './kernel-watch';
 import { readCell } from './live-cell';
@@ -27,9 +28,18 @@ export function runsOf(context: Context, watch: KernelWatch): Runs {
   return runs;
 }
 
+/** A request for a cell. Its reply and its other messages may come in either order. */
+interface Request {
+  cellId: string;
+  /** How many of its reply and its idle status are still to come. */
+  awaited: number;
+  run?: CellRun;
+  observed?: CellRun['observed'];
+}
+
 function follow(watch: KernelWatch, runs: Runs): void {
   /** The requests that the page has sent for cells, until they end. */
-  const requests = new Map<unknown, { cellId: string; run?: CellRun }>();
+  const requests = new Map<unknown, Request>();
   watch.lost.connect(() => {
     requests.clear();
     runs.nextKernel();
@@ -40,15 +50,24 @@ function follow(watch: KernelWatch, runs: Runs): void {
     const parent = parentOf(message).msg_id;
     const request = requests.get(parent);
     if (type === 'execute_request' && typeof cellId === 'string') {
-      requests.set(id, { cellId });
+      requests.set(id, { cellId, awaited: 2 });
     } else if (request && KernelMessage.isExecuteInputMsg(message)) {
       const { code, execution_count: count } = message.content;
       request.run = runs.record(request.cellId, count ?? 0, code);
+      request.run.observed = request.observed;
     } else if (KernelMessage.isExecuteInputMsg(message)) {
       runs.sentByOthers(message.content.execution_count ?? 0);
     } else if (request?.run && KernelMessage.isErrorMsg(message)) {
       request.run.failed = true;
-    } else if (stateIn(message) === 'idle') {
+    } else if (type === 'execute_reply') {
+      const report = reportIn(message.content);
+      runs.consumables = report?.consumables ?? runs.consumables;
+      if (request) {
+        (request.run ?? request).observed = report?.run;
+      }
+    }
+    const ends = type === 'execute_reply' || stateIn(message) === 'idle';
+    if (request && ends && --request.awaited === 0) {
       requests.delete(parent);
     }
   });

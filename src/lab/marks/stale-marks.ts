@@ -109,6 +109,11 @@ export class StaleMarks {
           'Stale: it had %1 from code that has been deleted.',
           cause.name
         );
+      case 'repeated':
+        return trans.__(
+          'Stale: it had %1 as its own earlier run had changed it.',
+          cause.name
+        );
       case 'rerun':
         return trans.__(
           'Stale: %1 has been set since, by %2.',

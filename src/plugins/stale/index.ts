@@ -92,17 +92,29 @@ async function runStale(
   const { content, sessionContext } = panel;
   const notebook = notebooks.of(panel);
   const { boundIn } = await import('../../staleness/bound');
-  const isBound = await boundIn(notebook.kernel, new AbortController().signal);
-  const ids = new Set((await notebook.dataflow()).toRefresh(isBound));
+  const plan = async (): Promise<Set<string>> => {
+    const isBound = await boundIn(
+      notebook.kernel,
+      new AbortController().signal
+    );
+    return new Set((await notebook.dataflow()).toRefresh(isBound));
+  };
+  const run = (ids: Set<string>): Promise<boolean> =>
+    NotebookActions.runCells(
+      content,
+      content.widgets.filter(cell => ids.has(cell.model.id)),
+      sessionContext,
+      dialogs ?? undefined,
+      translator
+    );
+  const ids = await plan();
   if (ids.size === 0) {
     Notification.info(trans.__('No cell is stale.'), { autoClose: 3000 });
-    return;
+  } else if (await run(ids)) {
+    // A cell's first observed run may show that its unobserved one had changed its input too.
+    const { stale } = await notebook.dataflow();
+    if ([...stale.values()].some(({ kind }) => kind === 'repeated')) {
+      await run(await plan());
+    }
   }
-  await NotebookActions.runCells(
-    content,
-    content.widgets.filter(cell => ids.has(cell.model.id)),
-    sessionContext,
-    dialogs ?? undefined,
-    translator
-  );
 }

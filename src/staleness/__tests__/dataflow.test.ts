@@ -1,78 +1,9 @@
 import fc from 'fast-check';
-import { analyse } from '../dataflow';
-import { NameCache } from '../names';
 import { Runs } from '../runs';
-import { fingerprint } from '../../base/fingerprint';
-import { toyNames, toyParser } from './toy-names';
+import { Bench, ObservedBench } from './bench';
 
 // The large and the random cases take seconds on a loaded machine.
 jest.setTimeout(120_000);
-
-/** Cells of the toy language, with a kernel whose values tell all that went into them. */
-class Bench {
-  cells = [];
-  values = new Map();
-  runs = new Runs();
-  sent = [];
-  private count = 0;
-  private made = 0;
-  private cache = new NameCache(sources => {
-    this.sent.push(...sources);
-    return toyParser(sources);
-  });
-
-  constructor(...sources) {
-    sources.forEach(source => this.insert(this.cells.length, source));
-    this.cells.forEach(cell => this.execute(cell));
-  }
-
-  insert(index, source) {
-    const cell = { id: `c${++this.made}`, type: 'code', source };
-    this.cells.splice(index, 0, { ...cell, executionCount: null });
-    return this;
-  }
-
-  cell(id) {
-    return this.cells.find(cell => cell.id === id);
-  }
-
-  edit(id, source) {
-    this.cell(id).source = source;
-    return this;
-  }
-
-  remove(id) {
-    this.cells = this.cells.filter(cell => cell.id !== id);
-    return this;
-  }
-
-  run(...ids) {
-    ids.forEach(id => this.execute(this.cell(id)));
-    return this;
-  }
-
-  flow() {
-    return analyse(this.cells, this.runs, this.cache);
-  }
-
-  async stale() {
-    const causes = [...(await this.flow()).stale];
-    return causes.map(([id, cause]) => [id, ...Object.values(cause)].join(' '));
-  }
-
-  async toRefresh() {
-    return (await this.flow()).toRefresh(name => this.values.has(name));
-  }
-
-  private execute(cell) {
-    const { reads, defines, changes } = toyNames(cell.source);
-    const inputs = reads.map(name => this.values.get(name));
-    cell.output = fingerprint(cell.source + inputs.join());
-    [...defines, ...changes].forEach(it => this.values.set(it, cell.output));
-    cell.executionCount = ++this.count;
-    this.runs.record(cell.id, this.count, cell.source);
-  }
-}
 
 describe('stale cells', () => {
   const chain = () => new Bench('a = 1', 'b = a', 'b', 'c = 1');
@@ -205,6 +136,80 @@ describe('stale cells', () => {
   });
 });
 
+describe('a change that the text does not show', () => {
+  const cells = ['df = 100', 'df ~ 1', 'df'];
+
+  it.each([Bench, ObservedBench])(
+    'is made afresh after an edit',
+    async Kind => {
+      const bench = new Kind(...cells).edit('c2', 'df ~ 2');
+      expect(await bench.stale()).toEqual(['c2 edited', 'c3 pending df c2']);
+      expect(await bench.toRefresh()).toEqual(['c1', 'c2', 'c3']);
+    }
+  );
+
+  it('is not presumed of a call that was seen to change nothing', async () => {
+    const bench = new Bench(...cells).saw('c2').edit('c2', 'df ~ 2');
+    expect(await bench.stale()).toEqual(['c2 edited']);
+    expect(await bench.toRefresh()).toEqual(['c2']);
+  });
+
+  it('is presumed of an unobserved run once the next is seen to make it', async () => {
+    const bench = new Bench('df = 1', 'x = df 1').edit('c2', 'x = df 2');
+    bench.run('c2').saw('c2', { name: 'df' });
+    expect(await bench.stale()).toEqual(['c2 repeated df']);
+    expect(await bench.toRefresh()).toEqual(['c1', 'c2']);
+  });
+
+  it.each([
+    ['rng = 0', 'a = rng', 'b = rng', 'rng'],
+    ['SEED', 'a = DRAW', 'b = DRAW', 'the random state']
+  ])('is made by each draw after %s', async (seed, first, second, name) => {
+    const bench = new Bench(seed, first, second).edit('c2', `${first} 2`);
+    bench.runs.consumables = ['rng'];
+    expect(await bench.stale()).toEqual(['c2 edited', `c3 pending ${name} c2`]);
+    expect(await bench.toRefresh()).toEqual(['c1', 'c2', 'c3']);
+  });
+
+  it('is of no account in a generator that nothing has seeded', async () => {
+    const bench = new Bench('a = DRAW', 'b = DRAW').run('c1', 'c1');
+    expect(await bench.stale()).toEqual([]);
+  });
+});
+
+describe('a cell that runs on its own result', () => {
+  const [price, own] = [{ altered: [1] }, { altered: [2] }];
+  const [adds, nothing] = [{ added: [2], altered: [] }, undefined];
+
+  it.each([
+    ['doubles a column again', 'df ~ 1', price, price, true],
+    ['adds the same column again', 'df ~ 1', adds, nothing, false],
+    ['drops the same rows again', 'df ~ 1', price, nothing, false],
+    ['gives its own column other values', 'df ~ 2', adds, own, false],
+    ['doubles a column by other code', 'df ~ 2', price, price, true],
+    ['would drop fewer rows now', 'df ! 2', price, nothing, true]
+  ])('%s', async (_, source, first, second, stale) => {
+    const writes = write => (write ? [{ name: 'df', ...write }] : []);
+    const bench = new Bench('df = 1', 'df ~ 1', 'df');
+    bench.saw('c2', ...writes(first)).edit('c2', source);
+    bench
+      .run('c2')
+      .saw('c2', ...writes(second))
+      .run('c3');
+    expect(await bench.stale()).toEqual(
+      stale ? ['c2 repeated df', 'c3 pending df c2'] : []
+    );
+  });
+
+  it('counts what a failed run had done, but not what an undo took back', async () => {
+    const bench = new ObservedBench('df = 1', 'df ~ 1');
+    bench.runs.all('c2')[0].failed = true;
+    expect(await bench.run('c2').stale()).toEqual(['c2 repeated df']);
+    bench.runs.undone();
+    expect(await bench.run('c2').stale()).toEqual([]);
+  });
+});
+
 describe('missing names', () => {
   const missing = async bench =>
     Object.fromEntries((await bench.flow()).missing);
@@ -241,7 +246,7 @@ describe('after any edits, moves, deletions and runs', () => {
   const source = fc
     .tuple(
       name,
-      fc.constantFrom(' = ', ' ! ', ' '),
+      fc.constantFrom(' = ', ' ! ', ' ~ ', ' '),
       fc.array(name, { maxLength: 2 }),
       fc.nat(3)
     )
@@ -260,7 +265,7 @@ describe('after any edits, moves, deletions and runs', () => {
   const START = ['a = 0', 'b = 0', 'c = 0'];
 
   function play(sources, played) {
-    const bench = new Bench(...START, ...sources);
+    const bench = new ObservedBench(...START, ...sources);
     for (const [kind, first, second, source] of played) {
       const place = at =>
         START.length + (at % (bench.cells.length - START.length || 1));
@@ -269,16 +274,17 @@ describe('after any edits, moves, deletions and runs', () => {
         bench.insert(place(first), source);
       } else if (kind === 'move') {
         bench.remove(cell.id).cells.splice(place(second), 0, cell);
-      } else if (kind !== 'run' || !feedsItself(cell)) {
+      } else {
         bench[kind](cell.id, ...(kind === 'edit' ? [source] : []));
       }
+      // What such code changes is not known until it has run.
+      const unknown = bench.cells.filter(
+        ({ id, source }) =>
+          source.includes('~') && bench.runs.all(id).at(-1)?.source !== source
+      );
+      bench.run(...unknown.map(({ id }) => id));
     }
     return bench;
-  }
-
-  /** What such a cell does to its own input when it runs twice is a stated limit. */
-  function feedsItself({ source, executionCount }) {
-    return executionCount !== null && /^(\w) (!|= .*\1)/.test(source);
   }
 
   function wrong(bench) {

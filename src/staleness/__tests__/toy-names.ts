@@ -1,6 +1,7 @@
 /**
  * Parses a toy language: "a = b c" defines a from b and c, "a ! b" changes a in place, "import a",
- * "del a", "def f b !c" defines a function that reads b and changes c, and bare words are read.
+ * "del a", "def f b !c" defines a function that reads b and changes c,
+ * "a ~ b" changes a in a way that the text does not show, and bare words are read.
  */
 export function toyNames(source) {
   if (source.includes('(')) {
@@ -10,10 +11,15 @@ export function toyNames(source) {
   const names = {
     digest: code,
     opaque: code.includes('*'),
+    seeds: code.includes('SEED'),
+    draws: code.includes('DRAW'),
     defines: [],
     deletes: [],
     imports: [],
     changes: [],
+    augments: [],
+    mayChange: [],
+    mayChangeLast: [],
     functions: []
   };
   const reads = [];
@@ -31,12 +37,15 @@ export function toyNames(source) {
       names.functions.push({
         name: second,
         reads: words(rest.join()),
-        changes
+        changes,
+        mayChange: []
       });
     } else {
       const read = words(second === '=' ? rest.join() : line);
       reads.push(...read.filter(name => !names.defines.includes(name)));
-      ({ '=': names.defines, '!': names.changes })[second]?.push(first);
+      ({ '=': names.defines, '!': names.changes, '~': names.mayChange })[
+        second
+      ]?.push(first);
     }
   }
   return { ...names, reads, needs: reads };

@@ -1,0 +1,42 @@
+import * as z from 'zod/mini';
+
+const list = z.array(z.string());
+/** Columns, keys or attributes, each as a number. A value without such parts is one part. */
+const parts = z.array(z.number());
+
+/** What the kernel saw of one run. `kernel/observe` makes it. */
+const observation = z.object({
+  /** Names that the run used without its Python naming them, such as the tables of a query. */
+  reads: list,
+  /** For each value that the code names, the other variables that using it reads. */
+  leads: z.array(z.tuple([z.string(), list])),
+  /** Whether the state of a global random generator changed. */
+  draws: z.boolean(),
+  /** The names that the run bound or deleted, and those whose values it changed in place. */
+  writes: z.array(
+    z.object({
+      name: z.string(),
+      inPlace: z.boolean(),
+      /** The parts that the value has gained. */
+      added: parts,
+      /** The parts that it had before, and that differ now or are gone. */
+      altered: parts
+    })
+  )
+});
+export type Observation = z.infer<typeof observation>;
+
+const report = z.object({
+  source: z.literal('sidecell'),
+  /** The variables that change whenever they are used, such as random generators. */
+  consumables: list,
+  run: z.optional(observation)
+});
+
+const reply = z.object({ payload: z.array(z.unknown()) });
+
+/** What an observed kernel has added to an execute reply, so that knowing it costs no request. */
+export function reportIn(content: unknown): z.infer<typeof report> | undefined {
+  const payloads = reply.safeParse(content).data?.payload ?? [];
+  return payloads.flatMap(it => report.safeParse(it).data ?? [])[0];
+}
