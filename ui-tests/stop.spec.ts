@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { EVERYTHING, expect, test } from './fixtures';
 import { Chat } from './harness/chat';
 import { call, results } from './harness/script';
@@ -79,5 +81,20 @@ test(
     await expect(chat.composer).toHaveValue('A draft');
     await expect(chat.mode).toHaveValue('ask');
     await expect(chat.panel).not.toContainText('Train');
+
+    await test.step('a log with a damaged first line is listed, and opens', async () => {
+      const [name] = readdirSync(server.dataDir, { recursive: true })
+        .map(String)
+        .filter(path => path.endsWith('log.jsonl'));
+      const log = join(server.dataDir, name);
+      writeFileSync(log, readFileSync(log).subarray(20));
+      await chat.button('History').click();
+      await chat.button('Train').click();
+      await expect(chat.panel).toContainText(
+        "Line 1 of this task's log is damaged"
+      );
+      await expect(chat.transcript).toContainText('Add and run a cell');
+      await expect(chat.mode).toHaveValue('code');
+    });
   }
 );
