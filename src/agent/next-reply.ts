@@ -153,6 +153,8 @@ function cueOf(
   return cueForBlocks({
     language,
     start,
+    noFailure: !failing,
+    fixes: asksForCell && request.action === 'fix',
     failingCell: failing && shortIds(cells)(failing.id),
     failure: failing && errorOf(failing),
     rewritten: asksForCell && only && `cell ${only.id}`,
