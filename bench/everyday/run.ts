@@ -36,7 +36,12 @@ async function attempt(task: Task, desk: Desk): Promise<string | undefined> {
   await sidecell.openNotebook(task.cells, { path: notebook });
   await sidecell.runAll();
   const chat = await Chat.open(sidecell);
+  const switching = chat.button(`Switch to ${notebook}`);
   await expect(chat.panel).toContainText(notebook);
+  if (await switching.isVisible()) {
+    await switching.click();
+    await expect(switching).toBeHidden();
+  }
   await chat.say(task.message);
   const log = () => [...logsOf(desk).values()].flat();
   let end;

@@ -48,13 +48,18 @@ export function callsFor(
   language: string,
   placement: Placement
 ): Call[] {
-  const texts: Text[] = [];
-  for (const block of blocks) {
+  const { done, failing, targets } = placement;
+  const written = blocks.flatMap(block => {
     const type = cellTypeOf(block, language, placement);
-    if (type && !isQuoted(block.code, placement.done)) {
-      add(texts, textOf(block.code, type, placement));
-    }
-  }
+    return type && !isQuoted(block.code, done)
+      ? [textOf(block.code, type, placement)]
+      : [];
+  });
+  // Models like to show the faulty code beside its correction.
+  const old = [...failing, ...targets].map(({ source }) => source);
+  const fresh = written.filter(({ source }) => !isQuoted(source, old));
+  const texts: Text[] = [];
+  (fresh.length > 0 ? fresh : written).forEach(text => add(texts, text));
   return texts.map(text => callFor(text, placement));
 }
 
@@ -109,12 +114,12 @@ function shareKept({ source }: KnownCell, code: string): number {
   return before.filter(word => after.has(word)).length / (before.length || 1);
 }
 
-/** Whether a block has no line of code but those that have already run. */
-function isQuoted(code: string, done: readonly string[]): boolean {
+/** Whether a block has no line of code but those of some other code. */
+function isQuoted(code: string, others: readonly string[]): boolean {
   const linesOf = (text: string): string[] =>
     text.split('\n').map(line => line.trim());
-  const known = new Set(['', ...done.flatMap(linesOf)]);
+  const known = new Set(['', ...others.flatMap(linesOf)]);
   return linesOf(code).every(
-    line => known.has(line) || (done.length > 0 && line.startsWith('#'))
+    line => known.has(line) || (others.length > 0 && line.startsWith('#'))
   );
 }
