@@ -1,9 +1,9 @@
 import { ARMS } from './options';
 import { Question } from './questions';
 import { Result, Results } from './results';
-import { isRight } from './score';
+import { isInvented, isRight } from './score';
 
-type Scored = Result & { right: boolean };
+type Scored = Result & { right: boolean; invented: boolean };
 
 const Z_95 = 1.96;
 
@@ -17,6 +17,7 @@ const COLUMNS: Record<string, (all: Scored[]) => string> = {
       .map(percent)
       .join(' to '),
   'No answer': all => String(all.filter(each => each.status !== 'done').length),
+  Invented: all => String(all.filter(each => each.invented).length),
   'No code': all => String(all.filter(each => each.verifies === null).length),
   Requests: all => mean(all, each => each.requests, 1),
   'Tokens in': all => mean(all, each => each.input),
@@ -27,10 +28,10 @@ const COLUMNS: Record<string, (all: Scored[]) => string> = {
     `${all.filter(each => each.verifies).length} of ${all.filter(each => each.verifies !== null).length}`
 };
 
-function scored(result: Result, question: Question): Scored {
+function scored(result: Result, question: Question, outputs: string[]): Scored {
   const right =
     result.status === 'done' && isRight(result.text, question.common_answers);
-  return { ...result, right };
+  return { ...result, right, invented: isInvented(result.text, outputs) };
 }
 
 /** A Markdown table, with a row for each arm that has results for these questions. */
@@ -41,7 +42,9 @@ export function report(
   const rows = ARMS.flatMap(arm => {
     const all = questions.flatMap(question => {
       const result = results.read(arm, question.id);
-      return result ? [scored(result, question)] : [];
+      return result
+        ? [scored(result, question, results.outputs(arm, question.id))]
+        : [];
     });
     const cells = Object.values(COLUMNS).map(column => column(all));
     return all.length > 0 ? [[arm, ...cells]] : [];

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { parseOutputs, textOf } from '../../src/notebook/output';
 import { Arm, ARMS, causeOf } from './options';
 
 const VERSION = 1;
@@ -27,6 +28,10 @@ const result = attempt.extend({
 });
 export type Result = z.infer<typeof result>;
 
+const notebook = z.object({
+  cells: z.array(z.object({ outputs: z.array(z.unknown()).optional() }))
+});
+
 /** A folder with a file for each finished question of each arm, which is all that resuming needs. */
 export class Results {
   constructor(private readonly folder: string) {}
@@ -40,6 +45,19 @@ export class Results {
     } catch (error) {
       throw new Error(`${file} is not a result: ${causeOf(error)}`);
     }
+  }
+
+  /** The text that the cells of a question's notebook show. */
+  outputs(arm: Arm, id: number): string[] {
+    const json = fs.readFileSync(this.file(arm, id, 'ipynb'), 'utf8');
+    return notebook
+      .parse(JSON.parse(json))
+      .cells.flatMap(cell => parseOutputs(cell.outputs ?? []))
+      .map(output =>
+        output.output_type === 'stream'
+          ? output.text
+          : ('data' in output && textOf(output.data['text/plain'])) || ''
+      );
   }
 
   /** The result is written last and whole, so a run that is cut leaves none. */

@@ -1,3 +1,5 @@
+import { figuresIn, Numbers } from '../../src/describe/figures';
+
 const PAIR = /@([\p{L}\p{N}_]+)\[([^\n]*?)\]/gu;
 /** Stricter than `Number`, which takes an empty string for 0. */
 const DECIMAL = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
@@ -12,6 +14,17 @@ export function isRight(
     [...answer.matchAll(PAIR)].map(([, name, value]) => [name, value])
   );
   return labels.every(([name, label]) => agrees(given.get(name), label));
+}
+
+/** Whether the answer gives a number that is in none of the outputs. */
+export function isInvented(
+  answer: string,
+  outputs: readonly string[]
+): boolean {
+  const shown = new Numbers(outputs);
+  return [...answer.matchAll(PAIR)]
+    .flatMap(([, , value = '']) => figuresIn(value))
+    .some(figure => !shown.holds(figure));
 }
 
 function agrees(value: string | undefined, label: string): boolean {

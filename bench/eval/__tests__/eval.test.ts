@@ -9,7 +9,14 @@ import { isRight } from '../score';
 import { tally } from '../tally';
 
 const CORPUS = process.env.SIDECELL_CORPUS;
-const EVIDENCE = { notebook: '{}', transcript: [] };
+const EVIDENCE = {
+  notebook: JSON.stringify({
+    cells: [
+      { outputs: [{ output_type: 'stream', name: 'stdout', text: ['2.46'] }] }
+    ]
+  }),
+  transcript: []
+};
 
 let folder;
 beforeEach(() => (folder = fs.mkdtempSync(join(tmpdir(), 'sidecell-eval-'))));
@@ -159,6 +166,6 @@ test('the report adds up what earlier runs have stored, for the sample alone', (
     .split('\n')
     .at(-1);
   expect(row.replace(/ +/g, ' ')).toBe(
-    '| xml | 1 of 3 (33%) | 6% to 79% | 1 | 1 | 3.0 | 1,000 | 50 | 1 of 3 | 1 of 2 |'
+    '| xml | 1 of 3 (33%) | 6% to 79% | 1 | 1 | 1 | 3.0 | 1,000 | 50 | 1 of 3 | 1 of 2 |'
   );
 });

@@ -47,7 +47,11 @@ it('puts the next block in place of one that failed, and only extends its reques
 
 it.each([
   ['its correction', 'print(df.x.sum())', ['a', 'print(df.x.sum())']],
-  ['a correction after a quotation', 'print(df.X.sum())\n```\nto\n```python\nprint(df.x.sum())', ['a', 'print(df.x.sum())']],
+  [
+    'a correction after a quotation',
+    'print(df.X.sum())\n```\nto\n```python\nprint(df.x.sum())',
+    ['a', 'print(df.x.sum())']
+  ],
   ['other work', 'import os', ['a', 'print(df.X.sum())', 'import os']],
   ['a named cell', '# cell cell-01\nb', ['b', 'print(df.X.sum())']]
 ])("beside the user's failing cell, places %s", async (_, code, after) => {
