@@ -45,6 +45,8 @@ const OPENS =
 /** What may be done with a connection without storing anything through it. */
 const STORES_NOTHING =
   /\b(?:cursor|connect|login|authenticate|ping|headers\.update|read_sql\w*|read_database|dbGetQuery|print)\(\)$|^\w+(?:\.\w+(?:\[\])? *=.*)?$/;
+/** DuckDB answers these with the connection itself, which then holds the rows. */
+const QUERIES = /\.(?:execute\w*|sql|query)\(\)/;
 const RUNS_SQL = /\.(?:execute|sql)\(\s*f?"\d+"\s*\)$/;
 const SETS_UP =
   /^\s*(?:set|use|pragma|install|load \w+\s*$|attach|alter session|create (?:\w+ ){0,3}secret|$)/i;
@@ -53,7 +55,11 @@ const SETS_UP =
 export function usesOf(source: string, parsed?: Names | null): Uses {
   const statements = statementsOf(source);
   const names = parsed ? fromParser(parsed) : fromText(statements, source);
-  const inText = [...source.matchAll(NAMED_IN_TEXT)].flatMap(it => it[1] ?? []);
+  const inText = statements
+    .flatMap(({ text, strings }) => [text, ...strings])
+    .flatMap(text =>
+      [...text.matchAll(NAMED_IN_TEXT)].flatMap(it => it[1] ?? [])
+    );
   const keepers = statements.flatMap(({ text }) =>
     [...text.matchAll(KEEPS)].flatMap(it => it[1] ?? [])
   );
@@ -151,7 +157,9 @@ function openedIn(statements: Statement[]): Map<string, boolean> {
   return new Map(
     statements.flatMap(({ outline }, at) => {
       const name = assigned[at];
-      return name && !used.has(name) ? [[name, OPENS.test(outline)]] : [];
+      return name && !used.has(name) && !QUERIES.test(outline)
+        ? [[name, OPENS.test(outline)]]
+        : [];
     })
   );
 }

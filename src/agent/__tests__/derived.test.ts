@@ -110,6 +110,11 @@ describe('what is computed from private data', () => {
     }
   );
 
+  it('is not assumed from a comment', async () => {
+    const cells = [hidden('pay = 1'), 'a = pay', 'b = 1 # from pay'];
+    expect(await derived(shielded(cells))).toEqual(['c2']);
+  });
+
   it('stays hidden in outputs whose code has been edited', async () => {
     const bench = shielded([hidden('pay = 4711'), ran('pay')]);
     await summaries(bench);
@@ -163,6 +168,7 @@ describe('a private cell that opens a connection', () => {
     ['con = connect(a).execute(q).fetchall()'],
     ['con = connect(a)\npay.to_sql("pay", con)', 'Connection (sqlite3)'],
     ['con = connect(a)\ncon.execute("insert 1")', 'Connection (sqlite3)'],
+    ['con = db.execute(q)', 'DuckDBPyConnection (duckdb)'],
     ['con = Client("Ann")', 'Client'],
     ['con = connect(a)', 'DataFrame 2×1: pay']
   ])('does hide it if that holds data: %j', async (...[source, summary]) => {
