@@ -99,10 +99,11 @@ function placementOf(
 ): Placement {
   const { request, steps, advanced, failed } = progress;
   const short = shortIds(cells);
-  const known = ({ id, type, source }: Cell): KnownCell => ({
-    id: short(id),
-    type,
-    source: shownSource(source)
+  const known = (cell: Cell): KnownCell => ({
+    id: short(cell.id),
+    type: cell.type,
+    source: shownSource(cell.source),
+    failingLine: request?.action === 'edit' ? undefined : failingLineOf(cell)
   });
   const rewrites = request && request.action !== 'add' && !advanced;
   const asked = cells.filter(({ id }) => request?.ids.includes(short(id)));
@@ -168,6 +169,13 @@ function cueOf(
     request:
       succeeded && runs && !request && fitting(text, REQUEST_TOKENS, 'end')
   });
+}
+
+function failingLineOf(cell: Cell): number | undefined {
+  const errors = cell.outputs().filter(it => it.output_type === 'error');
+  const [, line] =
+    /In ?\[\d+\], line (\d+)/.exec(describeOutputs(errors).text) ?? [];
+  return line ? Number(line) : undefined;
 }
 
 /** The error's name and message, without its traceback. */

@@ -30,6 +30,28 @@ it.each([
   expect((await decode([reply])).calls).toEqual([['execute_cell', { code }]]);
 });
 
+describe('the fix of a failing cell', () => {
+  const source =
+    'import pd\nd = pd.read(f)\n\nfor c in d:\n    n = d.sum(\n        Bad)\n    show(n, c)\nsave(d)';
+  const mended = source.replace('\n        Bad', 'good');
+
+  it.each([
+    ['the whole cell', mended, mended],
+    ['only its statement', 'n = d.sum(good)', mended],
+    ['its loop', 'for c in d:\n    n = d.sum(good)\n    show(n, c)', mended],
+    ['only an import', 'import Bad', `import Bad\n${source}`],
+    ['other code', 'print(1)', 'print(1)']
+  ])('may be %s', async (_, fix, replace) => {
+    const targets = [{ id: 'c1', type: 'code', source, failingLine: 6 }];
+    const { calls } = await decode([`\`\`\`python\n${fix}\n\`\`\``], {
+      targets
+    });
+    expect(calls).toEqual([
+      ['edit_cell', { cell_id: 'c1', replace, run: true }]
+    ]);
+  });
+});
+
 it("presents a subtask's answer as its result", async () => {
   expect((await decode(['It rose.'], { subtask: true })).calls).toEqual([
     ['attempt_completion', { result: 'It rose.' }]

@@ -1,5 +1,6 @@
 import { CellType } from '../../notebook/cell';
 import { Block } from './fences';
+import { withFix, wordsOf } from './fragments';
 import { KnownCell, Placement } from './placement';
 
 /** The first line of a block that replaces a cell, in any language's comment. */
@@ -92,14 +93,16 @@ function textOf(code: string, type: CellType, placement: Placement): Text {
 
 function callFor(
   { type, source, replaces }: Text,
-  { use, after }: Placement
+  { use, after, failing, targets }: Placement
 ): Call {
   const run = use === 'run' && type === 'code';
   if (use === 'scratch') {
     return { name: 'execute_cell', arguments: { code: source, scratch: true } };
   }
   if (replaces) {
-    const edit = { cell_id: replaces, replace: source, run };
+    const cell = [...targets, ...failing].find(({ id }) => id === replaces);
+    const replace = cell ? withFix(cell, source) : source;
+    const edit = { cell_id: replaces, replace, run };
     return { name: 'edit_cell', arguments: edit };
   }
   return run
@@ -108,8 +111,6 @@ function callFor(
 }
 
 function shareKept({ source }: KnownCell, code: string): number {
-  const wordsOf = (text: string): string[] =>
-    text.replace(/^\s*#.*/gm, '').match(/[\p{L}\p{N}_]+/gu) ?? [];
   const [before, after] = [wordsOf(source), new Set(wordsOf(code))];
   return before.filter(word => after.has(word)).length / (before.length || 1);
 }

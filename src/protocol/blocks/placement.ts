@@ -5,6 +5,8 @@ export interface KnownCell {
   id: string;
   type: CellType;
   source: string;
+  /** The line at which it has failed, counted from 1. */
+  failingLine?: number;
 }
 
 /** What becomes of the blocks of one reply. */
