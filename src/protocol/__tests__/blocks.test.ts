@@ -52,6 +52,14 @@ describe('the fix of a failing cell', () => {
   });
 });
 
+it('shows an output without the noise of floats', () => {
+  const text = '24.599999999999998 0.30000000000000004 1.000000001';
+  const messages = [{ role: 'tool', text, images: [] }];
+  expect(blocks.encode({ messages }).messages[0].text).toContain(
+    '24.6 0.3 1.000000001'
+  );
+});
+
 it("presents a subtask's answer as its result", async () => {
   expect((await decode(['It rose.'], { subtask: true })).calls).toEqual([
     ['attempt_completion', { result: 'It rose.' }]

@@ -3,6 +3,9 @@ import { parseJson } from '../../base/json';
 import { Message, ToolCall } from '../../task/message';
 import { fenced } from './fences';
 
+/** As in 24.599999999999998, which a small model reports as 24. */
+const FLOAT_NOISE = /\b\d+\.\d*(0{8,}|9{8,})\d{1,2}\b/g;
+
 const cellArguments = z
   .object({
     code: z.string(),
@@ -44,11 +47,19 @@ function asText(message: Message, language: string): Message {
     }
     case 'tool': {
       // What a cell prints must not be able to end its output and pass for the user's words.
-      const text = message.text.replace(/<\/(?=output)/gi, '<\\/');
+      const text = message.text
+        .replace(/<\/(?=output)/gi, '<\\/')
+        .replace(FLOAT_NOISE, withoutNoise);
       const { images } = message;
       return { role: 'user', text: `<output>\n${text}\n</output>`, images };
     }
   }
+}
+
+function withoutNoise(number: string): string {
+  // With fewer digits than a float has, the zeros or nines are the value's own.
+  const digits = number.replace(/^[0.]+|\./g, '').length;
+  return digits < 16 ? number : String(Number(Number(number).toPrecision(14)));
 }
 
 /** A call that is no cell was made under another protocol, and is only named. */
