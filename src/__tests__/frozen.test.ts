@@ -1,6 +1,6 @@
 // What a release has stored opens in every later one. The files in frozen/ never change.
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { z } from 'zod';
 import schema from '../../schema/plugin.json';
 import { Drafts } from '../composer/drafts/drafts';
@@ -19,21 +19,38 @@ import { english } from '../base/__tests__/translation';
 const FROZEN = join(__dirname, 'frozen');
 const read = (...names) => readFileSync(join(FROZEN, ...names), 'utf8');
 
-describe('a task of version 1', () => {
-  const lines = read('task-v1', 'log.jsonl').trimEnd().split('\n');
+const linesOf = (...names) =>
+  read(...names)
+    .trimEnd()
+    .split('\n');
 
-  function open() {
-    const store = new MemoryStore();
-    store.logs.set('c290d5a845a3ce13', lines);
-    for (const hash of readdirSync(join(FROZEN, 'task-v1', 'blobs'))) {
-      store.blobs.set(hash, read('task-v1', 'blobs', hash));
-    }
-    const cells = [{ source: 'a = 2', executionCount: 1 }];
-    return setUpUndo({ store, cells, vision: true });
+/** Each sample leaves its notebook with one cell, which it has edited and run. */
+function open(folder, logs) {
+  const store = new MemoryStore();
+  logs.forEach(([id, lines]) => store.logs.set(id, lines));
+  for (const hash of readdirSync(join(FROZEN, folder, 'blobs'))) {
+    store.blobs.set(hash, read(folder, 'blobs', hash));
   }
+  const cells = [{ source: 'a = 2', executionCount: 1 }];
+  return setUpUndo({ store, cells, vision: true });
+}
+
+/** Undo brings back the cells and outputs that a sample has displaced. */
+async function expectUndo(folder, logs) {
+  const { undo, notebook } = await open(folder, logs);
+  await undo.lastTurn(consenting());
+  const before = new MemoryWorkspace([ranCell('a = 1', 1), ranCell('old', 2)]);
+  expect(wholeCells(notebook)).toMatchObject(
+    wholeCells(before.own).map(({ source, outputs }) => ({ source, outputs }))
+  );
+}
+
+describe('a task of version 1', () => {
+  const lines = linesOf('task-v1', 'log.jsonl');
+  const logs = [['c290d5a845a3ce13', lines]];
 
   it('opens with every field, and goes on', async () => {
-    const { conversation, turn, model } = await open();
+    const { conversation, turn, model } = await open('task-v1', logs);
     expect(conversation.root.log.everything).toMatchObject(
       lines.map(line => JSON.parse(line))
     );
@@ -43,17 +60,32 @@ describe('a task of version 1', () => {
     ]);
   });
 
-  it('can be undone, with the cells and outputs that it displaced', async () => {
-    const { undo, notebook } = await open();
-    await undo.lastTurn(consenting());
-    const before = new MemoryWorkspace([
-      ranCell('a = 1', 1),
-      ranCell('old', 2)
+  it('can be undone', () => expectUndo('task-v1', logs));
+});
+
+describe('a task of version 2', () => {
+  const logs = readdirSync(join(FROZEN, 'task-v2'))
+    .filter(name => name.endsWith('.jsonl'))
+    .map(name => [parse(name).name, linesOf('task-v2', name)]);
+
+  it('opens with every field, its subtask and its grant, and goes on', async () => {
+    const { conversation, turn, model } = await open('task-v2', logs);
+    const { tree } = conversation.root;
+    expect(tree).toHaveLength(2);
+    for (const { id, log } of tree) {
+      const lines = new Map(logs).get(id);
+      expect(log.everything).toMatchObject(lines.map(line => JSON.parse(line)));
+    }
+    expect(conversation.grants).toEqual([
+      { effect: 'mcp', scope: 'db: query' }
     ]);
-    expect(wholeCells(notebook)).toMatchObject(
-      wholeCells(before.own).map(({ source, outputs }) => ({ source, outputs }))
+    await turn();
+    expect(model.requests[0].messages).toContainEqual(
+      expect.objectContaining({ role: 'assistant', text: 'A: drop. B: fill' })
     );
   });
+
+  it('can be undone', () => expectUndo('task-v2', logs));
 });
 
 it("a notebook's rules of version 1 apply", () => {
