@@ -83,12 +83,14 @@ function refusing(page: Page, id: string, args: object): Promise<void> {
   );
 }
 
-test('no canary leaves by any tool, mention, cell action or completion', async ({
+test('no canary leaves by any tool, mention, cell action or completion @slow', async ({
   model,
   page,
   server,
   sidecell
 }) => {
+  // It takes more than a hundred turns.
+  test.slow();
   const completer = '@jupyterlab/completer-extension:inline-completer';
   await page.evaluate(async id => {
     const registry = await window.galata.getPlugin(
@@ -230,7 +232,7 @@ test('no canary leaves by any tool, mention, cell action or completion', async (
   });
 });
 
-test('derived cells are marked and can be shared, and stay private after a reload @slow', async ({
+test('derived cells are marked and can be shared, and stay private after a reload', async ({
   model,
   page,
   sidecell
