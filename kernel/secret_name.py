@@ -1,5 +1,5 @@
-# Which names are those of secrets. A name is first put in lower case, with "_" between its words.
-#
-# This is the only definition. The line is valid in both Python and R, so secret_name.R and the
-# companion's secrecy/secret_name.py are links to this file, and the page reads it as text.
-SECRET_NAME = "^(?!.*_(?:name|user|host|port|file|path|dir|type|col|column|count|length)$).*(?:passw(?:or)?d|passphrase|passcode|secret(?!ar|ion)|credential|authorization|authenticat|cookie|(?:api|access|account|license|master|private)_?key|(?:token|(?:^|_)(?:(?:db|pg|sql)?(?:pass|pwd?)|pin|otp|pat|key|o?auth|sig|signature))[0-9]*(?:_|$))"  # noqa: E501
+"""For tests and type checkers. A kernel is sent the companion's file in place of this one."""
+
+from jupyterlab_sidecell.secrecy.secret_name import SECRET_NAME
+
+__all__ = ["SECRET_NAME"]

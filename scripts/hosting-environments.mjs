@@ -24,12 +24,7 @@ const WITH_SIDECELL = {
   oldest: [
     'oldest-python',
     ...['jupyterlab==4.6.4', 'jupyter_server==2.19.0', 'httpx==0.25.0'],
-    ...[
-      'charset-normalizer==3.0.1',
-      'pathspec==0.12.1',
-      'regex==2023.10.3',
-      ...DATA
-    ]
+    ...['chardet==7.8.0', 'pathspec==0.12.1', 'regex==2023.10.3', ...DATA]
   ],
   newest: [
     'newest-python',

@@ -10,6 +10,7 @@ import { join } from 'node:path';
 import { attempt, root, run, venv } from './shell.mjs';
 
 const BUILD_INPUTS = [
+  'jupyterlab_sidecell/secrecy/secret_name.py',
   'kernel',
   'package-lock.json',
   'package.json',

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from jupyter_client.manager import start_new_kernel
+from jupyterlab_sidecell.secrecy import secret_name
 
 HELPERS = Path(__file__).parents[1]
 QUIETLY = {"silent": True, "store_history": False, "allow_stdin": False, "stop_on_error": False}
@@ -73,7 +74,8 @@ class PythonKernel(LiveKernel):
 
 class RKernel(LiveKernel):
     def ask(self, helper, **args):
-        loader = "\n".join(path.read_text("ascii") for path in HELPERS.glob("*.R"))
+        paths = [Path(secret_name.__file__), *HELPERS.glob("*.R")]
+        loader = "\n".join(path.read_text("ascii") for path in paths)
         request = json.dumps(json.dumps({"helper": helper, "args": args}))
         scope = "base::new.env(parent = base::baseenv())"
         reply = self.execute(

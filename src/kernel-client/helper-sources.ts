@@ -1,3 +1,4 @@
+import secretName from '../../jupyterlab_sidecell/secrecy/secret_name.py';
 import { fingerprint } from '../base/fingerprint';
 import { HelperLanguage } from '../notebook/variables';
 import { HelperPackage } from './helper-protocol';
@@ -27,12 +28,13 @@ function sourcesOf(extension: string): Record<string, string> {
 }
 
 const { 'loader.py': loader = '', ...sources } = sourcesOf('.py');
+sources['secret_name.py'] = secretName;
 
 export const HELPERS: Record<HelperLanguage, HelperPackage> = {
   python: { loader, sources, version: fingerprint(JSON.stringify(sources)) },
   // R's few helpers all travel with each request, so that the kernel keeps nothing.
   r: {
-    loader: Object.values(sourcesOf('.R')).join('\n'),
+    loader: [secretName, ...Object.values(sourcesOf('.R'))].join('\n'),
     sources: {},
     version: ''
   }

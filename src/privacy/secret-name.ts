@@ -1,4 +1,4 @@
-import definition from '../../kernel/secret_name.py';
+import definition from '../../jupyterlab_sidecell/secrecy/secret_name.py';
 
 const SECRET_NAME = new RegExp(/= "(.+)"/.exec(definition)?.[1] ?? '');
 

@@ -8,7 +8,7 @@ import { Site } from './hosts';
 import { CACHE, program } from './machine';
 
 /** What Sidecell needs and JupyterLab may not have brought. */
-const NEEDED = ['httpcore', 'httpx', 'pathspec', 'regex'];
+const NEEDED = ['chardet', 'httpcore', 'httpx', 'pathspec', 'regex'];
 
 function wheel(): string {
   const names = readdirSync(join(CACHE, 'wheel'));
