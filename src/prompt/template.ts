@@ -16,9 +16,11 @@ export function render(prose: string, values: Values): string {
     )
     .map(line =>
       line
-        .replace(PLACEHOLDER, (_, name: string) => {
+        .replace(PLACEHOLDER, (written, name: string) => {
           const value = values[name];
-          return typeof value === 'string' ? value : '';
+          return typeof value === 'string' && !written.includes('?')
+            ? value
+            : '';
         })
         .trimEnd()
     )

@@ -37,7 +37,9 @@ it('puts the next block in place of one that failed, and only extends its reques
   model.script(block('d.X'), block('print(other)'), block('more'), 'Done.');
   await ask('Go');
   expect(sources()).toEqual(['print(other)', 'more']);
-  expect(model.last(1)).toContain("The cell failed with: KeyError: 'X'");
+  expect(model.last(1)).toMatch(
+    /The cell failed with: KeyError: 'X'\n.* block\.$/
+  );
   expect(JSON.stringify(model.requests)).not.toMatch(/edit_cell|execute_cell/);
   model.requests.slice(1).forEach(({ messages }, index) => {
     const before = model.requests[index].messages;
