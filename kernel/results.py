@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import ast
 import itertools
-import re
 
 from .errors import HelperError
-from .namespace import user_namespace
-
-MAGIC_LINE = re.compile(r"^([ \t]*)(?:[\w, ]+=[ \t]*)?[%!].*", re.MULTILINE)
+from .namespace import shell, user_namespace
 
 
 def name_last_value(code: str) -> dict[str, str]:
     """The code with its last expression assigned to a name, and then shown as before."""
     code = code.replace("\r\n", "\n")
-    last = _last_statement(code)
+    last, from_end = _last_statement(code)
     if isinstance(last, ast.Assign) and isinstance(last.targets[0], ast.Name):
         return {"name": last.targets[0].id, "code": code}
     if not isinstance(last, ast.Expr):
@@ -23,12 +20,12 @@ def name_last_value(code: str) -> dict[str, str]:
     if isinstance(last.value, ast.Name):
         return {"name": last.value.id, "code": code}
     name = _free_name(code)
-    lines = code.split("\n")
+    lines = code.rstrip().split("\n")
     # The parser counts columns in bytes.
-    line = lines[last.lineno - 1].encode()
+    line = lines[from_end].encode()
     before, after = line[: last.col_offset].decode(), line[last.col_offset :].decode()
-    lines[last.lineno - 1] = f"{before}{name} = {after}"
-    assigned = "\n".join(lines).rstrip()
+    lines[from_end] = f"{before}{name} = {after}"
+    assigned = "\n".join(lines)
     return {"name": name, "code": assigned if assigned.endswith(";") else f"{assigned}\n{name}"}
 
 
@@ -43,14 +40,15 @@ def keep_output(count: int | None) -> str:
     return name
 
 
-def _last_statement(code: str) -> ast.stmt | None:
-    for source in (code, MAGIC_LINE.sub(r"\1pass", code)):
-        try:
-            body = ast.parse(source).body
-        except SyntaxError:
-            continue
-        return body[-1] if body and not code.startswith("%%") else None
-    return None
+def _last_statement(code: str) -> tuple[ast.stmt | None, int]:
+    """None if it is a magic. Its line counts from the end, as IPython may join earlier ones."""
+    try:
+        python = getattr(shell(), "transform_cell", str)(code).rstrip()
+        last = ast.parse(python).body[-1]
+    except (SyntaxError, IndexError):
+        return None, 0
+    lines = python.split("\n")[last.lineno - 1 :]
+    return last if code.rstrip().split("\n")[-len(lines) :] == lines else None, -len(lines)
 
 
 def _free_name(code: str) -> str:
