@@ -172,3 +172,12 @@ def test_without_landlock_or_room_for_a_copy_it_says_so_and_python_still_writes_
         assert clean.run("print(open('notes.txt').read())") == "minex\n"
     finally:
         clean.close()
+
+
+def test_it_notices_a_generator_without_a_seed(clean):
+    for code, unseeded in (
+        ("import numpy.random as r; r.default_rng(0)", False),
+        ("r.default_rng()", True),
+    ):
+        clean.attempt(code)
+        assert clean.call("verify.after_cell")["unseeded"] == unseeded

@@ -108,10 +108,11 @@ function linesVary(
     // At most the spacing differs.
     return firstChange(stored, clean) === undefined;
   }
-  const lengthIsSteady = others.every(it => it.length === clean.length);
-  const gainedText =
-    stored.length !== clean.length && prose(before) !== prose(words);
-  if (lengthIsSteady && gainedText) {
+  // In a text of random length, such as a simulation's log, no word has a place of its own.
+  if (others.some(it => it.length !== clean.length)) {
+    return true;
+  }
+  if (stored.length !== clean.length && prose(before) !== prose(words)) {
     return false;
   }
   const varies = atClock(words, clockRanges(text, period));

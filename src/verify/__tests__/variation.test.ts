@@ -60,6 +60,7 @@ test.each([
   ['[0 1 1 0 1]', '[1 1 0 0 0]', '[0 0 0 0 0]'],
   ['[0.1 0.2\n 0.3]', '[0.4 0.5 0.6]', '[0.7 0.8 0.9]'],
   ['a\nb\nc', 'd', 'e\nf'],
+  ['out 1', 'out 2\nout 3', 'out 4\nout 5\nout 6'],
   [[png('0,0,0,0,0')], [png('99,99,99,99,99')], [png('200,200,200,200,200')]]
 ])('%j varies, where clean runs give %j and %j', async (stored, ...runs) => {
   expect(await verify(stored, ...runs)).toEqual({
