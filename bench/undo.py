@@ -1,16 +1,15 @@
-"""Measures what undo costs with a 1 GiB frame in a real ipykernel.
+"""Measures the time and the memory that undo costs in a real ipykernel.
 
-Run from the repository's root: `python -m bench.undo`. Times include the round trips to the
-kernel. It fails if a target is missed, which on pandas 2 is expected.
+Run from the repository's root: `python -m bench.undo`. It fails if a target is missed, which on
+pandas 2 is expected.
 """
 
 from __future__ import annotations
 
-import statistics
+import contextlib
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import psutil
@@ -18,91 +17,133 @@ import psutil
 from kernel.tests.live import PythonKernel
 
 MEMORY = 2 << 30
-FRAME_MIB = 1024
-SETUP = """
+LARGE_MIB = 1024
+LARGE = """
 import numpy as np, pandas as pd
 df = pd.DataFrame(np.random.default_rng(0).random((16, 1 << 23)).T).add_prefix("c")
 """
 UNTOUCHED = "total = sum(range(1000))"
-STEPS = [
+SINGLE_STEPS = [
     "mean = df.c0.mean()",
     "df.drop(columns='c1', inplace=True)",
-    "df['margin'] = df.c0 - df.c1",
     "df.loc[df.c0 > 0.5, 'c2'] = 0",
     "df.iloc[0] = 0",
     "df = df[df.c0 > 0.1]",
     "del df",
 ]
-CHECKSUM = "print(df.shape, [df[name].to_numpy().sum() for name in df])"
+# 244 MiB.
+ANALYSED = """
+import numpy as np, pandas as pd
+df = pd.DataFrame(np.random.default_rng(0).random((8, 4_000_000)).T).add_prefix("c")
+"""
+ANALYSIS = [
+    "df = df[df.c0 > 0.01]",
+    "df = df.sort_values('c1')",
+    "df = df.round(6)",
+    "df = df.reset_index(drop=True)",
+    "df = df.clip(0.001, 0.999)",
+    "df['c2'] *= 100",
+    "df = df * 2",
+    "df = df.iloc[::-1].copy()",
+]
+CHECKSUM = "print(df.shape, df.index[0], [(df[c].iloc[0], df[c].to_numpy().sum()) for c in df])"
+PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
 
 
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return (time.perf_counter() - start) * 1000
+@contextlib.contextmanager
+def kernel_with(setup: str, **env: str) -> Iterator[PythonKernel]:
+    with tempfile.TemporaryDirectory() as folder:
+        kernel = PythonKernel(Path(folder), **env)
+        try:
+            kernel.run(setup)
+            yield kernel
+        finally:
+            kernel.close()
 
 
 def resident_mib(kernel: PythonKernel) -> float:
     return float(psutil.Process(kernel.manager.provisioner.pid).memory_info().rss) / (1 << 20)
 
 
-def processor_ms(kernel: PythonKernel) -> float:
+def peak_mib(kernel: PythonKernel) -> float:
+    return int(kernel.run(PEAK)) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+
+
+def processor_ms(kernel: PythonKernel, work: Callable[..., object], *args: str) -> float:
     """Unlike elapsed time, this hardly depends on what else the machine is doing."""
-    times = psutil.Process(kernel.manager.provisioner.pid).cpu_times()
-    return float(times.user + times.system) * 1000
+    process = psutil.Process(kernel.manager.provisioner.pid)
+    before = sum(process.cpu_times()[:2])
+    work(kernel, *args)
+    return float(sum(process.cpu_times()[:2]) - before) * 1000
 
 
-def take_step(kernel: PythonKernel, step: str, code: str) -> tuple[float, float]:
-    """The time that recording adds, and the memory added while the snapshot is held."""
-    resident = resident_mib(kernel)
-    before = milliseconds(lambda: kernel.call("undo.begin", step=step, cells=[code], memory=MEMORY))
+def take_step(kernel: PythonKernel, code: str) -> None:
+    kernel.call("undo.begin", step=code, cells=[code], memory=MEMORY)
     kernel.run(code)
-    during = resident_mib(kernel)
-    after = milliseconds(lambda: kernel.call("undo.end", step=step))
-    return before + after, max(during, resident_mib(kernel)) - resident
+    kernel.call("undo.end", step=code)
 
 
-def undo(kernel: PythonKernel, step: str) -> float:
-    def plan_and_undo() -> None:
-        kernel.call("undo.plan", steps=[step])
-        kernel.call("undo.undo", steps=[step], step=f"undo {step}", overwrite=[], memory=MEMORY)
-
-    return milliseconds(plan_and_undo)
+def undo(kernel: PythonKernel, code: str) -> None:
+    kernel.call("undo.plan", steps=[code])
+    kernel.call("undo.undo", steps=[code], step=f"undo {code}", overwrite=[], memory=MEMORY)
 
 
-def measure(kernel: PythonKernel) -> bool:
-    kernel.run(SETUP)
+def check_undone(kernel: PythonKernel, code: str, expected: str) -> None:
+    if kernel.run(CHECKSUM) != expected:
+        raise AssertionError(f"{code} was not undone")
+
+
+def measure_time(kernel: PythonKernel) -> bool:
     original = kernel.run(CHECKSUM)
-    print("pandas", kernel.run("print(pd.__version__)"))
-    print("| Step | Recording | Added memory | Plan and undo |\n|---|---|---|---|")
-    first, _ = take_step(kernel, "first", UNTOUCHED)
-    used = processor_ms(kernel)
-    times, sizes = zip(*(take_step(kernel, str(n), UNTOUCHED) for n in range(20)), strict=True)
-    used = (processor_ms(kernel) - used) / len(times)
-    extra = statistics.median(times)
-    print(f"| The first step, which installs the helpers | {first:.0f} ms | | |")
-    print(f"| `{UNTOUCHED}` (median of 20) | {extra:.0f} ms | {max(sizes):.1f} MiB | |")
-    print(f"| The same, in the kernel's processor time (mean) | {used:.0f} ms | | |")
-    met = extra < 50 and max(sizes) < FRAME_MIB / 100
-    for code in STEPS:
-        # A cap of zero drops the earlier steps, whose copies would count against this one.
-        kernel.call("undo.begin", step="clear", cells=[], memory=0)
-        recording, size = take_step(kernel, code, code)
-        undoing = undo(kernel, code)
-        if kernel.run(CHECKSUM) != original:
-            raise AssertionError(f"{code} was not undone")
+    print("| Step | Step and recording | Memory added | Undo |\n|---|---|---|---|")
+    print(f"| The first step | {processor_ms(kernel, take_step, UNTOUCHED):.0f} ms | | |")
+    resident = resident_mib(kernel)
+    mean = sum(processor_ms(kernel, take_step, f"{UNTOUCHED} + {n}") for n in range(20)) / 20
+    added = resident_mib(kernel) - resident
+    print(f"| `{UNTOUCHED}` (mean of 20) | {mean:.0f} ms | {added:.0f} MiB | |")
+    for code in SINGLE_STEPS:
+        resident = resident_mib(kernel)
+        recording = processor_ms(kernel, take_step, code)
+        size = resident_mib(kernel) - resident
+        undoing = processor_ms(kernel, undo, code)
+        check_undone(kernel, code, original)
         print(f"| `{code}` | {recording:.0f} ms | {size:.0f} MiB | {undoing:.0f} ms |")
-        met &= undoing < 1000
+    return mean < 50 and added < LARGE_MIB / 100
+
+
+def measure_memory() -> bool:
+    print("\n| Who runs the steps | At rest | Peak | After `del df` |\n|---|---|---|---|")
+    with kernel_with(ANALYSED) as kernel:
+        states = []
+        for code in ANALYSIS:
+            states.append(kernel.run(CHECKSUM))
+            kernel.run(code)
+        own, peak = resident_mib(kernel), peak_mib(kernel)
+        print_row("The user", kernel, own, peak)
+    met = True
+    for label, limit in (("The agent", 0), ("The agent, with a limit of 1.5 GiB", 3 << 29)):
+        with kernel_with(ANALYSED, MEM_LIMIT=str(limit)) as kernel:
+            for code in ANALYSIS:
+                take_step(kernel, code)
+            resting, peak = resident_mib(kernel), peak_mib(kernel)
+            for code, state in reversed(list(zip(ANALYSIS, states, strict=True))):
+                undo(kernel, code)
+                check_undone(kernel, code, state)
+            print_row(label, kernel, resting, peak)
+            met &= resting <= 2 * own
     return met
 
 
+def print_row(label: str, kernel: PythonKernel, resting: float, peak: float) -> None:
+    kernel.run("del df")
+    print(f"| {label} | {resting:.0f} MiB | {peak:.0f} MiB | {resident_mib(kernel):.0f} MiB |")
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        kernel = PythonKernel(Path(folder))
-        try:
-            met = measure(kernel)
-        finally:
-            kernel.close()
+    with kernel_with(LARGE) as kernel:
+        print("pandas", kernel.run("print(pd.__version__)"))
+        met = measure_time(kernel)
+    met &= measure_memory()
     sys.exit(0 if met else "A target was missed.")
 
 

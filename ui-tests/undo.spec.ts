@@ -150,3 +150,57 @@ test('undo first shows conflicts and what cannot come back', async ({
     '# Rates'
   ]);
 });
+
+test('code that waits behind a cell is undone, with its generator, and its file is named', async ({
+  model,
+  page,
+  server,
+  sidecell
+}) => {
+  const { panel } = sidecell;
+  await sidecell.openNotebook([
+    `import os, time, numpy as np, pandas as pd
+rng = np.random.default_rng(0)
+df = pd.DataFrame({"price": [1.0, 2.0]})
+6 * 7`,
+    'while not os.path.exists("go"): time.sleep(0.05)\nmine = 1',
+    'df["note"] = "mine"'
+  ]);
+  await sidecell.startCell(0);
+  await expect(page.locator('.jp-OutputArea').getByText('42')).toBeVisible();
+  await sidecell.startCell(1);
+  const code = `df["price"] *= 100
+noise = rng.normal()
+pd.set_option("display.width", 5)
+df.to_csv("out.csv")`;
+  model.script(
+    call('execute_cell', { code }),
+    scratch('helper = mine = 5\nhelper'),
+    DONE
+  );
+  const turn = sidecell.ask('Use cents.');
+  await expect(panel.getByText('Waiting for the kernel')).toBeVisible();
+  server.write('go', '');
+  await turn;
+  await sidecell.startCell(2);
+
+  await panel.getByRole('button', { name: 'Undo this turn' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByRole('listitem')).toHaveText([/^out.csv/]);
+  await expect(
+    dialog.getByRole('group', { name: 'variable df' })
+  ).toContainText('not taken out of it: price: 2 values changed');
+  await dialog.getByRole('button', { name: 'Undo', exact: true }).click();
+  await expect(panel.getByRole('group', { name: 'Undone' })).toContainText(
+    'pd.options[display.width], rng, noise'
+  );
+
+  model.script(
+    scratch(
+      'print(rng.normal() == np.random.default_rng(0).normal(), mine, _, "helper" in dir(), pd.options.display.width)'
+    ),
+    DONE
+  );
+  await sidecell.ask('What is there now?');
+  expect(results(model, 1)[0]).toContain('True 1 42 False 80');
+});
