@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from kernel.undo import settings
+from kernel.undo.values import is_local
 
 HELPERS = """
 CONFIG = {"rate": 1}
@@ -157,3 +158,11 @@ def test_a_figure_whose_name_is_bound_again_comes_back(session):
     outcome = session.undo()
     assert (outcome["restored"], outcome["lost"], outcome["conflicts"]) == (["ax", "fig"], [], [])
     assert id(session["ax.figure"]) == id(session["fig"]) == first
+
+
+def test_a_large_package_is_a_library_wherever_it_lies(session, monkeypatch):
+    session.user("import helpers")
+    assert is_local("helpers")
+    for number in range(100):
+        monkeypatch.setitem(sys.modules, f"helpers.part{number}", session["helpers"])
+    assert not is_local("helpers")

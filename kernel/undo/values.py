@@ -6,6 +6,7 @@ import _thread
 import datetime
 import decimal
 import enum
+import functools
 import logging
 import marshal
 import pathlib
@@ -57,6 +58,7 @@ _INERT_FROM = {
 }
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _CHUNK_ITEMS = 1 << 15
+_MOST_MODULES = 60
 
 
 def is_immutable(cls: type) -> bool:
@@ -81,7 +83,15 @@ def is_local(module: object) -> bool:
     if type(module) is not str or module == "__main__":
         return module == "__main__"
     file = own_attributes(sys.modules.get(module)).get("__file__")
-    return type(file) is str and not (file.startswith(_STANDARD_LIBRARY) or "-packages" in file)
+    if type(file) is not str or file.startswith(_STANDARD_LIBRARY) or "-packages" in file:
+        return False
+    return not _is_large(module.partition(".")[0], len(sys.modules))
+
+
+@functools.lru_cache(maxsize=256)
+def _is_large(package: str, _loaded_modules: int) -> bool:
+    """A large package is a library wherever it lies, and watching all of it would take minutes."""
+    return sum(name.partition(".")[0] == package for name in list(sys.modules)) > _MOST_MODULES
 
 
 def compound(items: Sequence[Any]) -> list[Any]:
