@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { TaskEntry } from '../../src/task/entry';
 import { parseLog } from '../../src/task/parse-log';
-import { english } from '../../src/base/__tests__/translation';
+import { english } from '../../src/base/translation';
 import { Chat } from '../../ui-tests/harness/chat';
 import { tally } from './tally';
 import { Desk, OUT_OF_TIME, Outcome, Trial, whileWaiting } from './trial';

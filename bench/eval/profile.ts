@@ -9,7 +9,7 @@ import { messages } from '../../src/model/messages';
 import { Profile } from '../../src/model/profile';
 import { responses } from '../../src/model/responses';
 import { loadWire } from '../../src/model/wires';
-import { english } from '../../src/base/__tests__/translation';
+import { english } from '../../src/base/translation';
 import { JupyterServer, PYTHON } from '../../ui-tests/harness/server';
 
 // Playwright compiles no TypeScript that is imported on demand.

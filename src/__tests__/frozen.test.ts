@@ -14,7 +14,7 @@ import {
 import { factsOf } from '../modes/notebook-facts';
 import { MemoryStore } from '../task/__tests__/memory-store';
 import { MemoryWorkspace } from '../workspace/__tests__/memory';
-import { english } from '../base/__tests__/translation';
+import { english } from '../base/translation';
 
 const FROZEN = join(__dirname, 'frozen');
 const read = (...names) => readFileSync(join(FROZEN, ...names), 'utf8');

@@ -3,7 +3,7 @@ import { projectWith } from '../../modes/__tests__/projects';
 import { MemoryStore } from '../../task/__tests__/memory-store';
 import { TOOLS } from '../../tools';
 import { MemoryWorkspace } from '../../workspace/__tests__/memory';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { Stash } from '../../base/stash';
 import { Agent } from '../agent';
 import { NO_POLICY } from '../policy';

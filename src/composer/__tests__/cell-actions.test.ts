@@ -1,6 +1,6 @@
 import { builtIn, projectWith } from '../../modes/__tests__/projects';
 import { raised } from '../../workspace/__tests__/memory';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { builtInActions } from '../cell-actions/actions';
 import { actionMessage } from '../cell-actions/message';
 import { NEVER, setUp } from '../../agent/__tests__/bench';
@@ -127,8 +127,7 @@ describe('Explain', () => {
       call('ask_followup_question', { question: 'Which?' }),
       edit('b'),
       'Edited.',
-      'It is b.',
-      'Welcome.'
+      'It is b.'
     );
     const turn = bench.ask('Edit');
     const question = await bench.question();
@@ -137,14 +136,10 @@ describe('Explain', () => {
     question.answer('That one');
     await turn;
     expect(bench.notebook.sources()).toEqual(['b']);
-    expect(model.requests.map(mayEdit)).toEqual([
-      true,
-      true,
-      true,
-      false,
-      true
-    ]);
-    expect(model.last(-2)).toMatch(/Explain this\.$/);
+    expect(model.requests.map(mayEdit)).toEqual([true, true, true, false]);
+    // An ordinary message may be meant to stop the work, so it does not wait behind the action.
+    expect(model.last(1)).toMatch(/Thanks$/);
+    expect(model.last()).toMatch(/Explain this\.$/);
   });
 });
 

@@ -5,7 +5,7 @@ import {
   MemoryWorkspace,
   printed
 } from '../../workspace/__tests__/memory';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { Drafts } from '../drafts/drafts';
 import { effectOf, slashesOf } from '../drafts/slash';
 import { Stash } from '../../base/stash';

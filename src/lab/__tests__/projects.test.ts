@@ -1,4 +1,4 @@
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { Projects } from '../projects';
 
 const NOTEBOOK = { path: 'a.ipynb' };

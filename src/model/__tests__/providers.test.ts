@@ -1,5 +1,5 @@
 import { chunk } from '../../../ui-tests/mock/reply';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { connect, endpointOf } from '../connect';
 import {
   answering,

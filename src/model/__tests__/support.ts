@@ -1,5 +1,5 @@
 import { chunk, framed } from '../../../ui-tests/mock/reply';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { chat } from '../chat';
 import { connect } from '../connect';
 import { messages } from '../messages';

@@ -1,5 +1,5 @@
 import { framed } from '../../../ui-tests/mock/reply';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { endpointOf } from '../connect';
 import { ask, connectTo, helloIn, PROFILE } from './support';
 

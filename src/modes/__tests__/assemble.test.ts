@@ -1,4 +1,4 @@
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { assemble } from '../assemble';
 import { actionsFor } from '../command';
 import { languageOf } from '../language';

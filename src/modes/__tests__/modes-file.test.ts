@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { BUILT_IN_MODES } from '../built-in';
 import { parseModes } from '../modes-file';
 import { newMode, withMode } from '../templates';

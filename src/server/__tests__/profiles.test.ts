@@ -1,7 +1,7 @@
 import { ServerConnection } from '@jupyterlab/services';
 import { chunk, framed } from '../../../ui-tests/mock/reply';
 import { ask, connectTo, PROFILE } from '../../model/__tests__/support';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { Companion } from '../companion';
 import { Profiles } from '../profiles';
 import { relayTransport } from '../relay';

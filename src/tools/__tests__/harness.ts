@@ -1,7 +1,7 @@
 import { projectWith } from '../../modes/__tests__/projects';
 import { Seen } from '../../task/seen';
 import { MemoryWorkspace } from '../../workspace/__tests__/memory';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { applyChanges } from '../../workspace/apply';
 
 /** What a tool gets in `code` mode on an empty notebook, unless `parts` says otherwise. */

@@ -1,5 +1,5 @@
 import { displayed, printed, raised } from '../../workspace/__tests__/memory';
-import { english } from '../../base/__tests__/translation';
+import { english } from '../../base/translation';
 import { LIMITS } from '../run';
 import { isOk } from '../report';
 import { verdictOf } from '../wording';
