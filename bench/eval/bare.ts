@@ -80,7 +80,12 @@ export class BareLoop {
   private async request(): Promise<Reply> {
     const { counts, messages } = this;
     const empty = (): Reply => ({ role: 'assistant', text: '', calls: [] });
-    const request = { system: SYSTEM, messages, tools: [RUN_PYTHON], sampling: SAMPLING };
+    const request = {
+      system: SYSTEM,
+      messages,
+      tools: [RUN_PYTHON],
+      sampling: SAMPLING
+    };
     let reply = empty();
     let usage = { input: 0, output: 0 };
     counts.requests++;

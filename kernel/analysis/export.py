@@ -70,7 +70,7 @@ def _pandas_lines(table: Table, path: str, format: str) -> list[str]:
 def _check_parquet(table: Table) -> None:
     if not installed("fastparquet"):
         require("pyarrow", "Parquet")
-    for label in table.frame.select_dtypes(["object", "complex", "category"]):
+    for label in table.frame.select_dtypes(["object", "string", "complex", "category"]):
         try:
             table.frame[[label]].to_parquet(index=False)
         except (TypeError, ValueError, NotImplementedError, OverflowError) as error:

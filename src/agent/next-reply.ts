@@ -109,7 +109,7 @@ function placementOf(
   const asked = cells.filter(({ id }) => request?.ids.includes(short(id)));
   const targets = failed ? [failed] : rewrites ? asked : [];
   return {
-    use: useOf(progress, setup),
+    use: blockUse(progress, setup),
     codeWanted: targets.length > 0 || (request !== undefined && !advanced),
     targets: targets.map(known),
     failing: request ? [] : cells.filter(cell => cell.failed).map(known),
@@ -124,7 +124,7 @@ function placementOf(
   };
 }
 
-function useOf(
+function blockUse(
   { request, advanced }: Progress,
   { mode, project, tools }: RequestSetup
 ): Placement['use'] {

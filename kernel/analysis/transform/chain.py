@@ -75,9 +75,7 @@ class Chain:
             if bare == "None" or re.search(r"(?<![\w.])round\(", text):
                 raise HelperError("A query has no None and no round(a). Use a.isna() or a.round().")
             if bare in ("np", "pd") and bare not in self.dtypes:
-                raise HelperError(
-                    f'With {bare}, write Python, as in {self.variable}["a"].'
-                )
+                raise HelperError(f'With {bare}, write Python, as in {self.variable}["a"].')
             is_column = quoted or (bare and bare not in (*keyword.kwlist, "index", "inf"))
             if is_column and not isinstance(label := self.column(quoted or bare), str):
                 raise HelperError(f"A query cannot name a number. Use {self.variable}[{label}].")
