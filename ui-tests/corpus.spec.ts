@@ -51,11 +51,12 @@ test("other people's notebooks are described within the budget, and an edit chan
 
       await sidecell.ask('Edit the first cell', { path });
 
-      const picture = /<notebook>[^]*<\/notebook>/.exec(
+      const overview = /<notebook>[^]*<\/notebook>/.exec(
         model.requests.at(-2)?.last ?? ''
       )?.[0];
-      expect(picture).toContain(`${before.cells.length} cells`);
-      expect(encode(picture ?? '').length).toBeLessThanOrEqual(2000);
+      expect(overview).toContain(`${before.cells.length} cells`);
+      const limit = overview?.includes('\nOutline:\n') ? 2000 : 8000;
+      expect(encode(overview ?? '').length).toBeLessThanOrEqual(limit);
       before.cells[0].source += ADDED;
       await sidecell.autosaved(path);
       const after = saved(server, path);

@@ -247,7 +247,7 @@ test('changes are asked for and judged in their cells, also far out of view', as
     await page.keyboard.press('Enter');
     await button(card('Proposed cell'), 'Reject').click();
     await expect(sidecell.panel).toContainText('Left out.');
-    expect(model.requests.at(-1)?.text).toMatch(/after: "c0"[^]*print it/);
+    expect(model.requests.at(-1)?.text).toMatch(/print it\s+.*after: "c0"/);
     expect(await sidecell.cells()).toHaveLength(60);
   });
 

@@ -89,7 +89,7 @@ test('orchestrator joins the results of three subtasks', async ({
   const path = chat.panel.getByRole('navigation', { name: 'Subtask path' });
   model.script(
     delegate('code', 'Load the ages'),
-    calling('execute_cell', { code: 'ages = [20, 40]' }),
+    calling('execute_cell', { code: 'ages = [20, 40]\nsum(ages) / 2' }),
     complete('Loaded.'),
     complete('Loaded 2 ages.'),
     delegate('analysis', 'Find the mean'),

@@ -228,7 +228,7 @@ test.describe('without approvals', () => {
 test.describe('with stored profiles', () => {
   test.use({ setup: NO_PROFILE });
 
-  test('each mode keeps its model, and a fault comes with its remedy', async ({
+  test('a task keeps its model, and a fault comes with its remedy', async ({
     model,
     server,
     sidecell
@@ -237,7 +237,11 @@ test.describe('with stored profiles', () => {
       const profile = { name, model: name, provider: 'openai-compatible' };
       await server.fetch('sidecell/models/profiles', {
         method: 'POST',
-        body: JSON.stringify({ ...profile, baseUrl: model.url })
+        body: JSON.stringify({
+          ...profile,
+          baseUrl: model.url,
+          protocol: 'native'
+        })
       });
     }
     await sidecell.openNotebook(['']);
@@ -248,7 +252,7 @@ test.describe('with stored profiles', () => {
     await picker.selectOption({ label: 'second' });
     await expect(chosen).toHaveText('second');
     await chat.mode.selectOption('code');
-    await expect(chosen).toHaveText('first');
+    await expect(chosen).toHaveText('second');
     await chat.mode.selectOption('ask');
 
     model.script({ status: 429, headers: { 'retry-after': '30' } });
