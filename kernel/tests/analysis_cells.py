@@ -30,6 +30,10 @@ def run(namespace, cell, most_lines=25):
 
     with warnings.catch_warnings(), contextlib.redirect_stdout(printed):
         warnings.simplefilter("error")
+        # pandas 2 itself uses parts of matplotlib that are deprecated.
+        warnings.filterwarnings(
+            "ignore", category=matplotlib.MatplotlibDeprecationWarning, module="pandas"
+        )
         with mock.patch.object(plt, "show", show):
             exec(compile(ast.Module(statements, []), "cell", "exec"), namespace)
             shown = eval(last, namespace)

@@ -63,7 +63,7 @@ def test_filters(transform, data, expression, ids):
     ("data", "expression", "values"),
     [
         (PANDAS, "`unit price` * (qty - 1)", [4, None, 0, 11]),
-        (PANDAS, "(qty / 3).round(1)", [1, 0.3, 0.3, 0.7]),
+        (PANDAS, "qty.div(3).round(1)", [1, 0.3, 0.3, 0.7]),
         (PANDAS, 'df["region"] + "!"', ["N!", "S!", None, "N!"]),
         (PANDAS, "'text'", ["text"] * 4),
         (PANDAS, 7, [7] * 4),

@@ -13,7 +13,7 @@ VALUES = {
     "array": ("np.arange(1 << 19)", "x = x + 1", "x[0]"),
     "array in place": ("np.arange(1 << 19)", "x += 1", "x[0]"),
     "frame": ("pd.DataFrame({'a': np.arange(1 << 19)})", "x = x + 1", "x.a[0]"),
-    "frame in place": ("pd.DataFrame({'a': np.arange(1 << 19)})", "x.loc[0, 'a'] += 1", "x.a[0]"),
+    "frame in place": ("pd.DataFrame({'a': np.arange(1 << 19)})", "x.iloc[0, 0] += 1", "x.a[0]"),
     "long strings": (
         "[str(n) * (1 << 20) for n in range(4)]",
         "x = [s + '.' for s in x]",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import keyword
 import re
+from importlib.metadata import version
 from typing import Any
 
 from ...errors import HelperError
@@ -71,6 +72,8 @@ class Chain:
         return Code(code if self.polars else f"lambda {self.variable}: {code}")
 
     def _query(self, text: str) -> str:
+        if re.search(r"(?<![\w)])\([^()]*\)\.[a-z]", text) and version("pandas") < "3":
+            raise HelperError(f'With pandas 2, write this as ({self.variable}["a"] / 2).round().')
         for _, quoted, bare in _QUERY_TOKEN.findall(text):
             if bare == "None" or re.search(r"(?<![\w.])round\(", text):
                 raise HelperError("A query has no None and no round(a). Use a.isna() or a.round().")
