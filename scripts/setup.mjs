@@ -3,6 +3,7 @@ import {
   existsSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   writeFileSync
 } from 'node:fs';
@@ -85,6 +86,11 @@ export function setUp(group) {
     run('node', ['scripts/build.mjs'])
   );
   step('.venv/.stamp-link', ['pyproject.toml'], () => {
+    // pip would write through the link of an earlier set-up, into the build.
+    rmSync(join(venv, 'share/jupyter/labextensions/jupyterlab-sidecell'), {
+      recursive: true,
+      force: true
+    });
     pipInstall('--editable', '.');
     run('jupyter-builder', ['develop', '--overwrite', '.']);
   });
