@@ -10,6 +10,7 @@ from jupyter_server.extension.application import ExtensionApp
 from ..admin import policy_of
 from ..handler import Route
 from . import handlers
+from .client import KeptClient
 from .discovery import ModelDiscovery
 from .keys import KnownKeys
 from .profile import ID_PATTERN
@@ -38,7 +39,7 @@ def routes(app: ExtensionApp) -> list[Route]:
         ("models/drafts", handlers.DraftsHandler, shared),
         ("models/redact", handlers.RedactHandler, shared),
         ("models/found", handlers.FoundHandler, {"discovery": discovery}),
-        (f"models/relay/{_ID}/({MODEL_ROUTES})", RelayHandler, shared),
+        (f"models/relay/{_ID}/({MODEL_ROUTES})", RelayHandler, {**shared, "client": KeptClient()}),
     ]
 
 

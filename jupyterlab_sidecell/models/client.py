@@ -5,10 +5,13 @@ import functools
 import os
 import ssl
 import urllib.request
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 
 import httpx
 
 CONNECT_SECONDS = 15
+# Proxies and load balancers drop a connection that has been idle for a minute, some without a word.
+IDLE_SECONDS = 50
 
 # A proxy cannot reach this machine's loopback, and few people list it in NO_PROXY.
 DIRECT = ("http://localhost", "http://127.0.0.1", "http://[::1]")
@@ -21,16 +24,30 @@ OWN_ENDPOINTS: dict[str, httpx.AsyncBaseTransport] = {}
 
 
 async def new_client() -> httpx.AsyncClient:
-    """A client for one request, so that no connection is left idle for a proxy to drop.
+    """A client that keeps no cookies, and follows no redirect, which could lead elsewhere.
 
-    It sets no limit on reading, as the page keeps the profile's time-out, and it follows
-    no redirect, which could take the request to another address.
+    It sets no limit on reading, as the page keeps the profile's time-out.
     """
     return await asyncio.to_thread(_client)
 
 
+class KeptClient:
+    """One client for many requests, so that only the first to an endpoint waits for a handshake."""
+
+    def __init__(self) -> None:
+        self._client: httpx.AsyncClient | None = None
+        self._made_for: object = None
+
+    async def get(self) -> httpx.AsyncClient:
+        # A laptop's proxy changes with its network.
+        network = (urllib.request.getproxies(), _bundles())
+        if self._client is None or network != self._made_for:
+            self._client, self._made_for = await new_client(), network
+        return self._client
+
+
 def trusted_certificates() -> ssl.SSLContext:
-    return _ssl_context(*(os.environ.get(name, "") for name in BUNDLE_VARIABLES))
+    return _ssl_context(*_bundles())
 
 
 def fault_kind(error: Exception) -> str:
@@ -51,6 +68,10 @@ def describe(error: Exception) -> str:
     return str(error) or type(error).__name__
 
 
+def _bundles() -> list[str]:
+    return [os.environ.get(name, "") for name in BUNDLE_VARIABLES]
+
+
 def _goes_by_proxy(url: httpx.URL) -> bool:
     """If so, the only host that the companion tries to connect to is the proxy."""
     proxies = urllib.request.getproxies_environment()
@@ -65,6 +86,8 @@ def _client() -> httpx.AsyncClient:
         return httpx.AsyncClient(
             verify=context,
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            limits=httpx.Limits(max_keepalive_connections=8, keepalive_expiry=IDLE_SECONDS),
+            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
             mounts={**dict.fromkeys(DIRECT), **OWN_ENDPOINTS},
         )
     except (ImportError, ValueError, httpx.InvalidURL) as error:

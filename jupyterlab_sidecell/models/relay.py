@@ -15,10 +15,11 @@ from tornado.web import authenticated
 
 from ..admin import audit, policy_of
 from ..handler import MB, RequestError, authorized_to
-from .client import describe, fault_kind, new_client
+from .client import KeptClient, describe, fault_kind
 from .handlers import ModelsHandler
 from .keys import KnownKeys
 from .profile import Profile
+from .store import ProfileStore
 
 MODEL_ROUTES = "chat/completions|responses|messages|api/chat"
 """A pattern for all that may follow a profile's base URL, or for Ollama its server's."""
@@ -31,6 +32,10 @@ class RelayHandler(ModelsHandler):
     largest_body = 32 * MB
     _forwarding: asyncio.Task[None] | None = None
     _page_has_left = False
+
+    def initialize(self, store: ProfileStore, client: KeptClient) -> None:  # type: ignore[override]
+        super().initialize(store)
+        self._client = client
 
     @authenticated
     @authorized_to("execute")
@@ -74,11 +79,10 @@ class RelayHandler(ModelsHandler):
     async def _forward(self, profile: Profile, route: str, keys: KnownKeys) -> None:
         url = _url(profile, route)
         headers = profile.headers | {"content-type": "application/json"}
+        body = bytes(self.body)
         try:
-            async with (
-                await new_client() as client,
-                client.stream("POST", url, headers=headers, content=bytes(self.body)) as response,
-            ):
+            client = await self._client.get()
+            async with client.stream("POST", url, headers=headers, content=body) as response:
                 passed = {
                     name: keys.redact(value)
                     for name, value in response.headers.items()

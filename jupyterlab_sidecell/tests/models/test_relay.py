@@ -171,3 +171,19 @@ async def test_faults_on_the_way_are_told_apart(save, relay, new_upstream, monke
 
     upstream.server.stop()
     assert await fault(upstream.url) == "unreachable"
+
+
+async def test_requests_share_a_connection_but_no_cookie(save, relay, new_upstream):
+    upstream, connections = new_upstream(), set()
+
+    async def answer(handler):
+        connections.add(handler.request.connection.stream)
+        handler.set_header("Set-Cookie", "planted=1")
+        handler.write("data: [DONE]\n\n")
+
+    upstream.routes[CHAT] = answer
+    profile = await save(baseUrl=upstream.url)
+    for _ in range(3):
+        await relay(profile)
+    assert len(connections) == 1
+    assert [request.headers.get("Cookie") for request in upstream.requests] == [None] * 3
