@@ -5,6 +5,7 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  symlinkSync,
   writeFileSync
 } from 'node:fs';
 import { join } from 'node:path';
@@ -86,12 +87,16 @@ export function setUp(group) {
     run('node', ['scripts/build.mjs'])
   );
   step('.venv/.stamp-link', ['pyproject.toml'], () => {
+    const link = join(venv, 'share/jupyter/labextensions/jupyterlab-sidecell');
     // pip would write through the link of an earlier set-up, into the build.
-    rmSync(join(venv, 'share/jupyter/labextensions/jupyterlab-sidecell'), {
-      recursive: true,
-      force: true
-    });
+    rmSync(link, { recursive: true, force: true });
     pipInstall('--editable', '.');
-    run('jupyter-builder', ['develop', '--overwrite', '.']);
+    rmSync(link, { recursive: true, force: true });
+    // On Windows a junction, unlike a symbolic link, needs no Developer Mode.
+    symlinkSync(
+      join(root, 'jupyterlab_sidecell/labextension'),
+      link,
+      'junction'
+    );
   });
 }

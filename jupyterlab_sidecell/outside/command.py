@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 import time
 from pathlib import Path
 
@@ -45,6 +46,8 @@ class CommandHandler(Handler):
         finally:
             await asyncio.to_thread(command.end)
         self._write_output(command)
+        if exit_code and sys.platform == "win32":
+            warning = f"The shell is cmd.exe. {warning or ''}".strip()
         end = {"exitCode": exit_code} | ({"warning": warning} if warning else {})
         self._write_event(skipped=0, text="", end=end)
 

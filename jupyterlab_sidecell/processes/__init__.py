@@ -10,6 +10,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from . import windows
+
 KEEPER = Path(__file__).with_name("keeper.py")
 
 
@@ -22,10 +24,7 @@ def start(
     errors come apart from its output. Death by a signal gives the code that a shell would give.
     """
     stdin = subprocess.PIPE if piped else subprocess.DEVNULL
-    arguments: dict[str, object] = {"args": command, "stdin": stdin}
-    if isinstance(command, str):
-        bash = None if sys.platform == "win32" else shutil.which("bash")
-        arguments |= {"shell": True, "executable": bash}
+    arguments = popen_arguments(command, environment, sys.platform) | {"stdin": stdin}
     return subprocess.Popen(
         [sys.executable, "-I", "-S", KEEPER, json.dumps(arguments, ensure_ascii=False)],
         cwd=folder,
@@ -37,3 +36,15 @@ def start(
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
+
+
+def popen_arguments(
+    command: str | Sequence[str], environment: dict[str, str], platform: str
+) -> dict[str, object]:
+    if isinstance(command, str):
+        if platform == "win32":
+            return {"args": windows.shell_line(command), "shell": True}
+        return {"args": command, "shell": True, "executable": shutil.which("bash")}
+    if platform == "win32" and windows.is_batch_file(command[0]):
+        return {"args": windows.batch_line(environment.get("COMSPEC", "cmd.exe"), command)}
+    return {"args": command}

@@ -16,9 +16,15 @@ from contextlib import suppress
 
 GRACE_SECONDS = 2
 TICK_SECONDS = 0.02
+UTF_8 = 65001
 
 
 def main(arguments: str) -> int:
+    if sys.platform == "win32":
+        import ctypes
+
+        # The program shares this hidden console, whose code page is the encoding of its output.
+        ctypes.windll.kernel32.SetConsoleOutputCP(UTF_8)
     try:
         program = subprocess.Popen(**json.loads(arguments), start_new_session=True)
     except (OSError, ValueError) as error:

@@ -134,9 +134,11 @@ export function rules(context: PromptContext): string {
 
 export function systemInformation(context: PromptContext): string {
   const { language, languageVersion = '', packages, ...facts } = context.system;
+  // A model that is not told assumes a POSIX shell.
+  const namesShell = !context.compact || facts.os === 'Windows';
   const text = fill(systemProse, context, {
     ...facts,
-    shell: context.noShell ? undefined : facts.shell,
+    shell: namesShell && !context.noShell ? facts.shell : undefined,
     languageAndVersion: `${capitalized(language)} ${languageVersion}`.trim(),
     packages: Object.entries(packages ?? {})
       .map(entry => entry.join(' '))

@@ -6,7 +6,7 @@ export interface CommandEnd {
   output: string;
   /** Characters from the middle of the output that were not kept. */
   dropped?: number;
-  /** Why packages that the command installs may not reach the kernel. */
+  /** What the model may not expect of the shell, or of where packages are installed. */
   warning?: string;
 }
 
