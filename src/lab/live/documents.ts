@@ -25,16 +25,18 @@ export async function openBehind(
   const { specs } = kernelspecs;
   const namesKernel = metadata.kernelspec?.name || metadata.language_info?.name;
   const name = namesKernel ? matchingKernel(metadata, specs) : specs?.default;
-  const panel = documents.openOrReveal(
-    path,
-    'Notebook',
-    undefined,
-    { activate: false },
-    name ? { name } : { shouldStart: false }
-  );
+  const panel = documents.openOrReveal(path, 'Notebook', undefined, {
+    activate: false
+  });
   if (!(panel instanceof NotebookPanel)) {
     throw new Refusal(`${path} cannot be opened as a notebook.`);
   }
+  // `openOrReveal` takes no preference in JupyterLab 4.2. The kernel starts once the file has loaded.
+  const { sessionContext } = panel;
+  sessionContext.kernelPreference = {
+    ...sessionContext.kernelPreference,
+    ...(name ? { name } : { shouldStart: false })
+  };
   return panel;
 }
 

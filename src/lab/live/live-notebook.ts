@@ -17,6 +17,7 @@ import { Verifier } from '../../verify/verifier';
 import { Notebook } from '../../workspace/workspace';
 import { verifierOf } from '../verify/verifiers';
 import { Attention } from './attention';
+import { showIdle } from './execution-state';
 import { readCell } from './live-cell';
 import { LiveKernel } from './live-kernel';
 import { runsOf } from './run-history';
@@ -211,7 +212,7 @@ export class LiveNotebook implements Notebook {
     if (cell instanceof CodeCell) {
       if (status === 'not-run') {
         // No execution count came to replace the [*].
-        cell.model.executionState = 'idle';
+        showIdle(cell);
       }
       this.attention.show(id);
       this.saveSoon();

@@ -3,6 +3,7 @@ import { INotebookModel } from '@jupyterlab/notebook';
 import { KernelMessage } from '@jupyterlab/services';
 import { reportIn } from '../../staleness/observation';
 import { CellRun, Runs } from '../../staleness/runs';
+import { keepExecutionState } from './execution-state';
 import { KernelWatch } from './kernel-watch';
 import { readCell } from './live-cell';
 import { parentOf, stateIn } from '../../kernel-client/live/shell-queue';
@@ -23,6 +24,7 @@ export function runsOf(context: Context, watch: KernelWatch): Runs {
       }
       runs.nextKernel();
       follow(watch, runs);
+      keepExecutionState(context.model, watch);
     });
   }
   return runs;

@@ -2,6 +2,7 @@ import { YBaseCell, YNotebook } from '@jupyter/ydoc';
 import {
   Cell as CellWidget,
   CodeCellModel,
+  isCodeCellModel,
   MarkdownCell
 } from '@jupyterlab/cells';
 import { ICell, ICodeCell } from '@jupyterlab/nbformat';
@@ -158,7 +159,7 @@ function recreate(
   if (!old) {
     return;
   }
-  if (cell.cell_type === 'code' && cell.executionState === 'running') {
+  if (isCodeCellModel(old.model) && old.model.executionState === 'running') {
     throw new Refusal(
       'That cell is running, and would lose its output. Try again when it has finished.'
     );

@@ -4,7 +4,6 @@ import {
   classes,
   closeIcon,
   errorIcon,
-  pauseIcon,
   runIcon
 } from '@jupyterlab/ui-components';
 import React, { memo, useState } from 'react';
@@ -13,6 +12,7 @@ import { CallStatus, CallView } from '../../task/entry';
 import { CallRow } from '../../task/rows';
 import { Progress } from '../../tools/tool';
 import { Icon } from '../controls/buttons';
+import { pauseIcon } from '../icons';
 import { callStatusLabels } from '../labels';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';

@@ -9,9 +9,9 @@ import {
   runIcon,
   spreadsheetIcon,
   tagIcon,
-  userIcon,
-  variableIcon
+  userIcon
 } from '@jupyterlab/ui-components';
+import { variableIcon } from '../icons';
 
 const ICONS = new Map([
   ['action', runIcon],

@@ -1,4 +1,4 @@
-import { classes, pauseIcon } from '@jupyterlab/ui-components';
+import { classes } from '@jupyterlab/ui-components';
 import React, { MouseEvent, useEffect, useReducer } from 'react';
 import { Activity, Retry } from '../../agent/activity';
 import { CallRow } from '../../task/rows';
@@ -7,6 +7,7 @@ import { openCallRow } from '../chat/items';
 import { Icon, LinkButton } from '../controls/buttons';
 import { clock } from '../format';
 import { useChat, useServices } from '../services';
+import { pauseIcon } from '../icons';
 import { useTrans } from '../translation';
 
 /** What the agent is doing, or waiting for. It stays in view however the chat is scrolled. */
