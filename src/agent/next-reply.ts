@@ -163,6 +163,7 @@ function cueOf(
     rewritesSeveral: asksForCell && !only && request.action !== 'add',
     adds: asksForCell && request.action === 'add',
     error: failed && errorOf(failed),
+    failedAgain: failed && failuresIn(steps) >= 2,
     unseenChart:
       succeeded && !connection.vision && last.end.images !== undefined,
     written: succeeded && (!runs || request !== undefined),
@@ -187,14 +188,17 @@ function errorOf(cell: Cell): string {
   return firstLine(describeOutputs(errors).text, 200);
 }
 
+function failuresIn(steps: readonly Step[]): number {
+  return steps.filter(({ end }) => end.status === 'error').length;
+}
+
 function samplingOf(
   { steps }: Progress,
   { use, targets }: Placement
 ): Sampling {
-  const failures = steps.filter(({ end }) => end.status === 'error').length;
   const rewritten = countTokens(targets.map(({ source }) => source).join('\n'));
   return {
-    temperature: failures >= 2 ? TEMPERATURE.stuck : TEMPERATURE.usual,
+    temperature: failuresIn(steps) >= 2 ? TEMPERATURE.stuck : TEMPERATURE.usual,
     maxOutput:
       use === 'shown' ? REPLY_TOKENS.explanation : REPLY_TOKENS.code + rewritten
   };
