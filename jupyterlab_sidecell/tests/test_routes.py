@@ -31,6 +31,7 @@ ACTIONS = {
         "POST project/load",
     ],
     "write": [
+        "GET leases",
         "POST files/write",
         "POST models/drafts",
         "POST models/profiles",

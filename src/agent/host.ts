@@ -2,6 +2,7 @@ import { Connection } from '../model/connection';
 import { Profile } from '../model/profile';
 import { Project } from '../modes/project';
 import { AddedSection } from '../prompt/context';
+import { Leases } from '../task/leases';
 import { TaskStore } from '../task/store';
 import { Tool } from '../tools/tool';
 import { Stash } from '../base/stash';
@@ -28,6 +29,7 @@ export interface ServerOffer {
 /** All that the agent needs from the application around it. */
 export interface Host {
   readonly store: TaskStore;
+  readonly leases: Leases;
   /** What outlasts a reload of this page. A host that is never reloaded has none. */
   readonly stash?: Stash;
   readonly tools: readonly Tool[];

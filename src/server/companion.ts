@@ -29,6 +29,16 @@ export class Companion {
     return `${this.settings.baseUrl.replace(/\/$/, '')}/sidecell/${route}`;
   }
 
+  socket(route: string, parameters: Record<string, string>): WebSocket {
+    const { appendToken, token, WebSocket, wsUrl } = this.settings;
+    const query = new URLSearchParams({
+      ...parameters,
+      ...(appendToken && token && { token })
+    });
+    const base = wsUrl.replace(/\/$/, '');
+    return new WebSocket(`${base}/sidecell/${route}?${query.toString()}`);
+  }
+
   /** Throws a `CompanionError` unless the response is a success. */
   async request(
     route: string,

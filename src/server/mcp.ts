@@ -72,13 +72,8 @@ export class Mcp {
     entry: ServerEntry,
     receive: (frame: Incoming) => void
   ): Channel {
-    const { appendToken, token, WebSocket, wsUrl } = this.companion.settings;
-    const query = new URLSearchParams({
-      ...this.address(notebook, entry),
-      ...(appendToken && token && { token })
-    });
-    const route = `${wsUrl.replace(/\/$/, '')}/sidecell/mcp/socket`;
-    const socket = new WebSocket(`${route}?${query.toString()}`);
+    const address = this.address(notebook, entry);
+    const socket = this.companion.socket('mcp/socket', address);
     const opened = new Promise(resolve => (socket.onopen = resolve));
     socket.onmessage = ({ data }: MessageEvent<string>) =>
       receive(incoming.parse(JSON.parse(data)));

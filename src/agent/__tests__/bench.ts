@@ -53,6 +53,7 @@ export function setUp({
   const records = [];
   const host = {
     store,
+    leases: store.register.connect(),
     stash: new Stash(
       () => ({
         getItem: key => tab.get(key),

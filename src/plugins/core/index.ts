@@ -16,6 +16,9 @@ import { ITranslator } from '@jupyterlab/translation';
 import { PromiseDelegate } from '@lumino/coreutils';
 import { CopiedCells } from '../../lab/copied-cells';
 import { Notebooks } from '../../lab/notebooks';
+import { announceOpenNotebooks } from '../../lab/presence';
+import { Companion } from '../../server/companion';
+import { ServerLeases } from '../../server/leases';
 import { logoIcon } from '../../ui/icons';
 import { addCommands } from './commands';
 import { ICore } from './token';
@@ -64,11 +67,15 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
       documents,
       executor
     });
+    const companion = new Companion(app.serviceManager.serverSettings);
+    const leases = new ServerLeases(companion, 'page', trans);
+    announceOpenNotebooks(tracker, leases);
     const application: Application = {
       app,
       documents,
       editorServices,
       languages,
+      leases,
       notebooks,
       rendermime,
       status,

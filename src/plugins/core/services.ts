@@ -25,6 +25,7 @@ import { Profiles } from '../../server/profiles';
 import { Projects } from '../../lab/projects';
 import { ServerPolicy } from '../../server/policy';
 import { ServerTaskStore } from '../../server/task-store';
+import { Leases } from '../../task/leases';
 import { askToStop } from '../../ui/project/dialogs';
 import { Rename } from '../../workspace/rename';
 import { Workspace } from '../../workspace/workspace';
@@ -38,6 +39,7 @@ export interface Application {
   documents: IDocumentManager;
   editorServices: IEditorServices;
   languages: IEditorLanguageRegistry;
+  leases: Leases;
   notebooks: Notebooks;
   registry: Registry;
   rendermime: IRenderMimeRegistry;
@@ -88,6 +90,7 @@ export async function createServices(
   const drafts = new Drafts({ workspace, trans, sources, stash });
   const host: Host = {
     store: new ServerTaskStore(companion, trans),
+    leases: application.leases,
     stash,
     confirmStop: async title => (await askToStop(title, trans)) === 'stop',
     get tools() {

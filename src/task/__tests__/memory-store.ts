@@ -1,3 +1,4 @@
+import { MemoryRegister } from './memory-leases';
 import { fingerprint } from '../../base/fingerprint';
 import { LogConflict, MissingBlob } from '../store';
 
@@ -5,6 +6,7 @@ export class MemoryStore {
   readonly logs = new Map<string, string[]>();
   readonly summaries = new Map();
   readonly blobs = new Map<string, string>();
+  readonly register = new MemoryRegister();
   readonly locks = new Set<string>();
   /** Every line in the order in which it was stored, with its task's id. */
   readonly journal: [string, string][] = [];

@@ -1,0 +1,22 @@
+"""What a holder says of one notebook. `src/task/leases.ts` describes the kinds."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# For each kind that can be refused, the kinds of other holders that stand in its way.
+_RIVALS = {"drive": ("drive", "take-over"), "save": ("save",), "take-over": ("take-over",)}
+
+
+class Claim(NamedTuple):
+    file: str
+    """The notebook's real path, which is the same whatever a server's root."""
+    kind: str
+    holder: str
+    host: str
+
+    def yields_to(self, others: Iterable["Claim"]) -> bool:
+        rivals = _RIVALS.get(self.kind, ())
+        return any(
+            other.file == self.file and other.holder != self.holder and other.kind in rivals
+            for other in others
+        )

@@ -1,0 +1,92 @@
+import { PromiseDelegate, UUID } from '@lumino/coreutils';
+import * as z from 'zod/mini';
+import { Translation } from '../base/translation';
+import { claim, HostKind, Leases } from '../task/leases';
+import { Companion } from './companion';
+
+const RECONNECT_MS = 2000;
+
+const frame = z.object({ n: z.number(), claims: z.array(claim) });
+
+/** Leases in the companion. They last as long as one socket, so they end with their page or process. */
+export class ServerLeases extends Leases {
+  private socket: WebSocket | undefined;
+  private count = 0;
+  private readonly unanswered = new Map<number, PromiseDelegate<void>>();
+  /** A server that has never answered may lack the companion, and is not tried again unasked. */
+  private reconnects = false;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly companion: Companion,
+    private readonly host: HostKind,
+    private readonly trans: Translation
+  ) {
+    super(UUID.uuid4());
+  }
+
+  /** Gives up all claims, so that a process can end. */
+  dispose(): void {
+    this.reconnects = false;
+    clearTimeout(this.timer);
+    this.socket?.close();
+  }
+
+  protected declare(): Promise<void> {
+    if (!this.socket && this.wishes.length === 0) {
+      return Promise.resolve();
+    }
+    const answered = new PromiseDelegate<void>();
+    this.unanswered.set(++this.count, answered);
+    this.socket ??= this.connect();
+    if (this.socket.readyState === this.socket.OPEN) {
+      this.send();
+    }
+    return answered.promise;
+  }
+
+  private connect(): WebSocket {
+    const { holder, host } = this;
+    const socket = this.companion.socket('leases', { holder, host });
+    socket.onopen = () => {
+      this.reconnects = true;
+      this.send();
+    };
+    socket.onmessage = ({ data }: MessageEvent<string>) =>
+      this.onFrame(frame.parse(JSON.parse(data)));
+    // Under Node an error without a listener ends the process. A close always follows.
+    socket.onerror = () => undefined;
+    socket.onclose = ({ reason }) => this.onClose(reason);
+    return socket;
+  }
+
+  private send(): void {
+    this.socket?.send(JSON.stringify({ n: this.count, claims: this.wishes }));
+  }
+
+  private onFrame({ n, claims }: z.infer<typeof frame>): void {
+    this.receive(claims);
+    this.unanswered.forEach((answered, number) => {
+      if (number <= n) {
+        this.unanswered.delete(number);
+        answered.resolve();
+      }
+    });
+  }
+
+  private onClose(reason: string): void {
+    this.socket = undefined;
+    const error = new Error(
+      reason || this.trans.__('The connection to the Jupyter server was lost.')
+    );
+    this.unanswered.forEach(answered => answered.reject(error));
+    this.unanswered.clear();
+    clearTimeout(this.timer);
+    if (this.reconnects) {
+      this.timer = setTimeout(
+        () => void this.declare().catch(() => undefined),
+        RECONNECT_MS
+      );
+    }
+  }
+}
