@@ -14,9 +14,15 @@ ENCODINGS = [
     *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
     *("iso8859-2", "koi8-r", "koi8-u", "big5hkscs", "euc_jis_2004", "gb18030"),
 ]
-# The control codes among these occur in logs, which chardet would take for binary data.
-FIELD_END = re.compile(rb"[,;\x07-\r\x1a\x1b]")
-FIRST_FIELDS = 3
+# A BOM, and lines that may declare an encoding or a binary format.
+START = re.compile(rb"\xef\xbb\xbf|\xff\xfe|\xfe\xff|(?:[#<%\x01-\x06][\x01-\x06 -~]*\r?\n?){0,2}")
+# A character of several bytes may end in punctuation or, in GB18030, hold digits.
+WORD = rb"(?:[A-Za-z]+|[\x80-\xff]+(?:\d[\x81-\xfe]\d|[@-~])?)+"
+PHRASE = re.compile(WORD + rb"(?: (?=[A-Za-z]|[\x80-\xff][A-Za-z\x80-\xff])" + WORD + rb")*")
+# Unlike a space, this ends a word in no language, so a lone "£" is no evidence of Polish "Ł".
+GAP = b"#"
+# chardet cannot be told to prefer an encoding. One English word tips a tie to Windows-1252.
+WESTERN_WORD = b"they"
 
 
 class NotTextError(ValueError):
@@ -42,18 +48,19 @@ class Text:
 
 def encoding_of(data: bytes, whole: bool = True) -> str | None:
     """The name of a Python codec, or None for binary data."""
-    # A sample that ends in a space cannot be taken for one that was cut within a character.
-    sample = data if b"\0" in data else _telling_fields(data) + b" " * whole
+    # A sample that ends in a gap cannot be taken for one that was cut within a character.
+    sample = data if b"\0" in data else _telling_parts(data) + GAP * whole
     found = chardet.detect(
         sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1, compat_names=False
     )["encoding"]
     return "utf-8" if found == "ascii" else found
 
 
-def _telling_fields(data: bytes) -> bytes:
-    """The start, and each field beyond ASCII once. A table's other fields would drown them."""
-    fields = enumerate(dict.fromkeys(FIELD_END.split(data)))
-    return b" ".join(field for at, field in fields if at < FIRST_FIELDS or not field.isascii())
+def _telling_parts(data: bytes) -> bytes:
+    """The start, and each phrase beyond ASCII once. A table's other text would drown them."""
+    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    phrases = (phrase for phrase in dict.fromkeys(PHRASE.findall(lines)) if not phrase.isascii())
+    return GAP.join([*START.findall(data[:500])[:1], WESTERN_WORD, *phrases])
 
 
 def decode(data: bytes, whole: bool = True) -> Text:

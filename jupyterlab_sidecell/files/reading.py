@@ -65,17 +65,19 @@ def split_lines(text: str) -> Iterator[str]:
 
 def read_excerpt(path: Path, first: int) -> dict[str, object]:
     deadline = time.monotonic() + SEEK_SECONDS
+    is_whole = path.stat().st_size <= WHOLE_FILE_LIMIT
+    encoding = (read_text(path) if is_whole else _require_text(path)).encoding
     lines: list[str] = []
     size = 0
     for number, line in enumerate(read_lines(path), 1):
         if size >= EXCERPT_CHARACTERS:
-            return {"lines": lines, "more": True}
+            return {"lines": lines, "more": True, "encoding": encoding}
         if number >= first:
             lines.append(line)
             size += len(line) + 1
         elif time.monotonic() > deadline:
             raise RequestError(400, f"Line {first} is too far into {path.name}. Use code for it.")
-    return {"lines": lines, "more": False}
+    return {"lines": lines, "more": False, "encoding": encoding}
 
 
 def read_image(path: Path) -> dict[str, object]:

@@ -110,7 +110,9 @@ def test_a_huge_file_is_read_in_parts(tmp_path, encoding, shift):
     path.write_bytes("\r\n".join(lines).encode(encoding))
     start = reading.read_excerpt(path, 1)
     assert start["more"] and start["lines"] == lines[: len(start["lines"])]
-    assert reading.read_excerpt(path, 20_000) == {"lines": lines[-2:], "more": False}
+    end = reading.read_excerpt(path, 20_000)
+    assert (end["lines"], end["more"]) == (lines[-2:], False)
+    assert end["encoding"].startswith(encoding.removesuffix("-sig"))
     with pytest.raises(RequestError, match="2 MB"):
         reading.read_text(path)
 

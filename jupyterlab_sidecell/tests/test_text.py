@@ -35,6 +35,32 @@ def test_ascii_is_utf8_so_that_a_write_can_add_any_character(text):
     assert (found.text, found.encoding) == (text, "utf-8")
 
 
+@pytest.mark.parametrize("form", ["Item,{}\nApple,1.5\n", "name;n\r\n{};1\r\n", "{}"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Price (£)",
+        "Cost in £",
+        "£5,£12.50",
+        "°C, µm",
+        "µg/m³",
+        "m²,m³",
+        "© 2024",
+        "5 × 3",
+        "Ø",
+        "½",
+    ],
+)
+def test_a_few_western_signs_are_not_taken_for_foreign_letters(form, words):
+    found = decode(form.format(words).encode("cp1252"))
+    assert words in found.text
+
+
+def test_a_declared_encoding_counts():
+    text = "#!/bin/python\n# coding: cp1251\nunit = 'г'\n"
+    assert decode(text.encode("cp1251")).text == text
+
+
 def test_a_letter_far_into_the_file_decides():
     text = "plain words\n" * 50_000 + "Größe der Straße"
     assert decode(text.encode("cp1252")).text == text
@@ -55,7 +81,13 @@ def test_an_empty_file_is_text():
 
 @pytest.mark.parametrize(
     "data",
-    [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"\0\0\0\1Bud1\0\0", b"\1\2\3\4" * 9, b"\xff\xfea\0b"],
+    [
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        b"\0\0\0\1Bud1\0\0",
+        b"\1\2\3\4" * 9,
+        b"\xff\xfea\0b",
+        b"%PDF-1.4\n%\xe2\xe3\n",
+    ],
 )
 def test_binary_data_is_refused(data):
     with pytest.raises(NotTextError):

@@ -29,7 +29,9 @@ export type ResolvedPath = z.infer<typeof resolvedPath>;
 export const excerpt = z.object({
   lines: z.array(z.string()),
   /** Whether the file goes on after these lines. */
-  more: z.boolean()
+  more: z.boolean(),
+  /** As Python names it. */
+  encoding: z.string()
 });
 export type Excerpt = z.infer<typeof excerpt>;
 

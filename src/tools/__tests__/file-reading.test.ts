@@ -26,6 +26,18 @@ describe('read_file', () => {
     );
   });
 
+  it('names an encoding other than UTF-8', async () => {
+    const { workspace } = inQ3({ 'q3/a.csv': '£5' });
+    workspace.files.readFrom = async () => ({
+      lines: ['£5'],
+      more: false,
+      encoding: 'cp1252'
+    });
+    const { text } = await callTool(readFile, { path: 'a.csv' }, { workspace });
+
+    expect(text).toMatch(/, read as cp1252, lines 1-1 of 1:\n£5$/);
+  });
+
   it('suggests the right path for one given from the root', async () => {
     await expect(
       textOf(readFile, { path: 'q3/a.py' }, { 'q3/a.py': '' })

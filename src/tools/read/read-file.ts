@@ -17,6 +17,7 @@ import { notebookAsText } from './stored-notebook';
 
 /** Of a result that is cut, the share that shows how the text ends. */
 const END_SHARE = 0.1;
+const UTF_8 = 'utf-8';
 
 /** Inclusive, and counted from 1. */
 interface Range {
@@ -93,9 +94,17 @@ async function readWhole(
     throw new Refusal(`${nameOf(file)} ends at line ${lines.length}.`);
   }
   const wanted = lines.slice(first - 1, last);
-  const head = `${nameOf(file)}, lines ${first}-${first + wanted.length - 1} of ${lines.length}:`;
+  const { encoding } = isNotebook(file.path)
+    ? { encoding: UTF_8 }
+    : await context.workspace.files.readFrom(file.path, 1);
+  const head = `${nameOf(file)}${savedAs(encoding)}, lines ${first}-${first + wanted.length - 1} of ${lines.length}:`;
   const body = fitLines(wanted, first, context.budget - PAGE_MARGIN);
   return { text: [head, ...body].join('\n'), files };
+}
+
+/** Code that opens the file needs to know any other encoding, and a guessed one may be wrong. */
+function savedAs(encoding: string): string {
+  return encoding === UTF_8 ? '' : `, read as ${encoding}`;
 }
 
 /** All the lines, or their start and their end around a note on how to read the others. */
@@ -126,14 +135,17 @@ async function readHuge(
   { first, last }: Range,
   { workspace, budget }: ToolContext
 ): Promise<ToolResult> {
-  const { lines, more } = await workspace.files.readFrom(file.path, first);
+  const { lines, more, encoding } = await workspace.files.readFrom(
+    file.path,
+    first
+  );
   if (lines.length === 0) {
     throw new Refusal(`${nameOf(file)} ends before line ${first}.`);
   }
   const wanted = lines.slice(0, last - first + 1);
   const shown = firstLines(wanted, budget - PAGE_MARGIN);
   const next = first + shown.length;
-  const head = `${nameOf(file)}, ${sizeText(file.size)}, lines ${first}-${next - 1}:`;
+  const head = `${nameOf(file)}, ${sizeText(file.size)}${savedAs(encoding)}, lines ${first}-${next - 1}:`;
   const foot =
     more || shown.length < lines.length
       ? `[… the file goes on; read_file lines="${next}-" …]`

@@ -65,7 +65,11 @@ export class MemoryFiles implements Files {
   async readFrom(path: string, first: number): Promise<Excerpt> {
     const lines = (await this.read(path)).replace(/\n$/, '').split('\n');
     const end = first - 1 + EXCERPT_LINES;
-    return { lines: lines.slice(first - 1, end), more: end < lines.length };
+    return {
+      lines: lines.slice(first - 1, end),
+      more: end < lines.length,
+      encoding: 'utf-8'
+    };
   }
 
   /** The file's text is taken as the image's base64. */
