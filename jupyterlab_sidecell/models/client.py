@@ -50,6 +50,15 @@ def trusted_certificates() -> ssl.SSLContext:
     return _ssl_context(*_bundles())
 
 
+def proxy_for(url: httpx.URL) -> str | None:
+    """By the variables or else the system's settings, whose exceptions may need a name resolved."""
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or urllib.request.proxy_bypass(url.netloc.decode()):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
 def fault_kind(error: Exception) -> str:
     """`tls`, `proxy`, `unreachable`, or `dropped` for a connection that was made and broke."""
     cause: BaseException | None = error
@@ -74,24 +83,40 @@ def _bundles() -> list[str]:
 
 def _goes_by_proxy(url: httpx.URL) -> bool:
     """If so, the only host that the companion tries to connect to is the proxy."""
-    proxies = urllib.request.getproxies_environment()
-    if str(url).startswith((*DIRECT, *OWN_ENDPOINTS)) or not {url.scheme, "all"} & set(proxies):
-        return False
-    return not urllib.request.proxy_bypass(url.netloc.decode())
+    return not str(url).startswith((*DIRECT, *OWN_ENDPOINTS)) and proxy_for(url) is not None
+
+
+class _ProxyByHost(httpx.AsyncBaseTransport):
+    """On Windows and macOS, httpx takes the system's proxy without its list of exceptions."""
+
+    def __init__(self, context: ssl.SSLContext) -> None:
+        limits = httpx.Limits(max_keepalive_connections=8, keepalive_expiry=IDLE_SECONDS)
+        self._new = functools.partial(httpx.AsyncHTTPTransport, context, limits=limits)
+        self.direct = self._new()
+        self._by_proxy: dict[str | None, httpx.AsyncHTTPTransport] = {None: self.direct}
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        proxy = await asyncio.to_thread(proxy_for, request.url)
+        if proxy and proxy not in self._by_proxy:
+            try:
+                self._by_proxy[proxy] = self._new(proxy=httpx.Proxy(proxy))
+            except (ImportError, ValueError, httpx.InvalidURL) as error:
+                raise httpx.ProxyError(f"The proxy settings cannot be used: {error}") from error
+        return await self._by_proxy[proxy].handle_async_request(request)
+
+    async def aclose(self) -> None:
+        for transport in self._by_proxy.values():
+            await transport.aclose()
 
 
 def _client() -> httpx.AsyncClient:
-    context = trusted_certificates()
-    try:
-        return httpx.AsyncClient(
-            verify=context,
-            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-            limits=httpx.Limits(max_keepalive_connections=8, keepalive_expiry=IDLE_SECONDS),
-            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-            mounts={**dict.fromkeys(DIRECT), **OWN_ENDPOINTS},
-        )
-    except (ImportError, ValueError, httpx.InvalidURL) as error:
-        raise httpx.ProxyError(f"The proxy settings cannot be used: {error}") from error
+    transport = _ProxyByHost(trusted_certificates())
+    return httpx.AsyncClient(
+        transport=transport,
+        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+        mounts={**dict.fromkeys(DIRECT, transport.direct), **OWN_ENDPOINTS},
+    )
 
 
 @functools.cache

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import urllib.request
 import zlib
 from contextlib import aclosing, suppress
 
@@ -11,7 +10,7 @@ from tornado.web import authenticated
 
 from ..admin import audit, policy_of
 from ..handler import Handler, RequestError, authorized_to
-from ..models.client import trusted_certificates
+from ..models.client import proxy_for, trusted_certificates
 from ..text import NotTextError, decode
 from . import addresses
 from .addresses import SidecellWeb
@@ -62,7 +61,7 @@ async def fetch(given: str, web: SidecellWeb) -> dict[str, object]:
     for _ in range(MOST_REDIRECTS + 1):
         if url.scheme not in ("http", "https") or not url.host or url.userinfo:
             raise RequestError(400, "Only http and https URLs without a login can be fetched.")
-        proxy = await asyncio.to_thread(_proxy_for, url)
+        proxy = await asyncio.to_thread(proxy_for, url)
         async with await asyncio.to_thread(_client, proxy) as client:
             targets = await _targets(url, web, proxied=proxy is not None)
             async with aclosing(await _open(client, url, targets)) as response:
@@ -76,14 +75,6 @@ async def fetch(given: str, web: SidecellWeb) -> dict[str, object]:
 
 def _site(url: httpx.URL) -> tuple[str, int | None]:
     return url.host.removeprefix("www."), url.port
-
-
-def _proxy_for(url: httpx.URL) -> str | None:
-    proxies = urllib.request.getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    if not proxy or urllib.request.proxy_bypass(url.netloc.decode()):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _client(proxy: str | None) -> httpx.AsyncClient:

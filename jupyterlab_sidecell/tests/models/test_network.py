@@ -5,6 +5,7 @@ import contextlib
 import shutil
 import ssl
 import subprocess
+import urllib.request
 
 import pytest
 from tornado import testing
@@ -93,6 +94,25 @@ async def test_the_proxy_is_used_unless_the_host_is_exempt(
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         assert (await relay(profile)).code == 200
         assert len(asked) == 2
+
+
+async def test_the_exceptions_of_the_systems_proxy_are_kept(
+    save, relay, secure, certificates, monkeypatch
+):
+    """On Windows and macOS, these two functions read the system's settings."""
+    upstream = secure()
+    profile = await save(baseUrl=upstream.url)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificates / "ca.pem"))
+    exceptions = [f"127.0.0.1:{upstream.port}"]
+    async with proxy_to(upstream) as (address, asked):
+        monkeypatch.setattr(urllib.request, "getproxies", lambda: {"https": address})
+        monkeypatch.setattr(urllib.request, "proxy_bypass", lambda host: host in exceptions)
+        assert (await relay(profile)).code == 200
+        assert asked == []
+
+        exceptions.clear()
+        assert (await relay(profile)).code == 200
+        assert len(asked) == 1
 
 
 async def test_a_proxy_that_is_down_is_not_taken_for_the_endpoint(save, relay, secure, monkeypatch):
