@@ -1,8 +1,10 @@
 // A folder imports only from those listed after it.
 const LAYERS = [
   'plugins',
+  'cli',
   'ui',
   'lab',
+  'document',
   'kernel-client',
   'server',
   'composer',
@@ -37,15 +39,17 @@ module.exports = {
       severity: 'error',
       from: {
         pathNot:
-          '^src/((plugins|ui|lab|kernel-client|server)/|(index|tokens)\\.ts)'
+          '^src/((plugins|cli|ui|lab|document|kernel-client|server)/|(index|tokens)\\.ts)'
       },
       to: { path: 'node_modules/@(jupyterlab|lumino)/' }
     },
     {
-      name: 'client-imports-more-than-services',
+      name: 'widgets-under-node',
       severity: 'error',
-      from: { path: '^src/(kernel-client|server)/' },
-      to: { path: 'node_modules/@(jupyterlab/(?!services/)|lumino/)' }
+      from: { path: '^src/(cli|document|kernel-client|server)/' },
+      to: {
+        path: '^src/(ui|lab)/|node_modules/@(jupyterlab/(?!(services|coreutils|nbformat)/)|lumino/(?!(coreutils|polling|signaling)/))'
+      }
     },
     {
       name: 'react-outside-ui',

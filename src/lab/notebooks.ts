@@ -9,11 +9,13 @@ import { Contents } from '@jupyterlab/services';
 import { UUID } from '@lumino/coreutils';
 import { Refusal } from '../base/errors';
 import { Observable } from '../base/observable';
+import { closed } from '../document/shared-notebook';
+import { createEmpty } from '../server/notebook-files';
 import { afterRename, Rename } from '../workspace/rename';
 import { Workspace } from '../workspace/workspace';
 import { saveSoon } from './live/autosave';
-import { createEmpty, openBehind, touch } from './live/documents';
-import { closed, LiveNotebook } from './live/live-notebook';
+import { openBehind, touch } from './live/documents';
+import { LiveNotebook } from './live/live-notebook';
 import { hasTabs } from './tabs';
 
 interface Options {

@@ -4,6 +4,7 @@ import { DocumentModel, DocumentRegistry } from '@jupyterlab/docregistry';
 import { NotebookModel } from '@jupyterlab/notebook';
 import { Contents } from '@jupyterlab/services';
 import { messageOf, Refusal } from '../base/errors';
+import type { OpenDocument } from '../server/files';
 import { staleFile, withUnixLineEnds } from '../workspace/files';
 import { differingSpan } from '../workspace/replace';
 
@@ -13,7 +14,7 @@ const BOM = '\ufeff';
 export function openFiles(
   shell: JupyterFrontEnd.IShell,
   documents: IDocumentManager
-): OpenFile[] {
+): OpenDocument[] {
   const widgets = [...shell.widgets('main'), ...shell.widgets('down')];
   const contexts = new Set(
     widgets.flatMap(widget => documents.contextForWidget(widget) ?? [])
@@ -29,7 +30,7 @@ export function openFiles(
     .map(context => new OpenFile(context, documents.services.contents));
 }
 
-export class OpenFile {
+class OpenFile implements OpenDocument {
   constructor(
     private readonly context: DocumentRegistry.Context,
     private readonly contents: Contents.IManager

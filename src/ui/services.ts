@@ -12,7 +12,7 @@ import { CopiedCells } from '../lab/copied-cells';
 import { Mcp } from '../server/mcp';
 import { Notebooks } from '../lab/notebooks';
 import { Profiles } from '../server/profiles';
-import { Projects } from '../lab/projects';
+import { Projects } from '../server/projects';
 import { ServerPolicy } from '../server/policy';
 import { Observable } from '../base/observable';
 import { Navigation } from './navigation';

@@ -1,7 +1,7 @@
 // JupyterLab 4.2 shows a running cell's [*] in its widget, and has no `executionState` in its model.
 import { CodeCell, CodeCellModel, isCodeCellModel } from '@jupyterlab/cells';
 import { INotebookModel } from '@jupyterlab/notebook';
-import { KernelWatch } from './kernel-watch';
+import { KernelWatch } from '../../kernel-client/live/kernel-watch';
 
 const isBuiltIn = 'executionState' in CodeCellModel.prototype;
 
@@ -21,21 +21,20 @@ export function keepExecutionState(
     if (!cell || !isCodeCellModel(cell)) {
       return;
     }
-    cell.executionState = 'running';
+    cell.sharedModel.executionState = 'running';
     latest.set(cellId, header.msg_id);
     void watch
       .until(() => !watch.queue.has(header.msg_id))
       .then(() => {
         if (latest.get(cellId) === header.msg_id) {
-          cell.executionState = 'idle';
+          cell.sharedModel.executionState = 'idle';
         }
       });
   });
 }
 
-/** Takes the [*] off a cell that the kernel never ran. */
-export function showIdle(cell: CodeCell): void {
-  cell.model.executionState = 'idle';
+/** Takes the [*] off a cell that the kernel never ran, where the model's state does not. */
+export function clearPrompt(cell: CodeCell): void {
   if (!isBuiltIn) {
     cell.setPrompt('');
   }

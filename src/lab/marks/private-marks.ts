@@ -2,9 +2,9 @@ import { NotebookPanel } from '@jupyterlab/notebook';
 import { TranslationBundle } from '@jupyterlab/translation';
 import { lockIcon } from '@jupyterlab/ui-components';
 import { Throttler } from '@lumino/polling';
-import { isPrivateCell } from '../live/live-cell';
+import { isPrivateCell } from '../../document/cell';
 import { LiveNotebook } from '../live/live-notebook';
-import { watchCells } from '../live/watch-cells';
+import { watchCells } from '../../document/watch-cells';
 import { setMark } from './mark';
 
 /** While the user types or cells run, the marks follow this often. */
@@ -30,7 +30,7 @@ export function keepPrivateMarks(
       notebook.cells().flatMap(cell => (cell.derived ? cell.id : []))
     );
     for (const cell of panel.content.widgets) {
-      const kind = isPrivateCell(cell.model)
+      const kind = isPrivateCell(cell.model.sharedModel)
         ? 'private'
         : derived.has(cell.model.id) && 'derived';
       for (const each of ['private', 'derived'] as const) {
@@ -42,7 +42,7 @@ export function keepPrivateMarks(
   const later = new Throttler(paint, { limit: INTERVAL_MS, edge: 'trailing' });
   // Painting fails once the notebook is closed.
   const schedule = (): void => void later.invoke().catch(() => undefined);
-  const stop = watchCells(panel.context.model, (_, change) => {
+  const stop = watchCells(panel.context.model.sharedModel, (_, change) => {
     if (!change?.outputsChange && !change?.streamOutputChange) {
       schedule();
     }

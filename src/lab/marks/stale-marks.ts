@@ -7,7 +7,7 @@ import { Signal } from '@lumino/signaling';
 import type { Dataflow } from '../../staleness/dataflow';
 import type { Cause, MissingName } from '../../staleness/staleness';
 import { Notebook } from '../../workspace/workspace';
-import { watchCells } from '../live/watch-cells';
+import { watchCells } from '../../document/watch-cells';
 import { setMark } from './mark';
 
 /** The pause in typing or running after which the marks follow. */
@@ -27,7 +27,7 @@ export class StaleMarks {
     private readonly trans: TranslationBundle
   ) {
     const { content, context, sessionContext } = panel;
-    this.stopWatching = watchCells(context.model, (_, change) => {
+    this.stopWatching = watchCells(context.model.sharedModel, (_, change) => {
       // Output that streams in would put the marks off for as long as it lasts.
       if (
         change?.sourceChange ??

@@ -10,7 +10,7 @@ import {
 } from '../../composer/cell-actions/message';
 import { Conversation } from '../../agent/conversation';
 import { ownMode } from '../../agent/turn-mode';
-import { exists } from '../../lab/live/documents';
+import { exists } from '../../server/notebook-files';
 import { promptOf } from '../../modes/command';
 import { substitute } from '../../prompt/template';
 import { UserMessage } from '../../task/attachment';

@@ -13,16 +13,18 @@ import { Host } from '../../agent/host';
 import { Settings } from '../../agent/settings';
 import { Companion } from '../../server/companion';
 import { CopiedCells } from '../../lab/copied-cells';
-import { ServerFiles } from '../../lab/files';
+import { ServerFiles } from '../../server/files';
 import { fitImage } from '../../lab/images';
 import { leaveWarning } from '../../lab/live/leave-warning';
 import { Mcp } from '../../server/mcp';
 import { Notebooks } from '../../lab/notebooks';
+import { openFiles } from '../../lab/open-file';
+import { panelAt } from '../../lab/verify/verifiers';
 import { ServerShell } from '../../server/shell';
 import { ServerWeb } from '../../server/web';
 import { Preferences } from '../../lab/preferences';
 import { Profiles } from '../../server/profiles';
-import { Projects } from '../../lab/projects';
+import { Projects } from '../../server/projects';
 import { ServerPolicy } from '../../server/policy';
 import { ServerTaskStore } from '../../server/task-store';
 import { Leases } from '../../task/leases';
@@ -78,7 +80,11 @@ export async function createServices(
   const projects = new Projects({
     addedModes: () => additions.modes,
     companion,
-    docManager: documents,
+    contents: documents.services.contents,
+    modelOf: path => {
+      const context = panelAt(documents, path)?.context;
+      return context?.isReady ? context.model : undefined;
+    },
     settings,
     trans,
     languageCode
@@ -142,7 +148,11 @@ function workspaceOf(
   const binding = notebooks.bind(path);
   const pathNow = (): string => binding.path;
   return Object.assign(binding, {
-    files: new ServerFiles(companion, documents, pathNow, app.shell),
+    files: new ServerFiles(
+      companion,
+      () => documents.services.contents.localPath(binding.path),
+      () => openFiles(app.shell, documents)
+    ),
     shell: new ServerShell(companion, pathNow, settings),
     web: new ServerWeb(companion),
     fitImage

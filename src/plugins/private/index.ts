@@ -6,7 +6,7 @@ import { ICommandPalette } from '@jupyterlab/apputils';
 import { ICellModel } from '@jupyterlab/cells';
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { ReadonlyPartialJSONObject } from '@lumino/coreutils';
-import { isPrivateCell, isSharedCell } from '../../lab/live/live-cell';
+import { isPrivateCell, isSharedCell } from '../../document/cell';
 import { keepPrivateMarks } from '../../lab/marks/private-marks';
 import { PRIVATE_TAG, SHARED_KEY, sharingOf } from '../../privacy/tag';
 import { clickedAside } from '../../lab/clicked-cell';
@@ -36,9 +36,9 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
       return aside ? [aside] : selected.map(it => it.model);
     };
     const allPrivate = (cells: ICellModel[]): boolean =>
-      cells.length > 0 && cells.every(isPrivateCell);
+      cells.length > 0 && cells.every(cell => isPrivateCell(cell.sharedModel));
     const allShared = (cells: ICellModel[]): boolean =>
-      cells.length > 0 && cells.every(isSharedCell);
+      cells.length > 0 && cells.every(cell => isSharedCell(cell.sharedModel));
     const sharable = (args: ReadonlyPartialJSONObject): ICellModel[] => {
       const panel = tracker.currentWidget;
       const cells = panel ? notebooks.of(panel).cells() : [];

@@ -1,5 +1,5 @@
 import { PathExt } from '@jupyterlab/coreutils';
-import { Projects } from '../../lab/projects';
+import { Projects } from '../../server/projects';
 import { parseModes } from '../../modes/modes-file';
 import { parseRule } from '../../modes/rule-file';
 import { parseSkill } from '../../modes/skill-file';

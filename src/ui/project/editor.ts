@@ -1,7 +1,7 @@
 import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { IEditorServices } from '@jupyterlab/codeeditor';
 import { PathExt } from '@jupyterlab/coreutils';
-import { Projects } from '../../lab/projects';
+import { Projects } from '../../server/projects';
 import { addTab } from '../../lab/tabs';
 import { Mode } from '../../modes/mode';
 import type { ModeFields } from '../../modes/mode-schema';

@@ -1,5 +1,5 @@
 import React from 'react';
-import { Projects } from '../../lab/projects';
+import { Projects } from '../../server/projects';
 import { ActionButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { reporting } from './dialogs';

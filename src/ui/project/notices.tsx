@@ -1,5 +1,5 @@
 import React from 'react';
-import { Projects } from '../../lab/projects';
+import { Projects } from '../../server/projects';
 import { forMode, Project } from '../../modes/project';
 import { labelOf } from '../../modes/source';
 import { Translation } from '../../base/translation';

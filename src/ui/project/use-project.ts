@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { Projects } from '../../lab/projects';
+import { Projects } from '../../server/projects';
 import { Project } from '../../modes/project';
 import { useObservable } from '../use-observable';
 

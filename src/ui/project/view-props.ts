@@ -1,4 +1,4 @@
-import { Projects } from '../../lab/projects';
+import { Projects } from '../../server/projects';
 import { Project } from '../../modes/project';
 import { ProjectEditor } from './editor';
 

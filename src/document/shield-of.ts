@@ -1,32 +1,33 @@
-import { NotebookPanel } from '@jupyterlab/notebook';
-import { Cell } from '../../notebook/cell';
-import { Shield } from '../../privacy/shield';
-import { serverParser } from '../../server/live/parser';
-import { Runs } from '../../staleness/runs';
-import { isPrivateCell } from './live-cell';
-import { LiveKernel } from './live-kernel';
+import { Cell } from '../notebook/cell';
+import { Shield } from '../privacy/shield';
+import { serverParser } from '../server/live/parser';
+import { Runs } from '../staleness/runs';
+import { isPrivateCell } from './cell';
+import { LiveKernel } from '../kernel-client/live/live-kernel';
+import { Holder } from './document';
 import { NotebookRecordStore } from './record-store';
 import { watchCells } from './watch-cells';
 
 /** The shield of an open notebook. It is told of tags, runs and restarts until the view is closed. */
 export function shieldOf(
-  panel: NotebookPanel,
+  holder: Holder,
   kernel: LiveKernel,
   runs: Runs,
-  cells: () => Cell[]
+  cells: () => Cell[],
+  browser?: () => Storage
 ): Shield {
-  const { context, sessionContext } = panel;
-  const { serverSettings } = sessionContext.sessionManager;
+  const { context } = holder;
+  const { serverSettings } = context.sessionContext.specsManager;
   const { watch } = kernel;
   const shield = new Shield({
     kernel,
     runs,
     cells,
     parse: serverParser(serverSettings),
-    store: new NotebookRecordStore(context, serverSettings?.baseUrl ?? ''),
+    store: new NotebookRecordStore(context, serverSettings.baseUrl, browser),
     kernelId: () => watch.connection?.id
   });
-  const stop = watchCells(context.model, cell =>
+  const stop = watchCells(context.model.sharedModel, cell =>
     shield.data.history.noteTag({ id: cell.id, private: isPrivateCell(cell) })
   );
   watch.message.connect((_, { header, metadata: { cellId }, content }) => {
@@ -38,14 +39,14 @@ export function shieldOf(
     ) {
       shield.data.noteRun(content.code, cellId);
     }
-  }, panel);
+  }, holder);
   watch.lost.connect((_, cause) => {
     // Closing the view counts as a shutdown too. After a real one, the next kernel has another id.
-    if (cause !== 'shut down' && !panel.isDisposed) {
+    if (cause !== 'shut down' && !holder.isDisposed) {
       shield.data.noteRestart(cells());
     }
-  }, panel);
-  panel.disposed.connect(() => {
+  }, holder);
+  holder.disposed.connect(() => {
     stop();
     shield.dispose();
   });

@@ -8,11 +8,7 @@ import { Run, RunOutcome } from '../../notebook/kernel';
 import { Output } from '../../notebook/output';
 import { KernelWatch, Loss } from './kernel-watch';
 import { TYPED_PASSWORD } from '../../privacy/stand-ins';
-import {
-  isAborted,
-  parentOf,
-  stateIn
-} from '../../kernel-client/live/shell-queue';
+import { isAborted, parentOf, stateIn } from './shell-queue';
 
 /** A kernel ignores an interrupt that comes before it has really begun. */
 const INTERRUPT_DELAY = 100;

@@ -1,5 +1,3 @@
-import { JupyterFrontEnd } from '@jupyterlab/application';
-import { IDocumentManager } from '@jupyterlab/docmanager';
 import { z } from 'zod';
 import { Refusal } from '../base/errors';
 import {
@@ -17,9 +15,8 @@ import {
   withUnixLineEnds
 } from '../workspace/files';
 import { Image } from '../notebook/output';
-import { Companion } from '../server/companion';
-import { OpenFile, openFiles } from './open-file';
-import { asRefusal } from '../server/refusals';
+import { Companion } from './companion';
+import { asRefusal } from './refusals';
 
 const image = z.object({ mimeType: z.string(), base64: z.string() });
 const detected = z.object({ encoding: z.string().nullable() });
@@ -28,17 +25,32 @@ const written = z.union([
   z.object({ done: z.literal(false), now: z.string().nullable() })
 ]);
 
+/** A document that is open in an editor. */
+export interface OpenDocument {
+  readonly path: string;
+  readonly hasUnsavedEdits: boolean;
+  /** Whether it is newer than its file. */
+  readonly isAhead: boolean;
+  readonly text: string;
+  /** What a search looks at. */
+  readonly sources: string;
+  replace(before: string, after: string): Promise<void>;
+}
+
 /** Files through the companion, which guards every path, and through the documents that are open. */
 export class ServerFiles implements Files {
   constructor(
     private readonly companion: Companion,
-    private readonly documents: IDocumentManager,
+    /** Without the name of a drive. */
     private readonly notebookPath: () => string,
-    private readonly shell: JupyterFrontEnd.IShell
+    private readonly openDocuments: () => OpenDocument[]
   ) {}
 
   resolve(path: string): Promise<ResolvedPath> {
-    return this.ask(resolvedPath, 'resolve', { path, notebook: this.notebook });
+    return this.ask(resolvedPath, 'resolve', {
+      path,
+      notebook: this.notebookPath()
+    });
   }
 
   async read(path: string): Promise<string> {
@@ -68,11 +80,11 @@ export class ServerFiles implements Files {
     signal: AbortSignal
   ): Promise<Findings> {
     const unsaved = Object.fromEntries(
-      openFiles(this.shell, this.documents)
+      this.openDocuments()
         .filter(file => file.isAhead)
         .map(file => [file.path, file.sources])
     );
-    const body = { path, pattern, unsaved, notebook: this.notebook };
+    const body = { path, pattern, unsaved, notebook: this.notebookPath() };
     return this.ask(findings, 'search', body, signal);
   }
 
@@ -93,16 +105,12 @@ export class ServerFiles implements Files {
   }
 
   /** The companion vouches for the path, and tells which document leads to it, perhaps through a link. */
-  private async findOpen(path: string): Promise<OpenFile | undefined> {
-    const files = openFiles(this.shell, this.documents);
+  private async findOpen(path: string): Promise<OpenDocument | undefined> {
+    const files = this.openDocuments();
     const among = files.map(file => file.path);
     const same = await this.ask(z.array(z.string()), 'same', { path, among });
     const candidates = files.filter(file => same.includes(file.path));
     return candidates.find(file => file.isAhead) ?? candidates[0];
-  }
-
-  private get notebook(): string {
-    return this.documents.services.contents.localPath(this.notebookPath());
   }
 
   private ask<T>(

@@ -30,10 +30,8 @@ beforeEach(() => {
   projects = new Projects({
     addedModes: () => [],
     companion: { json },
-    docManager: {
-      findWidget: () => undefined,
-      services: { contents: { localPath: path => path } }
-    },
+    contents: { localPath: path => path },
+    modelOf: () => undefined,
     settings: () => settings,
     trans: english,
     languageCode: 'en'

@@ -1,30 +1,25 @@
-import { DocumentRegistry } from '@jupyterlab/docregistry';
-import { INotebookModel } from '@jupyterlab/notebook';
 import { KernelMessage } from '@jupyterlab/services';
-import { reportIn } from '../../staleness/observation';
-import { CellRun, Runs } from '../../staleness/runs';
-import { keepExecutionState } from './execution-state';
-import { KernelWatch } from './kernel-watch';
-import { readCell } from './live-cell';
-import { parentOf, stateIn } from '../../kernel-client/live/shell-queue';
-
-type Context = DocumentRegistry.IContext<INotebookModel>;
+import { reportIn } from '../staleness/observation';
+import { CellRun, Runs } from '../staleness/runs';
+import { KernelWatch } from '../kernel-client/live/kernel-watch';
+import { readCell } from './cell';
+import { parentOf, stateIn } from '../kernel-client/live/shell-queue';
+import { NotebookDocument } from './document';
 
 /** All views of a document share its runs. */
-const known = new WeakMap<Context, Runs>();
+const known = new WeakMap<NotebookDocument, Runs>();
 
 /** The runs of a document's cells: first those that the file tells of, then those that the page sends. */
-export function runsOf(context: Context, watch: KernelWatch): Runs {
+export function runsOf(context: NotebookDocument, watch: KernelWatch): Runs {
   const runs = known.get(context) ?? new Runs();
   if (!known.has(context)) {
     known.set(context, runs);
     void context.ready.then(() => {
-      for (const model of context.model.cells) {
-        runs.of(readCell(model, watch.passwords));
+      for (const cell of context.model.sharedModel.cells) {
+        runs.of(readCell(cell, watch.passwords));
       }
       runs.nextKernel();
       follow(watch, runs);
-      keepExecutionState(context.model, watch);
     });
   }
   return runs;

@@ -1,5 +1,5 @@
-import type { IDocumentManager } from '@jupyterlab/docmanager';
-import type { INotebookModel, NotebookPanel } from '@jupyterlab/notebook';
+import type { ISharedNotebook } from '@jupyter/ydoc';
+import type { Contents } from '@jupyterlab/services';
 import { Poll } from '@lumino/polling';
 import { Settings } from '../agent/settings';
 import type { ProjectSources } from '../modes/assemble';
@@ -17,14 +17,18 @@ import { bareProject, Project } from '../modes/project';
 import { messageOf } from '../base/errors';
 import { Observable } from '../base/observable';
 import { Translation } from '../base/translation';
-import { Companion } from '../server/companion';
-import { ProjectFiles } from '../server/project-files';
+import { Companion } from './companion';
+import { ProjectFiles } from './project-files';
 
 const POLL_MS = 5000;
 
 interface Options {
   companion: Companion;
-  docManager: IDocumentManager;
+  contents: Pick<Contents.IManager, 'localPath'>;
+  /** Of a notebook that is open, and has loaded. */
+  modelOf: (
+    path: string
+  ) => { sharedModel: ISharedNotebook; readOnly: boolean } | undefined;
   settings: () => Settings;
   /** Other extensions' modes. */
   addedModes: () => Mode[];
@@ -102,8 +106,8 @@ export class Projects extends Observable {
 
   /** Read from the open document. A closed notebook is taken to be as it last was. */
   notebookFacts(path: string): NotebookFacts {
-    const { contents } = this.options.docManager.services;
-    const metadata = this.modelOf(path)?.metadata;
+    const { contents, modelOf } = this.options;
+    const metadata = modelOf(path)?.sharedModel.metadata;
     const last = this.loaded.get(path)?.sources.notebook;
     return !metadata && last
       ? last
@@ -113,7 +117,7 @@ export class Projects extends Observable {
   /** Stores rules in a notebook. The user wrote them, and so has accepted them. */
   async setNotebookRules(path: string, rules: string): Promise<void> {
     const { trans } = this.options;
-    const model = this.modelOf(path);
+    const model = this.options.modelOf(path);
     if (!model || model.readOnly) {
       throw new Error(trans.__('%1 is closed or read-only.', path));
     }
@@ -122,20 +126,14 @@ export class Projects extends Observable {
     }
     if (rules) {
       await this.files.setAccepted(rules, true);
-      model.setMetadata(METADATA_KEY, storedRules(rules));
+      model.sharedModel.setMetadata(METADATA_KEY, storedRules(rules));
     } else {
-      model.deleteMetadata(METADATA_KEY);
+      model.sharedModel.deleteMetadata(METADATA_KEY);
     }
   }
 
   dispose(): void {
     this.poll.dispose();
-  }
-
-  private modelOf(path: string): INotebookModel | undefined {
-    const widget = this.options.docManager.findWidget(path, 'Notebook');
-    const panel = widget as NotebookPanel | undefined;
-    return panel?.context.isReady ? panel.context.model : undefined;
   }
 
   private async read(path: string): Promise<Project> {

@@ -1,5 +1,4 @@
-import { DocumentRegistry } from '@jupyterlab/docregistry';
-import { INotebookModel } from '@jupyterlab/notebook';
+import type { INotebookMetadata } from '@jupyterlab/nbformat';
 import { Kernel as Services } from '@jupyterlab/services';
 import { untilAborted, within } from '../../base/abort';
 import {
@@ -13,8 +12,9 @@ import {
 import { matchingKernel } from './kernel-choice';
 import { KernelWatch } from './kernel-watch';
 import { Job, LiveRun } from './live-run';
-import { Passwords } from '../../kernel-client/live/passwords';
-import { sendScratch } from '../../kernel-client/live/scratch';
+import { Passwords } from './passwords';
+import { sendScratch } from './scratch';
+import { KernelSession } from './session';
 
 /** How long an inspection waits for a kernel that is starting. */
 const START_LIMIT = 20_000;
@@ -33,22 +33,23 @@ export class LiveKernel implements Kernel {
   readonly watch: KernelWatch;
 
   constructor(
-    private readonly context: DocumentRegistry.IContext<INotebookModel>
+    session: KernelSession,
+    private readonly metadata: () => INotebookMetadata
   ) {
-    this.watch = new KernelWatch(context.sessionContext);
+    this.watch = new KernelWatch(session);
   }
 
   get name(): string {
     const { hasNoKernel, kernelDisplayName } = this.watch.session;
-    const stored = this.context.model.metadata.kernelspec?.display_name;
+    const stored = this.metadata().kernelspec?.display_name;
     return hasNoKernel ? (stored ?? '') : kernelDisplayName;
   }
 
   get language(): string {
-    const { model } = this.context;
-    const name = this.watch.connection?.name ?? model.defaultKernelName;
+    const { kernelspec, language_info } = this.metadata();
+    const name = this.watch.connection?.name ?? kernelspec?.name ?? '';
     const spec = this.watch.session.specsManager.specs?.kernelspecs[name];
-    return (spec?.language ?? model.defaultKernelLanguage).toLowerCase();
+    return (spec?.language ?? language_info?.name ?? '').toLowerCase();
   }
 
   get status(): KernelStatus {
@@ -110,7 +111,7 @@ export class LiveKernel implements Kernel {
     args: Record<string, unknown>,
     signal: AbortSignal
   ): Promise<unknown> {
-    const { callHelper } = await import('../../kernel-client/call-helper');
+    const { callHelper } = await import('../call-helper');
     await untilAborted(within(this.started(), START_LIMIT), signal);
     const connection = this.connect({ evenIfBusy: false });
     const { watch } = this;
@@ -225,8 +226,7 @@ export class LiveKernel implements Kernel {
     return (
       kernelDisplayStatus === 'initializing' &&
       (!hasNoKernel ||
-        matchingKernel(this.context.model.metadata, specsManager.specs) !==
-          undefined)
+        matchingKernel(this.metadata(), specsManager.specs) !== undefined)
     );
   }
 }

@@ -1,21 +1,22 @@
-import { YBaseCell, YNotebook } from '@jupyter/ydoc';
-import {
-  Cell as CellWidget,
-  CodeCellModel,
-  isCodeCellModel,
-  MarkdownCell
-} from '@jupyterlab/cells';
-import { ICell, ICodeCell } from '@jupyterlab/nbformat';
-import { Notebook } from '@jupyterlab/notebook';
-import { RUN_METADATA } from '../../notebook/cell';
-import type { CellWrite } from '../../notebook/change';
-import { Refusal } from '../../base/errors';
+import type { YBaseCell, YCodeCell, YNotebook } from '@jupyter/ydoc';
+import type { ICell, ICodeCell } from '@jupyterlab/nbformat';
+import { RUN_METADATA } from '../notebook/cell';
+import type { CellWrite } from '../notebook/change';
+import { Refusal } from '../base/errors';
+import { asCode } from './cell';
 
 type Undoable = Pick<YBaseCell<never>, 'undoManager'>;
 
+/** What shows a notebook. Each method makes the edit that it is given, and looks after the widgets. */
+export interface View {
+  removing(index: number, edit: () => void): void;
+  moving(from: number, to: number, edit: () => void): void;
+  replacingOutputs(index: number, trusted: boolean, edit: () => void): void;
+}
+
 /** Applies a change to the shared model, as one undo step and without moving the user. */
 export function writeChange(
-  view: Notebook,
+  view: View,
   model: YNotebook,
   change: CellWrite
 ): void {
@@ -43,40 +44,39 @@ export function writeChange(
     case 'delete': {
       const index = indexOf(model, id);
       return asUndoStep(model, () =>
-        removing(view, index, () => model.deleteCell(index))
+        view.removing(index, () => model.deleteCell(index))
       );
     }
     case 'restore':
       return asUndoStep(model, () =>
         model.insertCell(below(change.place), change.cell as ICell)
       );
-    case 'outputs':
-      return setOutputs(
-        view.widgets[indexOf(model, id)],
+    case 'outputs': {
+      const index = indexOf(model, id);
+      const [cell, saved] = [
+        asCode(model.getCell(index)),
         change.cell as ICodeCell
+      ];
+      return view.replacingOutputs(
+        index,
+        saved.metadata.trusted === true,
+        () => cell && setOutputs(cell, saved)
       );
+    }
   }
 }
 
-function setOutputs(widget: CellWidget | undefined, cell: ICodeCell): void {
-  const model = widget?.model;
-  if (!(model instanceof CodeCellModel)) {
-    return;
-  }
-  model.outputs.clear();
-  // Outputs that nobody had trusted must not gain the trust of the run that replaced them.
-  model.trusted = cell.metadata.trusted === true;
+function setOutputs(cell: YCodeCell, saved: ICodeCell): void {
   for (const key of RUN_METADATA) {
-    const value = cell.metadata[key];
+    const value = saved.metadata[key];
     if (value === undefined) {
-      model.deleteMetadata(key);
+      cell.deleteMetadata(key);
     } else {
-      model.setMetadata(key, value);
+      cell.setMetadata(key, value);
     }
   }
-  model.sharedModel.setOutputs(cell.outputs);
-  model.executionCount = cell.execution_count;
-  model.isDirty = false;
+  cell.setOutputs(saved.outputs);
+  cell.execution_count = saved.execution_count;
 }
 
 export function indexOf(model: YNotebook, id: string): number {
@@ -101,7 +101,7 @@ function asUndoStep({ undoManager }: Undoable, edit: () => unknown): void {
  * places in them. Only a new cell gets a new editor.
  */
 function editSource(
-  view: Notebook,
+  view: View,
   model: YNotebook,
   index: number,
   source: string
@@ -137,12 +137,7 @@ function setSource(cell: YNotebook['cells'][number], source: string): void {
   );
 }
 
-function move(
-  view: Notebook,
-  model: YNotebook,
-  from: number,
-  gap: number
-): void {
+function move(view: View, model: YNotebook, from: number, gap: number): void {
   const to = gap > from ? gap - 1 : gap;
   if (to !== from) {
     recreate(view, model, { from, to, source: model.getCell(from).source });
@@ -151,77 +146,21 @@ function move(
 
 /** In two transactions: within one, as in `moveCell`, the view loses track of its active cell. */
 function recreate(
-  view: Notebook,
+  view: View,
   model: YNotebook,
   { from, to, source }: { from: number; to: number; source: string }
 ): void {
-  const [cell, old] = [model.getCell(from), view.widgets[from]];
-  if (!old) {
-    return;
-  }
-  if (isCodeCellModel(old.model) && old.model.executionState === 'running') {
+  const cell = model.getCell(from);
+  if (cell.cell_type === 'code' && cell.executionState === 'running') {
     throw new Refusal(
       'That cell is running, and would lose its output. Try again when it has finished.'
     );
   }
   const copy = { ...cell.toJSON(), source };
-  const rendered = old instanceof MarkdownCell && old.rendered;
-  const selected = view.isSelected(old);
   asUndoStep(model, () =>
-    removing(view, from, () => {
+    view.moving(from, to, () => {
       model.deleteCell(from);
       model.insertCell(to, copy);
     })
   );
-  const moved = view.widgets[to];
-  if (moved instanceof MarkdownCell) {
-    moved.rendered = rendered;
-  }
-  if (moved && selected) {
-    view.select(moved);
-  }
-}
-
-/**
- * Runs an edit that removes a cell's widget. If that is the active one, JupyterLab would jump to
- * the top, and in edit mode send the user's next keys there.
- */
-function removing(view: Notebook, index: number, edit: () => void): void {
-  const old = view.widgets[index];
-  if (!old || old !== view.activeCell) {
-    return edit();
-  }
-  const { id } = old.model;
-  const focused = old.node.contains(document.activeElement);
-  const selections = old.editor?.hasFocus() && old.editor.getSelections();
-  // This is how to reach command mode without taking the focus, which setting `mode` does.
-  old.node.dispatchEvent(new FocusEvent('focusin', { bubbles: true }));
-  edit();
-  const moved = view.widgets.findIndex(cell => cell.model.id === id);
-  view.activeCellIndex = moved < 0 ? index : moved;
-  if (focused && view.activeCell) {
-    void refocus(
-      view,
-      view.activeCell,
-      (moved >= 0 && selections) || undefined
-    );
-  }
-}
-
-async function refocus(
-  view: Notebook,
-  cell: CellWidget,
-  selections?: ReturnType<NonNullable<CellWidget['editor']>['getSelections']>
-): Promise<void> {
-  await view.scrollToItem(view.activeCellIndex).catch(() => undefined);
-  await cell.ready;
-  if (cell.isDisposed || document.activeElement !== document.body) {
-    return;
-  }
-  if (selections) {
-    cell.editor?.setSelections(selections);
-    cell.editor?.focus();
-  } else {
-    cell.node.focus({ preventScroll: true });
-  }
 }

@@ -1,14 +1,10 @@
-import { ISessionContext } from '@jupyterlab/apputils';
 import { Kernel, KernelAPI, KernelMessage } from '@jupyterlab/services';
 import { Signal } from '@lumino/signaling';
 import { RunOutcome } from '../../notebook/kernel';
 import { Observable } from '../../base/observable';
-import { Passwords } from '../../kernel-client/live/passwords';
-import {
-  parentOf,
-  ShellQueue,
-  stateIn
-} from '../../kernel-client/live/shell-queue';
+import { Passwords } from './passwords';
+import { KernelSession } from './session';
+import { parentOf, ShellQueue, stateIn } from './shell-queue';
 
 export type Loss = Extract<RunOutcome, { status: 'kernel-lost' }>['cause'];
 
@@ -29,7 +25,7 @@ export class KernelWatch extends Observable {
   private watched: Kernel.IKernelConnection | undefined;
   private asksPassword = false;
 
-  constructor(readonly session: ISessionContext) {
+  constructor(readonly session: KernelSession) {
     super();
     session.kernelChanged.connect(() => this.follow(), this);
     session.sessionChanged.connect(() => this.follow(), this);

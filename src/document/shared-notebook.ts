@@ -1,0 +1,184 @@
+import type { YNotebook } from '@jupyter/ydoc';
+import { Refusal } from '../base/errors';
+import { LiveKernel } from '../kernel-client/live/live-kernel';
+import { Cell } from '../notebook/cell';
+import { CellWrite } from '../notebook/change';
+import { Kernel, Run, RunOutcome } from '../notebook/kernel';
+import { Output } from '../notebook/output';
+import { Shield } from '../privacy/shield';
+import type { Dataflow } from '../staleness/dataflow';
+import { Runs } from '../staleness/runs';
+import { Verifier } from '../verify/verifier';
+import { Notebook } from '../workspace/workspace';
+import { asCode, readCell } from './cell';
+import { Holder } from './document';
+import { runsOf } from './run-history';
+import { shieldOf } from './shield-of';
+import { indexOf, View, writeChange } from './write';
+
+export function closed(path: string): Refusal {
+  return new Refusal(
+    `The notebook ${path} is closed. Ask the user to open it again.`
+  );
+}
+
+/** A notebook's shared model and its kernel: all that a notebook in a tab and one in a file have in common. */
+export abstract class SharedNotebook implements Notebook {
+  abstract readonly activeCellId: string | undefined;
+  abstract readonly verifier: Verifier;
+  readonly kernel: Kernel;
+  fileTime: number | undefined;
+  protected abstract readonly view: View;
+  protected readonly ownKernel: LiveKernel;
+  private readonly runs: Runs;
+  private readonly guard: Shield;
+
+  /** `browser` keeps what is private in a notebook that is never saved. */
+  constructor(
+    private readonly holder: Holder,
+    browser?: () => Storage
+  ) {
+    const { context } = holder;
+    const kernel = (this.ownKernel = new LiveKernel(
+      context.sessionContext,
+      () => context.model.sharedModel.metadata
+    ));
+    const cells = (): Cell[] =>
+      this.shared.cells.map(cell => readCell(cell, kernel.passwords));
+    this.runs = runsOf(context, kernel.watch);
+    this.guard = shieldOf(holder, kernel, this.runs, cells, browser);
+    this.kernel = this.guard.kernel;
+    void context.ready.then(() => {
+      this.fileTime = Date.parse(context.contentsModel?.last_modified ?? '');
+    });
+  }
+
+  get path(): string {
+    return this.holder.context.path;
+  }
+
+  cells(): Cell[] {
+    return this.guard.cells();
+  }
+
+  /** Brings what `cells` says is private up to date with their code. */
+  refreshPrivacy(): Promise<void> {
+    return this.guard.refresh();
+  }
+
+  dataflow(): Promise<Dataflow> {
+    return this.guard.dataflow();
+  }
+
+  shield(cellId: string, outputs: Output[]): Output[] {
+    return this.guard.outputs(cellId, outputs);
+  }
+
+  write(change: CellWrite): string | undefined {
+    const { shared } = this;
+    const { model, contentsModel } = this.holder.context;
+    if (model.readOnly || contentsModel?.writable === false) {
+      throw new Refusal(
+        `${this.path} is read-only. Ask the user to save a copy that can be changed.`
+      );
+    }
+    writeChange(this.view, shared, change);
+    this.changed(change.cellId);
+    return this.keepIds();
+  }
+
+  restored(cellId: string): void {
+    const cell = this.read(cellId);
+    if (cell) {
+      this.runs.restored(cell);
+    }
+  }
+
+  runCell(id: string): Run {
+    if (!asCode(this.shared.getCell(indexOf(this.shared, id)))) {
+      return {
+        done: Promise.allSettled([this.render(id)]).then(() => ({
+          status: 'ok'
+        })),
+        outputs: () => [],
+        interrupt: () => undefined,
+        onInput: () => undefined
+      };
+    }
+    const run = this.ownKernel.run({
+      send: end => this.sendUnlessGone(id, end),
+      isOwn: request => request.metadata.cellId === id,
+      outputs: () => this.read(id)?.outputs() ?? []
+    });
+    void run.done.then(outcome => this.afterRun(id, outcome));
+    return this.guard.run(id, run);
+  }
+
+  /** Sends a code cell to the kernel, with its id in the request's metadata, and resolves when that is done with it. */
+  protected abstract send(id: string): Promise<unknown>;
+
+  /** What running does to a cell without code. */
+  protected abstract render(id: string): Promise<unknown>;
+
+  /** Called after the agent has written or run a cell. */
+  protected abstract changed(id: string): void;
+
+  /** For a cell that the kernel never ran, so that no execution count came to replace its [*]. */
+  protected showIdle(id: string): void {
+    const cell = asCode(this.find(id));
+    if (cell) {
+      cell.executionState = 'idle';
+    }
+  }
+
+  /** Its interface leaves out the undo managers. */
+  protected get shared(): YNotebook {
+    if (this.holder.isDisposed) {
+      throw closed(this.path);
+    }
+    return this.holder.context.model.sharedModel as YNotebook;
+  }
+
+  protected find(id: string): YNotebook['cells'][number] | undefined {
+    return this.holder.isDisposed
+      ? undefined
+      : this.shared.cells.find(cell => cell.id === id);
+  }
+
+  private read(id: string): Cell | undefined {
+    const cell = this.find(id);
+    return cell && readCell(cell, this.ownKernel.passwords);
+  }
+
+  private keepIds(): string | undefined {
+    if (this.shared.nbformat_minor >= 5) {
+      return undefined;
+    }
+    this.shared.nbformat_minor = 5;
+    return 'The notebook was raised to nbformat 4.5, so that its cell ids last.';
+  }
+
+  private async sendUnlessGone(
+    id: string,
+    end: (outcome: RunOutcome) => void
+  ): Promise<void> {
+    // The kernel may have taken a while to start.
+    if (asCode(this.find(id))) {
+      await this.send(id);
+    }
+    if (!asCode(this.find(id))) {
+      end({
+        status: this.holder.isDisposed ? 'notebook-closed' : 'cell-deleted'
+      });
+    }
+  }
+
+  private afterRun(id: string, { status }: RunOutcome): void {
+    if (asCode(this.find(id))) {
+      if (status === 'not-run') {
+        this.showIdle(id);
+      }
+      this.changed(id);
+    }
+  }
+}
