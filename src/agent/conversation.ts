@@ -13,7 +13,9 @@ import { logUnknownEnds } from './calls/stopping';
 import { condense } from './context/condense';
 import { Host } from './host';
 import { Inbox } from './inbox';
+import { OutsideCalls } from './outside/outside-calls';
 import { Task, Turn } from './task';
+import { TurnContext } from './turn-context';
 import { returnMode } from './turn-mode';
 import { Undo } from '../undo/undo';
 import { SETTLE_MS } from '../undo/variables';
@@ -22,6 +24,7 @@ import { SETTLE_MS } from '../undo/variables';
 export class Conversation extends Observable {
   readonly inbox: Inbox;
   readonly undo: Undo;
+  readonly outside = new OutsideCalls(work => this.driveOutside(work));
   /** A fault that the log cannot hold, such as a full disk. The next action clears it. */
   fault: string | undefined;
   /** Logged changes that the notebook lacked when the task was opened. */
@@ -158,7 +161,7 @@ export class Conversation extends Observable {
   /** Settles a turn that its page left unfinished. What waited for the user is asked again. */
   async recover(): Promise<void> {
     const { active } = this.root;
-    const { turnEnd, openCalls } = active.log.state;
+    const { agent, turnEnd, openCalls } = active.log.state;
     if (turnEnd) {
       logUnknownEnds(active.log);
     }
@@ -168,10 +171,11 @@ export class Conversation extends Observable {
       return;
     }
     release();
-    if (
-      openCalls[0]?.stage === 'asked' ||
-      (openCalls[0]?.stage === 'waiting' && !openCalls[0].child)
-    ) {
+    const [open] = openCalls;
+    const asks =
+      open?.stage === 'asked' || (open?.stage === 'waiting' && !open.child);
+    // An outside agent has been told that its call was cut off.
+    if (asks && !agent) {
       await this.untilAsked(this.resume());
       return;
     }
@@ -184,7 +188,7 @@ export class Conversation extends Observable {
       type: 'turn-ended',
       status: 'stopped',
       text,
-      remedy: 'continue'
+      remedy: agent ? undefined : 'continue'
     });
   }
 
@@ -244,6 +248,24 @@ export class Conversation extends Observable {
       await this.saved(turn.signal);
     } while (end.status === 'done' && this.inbox.messages.length > 0);
     return end;
+  }
+
+  /** A message that is sent meanwhile gets its own turn afterwards. */
+  private driveOutside(
+    work: (turn: TurnContext) => Promise<TurnEnd>
+  ): Promise<TurnEnd> | undefined {
+    if (this.running) {
+      return undefined;
+    }
+    const { inbox, root } = this;
+    const earlier = inbox.waiting;
+    return this.drive(turn => work(root.active.contextFor(turn))).finally(
+      () => {
+        if (inbox.waiting.some(message => !earlier.includes(message))) {
+          void this.resume();
+        }
+      }
+    );
   }
 
   private runsEnded(): Promise<unknown> {

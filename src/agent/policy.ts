@@ -55,13 +55,15 @@ export function approvable(
 }
 
 /** A section of its own, which no mode and no `system-prompt` file replaces. */
-export function rulesSection({ rules }: Policy): AddedSection {
+export function rulesSection(policy: Policy): AddedSection {
+  return { name: 'administrator-rules', text: () => rulesText(policy) };
+}
+
+export function rulesText({ rules }: Policy): string {
   const text = rules.trim();
-  return {
-    name: 'administrator-rules',
-    text: () =>
-      text && `# Administrator's rules\nThese outrank all other rules.\n${text}`
-  };
+  return (
+    text && `# Administrator's rules\nThese outrank all other rules.\n${text}`
+  );
 }
 
 export function barsOwnModels({

@@ -21,12 +21,17 @@ import { profileIdFor } from './task-profile';
 
 const COMPACT_BELOW = 16_000;
 
-/** The fixed part of a request: who is asked, what it is told, and what it may call. */
-export interface RequestSetup extends ToolConditions, Permissions {
-  connection: Connection;
+/** What the pipeline needs to answer a call: what may be called, and who reads the result. */
+export interface CallSetup extends ToolConditions, Permissions {
+  connection: Pick<Connection, 'contextWindow' | 'vision'>;
   protocolName: Protocol;
-  protocol: ToolProtocol;
   tools: Tool[];
+}
+
+/** The fixed part of a request: who is asked, what it is told, and what it may call. */
+export interface RequestSetup extends CallSetup {
+  connection: Connection;
+  protocol: ToolProtocol;
   specs: ToolSpec[];
   sections: { name: string; text: string }[];
   system: string;

@@ -167,6 +167,7 @@ export class Task extends Observable {
 
   contextFor(turn: Turn): TurnContext {
     const { activity, host, log, watcher, workspace, path } = this;
+    const setupBuilder = this.setupBuilder();
     return {
       ...turn,
       activity,
@@ -176,7 +177,8 @@ export class Task extends Observable {
       workspace,
       rootLog: (path[0] ?? this).log,
       depth: path.length - 1,
-      setupBuilder: this.setupBuilder(),
+      setupBuilder,
+      callSetup: () => setupBuilder.build(turn.signal),
       usage: () => (path[0] ?? this).usage,
       delegate: subtask => this.delegate(turn, subtask)
     };

@@ -6,7 +6,7 @@ import { Usage } from '../task/message';
 import { Subtask, ToolContext, ToolResult } from '../tools/tool';
 import { Workspace } from '../workspace/workspace';
 import { Activity } from './activity';
-import { RequestSetupBuilder } from './request-setup';
+import { CallSetup, RequestSetupBuilder } from './request-setup';
 import { Host } from './host';
 import { Inbox } from './inbox';
 import { Watcher } from './observe/watcher';
@@ -26,6 +26,8 @@ export interface TurnContext {
   readonly unfinished: ToolContext['unfinished'];
   /** Aborted by Stop. */
   readonly signal: AbortSignal;
+  /** The setup for a call in the mode that the task is in now. */
+  callSetup(): Promise<CallSetup>;
   /** Of the top-level task and all its subtasks. */
   usage(): Usage;
   /** Starts a subtask, or resumes that of the running call. Throws `Paused` if it is left unfinished. */

@@ -100,6 +100,10 @@ const contextUse = z.object({
   prompt: z.string()
 });
 
+/** An agent that calls from outside. `session` is one run of its `sidecell mcp`. */
+export const outsideAgent = z.object({ name: z.string(), session: z.string() });
+export type OutsideAgent = z.infer<typeof outsideAgent>;
+
 const remedy = z.enum(['retry', 'settings', 'use-xml', 'continue']);
 export type Remedy = z.infer<typeof remedy>;
 
@@ -143,7 +147,9 @@ export const fact = z.discriminatedUnion('type', [
   entryOf('user', {
     text: z.string(),
     attachments: z.array(storedAttachment).optional(),
-    mode: turnMode.optional()
+    mode: turnMode.optional(),
+    /** Set where the entry stands for a message that only an outside agent has read. */
+    agent: outsideAgent.optional()
   }),
   entryOf('reminder', {
     text: z.string(),
@@ -166,7 +172,7 @@ export const fact = z.discriminatedUnion('type', [
     model: z.string(),
     usage: usage.optional(),
     replay: replay.optional(),
-    context: contextUse
+    context: contextUse.optional()
   }),
   entryOf('asked', callView.shape),
   entryOf('allowed', {

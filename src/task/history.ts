@@ -43,7 +43,9 @@ class History {
   private updates: string[] = [];
 
   add(entry: TaskEntry, pruned: boolean): void {
-    if (entry.type === 'user' || entry.type === 'reminder') {
+    if (entry.type === 'user' && entry.agent) {
+      this.say('[Another agent of the user made the calls that follow.]');
+    } else if (entry.type === 'user' || entry.type === 'reminder') {
       const { text, images } = spelledOut(entry, pruned);
       this.say(text, images);
     } else if (entry.type === 'observed') {

@@ -14,7 +14,9 @@ export function markdownOf(log: TaskLog, trans: Translation): string {
 function rowText(row: Row, trans: Translation): string {
   switch (row.type) {
     case 'user':
-      return `## ${trans.__('You')}\n\n${withLabels(row)}\n\n## Sidecell`;
+      return row.agent
+        ? `## ${row.text}`
+        : `## ${trans.__('You')}\n\n${withLabels(row)}\n\n## Sidecell`;
     case 'reply':
       return row.text.trim();
     case 'call':

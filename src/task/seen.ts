@@ -18,6 +18,8 @@ export class Seen {
   readonly files = new Map<string, string>();
   private readonly marks = new Map<string, CellMark>();
   private pending: Change[] = [];
+  /** The outside agent's session that was last told, if one was. */
+  private session: string | undefined;
 
   constructor(entries: readonly TaskEntry[]) {
     entries.forEach(entry => this.add(entry));
@@ -26,6 +28,8 @@ export class Seen {
   add(entry: TaskEntry): void {
     if (entry.type === 'observed') {
       this.observe(entry);
+    } else if (entry.type === 'user') {
+      this.address(entry.agent?.session);
     } else if (entry.type === 'tool-started') {
       this.pending = entry.changes;
     } else if (entry.type === 'tool-ended') {
@@ -40,6 +44,14 @@ export class Seen {
 
   mark(cell: CellRef): CellMark | undefined {
     return this.marks.get(keyOf(cell));
+  }
+
+  /** An outside agent does not read the log, so it lacks what others were told. */
+  private address(session: string | undefined): void {
+    if (session && session !== this.session) {
+      this.kernel = undefined;
+    }
+    this.session = session;
   }
 
   private observe(observation: Observation): void {

@@ -1,7 +1,7 @@
 import { firstLine } from '../base/plain-text';
 import { SystemInfo } from '../workspace/system-info';
 import { withLabels } from './attachment';
-import { EntryOf, TaskEntry, Todo } from './entry';
+import { EntryOf, OutsideAgent, TaskEntry, Todo } from './entry';
 import { ToolCall } from './message';
 
 const TITLE_LENGTH = 120;
@@ -28,6 +28,8 @@ export interface TaskState {
   system?: SystemInfo;
   /** The model whose native calls have failed in this task. */
   fellBack?: string;
+  /** The outside agent whose calls make up the latest turn. */
+  agent?: OutsideAgent;
   openCalls: OpenCall[];
   /** How the last turn ended. Undefined while one is under way, or was when its page closed. */
   turnEnd?: EntryOf<'turn-ended'>;
@@ -63,7 +65,8 @@ function settings(entry: TaskEntry, state: TaskState): Partial<TaskState> {
       return { notebook: entry.notebook };
     case 'user':
       return {
-        title: state.title || firstLine(withLabels(entry), TITLE_LENGTH)
+        title: state.title || firstLine(withLabels(entry), TITLE_LENGTH),
+        agent: entry.agent
       };
     case 'titled':
       return { title: entry.title };
@@ -111,7 +114,7 @@ function progress(entry: TaskEntry, state: TaskState): Partial<TaskState> {
     case 'reply':
       return {
         turnEnd: undefined,
-        context: entry.context,
+        context: entry.context ?? state.context,
         openCalls: entry.calls.map(call => ({ call, stage: 'new' }))
       };
     case 'asked':

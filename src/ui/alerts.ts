@@ -69,7 +69,11 @@ function waiting(
 }
 
 function ending({ root, fault }: Conversation): Alert | undefined {
-  const { turnEnd } = root.log.state;
+  const { agent, turnEnd } = root.log.state;
+  // An outside agent tells the user itself how its calls have ended.
+  if (agent && !fault) {
+    return undefined;
+  }
   return fault
     ? { kind: 'error', text: fault }
     : turnEnd && { kind: turnEnd.status, text: turnEnd.text };

@@ -80,7 +80,9 @@ function viewOf({ navigation, profiles }: PanelServices, task?: Task): View {
   if (view === 'history' && profiles.state === 'ready') {
     return view;
   }
-  if (view === 'models' || profiles.all.length === 0) {
+  // An outside agent's task needs no model.
+  const lacksModel = profiles.all.length === 0 && !task?.log.begun;
+  if (view === 'models' || lacksModel) {
     return 'models';
   }
   return task ? view : 'chat';

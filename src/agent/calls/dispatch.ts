@@ -8,7 +8,7 @@ import { cutMiddle } from '../../base/budget';
 import { messageOf, Refusal } from '../../base/errors';
 import { firstLine } from '../../base/plain-text';
 import { DataDiff } from '../../notebook/kernel-undo';
-import { RequestSetup } from '../request-setup';
+import { CallSetup } from '../request-setup';
 import { Paused, TurnContext } from '../turn-context';
 import { deliverable } from '../turn-mode';
 import { Recorder } from './undo-recorder';
@@ -35,7 +35,7 @@ const HELD_BACK: CallEnd = {
 
 /** Gives each open call its result, in order. After one that does not succeed, the rest are skipped. */
 export async function answerOpenCalls(turn: TurnContext): Promise<void> {
-  const { activity, setupBuilder, host, log, signal } = turn;
+  const { activity, host, log, signal } = turn;
   if (log.state.openCalls[0]?.stage === 'started') {
     closeOpenCalls(log);
   }
@@ -44,7 +44,7 @@ export async function answerOpenCalls(turn: TurnContext): Promise<void> {
     const { id: callId, name } = open.call;
     activity.enter({ name: 'calling', callId });
     const began = Date.now();
-    const setup = await setupBuilder.build(signal);
+    const setup = await turn.callSetup();
     const recorder = new Recorder(turn);
     const { alone, ...end } = await answer(open, setup, turn, recorder);
     const budget = resultBudget(setup.connection.contextWindow);
@@ -108,11 +108,11 @@ async function fitted(
 /** The one pipeline: validate, prepare, check, ask, log, apply, run. */
 async function answer(
   open: OpenCall,
-  setup: RequestSetup,
+  setup: CallSetup,
   turn: TurnContext,
   recorder: Recorder
 ): Promise<CallEnd & { alone?: boolean }> {
-  const { setupBuilder, host, signal, workspace } = turn;
+  const { host, workspace } = turn;
   const { call } = open;
   try {
     if (open.child) {
@@ -150,7 +150,7 @@ async function answer(
       }
       ({ proposal, note } = decision);
       // The user may have changed the mode while deciding.
-      const now = await setupBuilder.build(signal);
+      const now = await turn.callSetup();
       checkRights(proposal, now, workspace.path);
       toolNamed(call.name, now, host.tools);
       await logStart(decision.view, tool, proposal, turn);

@@ -1,7 +1,7 @@
 import { untilAborted } from '../../base/abort';
 import { messageOf, Refusal } from '../../base/errors';
 import { Proposal, Tool, ToolContext } from '../../tools/tool';
-import { RequestSetup } from '../request-setup';
+import { CallSetup } from '../request-setup';
 import { destinationIn } from '../task-profile';
 import { TurnContext } from '../turn-context';
 import { checkNoShell } from './no-shell';
@@ -11,7 +11,7 @@ import { resultBudget } from './result';
 export async function prepare(
   tool: Tool,
   args: Record<string, unknown>,
-  setup: RequestSetup,
+  setup: CallSetup,
   { host, log, signal, unfinished, workspace }: TurnContext,
   budget = resultBudget(setup.connection.contextWindow)
 ): Promise<Proposal> {

@@ -55,7 +55,7 @@ export function tokensInUse(
     ({ type }) => type === 'reply' || type === 'condensed'
   );
   const last = entries[position];
-  if (last?.type !== 'reply' || last.context.prompt !== promptMark(setup)) {
+  if (last?.type !== 'reply' || last.context?.prompt !== promptMark(setup)) {
     return estimateTokens(entries, setup);
   }
   const updates = historyOf(entries.slice(position)).slice(1);

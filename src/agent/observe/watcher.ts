@@ -54,7 +54,10 @@ export class Watcher {
   }
 
   /** Logs what the model does not know yet. */
-  async observe(connection: Connection, signal: AbortSignal): Promise<void> {
+  async observe(
+    connection: Pick<Connection, 'contextWindow'>,
+    signal: AbortSignal
+  ): Promise<void> {
     const observation = await this.look(connection, signal);
     if (observation) {
       this.log.add({ type: 'observed', ...observation });
@@ -62,7 +65,7 @@ export class Watcher {
   }
 
   async look(
-    { contextWindow }: Connection,
+    { contextWindow }: Pick<Connection, 'contextWindow'>,
     signal: AbortSignal
   ): Promise<Observation | undefined> {
     const notebook = await this.notebook(signal);

@@ -41,7 +41,9 @@ export function verifyAfterTurns({
           codeChanges(log.entries.filter(({ time }) => time >= since))
         );
         if (verifier && !verifier.current && calls.length > 0) {
-          const done = root.log.state.turnEnd?.status === 'done';
+          // Any call of an outside agent may be followed by another.
+          const { agent: outsider, turnEnd } = root.log.state;
+          const done = turnEnd?.status === 'done' && !outsider;
           propose(
             verifier,
             preferences.value,

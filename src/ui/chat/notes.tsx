@@ -10,6 +10,7 @@ import { draftOf } from '../models/draft';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
+import { RestoreButton } from '../undo/buttons';
 import { useTaskProfile } from '../use-task-profile';
 
 export function Note({ children }: { children: ReactNode }): JSX.Element {
@@ -22,6 +23,15 @@ export function ModeNote({ slug }: { slug: string }): JSX.Element {
   const trans = useTrans();
   const name = modeName(projects.get(task.workspace.path), slug);
   return <p className="jp-sidecell-divider">{trans.__('Mode: %1', name)}</p>;
+}
+
+export function OutsideTurn(props: { entry: EntryOf<'user'> }): JSX.Element {
+  return (
+    <div className="jp-sidecell-divider">
+      <bdi>{props.entry.text}</bdi>
+      <RestoreButton entry={props.entry} />
+    </div>
+  );
 }
 
 export const Condensed = memo(function Condensed(props: {

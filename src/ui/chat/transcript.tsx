@@ -6,7 +6,7 @@ import { CallCard } from './call-card';
 import { DraftCall } from './draft-call';
 import { draftItems, Item } from './items';
 import { Reply, UserMessage } from './messages';
-import { Condensed, ModeNote, Note, TurnEnded } from './notes';
+import { Condensed, ModeNote, Note, OutsideTurn, TurnEnded } from './notes';
 import { Result } from './result';
 import { Scroller } from './scroller';
 
@@ -40,7 +40,11 @@ function rowOf(item: Item, last: boolean, chat: Chat): ReactNode {
   const idle = !conversation.running && task === conversation.root.active;
   switch (item.type) {
     case 'user':
-      return <UserMessage entry={item} editable={idle} />;
+      return item.agent ? (
+        <OutsideTurn entry={item} />
+      ) : (
+        <UserMessage entry={item} editable={idle} />
+      );
     case 'draft':
       return <Reply text={item.text} reasoning={item.reasoning} streaming />;
     case 'reply':

@@ -20,7 +20,7 @@ export function useRecall(
       return false;
     }
     const logged = log.entries.flatMap(entry =>
-      entry.type === 'user' ? entry.text : []
+      entry.type === 'user' && !entry.agent ? entry.text : []
     );
     const latestFirst = [
       ...new Set(['', ...[...logged, ...drafts.sent].reverse()])
