@@ -7,6 +7,7 @@ claims on those notebooks, in answer and whenever they change.
 import json
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from jupyter_server.auth.decorator import ws_authenticated
 from jupyter_server.base.handlers import JupyterHandler
@@ -66,7 +67,7 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
             self._register.declare(self._holder, [])
 
     def _file_of(self, notebook: str) -> str:
-        path = os.path.join(self.settings["serverapp"].root_dir, *parts_of(notebook))
+        path = Path(self.settings["serverapp"].root_dir, *parts_of(notebook))
         return os.path.normcase(os.path.realpath(path))
 
     def _tell(self, claims: list[Claim]) -> None:
