@@ -93,7 +93,7 @@ def session(request, namespace, monkeypatch, tmp_path):
     values, with a move to the disk after each step, and "short" that for when memory is short."""
     way = getattr(request, "param", "small")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(undo, "_history", History())
+    monkeypatch.setattr(undo, "_history", History(undo._end_ahead))
     monkeypatch.setattr("kernel.undo.history.shell", lambda: None)
     monkeypatch.setattr("kernel.undo.report.SECONDS", 600)
     if way != "small":

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..namespace import user_bindings
+from ..replies import send_ahead
 from ..secrecy import secret_test
 from ..summaries import summary
 from ..variables import process_id, summarize
@@ -22,7 +23,12 @@ from .reversal import Plan
 from .settings import is_setting
 from .snapshot import Snapshot
 
-_history = History()
+
+def _end_ahead(step: str) -> None:
+    send_ahead("undo.end", end, {"step": step, "withdrawn": False})
+
+
+_history = History(_end_ahead)
 
 
 def begin(step: str, cells: list[str], memory: int) -> dict[str, Any]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import re
+import time
+from collections.abc import Callable
 from typing import Any
 
 from ..namespace import shell, user_bindings
@@ -14,22 +16,28 @@ from .recording import Recording, Step
 from .retention import tidy
 
 MOST_STEPS = 500
+# After a slower cell a request costs little, and comparing may take long enough to be interrupted.
+_QUICK_SECONDS = 0.5
 _RESIZED = re.compile(r"(\w+)\.resize\(")
 
 
 class History:
-    def __init__(self) -> None:
+    def __init__(self, after_quick_step: Callable[[str], None]) -> None:
         self.steps: dict[str, Step] = {}
         self.recording: Recording | None = None
         self._memory = 0
         self._cell: Any = None
         """The cell that is running. A magic such as `%%capture` runs others inside it."""
         self._is_own_cell = False
+        self._began = 0.0
+        self._after_quick_step = after_quick_step
+        self._last_report: dict[str, list[Any]] = {}
+        """By its step, since a page may miss the report that was sent ahead."""
 
     def begin(self, name: str, cells: list[str], memory: int) -> None:
         self.end_any()
         self.steps.pop(name, None)
-        self._cell = None
+        self._cell, self._last_report = None, {}
         if memory != self._memory:
             self._memory = memory
             self.tidy()
@@ -45,13 +53,14 @@ class History:
         """The lines of the step's report, or None if it could not be recorded."""
         recording = self.recording
         if recording is None or recording.name != name:
-            return None
+            return self._last_report.get(name)
         self.recording = None
         recording.pause()
         # If cells ran and none was known as the step's, its code may have been among them.
         if recording.failed or (recording.saw_other and not (recording.saw_own or withdrawn)):
             return None
         self.add(name, recording.step, recording.memory)
+        self._last_report = {name: recording.lines}
         return recording.lines
 
     def end_any(self) -> None:
@@ -74,7 +83,7 @@ class History:
     def before_cell(self, info: Any) -> None:
         if self._cell is not None:
             return
-        self._cell, recording = info, self.recording
+        self._cell, self._began, recording = info, time.monotonic(), self.recording
         self._is_own_cell = recording is not None and recording.is_own(info.raw_cell)
         try:
             if recording and self._is_own_cell:
@@ -99,3 +108,8 @@ class History:
         if not self._is_own_cell:
             with contextlib.suppress(Exception):
                 self.tidy()
+        elif (recording := self.recording) and len(recording.cells) == 1 and self._was_quick():
+            self._after_quick_step(recording.name)
+
+    def _was_quick(self) -> bool:
+        return time.monotonic() - self._began < _QUICK_SECONDS

@@ -59,12 +59,12 @@ class Recording:
         self.memory = memory
         self.lines: list[Any] = []
         self.saw_own = self.saw_other = self.failed = False
-        self._cells = cells
+        self.cells = cells
         self._watch: Watch | None = None
         self._thread = 0
 
     def is_own(self, source: str) -> bool:
-        return any(source.split() == cell.split() for cell in self._cells)
+        return any(source.split() == cell.split() for cell in self.cells)
 
     def listen(self) -> None:
         """Call when one of the step's cells is about to run."""
@@ -78,7 +78,7 @@ class Recording:
         if watch is None:
             return
         changes = changes_since(watch.snapshot)
-        self.lines += report(watch.snapshot, changes, joins_in(self._cells))
+        self.lines += report(watch.snapshot, changes, joins_in(self.cells))
         self.step.changes += [*changes, *(change_of(*one) for one in watch.settings.changes())]
         for reason, names in watch.outside.effects().items():
             self.step.effects[reason] = list(

@@ -1,6 +1,6 @@
 import type { Kernel } from '@jupyterlab/services';
 import { hasHelpers, HelperLanguage } from '../notebook/variables';
-import { askHelper, unsupported } from './helper-protocol';
+import { answerSentAhead, askHelper, unsupported } from './helper-protocol';
 import { HELPERS } from './helper-sources';
 import { askPython, askR } from './helper-transports';
 
@@ -14,10 +14,15 @@ export async function callHelper(
   connection: Kernel.IKernelConnection,
   language: string,
   helper: string,
-  args: Record<string, unknown>
+  args: Record<string, unknown>,
+  latestReply?: unknown
 ): Promise<unknown> {
   if (!hasHelpers(language)) {
     throw unsupported();
+  }
+  const ahead = answerSentAhead(latestReply, helper, args);
+  if (ahead) {
+    return ahead.value;
   }
   return askHelper(
     (loader, request) => TRANSPORTS[language](connection, loader, request),

@@ -60,6 +60,29 @@ export async function askHelper(
   }
 }
 
+const withPayload = z.object({ payload: z.array(z.unknown()) });
+const sentAhead = z.object({
+  source: z.literal('sidecell-answer'),
+  helper: z.string(),
+  args: z.unknown(),
+  value: z.unknown()
+});
+
+/** The answer to a request, if the kernel foresaw it and put it into a cell's execute reply. */
+export function answerSentAhead(
+  cellReply: unknown,
+  helper: string,
+  args: Record<string, unknown>
+): { value?: unknown } | undefined {
+  return withPayload
+    .safeParse(cellReply)
+    .data?.payload.flatMap(it => sentAhead.safeParse(it).data ?? [])
+    .find(
+      it =>
+        it.helper === helper && JSON.stringify(it.args) === JSON.stringify(args)
+    );
+}
+
 export function unsupported(): KernelUnavailable {
   return new KernelUnavailable(
     'This is not available with this kernel. Run code in a cell instead.'

@@ -51,7 +51,7 @@ export class PanelWidget extends ReactWidget {
 function Panel(): JSX.Element {
   const services = useServices();
   const { agent, navigation, notebooks, profiles } = services;
-  useFrames(agent);
+  useFrames(agent, agent);
   useObservable(navigation);
   useObservable(notebooks);
   useObservable(profiles);

@@ -1,6 +1,6 @@
 import { Refusal } from '../../base/errors';
 import { KernelUnavailable } from '../../notebook/kernel';
-import { askHelper } from '../helper-protocol';
+import { answerSentAhead, askHelper } from '../helper-protocol';
 
 const HELPERS = { loader: 'load', sources: { 'a.py': '' }, version: 'v1' };
 
@@ -47,3 +47,17 @@ test.each([{ status: 'unknown' }, '', 'None'])(
     await expect(ask(reply).result).rejects.toThrow(KernelUnavailable);
   }
 );
+
+test('an answer that was sent ahead serves only the request that it foresaw', () => {
+  const args = { step: 'a', withdrawn: false };
+  const answer = { helper: 'undo.end', args, value: { data: [] } };
+  const reply = {
+    payload: [{ source: 'page' }, { source: 'sidecell-answer', ...answer }]
+  };
+  expect(answerSentAhead(reply, 'undo.end', args)?.value).toEqual({ data: [] });
+  expect([
+    answerSentAhead(reply, 'undo.end', { ...args, step: 'b' }),
+    answerSentAhead(reply, 'undo.plan', args),
+    answerSentAhead({ status: 'aborted' }, 'undo.end', args)
+  ]).toEqual([undefined, undefined, undefined]);
+});

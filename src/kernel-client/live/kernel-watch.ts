@@ -22,6 +22,8 @@ export class KernelWatch extends Observable {
   wasBusy = false;
   /** What last ended the kernel's process. */
   lastLoss: Loss = 'died';
+  /** The content of the latest execute reply, until other code starts. */
+  latestReply: unknown;
   private watched: Kernel.IKernelConnection | undefined;
   private asksPassword = false;
 
@@ -146,6 +148,9 @@ export class KernelWatch extends Observable {
     const state = stateIn(message);
     if (state && this.ranCode(message)) {
       this.activity++;
+      this.latestReply = state === 'busy' ? undefined : this.latestReply;
+    } else if (message.header.msg_type === 'execute_reply') {
+      this.latestReply = message.content;
     }
     this.queue.received(message);
     this.wasBusy &&= !this.queue.answered;
@@ -179,6 +184,7 @@ export class KernelWatch extends Observable {
 
   private lose(cause: Loss): void {
     this.lastLoss = cause;
+    this.latestReply = undefined;
     this.queue = new ShellQueue();
     this.wasBusy = false;
     this.activity++;

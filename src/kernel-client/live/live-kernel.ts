@@ -117,9 +117,13 @@ export class LiveKernel implements Kernel {
     const { watch } = this;
     const over = new AbortController();
     watch.helperCalls++;
-    const result = callHelper(connection, this.language, helper, args).finally(
-      () => watch.helperCalls--
-    );
+    const result = callHelper(
+      connection,
+      this.language,
+      helper,
+      args,
+      watch.latestReply
+    ).finally(() => watch.helperCalls--);
     try {
       return this.passwords.mask(
         await untilAborted(

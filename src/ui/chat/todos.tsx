@@ -1,5 +1,5 @@
 import { closeIcon } from '@jupyterlab/ui-components';
-import React, { memo } from 'react';
+import React, { memo, useSyncExternalStore } from 'react';
 import { Todo } from '../../task/entry';
 import { openTodos } from '../../task/todos';
 import { IconButton, LinkButton } from '../controls/buttons';
@@ -8,13 +8,12 @@ import { InlineEdit } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
-import { useObservable } from '../use-observable';
 
 /** The todo list, pinned above the chat. The model sees the user's edits at its next step. */
 export const Todos = memo(function Todos() {
   const { task } = useChat();
-  useObservable(task.log);
-  const { todos } = task.log.state;
+  const { log } = task;
+  const todos = useSyncExternalStore(log.subscribe, () => log.state.todos);
   const trans = useTrans();
   const adding = useEditing();
   const open = openTodos(todos);

@@ -1,21 +1,21 @@
-import React from 'react';
+import React, { useSyncExternalStore } from 'react';
 import { Picker } from '../controls/picker';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
-import { useObservable } from '../use-observable';
 import { useTaskProfile } from '../use-task-profile';
 
 export function ModePicker(): JSX.Element {
   const { projects } = useServices();
   const { active } = useChat().conversation.root;
   const trans = useTrans();
-  useObservable(active.log);
+  const { log } = active;
+  const current = useSyncExternalStore(log.subscribe, () => log.state.mode);
   const { modes } = projects.get(active.workspace.path);
   return (
     <Picker
       label={trans.__('Mode')}
-      value={active.log.state.mode}
+      value={current}
       options={modes.map(mode => ({ ...mode, value: mode.slug }))}
       onChange={slug => active.setMode(slug)}
     />
