@@ -1,4 +1,4 @@
-"""A server that is a process."""
+"""A process that speaks JSON-RPC in lines: an MCP server, or an outside agent."""
 
 import asyncio
 import json
@@ -10,12 +10,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import IO
+from pathlib import Path
+from typing import IO, Protocol
 
 from .. import processes
 from ..handler import RequestError
 from .channel import LARGEST_MESSAGE, TOO_LARGE, Frame, Send
-from .launch import Launch
 
 LOG_LINES = 200
 LOG_WIDTH = 1000
@@ -26,8 +26,18 @@ LINES_A_TICK = 500
 MOST_STRAY_LINES = 2000
 
 
+class Program(Protocol):
+    folder: Path
+
+    def command(self) -> list[str]: ...
+
+    def environment(self) -> dict[str, str]: ...
+
+    def redact(self, text: str) -> str: ...
+
+
 class StdioChannel:
-    def __init__(self, launch: Launch, send: Send) -> None:
+    def __init__(self, launch: Program, send: Send) -> None:
         self._launch = launch
         self._send = send
         self._loop = asyncio.get_running_loop()
@@ -82,7 +92,7 @@ class StdioChannel:
                 strays += 1
                 self._note(line)
                 if strays > MOST_STRAY_LINES:
-                    self._fault = "The process keeps printing text that is not MCP."
+                    self._fault = "The process keeps printing text that is not JSON-RPC."
 
     def _read_errors(self, process: subprocess.Popen[bytes]) -> None:
         for line in _lines(process.stderr, LONGEST_LOG_LINE):

@@ -1,5 +1,5 @@
 import type { Contents } from '@jupyterlab/services';
-import { incoming, Incoming, Channel } from '../mcp/frames';
+import { Incoming, Channel } from '../mcp/frames';
 import {
   ConfigFile,
   Listing,
@@ -10,6 +10,7 @@ import {
 import { Servers } from '../mcp/servers';
 import { Toolbox } from '../mcp/toolbox';
 import { Translation } from '../base/translation';
+import { channelOn } from './channel';
 import { Companion } from './companion';
 
 const TIMEOUT_MS = 15_000;
@@ -74,21 +75,7 @@ export class Mcp {
   ): Channel {
     const address = this.address(notebook, entry);
     const socket = this.companion.socket('mcp/socket', address);
-    const opened = new Promise(resolve => (socket.onopen = resolve));
-    socket.onmessage = ({ data }: MessageEvent<string>) =>
-      receive(incoming.parse(JSON.parse(data)));
-    socket.onclose = () =>
-      receive({
-        type: 'closed',
-        reason: this.trans.__('The connection to the Jupyter server was lost.')
-      });
-    return {
-      send: frame => void opened.then(() => socket.send(JSON.stringify(frame))),
-      close() {
-        socket.onmessage = socket.onclose = null;
-        socket.close();
-      }
-    };
+    return channelOn(socket, receive, this.trans);
   }
 
   private address(

@@ -88,7 +88,7 @@ async def test_bad_servers_fail_with_short_logs_and_end_while_a_healthy_one_work
     assert (await healthy.ask("ping"))["method"] == "ping"
     assert (await gone.next())["reason"] == "The process ended with code 1."
     assert gone.log == ["Bad [redacted key]"]
-    assert "not MCP" in (await junk.next())["reason"]
+    assert "not JSON-RPC" in (await junk.next())["reason"]
     assert "16 MB" in (await huge.next())["reason"]
     lines = (await noisy.frame())["lines"]
     assert len(lines) <= 200
