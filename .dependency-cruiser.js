@@ -19,6 +19,7 @@ const LAYERS = [
   'task',
   'workspace',
   'verify',
+  'figures',
   'describe',
   'privacy',
   'staleness',

@@ -74,28 +74,53 @@ function unitOf(plain: string): number {
   return 10 ** Math.max(0, Math.min(zeros, whole.length - 2));
 }
 
-/** The numbers of some texts, in which a figure can be looked up. Signs are ignored, as prose says "fell by". */
-export class Numbers {
-  private readonly values = new Set<number>();
+/** Numbers, each with a note of where it stands, in which a figure can be looked up. */
+export class NumberIndex<Place> {
+  private readonly sorted: { value: number; place: Place }[];
 
-  constructor(texts: readonly string[]) {
-    for (const text of texts) {
-      for (const [number] of text.matchAll(PLAIN_NUMBER)) {
-        this.values.add(Number(number));
-      }
-      for (const { readings } of figuresIn(text)) {
-        readings.forEach(({ value }) => this.values.add(value));
-      }
-    }
+  constructor(numbers: readonly { value: number; place: Place }[]) {
+    this.sorted = numbers.toSorted((a, b) => a.value - b.value);
   }
 
-  /** Whether one of the numbers, rounded or cut short, is this figure. */
-  holds({ readings }: Figure): boolean {
-    return [...this.values].some(number =>
-      readings.some(({ value, unit }) => {
-        const excess = (number - value) / unit;
-        return excess >= -0.500001 && excess < (unit < 1 ? 0.999999 : 0.500001);
+  /** The numbers that, rounded or cut short, are this figure. Signs are ignored, as prose says "fell by". */
+  find({ readings }: Figure): Place[] {
+    const found = readings.flatMap(({ value, unit }) =>
+      this.sorted.slice(
+        this.firstFrom(value - 0.500001 * unit),
+        this.firstFrom(value + (unit < 1 ? 0.999999 : 0.500001) * unit)
+      )
+    );
+    return [...new Set(found.map(({ place }) => place))];
+  }
+
+  private firstFrom(value: number): number {
+    let [low, high] = [0, this.sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const isBelow = (this.sorted[middle]?.value ?? Infinity) < value;
+      [low, high] = isBelow ? [middle + 1, high] : [low, middle];
+    }
+    return low;
+  }
+}
+
+/** Every number that some texts can be read to hold. Its place is the index of its text. */
+export class Numbers extends NumberIndex<number> {
+  constructor(texts: readonly string[]) {
+    super(
+      texts.flatMap((text, place) => {
+        const values = new Set([
+          ...(text.match(PLAIN_NUMBER) ?? []).map(Number),
+          ...figuresIn(text).flatMap(it =>
+            it.readings.map(({ value }) => value)
+          )
+        ]);
+        return Array.from(values, value => ({ value, place }));
       })
     );
+  }
+
+  holds(figure: Figure): boolean {
+    return this.find(figure).length > 0;
   }
 }

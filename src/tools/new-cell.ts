@@ -1,4 +1,5 @@
 import { countTokens } from '../base/budget';
+import { escapePrices } from '../figures/dollars';
 import { CellType } from '../notebook/cell';
 import { newId } from '../notebook/cell-ids';
 import { CellChange } from '../notebook/change';
@@ -20,7 +21,8 @@ export function insertion(
   text: string,
   after?: string
 ): Insertion {
-  const source = withUnixLineEnds(text);
+  const given = withUnixLineEnds(text);
+  const source = cellType === 'markdown' ? escapePrices(given) : given;
   const notebook = target.path;
   const last = target.notebook.cells().at(-1);
   const place = after ? target.place(after) : (last?.id ?? null);

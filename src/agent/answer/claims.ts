@@ -1,17 +1,7 @@
-import { Figure, figuresIn } from '../../describe/figures';
+import { Statement, statementsIn } from '../../figures/prose';
 
-/** Where digits are not claims: code, addresses, and the numbers of lists and headings. */
-const NOT_PROSE =
-  /^ *```\w.*\n[^]*?(^ *```|$(?![^]))|\]\([^)]*\)|https?:\S+|^[ >#*-]*\d+[.)](?=\s|\*)|\b(step|cell|line|figure|table|question|version|python|pandas) \[?\d[\d.]*/gim;
-const SENTENCE_END = /(?<=[.!?])\s+(?=\p{Lu})|(?<=[。！？])|\n/u;
 const HYPOTHETICAL =
   /\b(for (example|instance)|e\.g\.|suppose|imagine|typically|usually|commonly|in general|rule of thumb|by (convention|default)|you (could|might))(?!\w)/i;
-/** A sentence about a method, and the constants that methods have. */
-const METHOD =
-  /percentile|quartile|confidence|\bCI\b|interval|signific|alpha|threshold|\bIQR\b|\bp(-value)?\b[^.]{0,30}([<>≤≥]|than|below|above)/i;
-const CONSTANT =
-  /^(0?[.,](1|10|05|01|001|0001)|1[.,](5|96)|(1|5|25|50|75|90|95|99)\s?\\?%)$/;
-const YEAR = /^(19|20)\d\d$/;
 /** What a reader can count in an output, such as its columns. */
 const COUNTABLE = /^(\d|1[0-2]|100\s?%)$/;
 
@@ -33,7 +23,7 @@ export interface Question {
 }
 
 /** The figures that a reply states about the user's data. Those of a general explanation are left out. */
-export function claimsIn(reply: string, question: Question): Figure[] {
+export function claimsIn(reply: string, question: Question): Statement[] {
   const { text, names, computed } = question;
   const isAboutData = (part: string): boolean =>
     OWN_DATA.test(part) || wordsOf(part).some(word => names.has(word));
@@ -42,22 +32,12 @@ export function claimsIn(reply: string, question: Question): Figure[] {
     isAboutData(text) ||
     (names.size > 0 && ASKS_FOR_FIGURE.test(text));
   const general = ASKS_FOR_CONCEPT.test(text);
-  return reply
-    .replace(NOT_PROSE, ' ')
-    .split(SENTENCE_END)
-    .filter(sentence => !HYPOTHETICAL.test(sentence))
-    .filter(
-      sentence =>
-        whole || (general ? OWN_DATA.test(sentence) : isAboutData(sentence))
-    )
-    .flatMap(sentence =>
-      figuresIn(sentence).filter(
-        ({ text }) =>
-          !YEAR.test(text) &&
-          !(computed && COUNTABLE.test(text)) &&
-          !(CONSTANT.test(text) && METHOD.test(sentence))
-      )
-    );
+  return statementsIn(reply).filter(
+    ({ text, sentence }) =>
+      !(computed && COUNTABLE.test(text)) &&
+      !HYPOTHETICAL.test(sentence) &&
+      (whole || (general ? OWN_DATA.test(sentence) : isAboutData(sentence)))
+  );
 }
 
 /** A dash joins words, so that "p-value" does not name a column "value". */

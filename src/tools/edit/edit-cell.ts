@@ -3,6 +3,7 @@ import { countTokens } from '../../base/budget';
 import { CELL_TYPES } from '../../notebook/cell';
 import { CellChange } from '../../notebook/change';
 import { Refusal } from '../../base/errors';
+import { escapePrices } from '../../figures/dollars';
 import { restoreHidden } from '../../privacy/stand-ins';
 import { withUnixLineEnds } from '../../workspace/files';
 import { replaceOnce } from '../../workspace/replace';
@@ -106,8 +107,9 @@ function planned(target: Target, edit: CellEdit): Planned {
   const { id: cellId, source } = cell;
   // An editor's lines end in LF, as a model's do, however the notebook was saved.
   const before = withUnixLineEnds(source);
-  const after = editedSource(before, edit);
+  const edited = editedSource(before, edit);
   const cellType = edit.cell_type ?? cell.type;
+  const after = cellType === 'markdown' ? escapePrices(edited, before) : edited;
   const converts = cellType !== cell.type;
   const code = edit.run && cellType === 'code' ? after : undefined;
   const change = {

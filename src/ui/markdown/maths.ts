@@ -1,4 +1,5 @@
 import type { TokenizerExtension } from 'marked';
+import { formulaAt } from '../../figures/dollars';
 
 export interface MathsToken {
   type: 'maths';
@@ -15,9 +16,6 @@ const DISPLAY = new RegExp(
 );
 
 const PARENTHESES = new RegExp(String.raw`^\\\((${BODY})\\\)`);
-
-/** Pandoc's rule, so that "from $5 to $12" is not maths, tightened for "($)" and "$HOME/$USER". */
-const DOLLARS = /^\$(?![\s)\],.;:/])((?:\\.|[^\\$`\n])+?)(?<!\s)\$(?![A-Z\d])/;
 
 /** Commands that could load a URL, or change how the notebook's own formulas are set. */
 const UNSAFE =
@@ -59,7 +57,7 @@ const inline: TokenizerExtension = {
     return (
       tokenOf(DISPLAY.exec(source), true) ??
       tokenOf(PARENTHESES.exec(source), false) ??
-      (inWord ? undefined : tokenOf(DOLLARS.exec(source), false))
+      (inWord ? undefined : tokenOf(formulaAt(source), false))
     );
   }
 };

@@ -17,6 +17,7 @@ describe('formulas', () => {
   test.each([
     ['$x^2$ and \\(y\\)', ['x^2', 'y']],
     ['It costs $5, and $a_1 * b_1$ more', ['a_1 * b_1']],
+    ['$2x$, $3 + 4$ and $5 \\times n$', ['2x', '3 + 4', '5 \\times n']],
     ['the $n$th row, ($p < 0.05$).', ['n', 'p < 0.05']],
     ['Sum:\n$$\na\n- b\n=\nc\n$$\nDone', ['a\n- b\n=\nc']],
     ['so $$a$$ and \\[b\\]', ['a', 'b']],
@@ -31,6 +32,8 @@ describe('formulas', () => {
     'from $5 to $12',
     '$5-$12, or **$5**/**$12**',
     '5$ or 6$',
+    'Costs $5-$10. Profit in k$',
+    'over $5 (k$), or $3 in M$',
     'US$5 and A$ 7',
     'Revenue ($) and cost ($)',
     'df$a+df$b',

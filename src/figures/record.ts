@@ -1,0 +1,40 @@
+import * as z from 'zod/mini';
+import { Cell } from '../notebook/cell';
+
+/** The key in a Markdown cell's metadata. It is there only while a figure of the cell is stale. */
+export const FIGURES_KEY = 'sidecell_stale';
+
+const citation = z.object({
+  /** The figure as the Markdown states it. */
+  figure: z.string(),
+  /** How well the words around it agreed with those in the output. */
+  fit: z.number(),
+  sources: z.array(
+    z.object({
+      cell: z.string(),
+      /** A fingerprint of that cell's code, since ids do not last before nbformat 4.5. */
+      code: z.string(),
+      place: z.string(),
+      negative: z.boolean(),
+      /** Whether the figure was this very count, so that "140" does not stand for 143. */
+      exact: z.boolean()
+    })
+  )
+});
+/** Where a figure stood in the outputs. It holds no text of theirs. */
+export type Citation = z.infer<typeof citation>;
+export type Source = Citation['sources'][number];
+
+const record = z.object({ version: z.literal(1), figures: z.array(citation) });
+export type FigureRecord = z.infer<typeof record>;
+
+const storedCell = z.object({ metadata: z.object({ [FIGURES_KEY]: record }) });
+
+export function storedCitations(cell: Cell): Citation[] {
+  const { data } = storedCell.safeParse(cell.toJSON());
+  return data?.metadata[FIGURES_KEY].figures ?? [];
+}
+
+export function recordOf(figures: Citation[]): FigureRecord | undefined {
+  return figures.length > 0 ? { version: 1, figures } : undefined;
+}
