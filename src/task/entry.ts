@@ -3,6 +3,7 @@ import { change } from '../notebook/change';
 import { dataDiff } from '../notebook/kernel-undo';
 import { systemInfo } from '../workspace/system-info';
 import { storedAttachment, storedImage, turnMode } from './attachment';
+import { findings } from './findings';
 import { replay, toolCall, usage } from './message';
 import { reverted, runEnd, runStart } from './undo-facts';
 
@@ -200,6 +201,7 @@ export const fact = z.discriminatedUnion('type', [
     images: z.array(storedImage).optional(),
     marks: z.array(cellMark).optional(),
     diff: dataDiff.optional(),
+    findings: findings.optional(),
     ...outcome.shape
   }),
   /** What became of the code of a call that ended as `running`. */

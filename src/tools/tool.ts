@@ -3,6 +3,7 @@ import { Profile } from '../model/profile';
 import { Mode, ToolGroup } from '../modes/mode';
 import { Project } from '../modes/project';
 import { CellMark, CellRef, Effect, Outcome, Todo } from '../task/entry';
+import { Findings } from '../task/findings';
 import { Seen } from '../task/seen';
 import { Cell } from '../notebook/cell';
 import { Change } from '../notebook/change';
@@ -87,6 +88,8 @@ export interface ToolResult extends Outcome {
   images?: Image[];
   /** Cells as the text shows them. */
   shown?: CellMark[];
+  /** The cells that warned or have other outputs, for the card. */
+  findings?: Findings;
 }
 
 /** What one call would do. */

@@ -7,11 +7,12 @@ import { Shown, shownBy, TextKind } from './shown';
 
 /** How much of a cell's difference is kept. */
 const KEPT = { lines: 200, columns: 400, images: 4, context: 2 };
+const ABRIDGED = { lines: 16, change: 5 };
 /** Outputs that differ in more lines are shown as replaced whole, since the search is quadratic. */
 const MAX_EDIT_LENGTH = 400;
 const GAP: DiffLine = { kind: 'gap' };
 
-/** How the clean kernel's outputs differ from the stored ones, if they do. `cut`: they lack their end. */
+/** How a new run's outputs differ from the stored ones, if they do. `cut`: they lack their end. */
 export async function compare(
   stored: readonly Output[],
   fresh: readonly Output[],
@@ -103,6 +104,24 @@ function excerpt(text: string, column: number): string {
 function shorten(lines: DiffLine[], head: number, tail: number): DiffLine[] {
   const gap = lines.length - head - tail;
   return gap > 1 ? lines.toSpliced(head, gap, GAP) : lines;
+}
+
+/** The start of a difference: a few lines of each change, with less around them. */
+export function abridged(lines: readonly DiffLine[]): DiffLine[] {
+  const isChange = (at: number): boolean =>
+    ['added', 'removed'].includes(lines[at]?.kind ?? '');
+  let alike = 0;
+  const kept = lines.flatMap((line, at) => {
+    alike = line.kind === lines[at - 1]?.kind ? alike + 1 : 1;
+    const stays = isChange(at)
+      ? alike <= ABRIDGED.change
+      : isChange(at - 1) || isChange(at + 1);
+    return stays ? line : GAP;
+  });
+  const joined = kept.filter(
+    (line, at) => line.kind !== 'gap' || kept[at - 1]?.kind !== 'gap'
+  );
+  return shorten(joined, ABRIDGED.lines, 0);
 }
 
 async function diffImages(

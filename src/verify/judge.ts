@@ -4,7 +4,7 @@ import { sawChance, withHiddenState } from './hidden-state';
 import { Draw } from './pixels';
 import { CellResult, CodeCell, Failure, Gap } from './report';
 import { CellRun, Evidence, outputsLike } from './run';
-import { shownBy } from './shown';
+import { shownBy, warningsOf } from './shown';
 import { isMarked, pending } from './tags';
 import { isReordered, onlyVaries } from './variation';
 
@@ -33,8 +33,22 @@ export async function judgeRuns(
   return { results, inDoubt };
 }
 
-/** A cell's status by its outputs. */
+/** A cell's status by its outputs, with its warnings. */
 export async function judgeCell(
+  cell: CodeCell,
+  run: CellRun,
+  repeats: readonly CellRun[],
+  draw: Draw
+): Promise<CellResult> {
+  const result = await judgeOutputs(cell, run, repeats, draw);
+  const stderr = run.collector
+    .all()
+    .filter(it => it.output_type === 'stream' && it.name === 'stderr');
+  const warnings = warningsOf(shownBy(stderr));
+  return warnings.length > 0 ? { ...result, warnings } : result;
+}
+
+async function judgeOutputs(
   cell: CodeCell,
   run: CellRun,
   repeats: readonly CellRun[],

@@ -61,6 +61,8 @@ export interface CellResult extends Omit<CodeCell, 'outputs'> {
   /** A cell with the status `error` and no failure is one in which the kernel died. */
   failure?: Failure;
   gap?: Gap;
+  /** What it warned of in the clean kernel. */
+  warnings?: string[];
 }
 
 export function countOf(cells: readonly CellResult[], status: Status): number {

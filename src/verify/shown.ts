@@ -3,9 +3,8 @@ import { Image, Output, textOf } from '../notebook/output';
 import { describeOutputs } from '../describe/output-text';
 import { terminalText } from '../base/plain-text';
 import { isTransient } from './noise';
+import { isLoggedWarning, splitWarnings } from './warnings';
 
-/** A Python warning, with the line of code that it quotes. */
-const WARNING = /^.{1,500}?:\d+: (\w*Warning:.*)\n?(?: {2}\S.*\n?)?/gm;
 /** How pandas, Polars and NumPy show that they have left values out. */
 const ABBREVIATED =
   /^\[\d+ rows x \d+ columns\]$|\bLength: \d+, dtype|[│┆] … |[\d.\]],? \.\.\.,? +[-\d[]|^ +\.\.\.,?$/;
@@ -25,19 +24,12 @@ export interface Shown extends Record<TextKind, string[]> {
 }
 
 export function shownBy(outputs: readonly Output[]): Shown {
-  const warnings: string[] = [];
-  const stderr = streamOf(outputs, 'stderr').replace(
-    WARNING,
-    (_, warning: string) => {
-      warnings.push(warning);
-      return '';
-    }
-  );
+  const { warnings, rest } = splitWarnings(streamOf(outputs, 'stderr'));
   const displays = outputs.map(displayOf);
   const shown: Shown = {
     stdout: linesOf(streamOf(outputs, 'stdout')),
-    stderr: linesOf(stderr).filter(Boolean),
-    warnings: [...new Set(warnings)],
+    stderr: linesOf(rest).filter(Boolean),
+    warnings,
     displays: displays.flatMap(it =>
       typeof it === 'string' ? linesOf(it) : []
     ),
@@ -51,6 +43,11 @@ export function shownBy(outputs: readonly Output[]): Shown {
     shown.gap = 'abbreviated';
   }
   return shown;
+}
+
+/** The language's own warnings, and those that a logger printed. */
+export function warningsOf({ warnings, stderr }: Shown): string[] {
+  return [...warnings, ...new Set(stderr.filter(isLoggedWarning))];
 }
 
 function streamOf(outputs: readonly Output[], name: string): string {

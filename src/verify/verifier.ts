@@ -36,6 +36,11 @@ export class Verifier extends Observable {
     return this.state !== undefined;
   }
 
+  /** For comparing images outside a verification. */
+  get draw(): Subject['draw'] {
+    return this.subject.draw;
+  }
+
   cells(): CodeCell[] {
     return this.subject.cells();
   }

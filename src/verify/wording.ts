@@ -22,8 +22,12 @@ export function verdictOf(
   results: readonly CellResult[],
   trans: Translation
 ): { tone: Tone; text: string } {
+  const warned = results.filter(it => it.warnings).length;
+  const warnings = warned && trans._n('%1 warned', '%1 warned', warned);
   if (isVerified(results)) {
-    return { tone: 'success', text: trans.__('Verified') };
+    return warnings
+      ? { tone: 'neutral', text: trans.__('Verified, %1', warnings) }
+      : { tone: 'success', text: trans.__('Verified') };
   }
   const listed = (parts: (string | 0)[]): string =>
     parts.filter(Boolean).join(', ');
@@ -32,7 +36,8 @@ export function verdictOf(
     const unchecked = countOf(results, 'not-compared');
     const remarks = listed([
       varying && trans._n('%1 varies', '%1 vary', varying),
-      unchecked && trans._n('%1 not compared', '%1 not compared', unchecked)
+      unchecked && trans._n('%1 not compared', '%1 not compared', unchecked),
+      warnings
     ]);
     return { tone: 'neutral', text: trans.__('Ran: %1', remarks) };
   }

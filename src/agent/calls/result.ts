@@ -1,5 +1,6 @@
 import { StoredImage } from '../../task/attachment';
 import { CellMark, Fact } from '../../task/entry';
+import { findings, Findings } from '../../task/findings';
 import { markOf } from '../../task/seen';
 import { ToolResult } from '../../tools/tool';
 import { lingering, untilAborted } from '../../base/abort';
@@ -40,8 +41,20 @@ export async function endOf(
     status: unfinished ? 'unfinished' : failed ? 'error' : 'ok',
     text: result.text + note,
     images: kept.length > 0 ? kept : undefined,
-    marks: shown
+    marks: shown,
+    findings: result.findings && (await withoutKeys(result.findings, turn))
   };
+}
+
+/** Undefined if they cannot be checked for keys. */
+function withoutKeys(
+  found: Findings,
+  { host }: TurnContext
+): Promise<Findings | undefined> {
+  return host
+    .redact(JSON.stringify(found))
+    .then(text => findings.parse(JSON.parse(text)))
+    .catch(() => undefined);
 }
 
 /** Undefined for an image that does not decode. */

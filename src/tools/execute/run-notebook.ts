@@ -8,11 +8,14 @@ import { CellMark } from '../../task/entry';
 import { checkCanRun, runCell } from '../run';
 import { notebookArgument, Target } from '../target';
 import { Control, defineTool, ToolContext, ToolResult } from '../tool';
+import { Rerun } from './rerun';
 import { restartCaution } from './restart-caution';
 import { shownCode } from './shown-code';
 import { proposeVerify } from './verify';
 
 const scope = z.enum(['all', 'stale', 'above', 'below', 'verify']);
+/** The share of a result that its warnings and changed lines may take. */
+const FINDINGS_SHARE = 0.4;
 
 export const runNotebook = defineTool({
   name: 'run_notebook',
@@ -28,7 +31,7 @@ export const runNotebook = defineTool({
     const { trans, signal } = context;
     const target = await Target.of(context, args.notebook);
     if (args.scope === 'verify') {
-      return proposeVerify(target.notebook, context);
+      return proposeVerify(target, context);
     }
     const { kernel } = target.notebook;
     if (!args.restart || kernel.status === 'none') {
@@ -107,7 +110,7 @@ function cellsIn(
   return chosen.filter(cell => cell.type === 'code' && cell.source.trim());
 }
 
-/** Reports the cell at which it ends. The others' outputs are one read away. */
+/** Reports what warned or changed, and the cell at which it ends. The others' outputs are one read away. */
 async function runInOrder(
   approved: readonly { id: string; source: string }[],
   target: Target,
@@ -115,8 +118,11 @@ async function runInOrder(
   control: Control
 ): Promise<ToolResult> {
   const shown: CellMark[] = [];
+  const rerun = new Rerun(target, context.seen);
+  const room = Math.floor(context.budget * FINDINGS_SHARE);
+  const forCell = { ...context, budget: context.budget - room };
+  const ran = new Set<string>();
   let last: ToolResult = { text: '' };
-  let ran = 0;
   for (const { id, source: code } of approved) {
     context.signal.throwIfAborted();
     const cell = target.notebook.cells().find(other => other.id === id);
@@ -127,7 +133,8 @@ async function runInOrder(
       last = { text: staleCell(cell).message, failed: true };
       break;
     }
-    last = await runCell(target, id, context, control);
+    rerun.note(cell);
+    last = await runCell(target, id, forCell, control);
     // The model is not shown the sources, so what it knew of them stands.
     const source = context.seen.mark(target.ref(id))?.source;
     shown.push(
@@ -138,8 +145,13 @@ async function runInOrder(
     if (last.failed) {
       break;
     }
-    ran++;
+    ran.add(id);
   }
-  const head = `${ran} of ${approved.length} cells ran without error.${ran > 0 && !last.failed ? ' The last:' : ''}`;
-  return { ...last, text: `${head}\n${last.text}`.trim(), shown };
+  const { text, findings } = await rerun.report(ran, room);
+  const parts = [
+    `${ran.size} of ${approved.length} cells ran without error.`,
+    text,
+    ran.size > 0 && !last.failed ? `The last: ${last.text}` : last.text
+  ];
+  return { ...last, text: parts.filter(Boolean).join('\n'), shown, findings };
 }

@@ -1,7 +1,6 @@
 import { cutMiddle } from '../../base/budget';
 import { shortIds } from '../../notebook/cell-ids';
 import { describeOutputs } from '../../describe/output-text';
-import { maskText } from '../../privacy/secrets';
 import { isPrivate } from '../../privacy/tag';
 import { Notebook } from '../../workspace/workspace';
 import {
@@ -14,8 +13,13 @@ import {
   needsFix,
   STATUSES
 } from '../../verify/report';
+import {
+  findingsIn,
+  shieldedLines,
+  signedLine,
+  warningTexts
+} from './findings';
 
-const SIGNS = { same: ' ', added: '+', removed: '-' };
 const TOKENS_PER_DIFFERENCE = 300;
 const DETAILED = 8;
 const REMARKS: Record<Gap | 'varies', string> = {
@@ -56,6 +60,7 @@ export function describeResults(
     `${verdict} in a clean kernel. Code cells: ${counts || 'none'}. The user's kernel and outputs are unchanged.`,
     ...problems.slice(0, DETAILED).map(it => describeProblem(it, notebook)),
     ...(rest.length > 0 ? [`Also: ${rest.join(', ')}.`] : []),
+    ...warningTexts(findingsIn(results, notebook), short),
     ...remarks(results, short)
   ].join('\n\n');
 }
@@ -124,24 +129,15 @@ function differenceText(
   id: string,
   notebook: Notebook
 ): string {
-  // Any line may be from a warning that quotes a private cell.
-  const text = lines
-    .map(line => (line.kind === 'gap' ? '' : line.text))
-    .join('\n');
-  const [shown] = notebook.shield(id, [
-    { output_type: 'stream', name: 'stderr', text }
-  ]);
-  if (shown?.output_type !== 'stream') {
+  const shown = shieldedLines(lines, id, notebook);
+  if (!shown) {
     return '';
   }
-  const texts = shown.text.split('\n');
   const all = [
-    ...lines.map(({ kind }, index) =>
-      kind === 'gap' ? '…' : `${SIGNS[kind]} ${texts[index] ?? ''}`
-    ),
+    ...shown.map(signedLine),
     ...images.map(({ before, after }) =>
       before && after ? '[An image differs]' : `${after ? '+' : '-'} [Image]`
     )
   ];
-  return cutMiddle(maskText(all.join('\n')), TOKENS_PER_DIFFERENCE);
+  return cutMiddle(all.join('\n'), TOKENS_PER_DIFFERENCE);
 }

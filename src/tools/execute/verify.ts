@@ -1,17 +1,19 @@
+import { findingsIn, forCard } from './findings';
 import { describeResults } from './verify-report';
 import { Questions } from './verify-questions';
 import { countOf } from '../../verify/report';
 import { isMarked } from '../../verify/tags';
 import { progressOf } from '../../verify/wording';
-import { Notebook } from '../../workspace/workspace';
+import { Target } from '../target';
 import { Control, Proposal, ToolContext, ToolResult } from '../tool';
 import { shownCode } from './shown-code';
 
 /** `run_notebook` with the scope `verify`. It needs no kernel of the user's. */
 export function proposeVerify(
-  notebook: Notebook,
+  target: Target,
   { signal, trans }: ToolContext
 ): Proposal {
+  const { notebook } = target;
   const { verifier } = notebook;
   const cells = verifier
     .cells()
@@ -30,14 +32,14 @@ export function proposeVerify(
       const unsubscribe = verifier.subscribe(() =>
         control.report({ output: progressOf(verifier, trans) })
       );
-      return follow(notebook, control, { signal, trans }).finally(unsubscribe);
+      return follow(target, control, { signal, trans }).finally(unsubscribe);
     }
   };
 }
 
 /** Waits for a verification for as long as the user wants to, and puts its questions to them. */
 async function follow(
-  notebook: Notebook,
+  { notebook, path }: Target,
   control: Control,
   { signal, trans }: Pick<ToolContext, 'signal' | 'trans'>
 ): Promise<ToolResult> {
@@ -63,7 +65,12 @@ async function follow(
     !ended && left > 0 && (questions.refusal ?? 'The user stopped it.'),
     !verifier.current && 'The notebook has changed since it began.'
   ];
+  // What varies from run to run is no finding.
+  const judged = results.map(it =>
+    it.status === 'varies' ? { id: it.id, warnings: it.warnings } : it
+  );
   return {
+    findings: forCard(findingsIn(judged, notebook), path),
     text: parts.filter(Boolean).join('\n\n'),
     failed: countOf(results, 'error') + left > 0
   };

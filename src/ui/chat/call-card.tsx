@@ -4,6 +4,7 @@ import {
   classes,
   closeIcon,
   errorIcon,
+  infoIcon,
   runIcon
 } from '@jupyterlab/ui-components';
 import React, { memo, useState } from 'react';
@@ -18,6 +19,7 @@ import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
 import { DataChanges } from '../undo/data-changes';
 import { StepUndo } from '../undo/buttons';
+import { FindingsView } from '../verify/findings-view';
 import { CallBody } from './call-body';
 import { CallOutcome, CellLink } from './call-outcome';
 import { QuestionForm } from './questions';
@@ -81,6 +83,7 @@ export const CallCard = memo(function CallCard(props: Props) {
       {open && (
         <CallBody call={call} view={view} end={end} output={progress?.output} />
       )}
+      {end?.findings && <FindingsView {...end.findings} />}
       {end?.diff && <DataChanges diff={end.diff} />}
       <CallOutcome view={view} end={end} child={child} open={open} />
       {cellLost && (
@@ -101,6 +104,14 @@ function useAskedView(question: Question | undefined): CallView | undefined {
   return view && { ...view, code: asked.realCode ?? view.code };
 }
 
+/** A call that found warnings or other results gets no tick. */
+function iconOf({ end, lateEnd }: Props): typeof checkIcon {
+  if (end?.status === 'ok' && end.findings) {
+    return infoIcon;
+  }
+  return end ? ICONS[(lateEnd ?? end).status] : circleEmptyIcon;
+}
+
 function Title(props: Props): JSX.Element {
   const { call, view, progress, question } = props;
   const end = props.lateEnd ?? props.end;
@@ -112,7 +123,7 @@ function Title(props: Props): JSX.Element {
       {works ? (
         <span className="jp-sidecell-spinner" />
       ) : (
-        <Icon icon={end ? ICONS[end.status] : circleEmptyIcon} />
+        <Icon icon={iconOf(props)} />
       )}
       {view ? <span>{view.title}</span> : <code>{call.name}</code>}
       {status && (

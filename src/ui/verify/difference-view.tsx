@@ -9,6 +9,7 @@ const TAGS = { added: 'ins', removed: 'del', same: 'div' } as const;
 /** A number stays whole. */
 const PIECE = /[\p{L}\d]+(?:\.\d+)?|\s+|./gu;
 const LISTED_COLUMNS = 8;
+const LISTED_WARNINGS = 5;
 
 export function ValueView({
   name,
@@ -33,34 +34,67 @@ export function ValueView({
   );
 }
 
-export function DifferenceView({ lines, images }: Difference): JSX.Element {
-  const trans = useTrans();
+/** What the two sides of a difference are called. */
+interface Sides {
+  before: string;
+  after: string;
+}
+
+export function DifferenceView({
+  lines,
+  images,
+  sides
+}: Difference & { sides: Sides }): JSX.Element {
   return (
     <>
       {lines.length > 0 && (
-        <div className="jp-sidecell-diff">
-          <Lines>
-            {lines.map((line, index) => {
-              const Tag = line.kind === 'gap' ? 'div' : TAGS[line.kind];
-              return (
-                <Tag key={index}>
-                  {line.kind === 'gap'
-                    ? '…'
-                    : marked(line, counterpart(lines, index))}
-                </Tag>
-              );
-            })}
-          </Lines>
+        <ChangedLines lines={lines}>
           <p className="jp-sidecell-hint">
-            {trans.__('− in the notebook, + in the clean kernel')}
+            − {sides.before} &ensp; + {sides.after}
           </p>
-        </div>
+        </ChangedLines>
       )}
       {images.map(({ before, after }, index) => (
         <div key={index} className="jp-sidecell-verify-images">
-          <Figure image={before} caption={trans.__('In the notebook')} />
-          <Figure image={after} caption={trans.__('In the clean kernel')} />
+          <Figure image={before} caption={sides.before} />
+          <Figure image={after} caption={sides.after} />
         </div>
+      ))}
+    </>
+  );
+}
+
+export function ChangedLines(props: {
+  lines: DiffLine[];
+  children?: ReactNode;
+}): JSX.Element {
+  const { lines, children } = props;
+  return (
+    <div className="jp-sidecell-diff">
+      <Lines>
+        {lines.map((line, index) => {
+          const Tag = line.kind === 'gap' ? 'div' : TAGS[line.kind];
+          return (
+            <Tag key={index}>
+              {line.kind === 'gap'
+                ? '…'
+                : marked(line, counterpart(lines, index))}
+            </Tag>
+          );
+        })}
+      </Lines>
+      {children}
+    </div>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: string[] }): JSX.Element {
+  return (
+    <>
+      {warnings.slice(0, LISTED_WARNINGS).map((text, index) => (
+        <p key={index} className="jp-sidecell-warning" title={text}>
+          {text}
+        </p>
       ))}
     </>
   );

@@ -38,6 +38,7 @@ function Report({ verifier, onVerify, ...actions }: Props): JSX.Element {
   const notable = (it: CellResult): boolean =>
     needsFix(it) ||
     it.status === 'varies' ||
+    it.warnings !== undefined ||
     (it.gap ?? 'no-outputs') !== 'no-outputs';
   const others = results.filter(result => !notable(result));
   const list = (some: CellResult[]): JSX.Element => (

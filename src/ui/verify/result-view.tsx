@@ -6,7 +6,7 @@ import { CellResult, Gap, needsFix } from '../../verify/report';
 import { Lines } from '../code/lines';
 import { ActionButton, LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
-import { DifferenceView, ValueView } from './difference-view';
+import { DifferenceView, ValueView, Warnings } from './difference-view';
 
 export interface CellActions {
   onReveal: (result: CellResult) => void;
@@ -59,10 +59,19 @@ export function ResultView({
       {status === 'error' && !failure && (
         <p>{trans.__('The kernel died or was shut down in this cell.')}</p>
       )}
-      {difference && <DifferenceView {...difference} />}
+      {difference && (
+        <DifferenceView
+          {...difference}
+          sides={{
+            before: trans.__('In the notebook'),
+            after: trans.__('In the clean kernel')
+          }}
+        />
+      )}
       {values?.map((value, index) => (
         <ValueView key={index} {...value} />
       ))}
+      {result.warnings && <Warnings warnings={result.warnings} />}
       {status === 'varies' && (
         <p className="jp-sidecell-hint">
           {trans.__('This changes with each run, by chance or with the clock.')}

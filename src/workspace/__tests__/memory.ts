@@ -3,6 +3,7 @@ import { isPrivate, isShared, SHARED_KEY } from '../../privacy/tag';
 import { Runs } from '../../staleness/runs';
 import { Refusal } from '../../base/errors';
 import { KernelUnavailable } from '../../notebook/kernel';
+import { draw } from '../../verify/__tests__/support';
 import { MemoryFiles } from './memory-files';
 import { MemoryShell } from './memory-shell';
 import { MemoryWeb } from './memory-web';
@@ -192,6 +193,7 @@ const noParser = () => Promise.reject(new Error('There is no parser.'));
 /** It keeps the contract of notebook-contract.ts, as the live notebook does. */
 class MemoryNotebook {
   kernel = new MemoryKernel();
+  verifier = { draw };
   activeCellId;
   list: MemoryCell[];
   readonly guard: Shield;
