@@ -7,15 +7,18 @@ import { longTask } from './measures/long-task';
 import { prefix } from './measures/prefix';
 import { prompt } from './measures/prompt';
 import { startUp } from './measures/start-up';
-import { step } from './measures/step';
+import { distantStep, step } from './measures/step';
 import { streaming } from './measures/streaming';
 import { taskList } from './measures/task-list';
 import { tasks } from './measures/tasks';
+import { unused } from './measures/unused';
 
 const MEASURES = {
   prompt,
   tasks,
   step,
+  tls: distantStep,
+  unused,
   streaming,
   'start-up': startUp,
   context,

@@ -5,6 +5,7 @@ import { Browser, Page } from '@playwright/test';
 import { JupyterServer } from '../../ui-tests/harness/server';
 import { MOCK_MODEL } from '../../ui-tests/mock';
 import { Assistant, Contender, peer, peerVersion } from './contenders';
+import { DistantEndpoint } from './distant';
 import { TimedModel } from './model';
 import { PATIENCE, Visit } from './visit';
 
@@ -19,27 +20,34 @@ export class Lab {
   private constructor(
     readonly server: JupyterServer,
     readonly model: TimedModel,
+    readonly distant: DistantEndpoint,
     private readonly browser: Browser,
     private readonly extensions: string
   ) {}
 
   static async start(browser: Browser): Promise<Lab> {
     const model = await TimedModel.start();
+    const distant = await DistantEndpoint.before(model.url);
     const extensions = mkdtempSync(join(tmpdir(), 'sidecell-bench-'));
     const server = await JupyterServer.start({
-      env: { SIDECELL_BASE_URL: model.url, SIDECELL_MODEL: MOCK_MODEL },
+      env: {
+        SIDECELL_BASE_URL: model.url,
+        SIDECELL_MODEL: MOCK_MODEL,
+        CURL_CA_BUNDLE: distant.certificate
+      },
       config: {
         LabServerApp: { labextensions_path: [extensions] },
         // By default the server drops output that comes as fast as 5 MB at once.
         ZMQChannelsWebsocketConnection: { iopub_data_rate_limit: 0 }
       }
     });
-    return new Lab(server, model, browser, extensions);
+    return new Lab(server, model, distant, browser, extensions);
   }
 
   async stop(): Promise<void> {
     await this.server.stop();
     this.model.close();
+    this.distant.close();
     rmSync(this.extensions, { recursive: true });
   }
 

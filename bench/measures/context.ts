@@ -24,16 +24,16 @@ export async function context(lab: Lab): Promise<Row[]> {
     await firstRequest(visit, 5000)
   ]);
   const peer = await lab.visitPeer(visit => listing(visit, 500));
-  return [{ ...rowOf(many, few), peer }, rowOf(most, few)];
+  return [{ ...rowOf(many, few, 30), peer }, rowOf(most, few, 100)];
 }
 
-function rowOf(own: Context, few: Context): Row {
+function rowOf(own: Context, few: Context, limit: number): Row {
   const added = own.time - few.time;
   return {
     measure: `Notebook context at ${count(own.size)} cells`,
     target: {
-      text: '≤ 2,000 tokens, ≤ 100 ms',
-      met: own.tokens <= 2000 && added <= 100
+      text: `≤ 2,000 tokens, ≤ ${ms(limit)}`,
+      met: own.tokens <= 2000 && added <= limit
     },
     sidecell: `${tokens(own.tokens)}, ${ms(added)} of ${count(own.time)}`
   };

@@ -20,7 +20,7 @@ export async function prompt(lab: Lab): Promise<Row[]> {
   const peer = await lab.visitPeer(withDiscovery);
   const measure = 'Fixed prompt with tool schemas';
   return [
-    { measure: `${measure}, \`code\``, ...atMost(3200, code, tokens), peer },
+    { measure: `${measure}, \`code\``, ...atMost(2500, code, tokens), peer },
     { measure: `${measure}, \`explain\``, ...atMost(1700, explain, tokens) },
     { measure: `${measure}, compact`, ...atMost(1200, compact, tokens) }
   ];

@@ -1,5 +1,7 @@
+import { MOCK_MODEL } from '../../ui-tests/mock';
 import { Call } from '../../ui-tests/mock/reply';
 import { peerCommand, sidecell } from '../harness/contenders';
+import { DELAY } from '../harness/distant';
 import { Lab } from '../harness/lab';
 import { lastMessage } from '../harness/requests';
 import { atMost, median, ms, Row, times } from '../harness/row';
@@ -13,16 +15,12 @@ const LATENCY = 300;
 interface Timing {
   step: number;
   bare: number;
+  /** When the first request arrived. */
+  began: number;
 }
 
 export async function step(lab: Lab): Promise<Row[]> {
-  // Sidecell pauses a model that repeats a call, so the id has two lengths.
-  const ours = await lab.visit(sidecell, visit =>
-    timing(visit, index => ({
-      name: 'execute_cell',
-      args: { cell_id: index % 2 ? LAST_CELL.short : LAST_CELL.full }
-    }))
-  );
+  const ours = await lab.visit(sidecell, visit => timing(visit, runLastCell));
   const theirs = await lab.visitPeer(visit =>
     timing(visit, () => peerCommand('run-cell', { cellId: LAST_CELL.full }))
   );
@@ -43,6 +41,40 @@ export async function step(lab: Lab): Promise<Row[]> {
   ];
 }
 
+export async function distantStep(lab: Lab): Promise<Row[]> {
+  const { distant, server } = lab;
+  const profile = { name: 'Distant', baseUrl: distant.url, model: MOCK_MODEL };
+  await server.fetch('sidecell/models/profiles', {
+    method: 'POST',
+    body: JSON.stringify(profile)
+  });
+  const { step, began } = await lab.visit(sidecell, async visit => {
+    await visit.open([''], 'other.ipynb');
+    await visit.newChat();
+    await visit.page
+      .getByRole('combobox', { name: 'Model', exact: true })
+      .selectOption({ label: profile.name });
+    return timing(visit, runLastCell);
+  });
+  if (distant.handshakes.length === 0) {
+    throw new Error('The requests did not go through the TLS endpoint.');
+  }
+  const later = distant.handshakes.filter(time => time > began).length;
+  return [
+    {
+      measure: `The same step through TLS, with ${DELAY} ms of delay`,
+      target: { text: 'no later handshake', met: later === 0 },
+      sidecell: `${ms(step)}, ${later} later handshakes`
+    }
+  ];
+}
+
+/** Sidecell pauses a model that repeats a call, so the id has two lengths. */
+function runLastCell(index: number): Call {
+  const id = index % 2 ? LAST_CELL.short : LAST_CELL.full;
+  return { name: 'execute_cell', args: { cell_id: id } };
+}
+
 async function timing(
   visit: Visit,
   call: (index: number) => Call
@@ -61,7 +93,7 @@ async function timing(
   const gaps = exchanges
     .slice(1)
     .map(({ arrived }, index) => arrived - exchanges[index].ended);
-  return { step: median(gaps), bare };
+  return { step: median(gaps), bare, began: exchanges[0].arrived };
 }
 
 async function bareRoundTrip({ notebook }: Visit): Promise<number> {

@@ -19,8 +19,8 @@ const LATENCY = 1000;
 const RUNS = 3;
 
 const TASKS = [
-  { name: 'Add a cell, run it, answer', task: ADD, limit: 7000 },
-  { name: 'Fix a KeyError and rerun', task: FIX, limit: 7700 }
+  { name: 'Add a cell, run it, answer', task: ADD, limit: 5800, share: 0.52 },
+  { name: 'Fix a KeyError and rerun', task: FIX, limit: 7700, share: 0.42 }
 ];
 
 interface Cost {
@@ -41,7 +41,7 @@ export async function tasks(lab: Lab): Promise<Row[]> {
       best: await costs(visit, 'best')
     };
   });
-  return TASKS.flatMap(({ name, limit }, index): Row[] => {
+  return TASKS.flatMap(({ name, limit, share }, index): Row[] => {
     const cost = ours[index];
     const [prompted, best] = [theirs?.prompted[index], theirs?.best[index]];
     const both = (figure: (cost: Cost) => string) =>
@@ -59,7 +59,7 @@ export async function tasks(lab: Lab): Promise<Row[]> {
       },
       {
         measure: 'Its wall time at 1 s a request, against the peer as prompted',
-        ...(ratio && atMost(0.55, ratio, times)),
+        ...(ratio && atMost(share, ratio, times)),
         sidecell: ms(cost.time) + (ratio ? `, ${times(ratio)}` : ''),
         peer: both(it => ms(it.time))
       }

@@ -46,7 +46,7 @@ it('tells a subtask that it must report back', () => {
 });
 
 it.each([
-  ['^reports/', 'adds a cell'],
+  ['^reports/', 'a check that the notebook should not keep'],
   ['\\.(md|json)$', 'always call `execute_cell` with `scratch`']
 ])('says how to run code where edits must match %s', (fileRegex, advice) => {
   const groups = [{ name: 'execute' }, { name: 'edit', fileRegex }];

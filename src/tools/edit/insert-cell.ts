@@ -8,7 +8,7 @@ import { readBack } from './read-back';
 export const insertCell = defineTool({
   name: 'insert_cell',
   description:
-    'Add a cell (code by default) without running it. after: a cell id or "top"; default the end.',
+    'Add Markdown, or code without running it. after: a cell id or "top"; default the end.',
   group: 'edit',
   schema: z.object({
     source: z.string(),

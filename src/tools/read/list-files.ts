@@ -14,7 +14,7 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 export const listFiles = defineTool({
   name: 'list_files',
-  description: "List a folder. Paths start at the notebook's.",
+  description: 'List a folder.',
   schema: z.object({
     path: z.string().optional(),
     offset: z.int().min(0).optional()
