@@ -3,7 +3,7 @@ import { describeOutputs } from '../../describe/output-text';
 import { Cell } from '../../notebook/cell';
 import { TaskEntry } from '../../task/entry';
 import { TaskLog } from '../../task/log';
-import { claimsIn, wordsOf } from './claims';
+import { claimsIn, Question, wordsOf } from './claims';
 
 /** The line of a preview, or the part of a variable's summary, that names columns. */
 const COLUMN_LIST = /(?:^Columns|DataFrame [^:\n]*): (.*)/gm;
@@ -15,13 +15,7 @@ export function uncomputedFigures(
   known: { prompt: string; cells: readonly Cell[] }
 ): string[] {
   const { entries } = log;
-  const asked = entries.findLastIndex(({ type }) => type === 'user');
-  const message = entries[asked];
-  const claims = claimsIn(reply, {
-    text: message?.type === 'user' ? message.text : '',
-    names: dataNames(log),
-    computed: entries.slice(asked).some(({ type }) => type === 'run-ended')
-  });
+  const claims = claimsIn(reply, questionBefore(entries, log));
   if (claims.length === 0) {
     return [];
   }
@@ -33,8 +27,22 @@ export function uncomputedFigures(
   return [...new Set(uncomputed.map(figure => figure.text))];
 }
 
+/** The question that a reply after these entries answers. */
+export function questionBefore(
+  entries: readonly TaskEntry[],
+  log: TaskLog
+): Question {
+  const asked = entries.findLastIndex(({ type }) => type === 'user');
+  const message = entries[asked];
+  return {
+    text: message?.type === 'user' ? message.text : '',
+    names: dataNames(log),
+    computed: entries.slice(asked).some(({ type }) => type === 'run-ended')
+  };
+}
+
 /** What the model has been shown. Its own replies and summaries are no source. */
-function sourcesIn(entry: TaskEntry): string[] {
+export function sourcesIn(entry: TaskEntry): string[] {
   switch (entry.type) {
     case 'user':
       return [entry, ...(entry.attachments ?? [])].map(it => it.text ?? '');

@@ -6,7 +6,7 @@ import { CopyButton, IconButton } from '../controls/buttons';
 import { Fold } from '../controls/fold';
 import { TextForm } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';
-import { Markdown } from '../markdown/markdown';
+import { SourcedMarkdown } from '../markdown/sourced';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 import { RestoreButton } from '../undo/buttons';
@@ -60,11 +60,12 @@ export const UserMessage = memo(function UserMessage(props: {
 export const Reply = memo(function Reply(props: {
   text: string;
   reasoning?: string;
-  streaming?: boolean;
+  /** Absent while the reply streams in. */
+  entry?: EntryOf<'reply'>;
   /** Whether this is the last reply of the conversation. */
   final?: boolean;
 }) {
-  const { text, reasoning, streaming, final } = props;
+  const { text, reasoning, entry, final } = props;
   const trans = useTrans();
   return (
     <div className="jp-sidecell-reply">
@@ -75,7 +76,7 @@ export const Reply = memo(function Reply(props: {
           </p>
         </Fold>
       )}
-      {text.trim() && <Markdown text={text} streaming={streaming} />}
+      {text.trim() && <SourcedMarkdown text={text} entry={entry} />}
       {final && <ReplyActions text={text} />}
     </div>
   );

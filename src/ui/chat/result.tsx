@@ -1,20 +1,27 @@
 import { checkIcon } from '@jupyterlab/ui-components';
 import React, { memo } from 'react';
+import { TaskEntry } from '../../task/entry';
 import { ActionButton, Icon } from '../controls/buttons';
-import { Markdown } from '../markdown/markdown';
+import { SourcedMarkdown } from '../markdown/sourced';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
 import { ReplyActions } from './messages';
 
 interface Props {
   text: string;
+  entry: TaskEntry;
   /** The command that passed before the result was presented. */
   check?: string;
   /** Absent once the conversation has gone on. */
   acceptance?: 'open' | 'accepted';
 }
 
-export const Result = memo(function Result({ text, check, acceptance }: Props) {
+export const Result = memo(function Result({
+  text,
+  entry,
+  check,
+  acceptance
+}: Props) {
   const { conversation } = useChat();
   const trans = useTrans();
   return (
@@ -27,7 +34,7 @@ export const Result = memo(function Result({ text, check, acceptance }: Props) {
         <Icon icon={checkIcon} />
         {acceptance === 'accepted' ? trans.__('Accepted') : trans.__('Result')}
       </div>
-      <Markdown text={text} />
+      <SourcedMarkdown text={text} entry={entry} />
       {check && (
         <p className="jp-sidecell-hint">
           {trans.__('Check passed:')} <code>{check}</code>

@@ -46,12 +46,13 @@ function rowOf(item: Item, last: boolean, chat: Chat): ReactNode {
         <UserMessage entry={item} editable={idle} />
       );
     case 'draft':
-      return <Reply text={item.text} reasoning={item.reasoning} streaming />;
+      return <Reply text={item.text} reasoning={item.reasoning} />;
     case 'reply':
       return (
         <Reply
           text={item.text}
           reasoning={item.reasoning}
+          entry={item}
           final={last && idle}
         />
       );
@@ -89,6 +90,7 @@ function callOf(row: CallRow, final: boolean, { task }: Chat): ReactNode {
     return (
       <Result
         text={end.completion}
+        entry={end}
         check={view?.code}
         acceptance={stands ? acceptance : undefined}
       />

@@ -3,6 +3,7 @@ import { PathExt } from '@jupyterlab/coreutils';
 import React, { ReactNode } from 'react';
 import { showDocument } from '../../lab/tabs';
 import { shortIds } from '../../notebook/cell-ids';
+import { CellRef } from '../../task/entry';
 import { LinkButton } from '../controls/buttons';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
@@ -51,17 +52,20 @@ export function Link(props: {
 }
 
 /** `id` is in the short form that the model is shown. */
-function CellLink(props: { id: string; children: ReactNode }): JSX.Element {
+export function CellLink(
+  props: CellRef & { title?: string; children: ReactNode }
+): JSX.Element {
   const { notebooks } = useServices();
   const { workspace } = useChat().task;
   const trans = useTrans();
   const reveal = (): Promise<void> =>
     reporting(trans.__('The notebook could not be opened'), async () => {
-      await notebooks.open(workspace.path);
-      const cells = (await workspace.notebook()).cells();
+      const path = props.notebook ?? workspace.path;
+      await notebooks.open(path);
+      const cells = (await workspace.notebook(path)).cells();
       const short = shortIds(cells);
       const cell = cells.find(({ id }) => [id, short(id)].includes(props.id));
-      if (!cell || !(await notebooks.reveal(workspace.path, cell.id))) {
+      if (!cell || !(await notebooks.reveal(path, cell.id))) {
         Notification.info(trans.__('The cell is no longer in the notebook.'), {
           autoClose: 4000
         });
@@ -69,7 +73,7 @@ function CellLink(props: { id: string; children: ReactNode }): JSX.Element {
     });
   return (
     <LinkButton
-      title={trans.__('Go to the cell')}
+      title={props.title ?? trans.__('Go to the cell')}
       onClick={() => void reveal()}
     >
       {props.children}

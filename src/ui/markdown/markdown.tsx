@@ -1,7 +1,10 @@
 import type { Tokens } from 'marked';
 import React, { Fragment, memo, ReactNode, useMemo, useState } from 'react';
+import { RULE_TAG } from '../../modes/remember';
 import { CodeBlock } from '../code/code-block';
+import { RuleCard } from '../project/rule-card';
 import { blocksOf, BlockStream, Token } from './blocks';
+import { Figures, OriginsContext } from './figures';
 import { Formula } from './formula';
 import { Link } from './link';
 
@@ -68,13 +71,23 @@ function nodeOf(token: Token): ReactNode {
     case 'table':
       return tableOf(token);
     case 'code':
-      return <CodeBlock code={token.text} language={token.lang ?? ''} />;
+      return codeOf(token);
     case 'codespan':
-      return <code>{token.text}</code>;
+      return (
+        <code>
+          <Figures text={token.text} />
+        </code>
+      );
     case 'maths':
       return <Formula {...token} />;
     case 'link':
-      return <Link href={token.href}>{nodesOf(token.tokens)}</Link>;
+      return (
+        <Link href={token.href}>
+          <OriginsContext.Provider value={undefined}>
+            {nodesOf(token.tokens)}
+          </OriginsContext.Provider>
+        </Link>
+      );
     case 'image':
       return <Link href={token.href}>{token.text || token.href}</Link>;
     case 'br':
@@ -85,10 +98,22 @@ function nodeOf(token: Token): ReactNode {
     case 'escape':
       return token.text;
     case 'text':
-      return token.tokens ? nodesOf(token.tokens) : decoded(token.text);
+      return token.tokens ? (
+        nodesOf(token.tokens)
+      ) : (
+        <Figures text={decoded(token.text)} />
+      );
     default:
       return null;
   }
+}
+
+function codeOf({ text, lang = '', raw }: Tokens.Code): ReactNode {
+  return lang === RULE_TAG && text.trim() ? (
+    <RuleCard text={text} complete={/(```|~~~)\s*$/.test(raw)} />
+  ) : (
+    <CodeBlock code={text} language={lang} />
+  );
 }
 
 function listOf({ ordered, start, items }: Tokens.List): ReactNode {

@@ -33,7 +33,7 @@ export function homeBeside(path: string): Home {
   };
 }
 
-function fileIn({ scope, path }: Home, ...parts: string[]): Source {
+export function fileIn({ scope, path }: Home, ...parts: string[]): Source {
   return { scope, path: PathExt.join(path, ...parts) };
 }
 
