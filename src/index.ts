@@ -2,6 +2,7 @@ import { cellActions } from './plugins/cell-actions';
 import { inlineReview } from './plugins/inline-review';
 import { completer } from './plugins/completer';
 import { extensions } from './plugins/registry';
+import { outside } from './plugins/outside';
 import { privateCells } from './plugins/private';
 import { sidecell } from './plugins/core';
 import { stale } from './plugins/stale';
@@ -19,5 +20,6 @@ export default [
   privateCells,
   completer,
   cellActions,
-  inlineReview
+  inlineReview,
+  outside
 ];

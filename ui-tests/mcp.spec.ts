@@ -61,7 +61,7 @@ test.describe("behind a hub's prefix", () => {
     await chat.button('Accept').click();
     await expect(row('everything').getByRole('status')).toHaveText('Running');
     await expect(row('weather')).toContainText('HTTP · 2026-07-28');
-    await expect(row('missing')).toContainText('was not found. PATH is: ');
+    await expect(row('missing')).toContainText('was not found. Install it');
     await chat.button('3 tools', row('weather')).click();
     const approval = row('weather').getByLabel('Auto-approve slow');
     await approval.click();

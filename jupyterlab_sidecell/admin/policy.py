@@ -25,6 +25,10 @@ class _Profiles(Dict):
         raise TraitError("SidecellPolicy.profiles must be a dict of profiles by their ids.")
 
 
+def _matches(patterns: list[str] | None, url: str) -> bool:
+    return patterns is None or any(EndpointPattern.parse(text).matches(url) for text in patterns)
+
+
 class SidecellPolicy(StrictConfigurable):
     profiles = _Profiles(
         help="Model profiles for everyone, by their ids. Users cannot change them."
@@ -37,6 +41,20 @@ class SidecellPolicy(StrictConfigurable):
         default_value=None,
         allow_none=True,
         help="Where users' profiles may point, as in 'https://*.example.org'. None for anywhere.",
+    ).tag(config=True)
+
+    allowed_mcp_servers = _Texts(
+        Unicode(),
+        default_value=None,
+        allow_none=True,
+        help="Where remote MCP servers may be, written as allowed_endpoints is. None for anywhere.",
+    ).tag(config=True)
+
+    mcp_server = Bool(
+        None,
+        allow_none=True,
+        help="Whether outside agents may call `sidecell mcp`. None allows it unless models are "
+        "limited or their requests are logged in full.",
     ).tag(config=True)
 
     disabled_tools = _Texts(Unicode(), help="Tools to switch off.").tag(config=True)
@@ -64,13 +82,13 @@ class SidecellPolicy(StrictConfigurable):
             check_name(f"SidecellPolicy.{option}", name, NAMES[option])
         return proposal.value
 
-    @validate("allowed_endpoints")
+    @validate("allowed_endpoints", "allowed_mcp_servers")
     def _check_endpoints(self, proposal: Bunch) -> object:
         for number, text in enumerate(proposal.value or [], 1):
             try:
                 EndpointPattern.parse(text)
             except ValueError as error:
-                message = f"SidecellPolicy.allowed_endpoints: entry {number} {error}."
+                message = f"SidecellPolicy.{proposal.trait.name}: entry {number} {error}."
                 raise TraitError(message) from error
         return proposal.value
 
@@ -94,17 +112,31 @@ class SidecellPolicy(StrictConfigurable):
 
     def allows_endpoint(self, base_url: str) -> bool:
         """Whether a user's own profile may point to this URL."""
-        if self.lock_profiles:
-            return False
-        return self.allowed_endpoints is None or any(
-            EndpointPattern.parse(text).matches(base_url) for text in self.allowed_endpoints
-        )
+        return not self.lock_profiles and _matches(self.allowed_endpoints, base_url)
 
     def require_endpoint(self, base_url: str) -> None:
         if self.lock_profiles:
             raise self.refusal("Your administrator allows only the models that they provide.")
         if not self.allows_endpoint(base_url):
             raise self.refusal(f"Your administrator does not allow models at {base_url}.")
+
+    def require_mcp_address(self, url: str) -> None:
+        """The refusal does not quote the address, which may hold a secret."""
+        if not _matches(self.allowed_mcp_servers, url.partition("?")[0]):
+            allowed = ", ".join(self.allowed_mcp_servers or ["none"])
+            raise self.refusal(
+                f"Your administrator does not allow an MCP server there. Allowed: {allowed}."
+            )
+
+    def allows_mcp_server(self) -> bool:
+        """An outside agent sends results to a model that this policy cannot limit or log."""
+        if self.mcp_server is not None:
+            return self.mcp_server
+        return not (self.lock_profiles or self.allowed_endpoints is not None or self.audit_bodies)
+
+    def require_mcp_server(self) -> None:
+        if not self.allows_mcp_server():
+            raise self.refusal("Your administrator does not let outside agents use Sidecell.")
 
     def allows_group(self, group: str) -> bool:
         return group not in self.disabled_groups
@@ -128,6 +160,7 @@ class SidecellPolicy(StrictConfigurable):
         return {
             "lockProfiles": self.lock_profiles,
             "allowedEndpoints": self.allowed_endpoints,
+            "mcpServer": self.allows_mcp_server(),
             "disabledTools": self.disabled_tools,
             "disabledGroups": self.disabled_groups,
             "alwaysAsk": self.always_ask,

@@ -1,7 +1,11 @@
 """What a holder says of one notebook. `src/task/leases.ts` describes the kinds."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..paths import parts_of
 
 # For each kind that can be refused, the kinds of other holders that stand in its way.
 _RIVALS = {"drive": ("drive", "take-over"), "save": ("save",), "take-over": ("take-over",)}
@@ -20,3 +24,9 @@ class Claim(NamedTuple):
             other.file == self.file and other.holder != self.holder and other.kind in rivals
             for other in others
         )
+
+
+def file_of(settings: Mapping[str, Any], notebook: str) -> str:
+    """A claim's `file`, for a path from the server's root."""
+    path = Path(settings["serverapp"].root_dir, *parts_of(notebook))
+    return os.path.normcase(os.path.realpath(path))

@@ -5,9 +5,7 @@ claims on those notebooks, in answer and whenever they change.
 """
 
 import json
-import os
 from contextlib import suppress
-from pathlib import Path
 
 from jupyter_server.auth.decorator import ws_authenticated
 from jupyter_server.base.handlers import JupyterHandler
@@ -15,8 +13,7 @@ from jupyter_server.base.websocket import WebSocketMixin
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..handler import MB, RequestError, authorized_to
-from ..paths import parts_of
-from .claim import Claim
+from .claim import Claim, file_of
 from .register import Register
 
 MALFORMED = 1007
@@ -50,7 +47,7 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
         try:
             frame = json.loads(message)
             wanted = [(it["notebook"], str(it["kind"])) for it in frame["claims"]]
-            self._files = {notebook: self._file_of(notebook) for notebook, _ in wanted}
+            self._files = {notebook: file_of(self.settings, notebook) for notebook, _ in wanted}
             self._number = int(frame["n"])
         except (AttributeError, LookupError, RecursionError, RequestError, TypeError, ValueError):
             self.close(
@@ -65,10 +62,6 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
         if self._connected.get(self._holder) is self:
             del self._connected[self._holder]
             self._register.declare(self._holder, [])
-
-    def _file_of(self, notebook: str) -> str:
-        path = Path(self.settings["serverapp"].root_dir, *parts_of(notebook))
-        return os.path.normcase(os.path.realpath(path))
 
     def _tell(self, claims: list[Claim]) -> None:
         relevant = [

@@ -17,6 +17,9 @@ USER_FILE = "mcp.json"
 PROJECT_FILES = (".roo/mcp.json", ".jupyter/mcp.json")
 MAX_BYTES = 256 * 1024
 MAX_SERVERS = 50
+_STRING = r'(?P<string>"(?:[^"\\\n]|\\.)*"?)'
+COMMENT = re.compile(rf"{_STRING}|//.*|/\*[\s\S]*?(?:\*/|\Z)")
+TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[}}\]])")
 NAME = re.compile(r"[^\x00-\x1f\ud800-\udfff]{1,100}")
 
 
@@ -88,8 +91,18 @@ def files_for(roots: Roots, folders: list[str]) -> list[ConfigFile]:
     return [ConfigFile(roots, "user", USER_FILE), *(ConfigFile(roots, "project", p) for p in own)]
 
 
+def without_comments(text: str) -> str:
+    return _blanked(COMMENT, text)
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """Spaces replace what matches outside strings, so that a fault keeps its line number."""
+    return pattern.sub(lambda match: match["string"] or re.sub(r".", " ", match[0]), text)
+
+
 def document_of(text: str) -> dict[str, dict[str, object]]:
     """A whole file, which is sure to have the object `mcpServers`."""
+    text = _blanked(TRAILING_COMMA, without_comments(text))
     try:
         document = json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:

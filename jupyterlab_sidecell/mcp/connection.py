@@ -33,7 +33,9 @@ class ConnectionHandler(ChannelHandler):
 
     async def open_channel(self) -> tuple[Channel, Redact]:
         launch = await asyncio.to_thread(self._prepare, await known_keys(self.settings))
-        if not launch.url:
+        if launch.url:
+            policy_of(self.settings).require_mcp_address(launch.url)
+        else:
             await self.require_terminals()
         await audit(self, "mcp", server=self._name, method="start")
         return (HttpChannel if launch.url else StdioChannel)(launch, self.send_frame), launch.redact

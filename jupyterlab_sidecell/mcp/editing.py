@@ -7,7 +7,7 @@ from ..handler import RequestError
 from ..project.editing import TextFile
 from ..project.roots import Roots
 from .choices import set_verdict
-from .config import USER_FILE, ConfigFile, document_of
+from .config import USER_FILE, ConfigFile, document_of, without_comments
 from .entry import EntryError, digest
 from .hidden_text import HiddenText
 from .servers import verdict_of
@@ -47,15 +47,21 @@ def add_playwright(roots: Roots) -> None:
     """Adds Playwright's server to the user's file, with a browser that is installed."""
     file = TextFile(roots, "user", USER_FILE)
     opened = file.open()
+    text = opened["text"] or ""
     try:
-        document = document_of(opened["text"] or "")
+        document = document_of(text)
     except EntryError as error:
         raise RequestError(400, f"Mend your {USER_FILE} first. {error}") from error
     # With a profile in memory, it has none of the user's logins, and two pages can each run one.
     args = ["-y", PLAYWRIGHT, "--isolated"]
     if browser := next(filter(None, map(shutil.which, BROWSERS)), None):
         args += ["--executable-path", browser]
-    document["mcpServers"].setdefault(
-        "playwright", {"command": "npx", "args": args, "timeout": 120}
-    )
+    entry = {"command": "npx", "args": args, "timeout": 120}
+    if without_comments(text) != text:
+        raise RequestError(
+            400,
+            f"Writing your {USER_FILE} again would lose its comments. Add this to it yourself: "
+            f'"playwright": {json.dumps(entry)}',
+        )
+    document["mcpServers"].setdefault("playwright", entry)
     file.save(json.dumps(document, indent=2, ensure_ascii=False) + "\n", opened["revision"])

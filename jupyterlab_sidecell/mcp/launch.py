@@ -14,7 +14,11 @@ from ..secrecy import is_path, is_secret
 from .secrecy import PLAIN_NAME, secrets_in
 from .servers import Server
 
-PLACEHOLDER = re.compile(r"\$\{(?:env:(?P<variable>[^}]+)|workspaceFolder)\}")
+# `${NAME}`, `${NAME:-default}` and `${env:NAME}`, as other clients read them.
+PLACEHOLDER = re.compile(
+    r"\$\{(?:env:(?P<prefixed>[^}]+?)|(?P<name>[A-Za-z_]\w*))(?::-(?P<default>[^}]*))?\}"
+    r"|\$\{(?P<prompted>input:[^}]*)\}"
+)
 
 
 class Launch:
@@ -56,17 +60,27 @@ class Launch:
         found = shutil.which(self.folder / program if has_folder else program, path=path)
         if found:
             return [os.fspath(found), *args]
-        if has_folder:
-            raise RequestError(400, f"{self.folder / program} is missing, or is not executable.")
         hint = ' Its arguments belong in "args".' if " " in name else ""
-        raise RequestError(400, f'The command "{name}" was not found.{hint} PATH is: {path}')
+        if has_folder and not hint:
+            raise RequestError(400, f"{self.folder / program} is missing, or is not executable.")
+        hint = hint or " Install it on the Jupyter server, or give its full path."
+        raise RequestError(400, f'The command "{name}" was not found.{hint}')
 
     def _fill(self, text: str) -> str:
-        return PLACEHOLDER.sub(lambda match: self._value(match["variable"]), text)
+        return PLACEHOLDER.sub(self._value, text)
 
-    def _value(self, variable: str | None) -> str:
-        if variable is None:
+    def _value(self, placeholder: re.Match[str]) -> str:
+        if placeholder["prompted"]:
+            raise RequestError(
+                400, f"Sidecell cannot ask for {placeholder[0]}. Use a variable, as in ${{NAME}}."
+            )
+        if placeholder["name"] == "workspaceFolder":
             return str(self._workspace)
+        if placeholder["name"] == "userHome":
+            return str(Path.home())
+        variable = placeholder["name"] or placeholder["prefixed"]
+        if placeholder["default"] is not None and not self._variables.get(variable):
+            return placeholder["default"]
         if variable not in self._variables:
             raise RequestError(
                 400,

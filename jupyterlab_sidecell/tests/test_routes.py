@@ -41,6 +41,7 @@ ACTIONS = {
     "execute": [
         "GET mcp/socket",
         "POST embedded",
+        "POST mcp/calls",
         "POST models/relay/a/chat/completions",
         "POST outside/command",
         "POST outside/page",
@@ -123,6 +124,7 @@ async def test_no_route_grants_what_the_authorizer_denies_in_jupyter_itself(
     doorkeeper.allowed = {"sidecell"}
     needs = {
         "POST outside/command": ("execute", "terminals"),
+        "POST mcp/calls": ("execute", "kernels"),
         "POST verify/kernel": ("write", "kernels"),
     }
     for verb in verbs_of(jp_serverapp):

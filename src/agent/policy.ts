@@ -8,6 +8,8 @@ export const policy = z.object({
   lockProfiles: z.boolean(),
   /** Where the user's own profiles may point. Null for anywhere. */
   allowedEndpoints: z.array(z.string()).nullable(),
+  /** Whether outside agents may call `sidecell mcp`. */
+  mcpServer: z.boolean(),
   disabledTools: z.array(z.string()),
   disabledGroups: z.array(z.string()),
   alwaysAsk: z.array(effect),
@@ -21,6 +23,7 @@ export type Policy = z.infer<typeof policy>;
 export const NO_POLICY: Policy = {
   lockProfiles: false,
   allowedEndpoints: null,
+  mcpServer: true,
   disabledTools: [],
   disabledGroups: [],
   alwaysAsk: [],

@@ -7,9 +7,10 @@ import { Observable } from '../base/observable';
  * - `drive`: runs a turn or an undo in it. One holder may.
  * - `save`: is writing its file. One holder may.
  * - `take-over`: asks the driver to hand its turn over, and is the next to drive.
+ * - `call`: has an outside agent's call waiting in the companion.
  * - `stop`: asks the driver to stop.
  */
-const kind = z.enum(['open', 'drive', 'save', 'take-over', 'stop']);
+const kind = z.enum(['open', 'drive', 'save', 'take-over', 'call', 'stop']);
 export type ClaimKind = z.infer<typeof kind>;
 
 const host = z.enum(['page', 'command', 'background']);

@@ -119,7 +119,7 @@ async def test_a_file_that_cannot_be_used_says_why(page, tmp_path):
         return file["faults"][0]
 
     for text, cause in [
-        ('{\n"mcpServers": {,}}', "Line 2"),
+        ('{\n"mcpServers": {:}}', "Line 2"),
         ('{"servers": {}}', "mcpServers"),
         ("[" * 100_000, "not valid JSON"),
         (" " * 300_000, "256 KB"),
@@ -211,3 +211,17 @@ def test_choices_in_the_first_stored_format_still_hold(jp_environ):
         (private_folder("mcp", "v1", kind) / name).write_text(text)
     assert verdict_on(Path("a"), "r") == "accepted"
     assert choices_for("a", "r") == Choices("r", False, {"query": "allow"})
+
+
+async def test_comments_and_trailing_commas_are_read_and_never_lost(page, call):
+    text = """{ // "mine"
+      "mcpServers": { /* "old": {"command": "x"}, */
+        "a": {"command": "b", "args": ["http://c/*d*/", ",]", "\\"//",], }, // last
+      },
+    }"""
+    page.write(text, PROJECT)
+    [file] = (await page.listing())["files"]
+    assert file["review"] == [{"name": "a", "summary": """b 'http://c/*d*/' ',]' '"//'"""}]
+    page.write(text)
+    assert (await call("PUT", "mcp", "playwright", body={}))[0] == 400
+    assert page.user_file.read_text() == text

@@ -137,11 +137,27 @@ async def test_a_shim_in_a_folder_with_spaces_starts_without_the_event_loops_hel
         assert (await (await page.connect(name)).ask("ping"))["method"] == "ping"
 
 
-async def test_a_missing_command_is_reported_with_the_path_that_was_searched(page):
-    page.write({"a": {"command": "npx -y a", "env": {"PATH": "/one:/two"}}})
-    assert await page.refusal("a") == (
-        'The command "npx -y a" was not found. Its arguments belong in "args". PATH is: /one:/two'
-    )
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("npx -y a", 'Its arguments belong in "args".'),
+        ("node /path/x.js", 'Its arguments belong in "args".'),
+        ("absent", "Install it on the Jupyter server, or give its full path."),
+    ],
+)
+async def test_a_missing_command_gets_one_line_of_advice(page, command, advice):
+    page.write({"a": {"command": command}})
+    assert await page.refusal("a") == f'The command "{command}" was not found. {advice}'
+
+
+async def test_placeholders_are_filled_as_other_clients_do(page, monkeypatch):
+    monkeypatch.setenv("SET", "one")
+    monkeypatch.setenv("EMPTY", "")
+    command = "${SET}_${SET:-no}_${UNSET:-two}_${EMPTY:-three}_${env:UNSET:-}$SET"
+    page.write({"a": {"command": command}, "b": {"url": "${UNSET}"}, "c": {"url": "${input:k}"}})
+    assert '"one_one_two_three_$SET"' in await page.refusal("a")
+    assert "UNSET is not set" in await page.refusal("b")
+    assert "cannot ask for ${input:k}" in await page.refusal("c")
 
 
 async def test_no_process_starts_for_someone_who_may_not_use_terminals(

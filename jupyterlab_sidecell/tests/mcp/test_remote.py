@@ -3,6 +3,8 @@ import asyncio
 import pytest
 from tornado import httpserver, testing, web
 
+from jupyterlab_sidecell.admin import policy_of
+
 TOKEN = "tok-0123456789"
 
 
@@ -101,3 +103,11 @@ async def test_an_address_that_cannot_be_reached_is_reported(page):
     socket.send(type="request", id=1, method="GET", headers={})
     assert "could not be reached" in (await socket.next())["fault"]
     assert "must start with http" in await page.refusal("odd")
+
+
+async def test_an_administrator_limits_the_addresses(remote, jp_serverapp):
+    request, _ = remote
+    policy = policy_of(jp_serverapp.web_app.settings)
+    policy.allowed_mcp_servers = ["http://127.0.0.1:*/mcp"]
+    assert (await (await request("mcp?team=1")).next())["status"] == 200
+    assert "does not allow" in (await (await request("other")).next())["reason"]
