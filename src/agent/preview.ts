@@ -4,6 +4,7 @@ import { Fact } from '../task/entry';
 import { Message } from '../task/message';
 import { RequestSetup } from './request-setup';
 import { dataFilesFor } from './observe/data-files';
+import { earlierTasks } from './observe/memory';
 import { requestFor } from './request';
 import { TurnContext } from './turn-context';
 
@@ -28,6 +29,7 @@ export async function previewOf(turn: TurnContext): Promise<Preview> {
   const observation = await watcher.look(connection, signal);
   const facts: (Fact | undefined)[] = [
     await dataFilesFor({ text: '' }, turn, setup),
+    await earlierTasks(turn, setup),
     observation && { type: 'observed', ...observation }
   ];
   const updates = facts

@@ -1,4 +1,5 @@
 import { ModelError, ModelEvent } from '../model/model';
+import { endpointMark } from '../model/profile';
 import { Fact } from '../task/entry';
 import { TaskLog } from '../task/log';
 import { Replay, ToolCall, Usage } from '../task/message';
@@ -11,6 +12,7 @@ import { contextAfter, tokensInUse, wasTrimmed } from './context/usage';
 import { cannotCall, fallBackToBlocks } from './fallback';
 import { NextReply, nextReply } from './next-reply';
 import { dataFilesFor } from './observe/data-files';
+import { earlierTasks, ruleHint } from './observe/memory';
 import { requestFor } from './request';
 import { keepProfile } from './task-profile';
 import { cellsOf, TurnContext } from './turn-context';
@@ -53,12 +55,14 @@ export async function requestReply(turn: TurnContext): Promise<Reply> {
 async function update(turn: TurnContext, setup: RequestSetup): Promise<void> {
   const { log, signal, watcher } = turn;
   const latest = log.entries.findLast(({ type }) =>
-    ['user', 'files-shown', 'reply'].includes(type)
+    ['user', 'briefed', 'files-shown', 'reply'].includes(type)
   );
-  const files =
-    latest?.type === 'user' && (await dataFilesFor(latest, turn, setup));
-  if (files) {
-    log.add(files);
+  if (latest?.type === 'user') {
+    const facts = await Promise.all([
+      dataFilesFor(latest, turn, setup),
+      earlierTasks(turn, setup)
+    ]);
+    [...facts, ruleHint(latest, setup)].forEach(fact => fact && log.add(fact));
   }
   const last = log.entries.findLast(
     ({ type }) => type === 'user' || type === 'tool-ended'
@@ -123,6 +127,7 @@ async function request(turn: TurnContext, setup: RequestSetup): Promise<Reply> {
     reasoning: reasoning || undefined,
     calls: withOwnIds(calls),
     model: connection.profile.model,
+    endpoint: endpointMark(connection.profile),
     usage,
     replay,
     context: contextAfter(received, expected, setup)

@@ -37,6 +37,11 @@ export interface RequestSetup extends CallSetup {
   system: string;
 }
 
+/** Whether a model gets the short prompt and the few tools. */
+export function isCompact({ profile, contextWindow }: Connection): boolean {
+  return profile.compact ?? contextWindow < COMPACT_BELOW;
+}
+
 /** Makes a task's request setups. Project files are read once for each message, so the prompt holds still. */
 export class RequestSetupBuilder {
   private project: Promise<Project> | undefined;
@@ -72,7 +77,7 @@ export class RequestSetupBuilder {
       profile.protocol === 'auto' && this.log.state.fellBack === profile.model;
     const protocolName = fellBack ? 'blocks' : connection.protocol;
     const codeBlocks = protocolName === 'blocks';
-    const compact = profile.compact ?? contextWindow < COMPACT_BELOW;
+    const compact = isCompact(connection);
     const native = protocolName === 'native';
     const mcp = codeBlocks
       ? undefined

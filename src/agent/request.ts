@@ -1,4 +1,5 @@
 import { ModelRequest } from '../model/model';
+import { endpointMark } from '../model/profile';
 import { StoredImage } from '../task/attachment';
 import { TaskEntry } from '../task/entry';
 import { historyOf, StoredMessage } from '../task/history';
@@ -29,6 +30,11 @@ export async function requestFor(
     const note = images.length < message.images.length ? UNSEEN : '';
     return { ...message, text: message.text + note, images };
   };
-  const messages = await Promise.all(historyOf(entries).map(withImages));
+  // What other tasks found stays behind when this one moves to another endpoint.
+  const endpoint = endpointMark(connection.profile);
+  const sendable = entries.filter(
+    it => it.type !== 'briefed' || (it.endpoint ?? endpoint) === endpoint
+  );
+  const messages = await Promise.all(historyOf(sendable).map(withImages));
   return protocol.encode({ system, messages, tools: specs });
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { fingerprint } from '../base/fingerprint';
 
 const wireFormat = z.enum(['chat', 'responses', 'messages']);
 export type WireFormat = z.infer<typeof wireFormat>;
@@ -37,4 +38,9 @@ export type Profile = z.infer<typeof profile>;
 /** Whose reasoning fields are whose: they go back only to the model and endpoint that made them. */
 export function replayScope({ baseUrl, model }: Profile): string {
   return `${baseUrl} ${model}`;
+}
+
+/** Tells one endpoint from another in a log, without its address, which can hold a token. */
+export function endpointMark({ provider, baseUrl }: Profile): string {
+  return fingerprint(`${provider} ${baseUrl}`);
 }

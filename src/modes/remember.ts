@@ -6,19 +6,22 @@ export const RULE_TAG = 'rule';
 /** What the model is told along with a message that may hold something to remember. */
 export const RULE_HINT = hint.trim();
 
-/** The model decides, so these only have to be likely signs: of asking to remember, defining and correcting. */
+const REQUEST =
+  /\b(remember|memori[sz]e|don['’]?t forget|keep in mind|from now on|going forward|merke? dir|ab jetzt|recuerda|retiens|souviens|lembre|ricorda|onthoud)\b|запомни|记住|記住|覚えて|기억/i;
+/** The model decides, so these only have to be likely signs of a preference, a definition or a correction. */
 const SIGNS = [
-  /\b(remember|memori[sz]e|don'?t forget|keep in mind|note that|from now on|in (the )?future|going forward|next time|always|never)\b/i,
-  /\b(we|I) (mean|call|define|count|treat|consider|use)\b|\bmeans\b|\b(defined|counts?) as\b|\b(stands for|refers to|by definition|our \w+( \w+)? (is|are|starts?|ends?|runs?))\b/i,
-  /^\s*(no|nope|wrong|actually|not quite)\b[,.:!—-]|\b(that'?s|that is|this is) (wrong|not|incorrect)\b|\bshould (be|not|exclude|include)\b|\b(is|are) in \w+, not\b/i,
-  /\b(merke? dir|ab jetzt|bedeutet|recuerda|significa|retiens|souviens|signifie|lembre|ricorda|onthoud)\b|запомни|记住|記住|覚えて|기억/i
+  /\b(always|never|in (the )?future|next time|we prefer|I prefer)\b/i,
+  /\b(we|I) (mean|call|define|count|treat|consider)\b|\b(defined|counts?) as\b|\b(means|stands for|refers to|by definition|bedeutet|significa|signifie)\b/i,
+  /\bour \w+( \w+)? (is|are|starts?|ends?|runs?)\b|\ban? \w+( \w+)? is (one|someone|anyone|any|an?) /i,
+  /^\s*(no|nope|wrong|actually|not quite|nein|non)\b|\b(that['’]?s|that is|this is) (wrong|not|incorrect)\b|\b(should|must) (not|exclude|include)\b|\b(is|are) [^.,]{1,30}, not\b/i
 ];
 
-export function mayHoldRule(message: string): boolean {
-  // A message with a block of its own, such as that of /init, has the instructions already.
+/** A small model would propose a rule whenever it is told how to, so it is `onlyAsked`. */
+export function mayHoldRule(message: string, onlyAsked: boolean): boolean {
+  const signs = onlyAsked ? [REQUEST] : [REQUEST, ...SIGNS];
+  // The message of /init has instructions of its own.
   return (
-    !message.includes('```' + RULE_TAG) &&
-    SIGNS.some(sign => sign.test(message))
+    !message.includes('```' + RULE_TAG) && signs.some(it => it.test(message))
   );
 }
 

@@ -158,6 +158,11 @@ export const fact = z.discriminatedUnion('type', [
     about: z.enum(['call', 'figures']).optional()
   }),
   entryOf('cued', { text: z.string() }),
+  entryOf('briefed', {
+    text: z.string(),
+    /** The only endpoint to which the text may go, if it is from other tasks. */
+    endpoint: z.string().optional()
+  }),
   entryOf('files-shown', {
     text: z.string(),
     /** The data files that were found, and those that the text describes. */
@@ -171,6 +176,8 @@ export const fact = z.discriminatedUnion('type', [
     reasoning: z.string().optional(),
     calls: z.array(toolCall),
     model: z.string(),
+    /** A fingerprint of the endpoint that was asked. */
+    endpoint: z.string().optional(),
     usage: usage.optional(),
     replay: replay.optional(),
     context: contextUse.optional()

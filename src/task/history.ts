@@ -60,7 +60,7 @@ class History {
     } else if (entry.type === 'turn-ended' && entry.partial?.trim()) {
       this.cutOff(entry.partial);
     } else if (
-      ['todos', 'damaged', 'files-shown'].includes(entry.type) ||
+      ['todos', 'damaged', 'briefed', 'files-shown'].includes(entry.type) ||
       this.messages.length > 0
     ) {
       this.updates.push(updateIn(entry));
@@ -162,6 +162,7 @@ function prune({ callId, text, images, said }: EntryOf<'tool-ended'>): Result {
 
 function updateIn(entry: TaskEntry): string {
   switch (entry.type) {
+    case 'briefed':
     case 'files-shown':
       return entry.text;
     case 'moved':

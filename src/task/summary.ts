@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { firstLine } from '../base/plain-text';
 import { TaskEntry } from './entry';
 import { Usage, usage } from './message';
 import { TaskState } from './state';
+
+const RESULT_LENGTH = 300;
 
 /** A task in a list. The store keeps it beside the log, so that listing reads no log. */
 export const taskSummary = z.object({
@@ -21,6 +24,10 @@ export const taskSummary = z.object({
   ]),
   /** When the user or the model last spoke, in ms since 1970. */
   updated: z.number(),
+  /** The beginning of the answer with which its last turn ended. */
+  result: z.string().optional(),
+  /** The fingerprint of the endpoint that gave all of its replies. Empty if no single one is known to. */
+  endpoint: z.string().optional(),
   /** Of this task alone, without its subtasks. */
   usage
 });
@@ -28,17 +35,25 @@ export const taskSummary = z.object({
 export type TaskSummary = z.infer<typeof taskSummary>;
 
 /** What a summary takes from all entries, also those that the user has gone back on: they were paid for. */
-export type Totals = Pick<TaskSummary, 'updated' | 'usage'>;
+export type Totals = Pick<TaskSummary, 'updated' | 'usage' | 'endpoint'>;
 
 export const NO_TOTALS: Totals = { updated: 0, usage: { input: 0, output: 0 } };
 
 export function totalsAfter(totals: Totals, entry: TaskEntry): Totals {
   const spoken = entry.type === 'user' || entry.type === 'reply';
   return {
+    endpoint:
+      entry.type === 'reply'
+        ? sole(totals.endpoint, entry.endpoint)
+        : totals.endpoint,
     updated: spoken ? entry.time : totals.updated,
     usage:
       'usage' in entry ? totalUsage([totals.usage, entry.usage]) : totals.usage
   };
+}
+
+function sole(earlier: string | undefined, endpoint = ''): string {
+  return (earlier ?? endpoint) === endpoint ? endpoint : '';
 }
 
 export function summarize(
@@ -46,9 +61,13 @@ export function summarize(
   state: TaskState,
   totals: Totals
 ): TaskSummary {
-  const { parent, notebook, title, mode } = state;
+  const { parent, notebook, title, mode, turnEnd } = state;
   const status = statusOf(state);
-  return { id, parent, notebook, title, mode, status, ...totals };
+  const result =
+    turnEnd?.status === 'done'
+      ? firstLine(turnEnd.text.replace(/\s+/g, ' '), RESULT_LENGTH)
+      : undefined;
+  return { id, parent, notebook, title, mode, status, result, ...totals };
 }
 
 function statusOf(state: TaskState): TaskSummary['status'] {

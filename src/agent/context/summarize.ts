@@ -21,7 +21,8 @@ export async function summarizeHistory(
 ): Promise<{ summary?: string; usage?: Usage }> {
   const older = log.entries.filter(
     ({ index, type }) =>
-      type === 'condensed' || (index < upTo && type !== 'observed')
+      type === 'condensed' ||
+      (index < upTo && type !== 'observed' && type !== 'briefed')
   );
   const text = transcript(
     historyOf(older),

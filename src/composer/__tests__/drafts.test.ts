@@ -211,16 +211,31 @@ describe('a slash', () => {
     ],
     skills: [{ name: 'audit', description: 'Audits' }]
   });
-  const slashes = slashesOf(project, 'code', [
-    { name: 'undo', description: '', command: 'x:undo' }
-  ]);
+  const slashes = slashesOf(
+    project,
+    'code',
+    [
+      { name: 'undo', description: '', command: 'x:undo' },
+      { name: 'new', description: '', command: 'x:new', leads: true }
+    ],
+    english
+  );
 
   it.each([
     ['/Review a $& b', { text: 'Review a $& b.', mode: { slug: 'explain' } }],
     ['/debug this', { text: 'Mine\n\nthis' }],
     ['/ask Why?', { text: 'Why?', switchTo: 'ask' }],
     ['/audit', { text: 'Use the skill "audit".' }],
-    ['/undo', { command: 'x:undo' }],
+    ['/undo', { command: 'x:undo', text: '' }],
+    ['/new plot it', { command: 'x:new', text: 'plot it' }],
+    ['/remember we use euros', { text: 'Remember this: we use euros' }],
+    [
+      '/init',
+      {
+        text: expect.stringContaining('```rule'),
+        mode: { slug: 'ask', readOnly: true }
+      }
+    ],
     ['/undo the filter', { text: '/undo the filter' }],
     ['/data is full', { text: '/data is full' }]
   ])('%s', (text, effect) => {

@@ -1,4 +1,6 @@
+import { Translation } from '../../base/translation';
 import { MCP_SKILL } from '../../modes/built-in-skill';
+import init from '../../modes/built-in/init.md';
 import { promptOf } from '../../modes/command';
 import { Project, skillsOf } from '../../modes/project';
 import { UserMessage } from '../../task/attachment';
@@ -10,7 +12,7 @@ export interface Effect {
   switchTo?: string;
   /** The mode for this message's turn alone. */
   mode?: UserMessage['mode'];
-  /** The id of a JupyterLab command to run. */
+  /** The id of a JupyterLab command to run first. */
   command?: string;
 }
 
@@ -29,13 +31,16 @@ export interface SlashAction {
   name: string;
   description: string;
   command: string;
+  /** Whether text after its name is a message, to be sent once the command has run. */
+  leads?: boolean;
 }
 
 /** Everything that can follow a slash in a mode. If two have the same name, the first wins. */
 export function slashesOf(
   project: Project,
   mode: string,
-  actions: readonly SlashAction[]
+  actions: readonly SlashAction[],
+  trans: Translation
 ): Slash[] {
   const all = [
     ...project.commands.map((command): Slash => ({
@@ -68,15 +73,38 @@ export function slashesOf(
       detail: MCP_SKILL.description,
       effect: typed => ({ text: `${MCP_SKILL.body}\n${typed}`.trim() })
     } satisfies Slash,
-    ...actions.map(({ name, description, command }): Slash => ({
+    ...projectMemory(trans),
+    ...actions.map(({ name, description, command, leads }): Slash => ({
       kind: 'action',
       label: name,
       detail: description,
       // A message such as "/undo the filter" asks for something narrower, so it goes to the model.
-      effect: typed => (typed ? undefined : { command })
+      effect: typed => (typed && !leads ? undefined : { command, text: typed })
     }))
   ];
   return all.filter(slash => slash === named(slash.label, all));
+}
+
+function projectMemory(trans: Translation): Slash[] {
+  return [
+    {
+      kind: 'command',
+      label: 'init',
+      detail: trans.__("Draft rules from this folder's notebooks and data"),
+      effect: typed => ({
+        text: `${init}\n${typed}`.trim(),
+        mode: { slug: 'ask', readOnly: true }
+      })
+    },
+    {
+      kind: 'command',
+      label: 'remember',
+      detail: trans.__("Propose a line for the project's rules"),
+      effect: typed => ({
+        text: `Remember this: ${typed || 'what I have just told you.'}`
+      })
+    }
+  ];
 }
 
 /** What a message does. One that names no command, such as "/data is full", is sent as it is. */

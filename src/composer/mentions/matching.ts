@@ -16,6 +16,11 @@ export function matching<Item extends Labelled>(
     .map(({ item }) => item);
 }
 
+/** Whether what was typed is the start of an item's name, or of a word in it. */
+export function startsName(item: Labelled, query: string): boolean {
+  return [0, 1, 2].includes(rankOf(item, folded(query)));
+}
+
 /** Drops spaces, because a query cannot contain one and "cell3" must find "Cell 3". */
 function folded(text: string): string {
   return text.normalize('NFKC').toLowerCase().replace(/\s/g, '');

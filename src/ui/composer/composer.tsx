@@ -10,6 +10,7 @@ import { ModelPicker, ModePicker } from '../dock/pickers';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
+import { AttachButton } from './attach-button';
 import { DraftChips } from './chips';
 import { Intake } from './intake';
 import { MessageBox } from './message-box';
@@ -54,6 +55,7 @@ export function Composer(): JSX.Element {
         </p>
       )}
       <div className="jp-sidecell-composer-bar">
+        <AttachButton onPick={files => void intake.attachFiles(files)} />
         <ModePicker />
         <ModelPicker />
         <span className="jp-sidecell-spacer" />
@@ -78,11 +80,18 @@ export function Composer(): JSX.Element {
 }
 
 function useSubmit(draft: MessageDraft, slashes: Slash[]): () => void {
-  const { app, drafts, navigation } = useServices();
+  const { agent, app, drafts, navigation } = useServices();
   const { conversation } = useChat();
   const send = async (): Promise<void> => {
     const typed = draft.text.trim();
     const { text = '', mode, switchTo, command } = effectOf(typed, slashes);
+    if (command && text) {
+      await app.commands.execute(command);
+      // The user has chosen to let the old task run on.
+      if (agent.shown === conversation) {
+        return;
+      }
+    }
     // A command that sends no message leaves the attachments for the next one.
     const switches = typed !== '' && text === '';
     const message = switches ? draft.setText('') : await draft.take();
@@ -93,11 +102,12 @@ function useSubmit(draft: MessageDraft, slashes: Slash[]): () => void {
     if (switchTo) {
       conversation.root.active.setMode(switchTo);
     }
-    if (command) {
-      await app.commands.execute(command);
-    } else if (message) {
-      void conversation.send({ ...message, text, mode });
+    if (message) {
+      const receiver = command ? agent.shown : conversation;
+      void receiver?.send({ ...message, text, mode });
       navigation.showLatest();
+    } else if (command) {
+      await app.commands.execute(command);
     }
   };
   return () =>

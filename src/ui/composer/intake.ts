@@ -16,7 +16,7 @@ const cellIds = z
   .array(z.object({ id: z.string(), cell_type: z.string() }))
   .transform(cells => cells.map(({ id }) => id));
 
-/** Turns what is pasted or dropped into chips of one notebook's draft. */
+/** Turns what is pasted, dropped or picked into chips of one notebook's draft. */
 export class Intake {
   constructor(
     private readonly services: PanelServices,
@@ -78,6 +78,26 @@ export class Intake {
     return () => ended.abort();
   }
 
+  async attachFiles(files: readonly File[]): Promise<void> {
+    const draft = this.services.drafts.of(this.notebook);
+    const faults = new Set<string | undefined>();
+    for (const file of files) {
+      try {
+        draft.attach(await attachmentOf(file, this.trans));
+        faults.add(draft.fault);
+      } catch (error) {
+        faults.add(
+          this.trans.__(
+            '%1 cannot be attached. %2',
+            file.name,
+            messageOf(error)
+          )
+        );
+      }
+    }
+    draft.report([...faults].filter(Boolean).join(' ') || undefined);
+  }
+
   /** What dropping would do, if anything. */
   private actionFor(event: Event): (() => Promise<void>) | undefined {
     if (event.type.startsWith('lm-')) {
@@ -106,25 +126,5 @@ export class Intake {
       .array(z.string())
       .safeParse(drag.mimeData.getData(PATHS_MIME)).data;
     return paths && (() => drafts.attachFiles(this.notebook, paths.map(local)));
-  }
-
-  private async attachFiles(files: readonly File[]): Promise<void> {
-    const draft = this.services.drafts.of(this.notebook);
-    const faults = new Set<string | undefined>();
-    for (const file of files) {
-      try {
-        draft.attach(await attachmentOf(file, this.trans));
-        faults.add(draft.fault);
-      } catch (error) {
-        faults.add(
-          this.trans.__(
-            '%1 cannot be attached. %2',
-            file.name,
-            messageOf(error)
-          )
-        );
-      }
-    }
-    draft.report([...faults].filter(Boolean).join(' ') || undefined);
   }
 }

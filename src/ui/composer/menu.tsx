@@ -27,25 +27,26 @@ interface Menu {
 
 /** A list of options that is controlled from a text box, which keeps the focus. */
 export function useMenu(props: Props): Menu {
-  const { options, searching, onChoose } = props;
+  const { options, sure, searching, onChoose } = props;
   const id = useId();
   // Tracked by id rather than index, because options that arrive late shift the others.
   const [picked, setPicked] = useState<{ id?: string }>({});
-  const index = Math.max(
-    0,
-    options.findIndex(option => option.id === picked.id)
-  );
-  const active = options[index];
-  if (!active && picked.id) {
+  const position = options.findIndex(option => option.id === picked.id);
+  // Until a loose match is picked, Enter sends what was typed.
+  const index = Math.max(position, sure ? 0 : -1);
+  const [first, active] = [options[0], options[index]];
+  if (!first && picked.id) {
     setPicked({});
   }
   const handleKey = (event: KeyboardEvent): boolean => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const chooses =
-      isSubmitKey(event) || (event.key === 'Tab' && !event.shiftKey);
-    if (active && step) {
-      setPicked({ id: options.at((index + step) % options.length)?.id });
-    } else if (active && chooses) {
+    const next = { ArrowDown: index + 1, ArrowUp: Math.max(index, 0) - 1 }[
+      event.key
+    ];
+    if (first && next !== undefined) {
+      setPicked({ id: options.at(next % options.length)?.id });
+    } else if (first && event.key === 'Tab' && !event.shiftKey) {
+      onChoose(active ?? first);
+    } else if (active && isSubmitKey(event)) {
       onChoose(active);
     } else {
       return searching && isSubmitKey(event);
@@ -55,12 +56,12 @@ export function useMenu(props: Props): Menu {
   return {
     handleKey,
     list: <List {...props} id={id} index={index} />,
-    aria: active
+    aria: first
       ? {
           role: 'combobox',
           'aria-expanded': true,
           'aria-controls': id,
-          'aria-activedescendant': `${id}-${index}`
+          'aria-activedescendant': active && `${id}-${index}`
         }
       : {}
   };

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { Origin } from '../../composer/drafts/message-draft';
 import { Slash, slashesOf } from '../../composer/drafts/slash';
 import { Trigger } from '../../composer/drafts/trigger';
-import { matching } from '../../composer/mentions/matching';
+import { matching, startsName } from '../../composer/mentions/matching';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 
@@ -21,6 +21,8 @@ export interface Option {
 
 export interface Options {
   options: Option[];
+  /** Whether the first option is what the user has begun to type, so that Enter may take it. */
+  sure: boolean;
   /** Whether a source has yet to answer. */
   searching: boolean;
 }
@@ -33,7 +35,8 @@ export function useSlashes(): Slash[] {
     {
       name: 'new',
       description: trans.__('Start a new task'),
-      command: 'sidecell:new-task'
+      command: 'sidecell:new-task',
+      leads: true
     },
     {
       name: 'undo',
@@ -49,7 +52,8 @@ export function useSlashes(): Slash[] {
   return slashesOf(
     projects.get(active.workspace.path),
     active.log.state.mode,
-    actions.filter(({ command }) => app.commands.hasCommand(command))
+    actions.filter(({ command }) => app.commands.hasCommand(command)),
+    trans
   );
 }
 
@@ -63,15 +67,18 @@ export function useOptions(
   if (trigger?.sign !== '/') {
     return mentions;
   }
-  const options = matching(slashes, trigger.query).map(
-    ({ kind, label, detail }) => ({
-      id: label,
-      kind,
-      label: `/${label}`,
-      detail
-    })
-  );
-  return { options, searching: false };
+  const found = matching(slashes, trigger.query);
+  const options = found.map(({ kind, label, detail }) => ({
+    id: label,
+    kind,
+    label: `/${label}`,
+    detail
+  }));
+  return { options, sure: isSure(found, trigger.query), searching: false };
+}
+
+function isSure([first]: readonly { label: string }[], query: string): boolean {
+  return first !== undefined && startsName(first, query);
 }
 
 type Answers = Record<string, { query: string; options: Option[] }>;
@@ -128,8 +135,10 @@ function useMentions(query: string | undefined): Options {
   }, [drafts, menu, query, trans, workspace]);
   const own = open ? drafts.sources.map(({ id }) => answers[id]) : [];
   const all = own.flatMap(answer => answer?.options ?? []);
+  const options = matching(all, query ?? '').slice(0, SHOWN.inAll);
   return {
-    options: matching(all, query ?? '').slice(0, SHOWN.inAll),
+    options,
+    sure: isSure(options, query ?? ''),
     searching: own.some(answer => answer?.query !== query)
   };
 }
