@@ -8,6 +8,7 @@ import { Page } from '@playwright/test';
 import { EVERYTHING, expect, test } from './fixtures';
 import { Chat } from './harness/chat';
 import { call, DONE, results } from './harness/script';
+import { MockOAuthServer } from './mock/oauth';
 
 const PACKAGES = resolve(__dirname, '../node_modules');
 const EVERYTHING_SERVER = join(PACKAGES, '.bin/mcp-server-everything');
@@ -23,6 +24,57 @@ async function showServers(page: Page, chat: Chat): Promise<void> {
 
 test.describe("behind a hub's prefix", () => {
   test.use({ setup: { config: { ServerApp: { base_url: BASE_URL } } } });
+
+  test('a server is signed in to, and its tokens stay on the Jupyter server', async ({
+    page,
+    model,
+    server,
+    sidecell
+  }) => {
+    const remote = await MockOAuthServer.start();
+    page.on('close', () => remote.close());
+    let received = '';
+    page.on('websocket', socket =>
+      socket.on('framereceived', ({ payload }) => (received += String(payload)))
+    );
+    page.on('response', async response => {
+      if (response.url().includes('/sidecell/mcp/')) {
+        const text = await response.text().catch(() => '');
+        received += text;
+      }
+    });
+    server.write(join(server.configDir, 'mcp.json'), {
+      mcpServers: { tickets: { url: remote.url, alwaysAllow: ['who'] } }
+    });
+    await sidecell.openNotebook([], { kernel: false });
+    const chat = await Chat.open(sidecell);
+    await showServers(page, chat);
+    const row = chat.panel.getByRole('listitem', { name: 'tickets' });
+    const signIn = async (choice: string): Promise<void> => {
+      const opening = page.context().waitForEvent('page');
+      await chat.button('Sign in').click();
+      const tab = await opening;
+      await tab.getByRole('button', { name: choice }).click();
+      await expect(tab.getByText('You can close this tab')).toBeVisible();
+      await tab.close();
+    };
+
+    await expect(row.getByRole('status')).toHaveText('Needs sign-in');
+    await signIn('Deny');
+    await expect(row).toContainText('Access was not granted. access_denied');
+    await signIn('Allow');
+    await expect(row.getByRole('status')).toHaveText('Running');
+
+    remote.accessToken = 'expired';
+    model.script(call('mcp_tickets_who'), DONE);
+    await sidecell.ask('Who am I?');
+    expect(results(model, 1)[0]).toContain('You are [redacted key].');
+    expect(remote.secrets).toHaveLength(5);
+    expect(remote.secrets.filter(it => received.includes(it))).toEqual([]);
+
+    await chat.button('Sign out').click();
+    await expect(row.getByRole('status')).toHaveText('Needs sign-in');
+  });
 
   test("a project's servers are accepted, called, stopped and switched off", async ({
     page,

@@ -10,6 +10,7 @@ from .secrecy import concealed
 
 DEFAULT_TIMEOUT = 60
 LONGEST_TIMEOUT = 3600
+OAUTH_FIELDS = ("clientId", "clientSecret", "scope")
 HTTP_TYPES = ("http", "streamable-http", "streamableHttp")
 
 
@@ -25,6 +26,7 @@ class Entry:
     cwd: str
     url: str
     headers: dict[str, str]
+    oauth: dict[str, str]
     timeout: float
     disabled: bool
     always_allow: list[str]
@@ -41,6 +43,7 @@ class Entry:
             cwd=_text(fields, "cwd"),
             url=_text(fields, "url"),
             headers=_table(fields, "headers"),
+            oauth=_oauth(fields),
             timeout=_timeout(fields),
             disabled=_flag(fields, "disabled"),
             always_allow=_texts(fields, "alwaysAllow"),
@@ -58,6 +61,7 @@ class Entry:
         """What it would start or contact, for the user to judge."""
         if self.url:
             lines = [self.url, *(f"{name}: {v}" for name, v in concealed(self.headers).items())]
+            lines += [f"oauth: {name}={value}" for name, value in concealed(self.oauth).items()]
         else:
             lines = [shlex.join([self.command, *self.args])]
             lines += [f"cwd: {self.cwd}"] if self.cwd else []
@@ -105,6 +109,13 @@ def _table(fields: Mapping[str, object], name: str) -> dict[str, str]:
     if not isinstance(values, dict):
         raise EntryError(f'"{name}" must be an object.')
     return {key: _scalar(value, name) for key, value in values.items()}
+
+
+def _oauth(fields: Mapping[str, object]) -> dict[str, str]:
+    """Other clients keep further settings there, or just false."""
+    given = fields.get("oauth")
+    values = given if isinstance(given, dict) else {}
+    return {name: _scalar(values[name], "oauth") for name in OAUTH_FIELDS if name in values}
 
 
 def _scalar(value: object, name: str) -> str:

@@ -1,5 +1,7 @@
 """Routes for seeing and changing which servers there are."""
 
+import shutil
+import sysconfig
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -7,7 +9,7 @@ from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
 from ..admin import policy_of
-from ..handler import RequestError, authorized_to
+from ..handler import Handler, RequestError, authorized_to
 from ..project import ProjectHandler
 from ..project.roots import Roots, Scope
 from .choices import RULES, set_verdict
@@ -77,6 +79,14 @@ class PlaywrightHandler(McpHandler):
     async def put(self) -> None:
         await self.if_allowed(add_playwright)
         self.reply({})
+
+
+class ProgramHandler(Handler):
+    @authenticated
+    @authorized
+    async def get(self) -> None:
+        """The `sidecell` command in full, since an agent may run outside Jupyter's environment."""
+        self.reply(shutil.which("sidecell", path=sysconfig.get_path("scripts")) or "sidecell")
 
 
 class FileHandler(McpHandler):

@@ -28,12 +28,21 @@ class Launch:
         self._workspace = server.file.workspace
         self._filled_in: list[str] = []
         entry = server.entry
+        self.server_id = server.id
         self.url = self._fill(entry.url)
         self.headers = {name: self._fill(value) for name, value in entry.headers.items()}
+        self.oauth = {name: self._fill(value) for name, value in entry.oauth.items()}
         self.folder = self._workspace / os.path.expanduser(self._fill(entry.cwd))  # noqa: PTH111
         self._command = [self._fill(part) for part in (entry.command, *entry.args)]
         self._env = {name: self._fill(value) for name, value in entry.env.items()}
-        self._own_keys = KnownKeys(part for whole in self._secrets() for part in _parts(whole))
+        self._hidden = {part for whole in self._secrets() for part in _parts(whole)}
+        self._own_keys = KnownKeys(self._hidden)
+
+    def hide(self, secrets: list[str]) -> None:
+        """Masks further secrets from now on."""
+        if not self._hidden.issuperset(secrets):
+            self._hidden.update(secrets)
+            self._own_keys = KnownKeys(self._hidden)
 
     def redact(self, text: str) -> str:
         return self._model_keys.redact(self._own_keys.redact(text))
@@ -95,7 +104,7 @@ class Launch:
     def _secrets(self) -> Iterator[str]:
         yield from self._filled_in
         options = zip(self._command, self._command[1:], strict=False)
-        named = [*self._env.items(), *self.headers.items()]
+        named = [*self._env.items(), *self.headers.items(), *self.oauth.items()]
         named += [(option, value) for option, value in options if re.fullmatch(r"--[\w-]+", option)]
         yield from (value for name, value in named if is_secret(name, value))
         for text in (self.url, *self._command, *self.environment().values()):

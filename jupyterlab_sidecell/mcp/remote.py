@@ -11,10 +11,12 @@ from ..handler import RequestError
 from ..models.client import describe, fault_kind, new_client
 from .channel import LARGEST_MESSAGE, TOO_LARGE, Frame, Send
 from .launch import Launch
+from .tokens import AccessToken
 
 METHODS = ("GET", "POST", "DELETE")
 PASSED_HEADER = re.compile(r"accept|content-type|last-event-id|mcp-.+", re.IGNORECASE)
 SESSION_HEADER = "mcp-session-id"
+CHALLENGE_HEADER = "www-authenticate"
 MOST_REQUESTS = 64
 MOST_REDIRECTS = 3
 FAREWELL_SECONDS = 2
@@ -30,6 +32,8 @@ class HttpChannel:
     def __init__(self, launch: Launch, send: Send) -> None:
         self._launch = launch
         self._send = send
+        has_own_login = "authorization" in map(str.lower, launch.headers)
+        self._token = None if has_own_login else AccessToken(launch)
         self._requests: dict[int, asyncio.Task[None]] = {}
         self._session: str | None = None
         if not re.match(r"https?://[^/\s]", launch.url, re.IGNORECASE):
@@ -61,7 +65,7 @@ class HttpChannel:
         try:
             async with (
                 await new_client() as client,
-                aclosing(await self._open(client, request)) as response,
+                aclosing(await self._open_renewing(client, request)) as response,
             ):
                 await self._pass_on(number, response)
         except httpx.HTTPError as error:
@@ -74,10 +78,22 @@ class HttpChannel:
             {"type": "end", "id": number, "fault": fault and self._launch.redact(fault)}
         )
 
+    async def _open_renewing(self, client: httpx.AsyncClient, given: Frame) -> httpx.Response:
+        """Tries once more with a new token, if the server refuses the old one."""
+        token = self._token.current() if self._token else ""
+        response = await self._open(client, given)
+        if response.status_code != 401 or not self._token or not token:
+            return response
+        await response.aclose()
+        await self._token.renew(token)
+        return await self._open(client, given)
+
     async def _open(self, client: httpx.AsyncClient, given: Frame) -> httpx.Response:
         """Follows a redirect only within the origin, as from `/mcp` to `/mcp/`."""
         headers = httpx.Headers(self._launch.headers)
         headers.update(_passed(given["headers"]))
+        if self._token and (token := self._token.current()):
+            headers["Authorization"] = f"Bearer {token}"
         url = self._launch.url
         request = client.build_request(
             given["method"], url, headers=headers, content=given.get("body")
@@ -99,6 +115,9 @@ class HttpChannel:
             name: self._launch.redact(v) for name, v in _passed(dict(response.headers)).items()
         }
         status = response.status_code
+        challenge = response.headers.get(CHALLENGE_HEADER, "")
+        if self._token and (status == 401 or "insufficient_scope" in challenge):
+            headers[CHALLENGE_HEADER] = self._launch.redact(challenge)
         await self._send({"type": "response", "id": number, "status": status, "headers": headers})
         async for lines in _bounded_lines(response):
             text = self._launch.redact(lines.decode(errors="replace"))

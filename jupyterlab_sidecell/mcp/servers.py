@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..handler import RequestError
 from ..paths import parts_of
 from ..project.roots import Roots
+from ..secrecy.oauth_grants import grant_of
 from .choices import Choices, Rule, Verdict, choices_for, set_choices, verdict_on
 from .config import ConfigFile, Content, files_for
 from .entry import Entry, digest
@@ -48,6 +49,7 @@ class Server:
             "transport": "http" if self.entry.url else "stdio",
             "timeout": self.entry.timeout,
             "enabled": self.enabled,
+            "signedIn": grant_of(self.id) is not None,
             "rules": list((self._written_rules() | self._choices().tools).items()),
             "ignoresAlwaysAllow": self.file.scope == "project" and bool(self.entry.always_allow),
         }

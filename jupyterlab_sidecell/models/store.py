@@ -10,6 +10,7 @@ from typing import Any
 
 from ..admin.policy import SidecellPolicy
 from ..replacing import replace_privately
+from ..secrecy.oauth_grants import granted_secrets
 from ..storage import private_folder
 from .fields import InvalidProfile
 from .keys import KnownKeys
@@ -93,7 +94,8 @@ class ProfileStore:
         except UnreadableProfiles:
             stored = _Stored()
         profiles = [*stored.profiles.values(), *self._held()]
-        return KnownKeys([self._environment_key, *(key for p in profiles for key in p.secrets)])
+        keys = [key for profile in profiles for key in profile.secrets]
+        return KnownKeys([self._environment_key, *keys, *granted_secrets()])
 
     def save(self, fields: Mapping[str, object]) -> Profile:
         given_id = fields.get("id")

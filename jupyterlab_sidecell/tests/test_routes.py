@@ -42,6 +42,8 @@ ACTIONS = {
         "GET mcp/socket",
         "POST embedded",
         "POST mcp/calls",
+        "POST mcp/sign-in",
+        "POST mcp/sign-in/a",
         "POST models/relay/a/chat/completions",
         "POST outside/command",
         "POST outside/page",

@@ -20,6 +20,8 @@ const serverEntry = z.object({
   /** In seconds. */
   timeout: z.number(),
   enabled: z.boolean(),
+  /** Whether the companion holds an OAuth token for it. */
+  signedIn: z.boolean(),
   /** The rule for each tool. Tools that are not listed have `ask`. */
   rules: z.array(z.tuple([z.string(), rule])),
   ignoresAlwaysAllow: z.boolean()

@@ -23,6 +23,8 @@ export class Server {
   state: State = 'stopped';
   /** Why it has failed. */
   fault = '';
+  /** Set while the server wants the user to sign in. */
+  challenge: string | undefined;
   log: string[] = [];
   offering: Offering | undefined;
   /** Resolves once the server has started, has failed, or has taken too long to wait for. */
@@ -53,7 +55,7 @@ export class Server {
 
   stop(): void {
     this.run?.end.abort(new Error('The server was stopped.'));
-    this.run = undefined;
+    this.run = this.challenge = undefined;
     this.enter('stopped');
   }
 
@@ -75,6 +77,10 @@ export class Server {
         log: lines => this.note(lines),
         offered: offering => {
           this.offering = offering;
+          this.changed();
+        },
+        challenged: challenge => {
+          this.challenge = challenge;
           this.changed();
         },
         lost,

@@ -219,7 +219,7 @@ function explain(error: unknown, timeout: number): string {
   }
   if (error instanceof SdkHttpError) {
     return [401, 403].includes(error.status)
-      ? `The server refused access (HTTP ${error.status}). It may need a token in "headers"; Sidecell cannot sign in with OAuth.`
+      ? `The server refused access (HTTP ${error.status}). Sign in under MCP Servers, or check the token in "headers".`
       : `HTTP ${error.status}. ${error.message.slice(0, LONGEST_FAULT)}`;
   }
   const isProbe =

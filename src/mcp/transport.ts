@@ -13,6 +13,8 @@ const EXCERPT = 300;
 
 export interface Events {
   log: (lines: string[]) => void;
+  /** Called with its `WWW-Authenticate` when the server wants the user to sign in. */
+  challenged: (challenge: string) => void;
   /** Called when the process has ended or the connection is broken. */
   lost: (reason: string) => void;
 }
@@ -32,6 +34,13 @@ export function transportFor(
     } else if (frame.type === 'closed') {
       events.lost(frame.reason);
     } else {
+      const challenge =
+        frame.type === 'response'
+          ? frame.headers['www-authenticate']
+          : undefined;
+      if (challenge !== undefined) {
+        events.challenged(challenge);
+      }
       tunnel.receive(frame);
     }
   });

@@ -1,4 +1,5 @@
 import type { Contents } from '@jupyterlab/services';
+import { z } from 'zod';
 import { Incoming, Channel } from '../mcp/frames';
 import {
   ConfigFile,
@@ -7,11 +8,13 @@ import {
   Rule,
   ServerEntry
 } from '../mcp/listing';
+import { Server } from '../mcp/server';
 import { Servers } from '../mcp/servers';
 import { Toolbox } from '../mcp/toolbox';
 import { Translation } from '../base/translation';
 import { channelOn } from './channel';
 import { Companion } from './companion';
+import { beginAttempt } from './mcp-sign-in';
 
 const TIMEOUT_MS = 15_000;
 
@@ -41,6 +44,43 @@ export class Mcp {
   choose(notebook: string, entry: ServerEntry, choice: Choice): Promise<void> {
     const body = { ...this.address(notebook, entry), ...choice };
     return this.store('choices', notebook, body);
+  }
+
+  /** `visit` takes the user to the page where they sign in. */
+  async signIn(
+    notebook: string,
+    server: Server,
+    visit: (url: URL) => void,
+    signal: AbortSignal
+  ): Promise<void> {
+    const { companion, trans } = this;
+    if (!isSecureContext) {
+      throw new Error(
+        trans.__('To sign in, open JupyterLab over HTTPS or at localhost.')
+      );
+    }
+    const { signIn } = await import('../mcp/sign-in');
+    const address = this.address(notebook, server.entry);
+    const attempt = await beginAttempt(companion, address, signal);
+    await signIn(attempt, server.challenge ?? '', visit, trans);
+    await this.servers.refresh(notebook);
+    server.start();
+  }
+
+  async signOut(notebook: string, server: Server): Promise<void> {
+    await this.store(
+      'sign-out',
+      notebook,
+      this.address(notebook, server.entry)
+    );
+    if (server.entry.enabled) {
+      server.start();
+    }
+  }
+
+  /** The path of the `sidecell` command on the Jupyter server. */
+  program(): Promise<string> {
+    return this.companion.json(z.string(), 'mcp/program');
   }
 
   addPlaywright(notebook: string): Promise<void> {

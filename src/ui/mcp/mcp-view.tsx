@@ -9,6 +9,7 @@ import { Group, Hint, Note } from '../project/parts';
 import { useServices } from '../services';
 import { useTrans } from '../translation';
 import { ConfigRow, Review } from './files';
+import { OwnAgent } from './own-agent';
 import { ServerRow } from './server-row';
 import { useMcpAllowed, useSetup } from './use-setup';
 
@@ -35,6 +36,7 @@ export function McpView({ path }: { path: string }): JSX.Element {
       />
       {setup && <Groups path={path} setup={setup} />}
       {allowed && !setup && <Note>{trans.__('Loading…')}</Note>}
+      <OwnAgent />
     </div>
   );
 }

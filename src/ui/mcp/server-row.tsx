@@ -6,19 +6,21 @@ import { IconButton } from '../controls/buttons';
 import { Fold } from '../controls/fold';
 import { Note } from '../project/parts';
 import { useTrans } from '../translation';
+import { SignIn } from './sign-in';
 import { ToolList } from './tool-list';
 import { ServerProps, useChoose } from './use-choose';
 
 export function ServerRow(props: ServerProps): JSX.Element {
   const { server } = props;
   const { entry, fault, log, offering, state } = server;
+  const needsSignIn = server.challenge !== undefined;
   const trans = useTrans();
   const choose = useChoose(props);
   const states: Record<State, string> = {
     stopped: trans.__('Off'),
     starting: trans.__('Starting…'),
     running: trans.__('Running'),
-    failed: trans.__('Failed')
+    failed: needsSignIn ? trans.__('Needs sign-in') : trans.__('Failed')
   };
   const facts = [
     labelOf(entry.source),
@@ -49,6 +51,7 @@ export function ServerRow(props: ServerProps): JSX.Element {
       </div>
       <Note>{facts.filter(Boolean).join(' · ')}</Note>
       {fault && <p className="jp-sidecell-project-fault">{fault}</p>}
+      {(needsSignIn || entry.signedIn) && <SignIn {...props} />}
       {entry.enabled && offering && (
         <Fold summary={trans._n('%1 tool', '%1 tools', count)}>
           <ToolList {...props} tools={offering.tools} />

@@ -8,6 +8,7 @@ import React, {
 import { barsOwnModels } from '../../agent/policy';
 import { ProfileDraft, Profiles } from '../../server/profiles';
 import { EmbeddedCard } from '../embedded/embedded-card';
+import { OwnAgent } from '../mcp/own-agent';
 import { Locked, useLocks } from '../policy/locked';
 import { usePolicy } from '../policy/use-policy';
 import { useServices } from '../services';
@@ -165,6 +166,7 @@ function NewProfile(props: {
       </p>
       <FoundList {...props} onUndecided={setInitial} />
       <EmbeddedCard {...props} />
+      <OwnAgent />
       <h3>{trans.__('Enter the details')}</h3>
       <ProfileForm key={initial.baseUrl} initial={initial} {...props} />
     </>

@@ -1,0 +1,90 @@
+"""Routes for signing in to a remote server, and out of it."""
+
+import hmac
+
+from jupyter_server.auth.decorator import authorized
+from tornado.web import authenticated
+
+from ..admin import audit, policy_of
+from ..handler import RequestError, authorized_to
+from ..models import known_keys
+from ..secrecy.oauth_grants import forget_grant
+from .handlers import McpHandler
+from .launch import Launch
+from .servers import Configuration, Server
+from .sign_in import SignIn
+
+OVER = "This attempt to sign in is over. Start again from Sidecell's panel."
+
+
+class AttemptsHandler(McpHandler):
+    def initialize(self, attempts: dict[str, SignIn]) -> None:
+        self.attempts = attempts
+        """The latest for each server."""
+
+    def attempt(self, state: str) -> SignIn:
+        for attempt in self.attempts.values():
+            if hmac.compare_digest(attempt.state.encode(), state.encode()):
+                return attempt
+        raise RequestError(404, OVER)
+
+    async def named_server(self) -> Server:
+        notebook, name, revision = map(self.text_field, ("notebook", "server", "revision"))
+        return await self.if_allowed(
+            lambda roots: Configuration(roots, notebook).server(name, revision)
+        )
+
+
+class BeginHandler(AttemptsHandler):
+    @authenticated
+    @authorized_to("execute")
+    async def post(self) -> None:
+        server = await self.named_server()
+        launch = Launch(server, await known_keys(self.settings))
+        policy_of(self.settings).require_mcp_address(launch.url)
+        await audit(self, "mcp", server=server.name, method="sign-in")
+        attempt = self.attempts[server.id] = SignIn(launch)
+        self.reply(attempt.for_page())
+
+
+class StepHandler(AttemptsHandler):
+    @authenticated
+    @authorized
+    async def get(self, state: str) -> None:
+        self.reply(self.attempt(state).callback)
+
+    @authenticated
+    @authorized_to("execute")
+    async def post(self, state: str) -> None:
+        """A request of the page's client: for metadata, with a `client`, or with a `form`."""
+        fields, url = self.json_object(), self.text_field("url")
+        attempt = self.attempt(state)
+        if "form" in fields:
+            self.reply(await attempt.redeem(url, self.text_field("form")))
+        elif "client" in fields:
+            self.reply(await attempt.register(url, fields["client"]))
+        else:
+            self.reply(await attempt.discover(url))
+
+
+class CallbackHandler(AttemptsHandler):
+    """Where the browser comes back to. It is below Jupyter's own URL, so a hub routes it here."""
+
+    @authenticated
+    @authorized
+    async def get(self) -> None:
+        attempt = self.attempt(self.get_query_argument("state", ""))
+        if attempt.callback is not None:
+            raise RequestError(404, OVER)
+        names = self.request.query_arguments
+        attempt.callback = {name: self.get_query_argument(name) for name in names}
+        text = "You can close this tab, and go back to Sidecell."
+        self.finish(text, set_content_type="text/plain; charset=utf-8")
+
+
+class SignOutHandler(AttemptsHandler):
+    @authenticated
+    @authorized
+    async def put(self) -> None:
+        forget_grant((await self.named_server()).id)
+        self.reply({})
