@@ -6,6 +6,23 @@ import { readYaml } from './yaml-text';
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false };
 
+/** JSON has no comments, so the examples are switched off. */
+export const SERVERS_TEMPLATE = `{
+  "mcpServers": {
+    "example-program": {
+      "disabled": true,
+      "command": "python",
+      "args": ["\${workspaceFolder}/my_server.py"]
+    },
+    "example-url": {
+      "disabled": true,
+      "url": "https://example.org/mcp",
+      "headers": { "Authorization": "Bearer \${env:MY_TOKEN}" }
+    }
+  }
+}
+`;
+
 export function ruleTemplate(trans: Translation): string {
   return `---
 # ${trans.__('Optional limits, such as ["reports/*.ipynb"] and [python]. Write the rule below the dashes.')}

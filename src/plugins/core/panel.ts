@@ -9,7 +9,13 @@ import { Services } from './services';
 export function createPanel(services: Services, frame: Widget): Widget {
   const { app, editorServices, projects, trans } = services;
   const { shell } = app;
-  const editor = new ProjectEditor({ projects, shell, editorServices, trans });
+  const editor = new ProjectEditor({
+    projects,
+    notebooks: services.notebooks,
+    shell,
+    editorServices,
+    trans
+  });
   const navigation = new Navigation();
   notifyWhenHidden(services, frame, navigation);
   return new PanelWidget({ ...services, editor, navigation }, trans);

@@ -16,7 +16,7 @@ export function CommandsGroup({
       destinations={everywhere(path, trans, (home, slug) =>
         editor.newCommand(home, slug)
       )}
-      fallbackSlug="command"
+
       onClose={close}
     />
   );

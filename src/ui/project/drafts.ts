@@ -1,4 +1,6 @@
 import { PathExt } from '@jupyterlab/coreutils';
+import { CompanionError } from '../../server/companion';
+import { Opened } from '../../server/project-files';
 import { Projects } from '../../server/projects';
 import { parseModes } from '../../modes/modes-file';
 import { parseRule } from '../../modes/rule-file';
@@ -16,16 +18,22 @@ import { Translation } from '../../base/translation';
 /** Something that the editor can open: a project file, or the rules in a notebook. */
 export interface EditableSource {
   /** Its extension decides the highlighting. */
-  fileName: string;
-  title: string;
-  caption: string;
-  readOnly: boolean;
-  /** Returns the stored text. A later `save` is refused if the file has changed since. */
-  load(): Promise<string>;
-  save(text: string): Promise<void>;
-  delete(): Promise<void>;
+  readonly fileName: string;
+  /** These follow a rename. */
+  readonly title: string;
+  readonly caption: string;
+  readonly readOnly: boolean;
+  load(): Promise<Opened>;
+  /** Resolves with the new revision. Throws a `Conflict` unless it is still at the one given. */
+  save(content: Opened): Promise<string>;
+  delete(revision: Opened['revision']): Promise<void>;
   check(text: string): Fault[];
 }
+
+/** What is stored has changed since the editor read it. */
+export class Conflict extends Error {}
+
+const CONFLICT_STATUS = 409;
 
 function jsonFaults(text: string): Fault[] {
   try {
@@ -52,55 +60,80 @@ function faultsIn(source: Source, text: string, trans: Translation): Fault[] {
 }
 
 export function fileDraft(
-  source: Source,
+  source: () => Source,
   projects: Projects,
   trans: Translation
 ): EditableSource {
-  const name = PathExt.basename(source.path);
-  const isRooFile = isRoomodes(source);
-  let revision: string | null = null;
+  const isRooFile = isRoomodes(source());
   return {
-    fileName: isRooFile ? 'modes.yaml' : name,
-    title: name,
-    caption: labelOf(source),
+    fileName: isRooFile ? 'modes.yaml' : PathExt.basename(source().path),
+    get title() {
+      return PathExt.basename(source().path);
+    },
+    get caption() {
+      return labelOf(source());
+    },
     readOnly: isRooFile,
     async load() {
-      const opened = await projects.files.open(source);
-      revision = opened.revision;
+      const { text, revision } = await projects.files.open(source());
       // The editor uses only "\n". The companion restores the file's own line ends on saving.
-      return opened.text.replace(/\r\n?/g, '\n');
+      return { text: text.replace(/\r\n?/g, '\n'), revision };
     },
-    async save(text) {
-      revision = await projects.files.save(source, { text, revision });
+    async save(content) {
+      const revision = await projects.files
+        .save(source(), content)
+        .catch((error: unknown) => {
+          const conflicts =
+            error instanceof CompanionError && error.status === CONFLICT_STATUS;
+          throw conflicts ? new Conflict(error.message) : error;
+        });
       await projects.reload();
+      return revision;
     },
-    async delete() {
+    async delete(revision) {
       if (revision) {
-        await projects.files.delete(source, revision);
+        await projects.files.delete(source(), revision);
         await projects.reload();
       }
     },
-    check: text => faultsIn(source, text, trans)
+    check: text => faultsIn(source(), text, trans)
   };
 }
 
+/** The rules in a notebook's metadata. Their text serves as their revision. */
 export function notebookDraft(
-  path: string,
+  path: () => string,
   projects: Projects,
   trans: Translation
 ): EditableSource {
-  const save = async (text: string): Promise<void> => {
-    await projects.setNotebookRules(path, text.trim());
+  const stored = (): string => projects.notebookFacts(path()).rules;
+  const store = async (rules: string): Promise<string> => {
+    await projects.setNotebookRules(path(), rules);
     await projects.reload();
+    return rules;
   };
   return {
     fileName: 'rules.md',
-    title: trans.__('Rules in %1', PathExt.basename(path)),
-    caption: trans.__('Stored in %1, and saved with it', path),
+    get title() {
+      return trans.__('Rules in %1', PathExt.basename(path()));
+    },
+    get caption() {
+      return trans.__('Stored in %1, and saved with it', path());
+    },
     readOnly: false,
-    load: async () => projects.notebookFacts(path).rules,
-    save,
-    delete: () => save(''),
+    load: async () => ({ text: stored(), revision: stored() }),
+    async save({ text, revision }) {
+      if (revision !== stored()) {
+        throw new Conflict(
+          trans.__(
+            'The rules in %1 have changed since you opened them.',
+            path()
+          )
+        );
+      }
+      return store(text.trim());
+    },
+    delete: async () => void (await store('')),
     check: () => []
   };
 }

@@ -17,13 +17,12 @@ import { Debouncer } from '@lumino/polling';
 import { Signal } from '@lumino/signaling';
 import { Panel } from '@lumino/widgets';
 import React from 'react';
-import { CompanionError } from '../../server/companion';
+import { Opened } from '../../server/project-files';
 import { Translation } from '../../base/translation';
 import { askOnConflict, askToDelete, askToSave, reporting } from './dialogs';
-import { EditableSource } from './drafts';
+import { Conflict, EditableSource } from './drafts';
 import { EditorStatus } from './editor-status';
 
-const CONFLICT = 409;
 const CHECK_DELAY_MS = 300;
 /** How many lines below the target are also revealed, so that a whole mode is visible. */
 const LINES_BELOW = 20;
@@ -38,15 +37,15 @@ export class EditorTab extends MainAreaWidget<Panel> {
   );
 
   constructor(
-    private readonly draft: EditableSource,
-    private saved: string,
+    readonly draft: EditableSource,
+    private saved: Opened,
     { factoryService, mimeTypeService }: IEditorServices,
     private readonly trans: Translation
   ) {
     super({ content: new Panel() });
     const mimeType = mimeTypeService.getMimeTypeByFilePath(draft.fileName);
     const model = new CodeEditor.Model({ mimeType });
-    model.sharedModel.setSource(saved);
+    model.sharedModel.setSource(saved.text);
     model.sharedModel.clearUndoHistory();
     const { readOnly } = draft;
     const wrapper = new CodeEditorWrapper({
@@ -65,8 +64,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
     this.content.addClass('jp-sidecell-project-editor');
     this.content.addWidget(wrapper);
     this.content.addWidget(this.createStatus());
-    this.title.label = draft.title;
-    this.title.caption = draft.caption;
+    this.showName();
     this.title.icon = textEditorIcon;
     this.addButtons();
     model.sharedModel.changed.connect(() => {
@@ -74,6 +72,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
       void this.checks.invoke();
     });
     window.addEventListener('beforeunload', this.onUnload);
+    window.addEventListener('focus', this.refresh);
   }
 
   get text(): string {
@@ -100,9 +99,32 @@ export class EditorTab extends MainAreaWidget<Panel> {
     });
   }
 
+  /** Shows what is stored now, unless the text here has been edited or the file is gone. */
+  adopt(stored: Opened): void {
+    const changed =
+      stored.revision !== null && stored.revision !== this.saved.revision;
+    if (changed && !this.isDisposed && !this.dirty) {
+      this.saved = stored;
+      this.text = stored.text;
+    }
+  }
+
+  /** Follows a rename, and a change from elsewhere. */
+  readonly refresh = (): void => {
+    const { saved } = this;
+    this.showName();
+    this.settled.emit();
+    this.draft.load().then(
+      stored => this.saved === saved && this.adopt(stored),
+      // Saving reports a file that cannot be reached.
+      () => undefined
+    );
+  };
+
   override dispose(): void {
     if (!this.isDisposed) {
       window.removeEventListener('beforeunload', this.onUnload);
+      window.removeEventListener('focus', this.refresh);
       window.removeEventListener('keydown', this.onKey, true);
       this.checks.dispose();
       super.dispose();
@@ -112,6 +134,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
 
   protected override onActivateRequest(): void {
     this.editor.focus();
+    this.refresh();
   }
 
   protected override onCloseRequest(): void {
@@ -119,7 +142,12 @@ export class EditorTab extends MainAreaWidget<Panel> {
   }
 
   private get dirty(): boolean {
-    return this.text !== this.saved;
+    return this.text !== this.saved.text;
+  }
+
+  private showName(): void {
+    this.title.label = this.draft.title;
+    this.title.caption = this.draft.caption;
   }
 
   private markDirty(): void {
@@ -150,14 +178,15 @@ export class EditorTab extends MainAreaWidget<Panel> {
 
   private createStatus(): ReactWidget {
     const { draft, trans } = this;
-    const caption = draft.readOnly
-      ? trans.__('%1 (read-only)', draft.caption)
-      : draft.caption;
     const status = ReactWidget.create(
       <UseSignal signal={this.settled}>
         {() => (
           <EditorStatus
-            caption={caption}
+            caption={
+              draft.readOnly
+                ? trans.__('%1 (read-only)', draft.caption)
+                : draft.caption
+            }
             faults={draft.check(this.text)}
             trans={trans}
             onGoTo={line => this.goTo(line)}
@@ -196,10 +225,10 @@ export class EditorTab extends MainAreaWidget<Panel> {
     const { draft, text, trans } = this;
     return reporting(trans.__('Could not save %1', draft.title), async () => {
       try {
-        await draft.save(text);
-        this.saved = text;
+        const revision = await draft.save({ ...this.saved, text });
+        this.saved = { text, revision };
       } catch (error) {
-        if (!(error instanceof CompanionError && error.status === CONFLICT)) {
+        if (!(error instanceof Conflict)) {
           throw error;
         }
         await this.resolveConflict(error.message);
@@ -214,7 +243,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
       this.saved = await this.draft.load();
     }
     if (choice === 'revert') {
-      this.text = this.saved;
+      this.text = this.saved.text;
     } else if (choice === 'overwrite') {
       await this.save();
     }
@@ -224,7 +253,7 @@ export class EditorTab extends MainAreaWidget<Panel> {
     const { draft, trans } = this;
     if (await askToDelete(draft.title, trans)) {
       await reporting(trans.__('Could not delete %1', draft.title), () =>
-        draft.delete().then(() => this.dispose())
+        draft.delete(this.saved.revision).then(() => this.dispose())
       );
     }
   }

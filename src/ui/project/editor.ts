@@ -2,17 +2,20 @@ import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { IEditorServices } from '@jupyterlab/codeeditor';
 import { PathExt } from '@jupyterlab/coreutils';
 import { Projects } from '../../server/projects';
+import type { Notebooks } from '../../lab/notebooks';
 import { addTab } from '../../lab/tabs';
 import { Mode } from '../../modes/mode';
 import type { ModeFields } from '../../modes/mode-schema';
 import { isRoomodes, labelOf, Source } from '../../modes/source';
 import { Translation } from '../../base/translation';
+import { afterRename } from '../../workspace/rename';
 import { reporting } from './dialogs';
 import type { EditableSource } from './drafts';
 import type { EditorTab } from './editor-tab';
 
 interface Options {
   projects: Projects;
+  notebooks: Notebooks;
   shell: JupyterFrontEnd.IShell;
   editorServices: IEditorServices;
   trans: Translation;
@@ -20,8 +23,6 @@ interface Options {
 
 /** A folder's `.jupyter`, or the user's config folder. */
 export type Home = Source;
-
-const NO_SERVERS = '{\n  "mcpServers": {\n  }\n}\n';
 
 export const USER_HOME: Home = { scope: 'user', path: '' };
 
@@ -39,9 +40,13 @@ export function fileIn({ scope, path }: Home, ...parts: string[]): Source {
 
 /** Opens rules, modes and skills in the main area. Nothing is written until the user saves. */
 export class ProjectEditor {
-  private readonly tabs = new Map<string, EditorTab>();
+  private readonly tabs = new Set<EditorTab>();
 
-  constructor(private readonly options: Options) {}
+  constructor(private readonly options: Options) {
+    const refresh = (): void => this.tabs.forEach(tab => tab.refresh());
+    options.projects.subscribe(refresh);
+    options.notebooks.onRenamed(refresh);
+  }
 
   openFile(source: Source, line = 1): Promise<void> {
     return this.edit(source, tab => tab.goTo(line));
@@ -50,8 +55,10 @@ export class ProjectEditor {
   async openNotebookRules(path: string): Promise<void> {
     const { notebookDraft } = await import('./drafts');
     const { projects, trans } = this.options;
-    return this.show(path, notebookDraft(path, projects, trans), tab =>
-      tab.goTo(Infinity)
+    return this.show(
+      path,
+      notebookDraft(this.following(path), projects, trans),
+      tab => tab.goTo(Infinity)
     );
   }
 
@@ -74,8 +81,9 @@ export class ProjectEditor {
     await this.start(file, commandTemplate(this.options.trans));
   }
 
-  openServers(home: Home): Promise<void> {
-    return this.start(fileIn(home, 'mcp.json'), NO_SERVERS);
+  async openServers(home: Home): Promise<void> {
+    const { SERVERS_TEMPLATE } = await import('../../modes/templates');
+    await this.start(fileIn(home, 'mcp.json'), SERVERS_TEMPLATE);
   }
 
   async newMode(home: Home, slug: string, name: string): Promise<void> {
@@ -114,7 +122,23 @@ export class ProjectEditor {
   ): Promise<void> {
     const { fileDraft } = await import('./drafts');
     const { projects, trans } = this.options;
-    return this.show(labelOf(source), fileDraft(source, projects, trans), then);
+    const path =
+      source.scope === 'project'
+        ? this.following(source.path)
+        : () => source.path;
+    const draft = fileDraft(
+      () => ({ ...source, path: path() }),
+      projects,
+      trans
+    );
+    return this.show(labelOf(source), draft, then);
+  }
+
+  /** Gives the path that a file has now, after any renames of it or of its folders. */
+  private following(path: string): () => string {
+    const { renames } = this.options.notebooks;
+    const since = renames.length;
+    return () => renames.slice(since).reduce(afterRename, path);
   }
 
   private show(
@@ -125,12 +149,14 @@ export class ProjectEditor {
     const { shell, editorServices, trans } = this.options;
     return reporting(trans.__('Could not open %1', label), async () => {
       const { EditorTab } = await import('./editor-tab');
-      const text = await draft.load();
-      let tab = this.tabs.get(label);
-      if (!tab) {
-        tab = new EditorTab(draft, text, editorServices, trans);
-        tab.disposed.connect(() => this.tabs.delete(label));
-        this.tabs.set(label, tab);
+      const stored = await draft.load();
+      let tab = [...this.tabs].find(it => it.draft.caption === draft.caption);
+      if (tab) {
+        tab.adopt(stored);
+      } else {
+        tab = new EditorTab(draft, stored, editorServices, trans);
+        tab.disposed.connect(closed => this.tabs.delete(closed));
+        this.tabs.add(tab);
         addTab(shell, tab);
       }
       shell.activateById(tab.id);

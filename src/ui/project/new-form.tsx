@@ -1,6 +1,7 @@
 import { HTMLSelect } from '@jupyterlab/ui-components';
 import React, { FormEvent, useId, useState } from 'react';
 import { Translation } from '../../base/translation';
+import { latinSlugOf, slugOf } from '../../modes/slug';
 import { ActionButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { Home, homeBeside, USER_HOME } from './editor';
@@ -29,19 +30,14 @@ export function everywhere(
 
 interface Props {
   destinations: Destination[];
-  /** Stands in for a name that has no Latin letters or digits. */
-  fallbackSlug: string;
+  /** For a mode or a skill, whose formats allow only Latin letters: how to begin the slug of a name without any. */
+  latinStem?: string;
   onClose: () => void;
-}
-
-function slugOf(name: string): string {
-  const plain = name.normalize('NFKD').replace(/\p{M}|\.md$/gu, '');
-  return (plain.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-');
 }
 
 /** Asks what a new rule, skill or mode is called, and where it applies. */
 export function NewForm(props: Props): JSX.Element {
-  const { destinations, fallbackSlug, onClose } = props;
+  const { destinations, latinStem, onClose } = props;
   const trans = useTrans();
   const id = useId();
   const [name, setName] = useState('');
@@ -50,7 +46,10 @@ export function NewForm(props: Props): JSX.Element {
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     onClose();
-    void destination?.create(slugOf(name) || fallbackSlug, name.trim());
+    void destination?.create(
+      latinStem ? latinSlugOf(name, latinStem) : slugOf(name),
+      name.trim()
+    );
   };
   return (
     <form

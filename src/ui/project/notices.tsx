@@ -1,4 +1,7 @@
-import React from 'react';
+import React, { useState } from 'react';
+import { z } from 'zod';
+import { fingerprint } from '../../base/fingerprint';
+import { Stash } from '../../base/stash';
 import { Projects } from '../../server/projects';
 import { forMode, Project } from '../../modes/project';
 import { labelOf } from '../../modes/source';
@@ -6,6 +9,8 @@ import { Translation } from '../../base/translation';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { useProject } from './use-project';
+
+const DISMISSED = new Stash(() => localStorage, 'dismissed-rules');
 
 interface Props {
   projects: Projects;
@@ -21,7 +26,7 @@ function noticesOf(
   mode: string,
   trans: Translation
 ): string[] {
-  const { warnings, widenings, pendingRules } = project;
+  const { warnings, widenings } = project;
   const [first, ...more] = warnings;
   const rest = trans._n('(%1 more problem)', '(%1 more problems)', more.length);
   return [
@@ -35,14 +40,7 @@ function noticesOf(
         mode.slug,
         groups.join(', ')
       )
-    ),
-    ...(pendingRules
-      ? [
-          trans.__(
-            'This notebook has rules of its own, which apply once you accept them.'
-          )
-        ]
-      : [])
+    )
   ];
 }
 
@@ -51,15 +49,54 @@ export function ProjectNotices(props: Props): JSX.Element {
   const trans = useTrans();
   const project = useProject(props.projects, props.path);
   const notices = noticesOf(project, props.mode, trans);
-  return <NoticeBar notices={notices} onReview={props.onOpenRules} />;
+  return (
+    <>
+      <NoticeBar notices={notices} onReview={props.onOpenRules} />
+      {project.pendingRules && (
+        <PendingRules
+          key={project.pendingRules}
+          rules={project.pendingRules}
+          onReview={props.onOpenRules}
+        />
+      )}
+    </>
+  );
+}
+
+/** Once dismissed, it stays away in this browser until the rules change. */
+function PendingRules(props: {
+  rules: string;
+  onReview: () => void;
+}): JSX.Element | null {
+  const trans = useTrans();
+  const key = fingerprint(props.rules);
+  const [dismissed, setDismissed] = useState(
+    () => DISMISSED.read(key, z.string()) !== undefined
+  );
+  const dismiss = (): void => {
+    DISMISSED.write(key, 'yes');
+    setDismissed(true);
+  };
+  return dismissed ? null : (
+    <NoticeBar
+      notices={[
+        trans.__(
+          'This notebook has rules of its own, which apply once you accept them.'
+        )
+      ]}
+      onReview={props.onReview}
+      onDismiss={dismiss}
+    />
+  );
 }
 
 /** Lasting notices above the chat, each with a link to the view that deals with it. */
 export function NoticeBar(props: {
   notices: string[];
   onReview: () => void;
+  onDismiss?: () => void;
 }): JSX.Element | null {
-  const { notices, onReview } = props;
+  const { notices, onReview, onDismiss } = props;
   const trans = useTrans();
   return notices.length ? (
     <div className="jp-sidecell-project-notices" role="status">
@@ -67,6 +104,12 @@ export function NoticeBar(props: {
         <p key={notice}>
           {notice}{' '}
           <LinkButton onClick={onReview}>{trans.__('Review')}</LinkButton>
+          {onDismiss && (
+            <>
+              {' · '}
+              <LinkButton onClick={onDismiss}>{trans.__('Dismiss')}</LinkButton>
+            </>
+          )}
         </p>
       ))}
     </div>

@@ -49,7 +49,7 @@ export function RulesGroup(props: PartProps): JSX.Element {
         form: close => (
           <NewForm
             destinations={destinationsOf(props, trans)}
-            fallbackSlug="rule"
+
             onClose={close}
           />
         )

@@ -79,7 +79,7 @@ function Skills({ project, editor, path, mode }: PartProps): JSX.Element {
         form: close => (
           <NewForm
             destinations={destinations}
-            fallbackSlug="skill"
+            latinStem="skill"
             onClose={close}
           />
         )
@@ -119,7 +119,7 @@ function Modes({ project, editor, path }: PartProps): JSX.Element {
         form: close => (
           <NewForm
             destinations={destinations}
-            fallbackSlug="custom"
+            latinStem="custom"
             onClose={close}
           />
         )
