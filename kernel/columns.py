@@ -37,7 +37,7 @@ def describe(name: str, column: str) -> str:
         return "The values are not shown: they may be secret."
     at = labels.index(column)
     only = table[:, [at]] if is_polars(table) else table.iloc[:, [at]]
-    return describe_frame(only, _SHOWN_ROWS)
+    return describe_frame(only, _SHOWN_ROWS).text()
 
 
 def _table(name: str) -> Any:

@@ -2,24 +2,43 @@
 
 from __future__ import annotations
 
-import csv
-import io
+import itertools
+import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import HelperError
+from .frame_cells import first_rows, repeated_values
 from .kinds import is_from, package_of, plain_table, type_name
-from .text import count, listing, shorten, value_text
+from .text import LONGEST_TEXT, count, listing, shorten, shorten_apart, value_text
 
 TYPED_COLUMNS = 60
-SHOWN_COLUMNS = 20
-SHOWN_ROWS = 50
+NAMED_COLUMNS = 500
 COUNTED_CELLS = 20_000_000
+FIRST_ROWS = 5
+#: A table within both of these is shown whole.
+SMALL_ROWS, SMALL_CELLS = 40, 400
+
+_LONGEST_NAME = 80
+#: This many columns in a row, named alike but for a number or a month, are given as a range.
+_SERIES = 12
+_COUNTER = re.compile(r"\d+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b", re.I)
 
 
-def describe_frame(frame: Any, rows: int = 5) -> str:
-    """Shape, types, missing counts and first rows. A series is described as its one column."""
+class Description(NamedTuple):
+    """In the order in which the parts are needed."""
+
+    table: str
+    details: str = ""
+    rows: str = ""
+
+    def text(self) -> str:
+        return "\n".join(filter(None, self))
+
+
+def describe_frame(frame: Any, rows: int | None = None) -> Description:
+    """Shape, types, missing counts, values and rows. A series is described as its one column."""
     table = plain_table(frame)
     if table is None:
         raise HelperError(f"This is a {type_name(frame)}, not a pandas or Polars data frame.")
@@ -29,12 +48,17 @@ def describe_frame(frame: Any, rows: int = 5) -> str:
     lines = [f"{table_kind(frame)}, {count(height, 'row')} × {count(width, 'column')}"]
     if _has_labels(table):
         lines.append(f"Index: {_index_name(table)} ({dtype_text(table.index.dtype)})")
-    if width:
-        lines += _describe_columns(table)
-    rows = min(rows, height, SHOWN_ROWS)
-    if width and rows > 0:
-        lines += _first_rows(table, rows)
-    return "\n".join(lines)
+    if not width:
+        return Description("\n".join(lines))
+    labels = column_labels(list(table.columns[:NAMED_COLUMNS]))
+    if rows is None:
+        rows = height if height <= SMALL_ROWS and height * width <= SMALL_CELLS else FIRST_ROWS
+    rows = min(rows, height)
+    return Description(
+        "\n".join(lines + _describe_columns(table, labels)),
+        repeated_values(table, labels[:TYPED_COLUMNS]) if height > min(rows, FIRST_ROWS) else "",
+        first_rows(table, rows, _has_labels(table)) if rows else "",
+    )
 
 
 def is_polars(table: object) -> bool:
@@ -63,75 +87,83 @@ def _index_name(table: Any) -> str:
     return listing(names, len(names), 80) or "unnamed"
 
 
-def column_label(column: object) -> str:
+def column_label(column: object, limit: int = 60) -> str:
     """Quotes a name if its exact spelling would otherwise be unclear."""
-    text = value_text(column, 60)
+    text = value_text(column, limit)
     if type(column) is not str:
         return text
     unclear = not column or column != column.strip() or not column.isprintable()
-    return shorten(repr(column[:61]), 62) if unclear or text.isdigit() or "," in text else text
+    quoted = shorten(repr(column[: limit + 1]), limit + 2)
+    return quoted if unclear or text.isdigit() or "," in text else text
 
 
-def _describe_columns(table: Any) -> list[str]:
+def column_labels(columns: Sequence[object], limit: int = _LONGEST_NAME) -> list[str]:
+    """Long names, such as the parts of one question in a survey, stay apart."""
+    return shorten_apart([column_label(column, LONGEST_TEXT) for column in columns], limit)
+
+
+def _describe_columns(table: Any, labels: list[str]) -> list[str]:
     dtypes = list(table.dtypes)
-    missing, exact = _missing_counts(table)
-    gaps = [f", {'' if exact else 'about '}{n:,} missing" if n else "" for n in missing]
-    columns = ", ".join(
-        f"{column_label(name)} ({dtype_text(dtype)}{gap})"
-        for name, dtype, gap in zip(table.columns[:TYPED_COLUMNS], dtypes, gaps)
+    runs = _runs(labels, dtypes)[:TYPED_COLUMNS]
+    typed = runs[-1].stop
+    missing, exact = _missing_counts(table, typed)
+    names = _with_whole_stems(table.columns, labels)
+    entries = (
+        _entry(names[run.start : run.stop], dtypes[run.start], missing[run.start : run.stop], exact)
+        for run in runs
     )
-    lines = [f"Columns: {columns}"]
-    rest = dtypes[TYPED_COLUMNS:]
-    if rest:
-        names = [column_label(name) for name in table.columns[TYPED_COLUMNS : TYPED_COLUMNS + 200]]
+    lines = [f"Columns: {', '.join(entries)}"]
+    if rest := dtypes[typed:]:
         common = Counter(rest).most_common(5)
         kinds = ", ".join(f"{number:,} {dtype_text(dtype)}" for dtype, number in common)
-        lines.append(f"Further columns ({kinds}): {listing(names, len(rest), 800)}")
+        lines.append(f"Further columns ({kinds}): {listing(labels[typed:], len(rest), 800)}")
     if not exact:
         lines.append("Missing values were counted in a sample of the rows.")
     elif not any(missing):
-        lines.append(f"No missing values{f' in the first {TYPED_COLUMNS} columns' * bool(rest)}.")
+        lines.append(f"No missing values{f' in the first {typed} columns' * bool(rest)}.")
     return lines
 
 
-def _missing_counts(table: Any) -> tuple[Sequence[int], bool]:
+def _runs(labels: list[str], dtypes: list[Any]) -> list[range]:
+    """Each column by itself, or with the others of its series."""
+    runs: list[range] = []
+    kinds = (
+        (_COUNTER.sub("0", label) if len(label) < 40 else at, dtype_text(dtype))
+        for at, (label, dtype) in enumerate(zip(labels, dtypes))
+    )
+    for _, alike in itertools.groupby(kinds):
+        start, length = runs[-1].stop if runs else 0, len(list(alike))
+        size = length if length >= _SERIES else 1
+        runs += [range(at, at + size) for at in range(start, start + length, size)]
+    return runs
+
+
+def _with_whole_stems(columns: Sequence[object], labels: list[str]) -> list[str]:
+    """Spells out the first of the names that share a long start, so that it is said once."""
+    names = list(labels)
+    seen: set[str] = set()
+    for at, label in enumerate(labels):
+        stem, _, rest = label.partition("…")
+        if rest and stem not in seen and len(seen) < 10:
+            seen.add(stem)
+            names[at] = column_label(columns[at], 300)
+    return names
+
+
+def _entry(names: list[str], dtype: object, missing: Sequence[int], exact: bool) -> str:
+    gaps = " to ".join(f"{number:,}" for number in sorted({min(missing), max(missing)}))
+    facts = dtype_text(dtype) + f", {'about ' * (not exact)}{gaps} missing" * any(missing)
+    if len(names) == 1:
+        return f"{names[0]} ({facts})"
+    return f"{names[0]}, {names[1]} … {names[-1]} ({len(names)} columns, each {facts})"
+
+
+def _missing_counts(table: Any, width: int) -> tuple[Sequence[int], bool]:
     """The counts for the first columns, and whether they are exact."""
     if is_polars(table):
-        return table.null_count().row(0)[:TYPED_COLUMNS], True
-    height, width = len(table), min(table.shape[1], TYPED_COLUMNS)
-    step = (height * width // COUNTED_CELLS) | 1
+        return table.null_count().row(0)[:width], True
+    step = (len(table) * width // COUNTED_CELLS) | 1
     sample = table.iloc[::step, :width]
-    scale = height / max(len(sample), 1)
+    scale = len(table) / max(len(sample), 1)
     counts = [sample.iloc[:, at].isna().to_numpy().sum() for at in range(width)]
     return [round(int(found) * scale) for found in counts], step == 1
-
-
-def _first_rows(table: Any, rows: int) -> list[str]:
-    header = [value_text(name) for name in table.columns[:SHOWN_COLUMNS]]
-    if is_polars(table):
-        body = [
-            ["<NA>" if cell is None else value_text(cell) for cell in row]
-            for row in table[:rows, :SHOWN_COLUMNS].rows()
-        ]
-    else:
-        head = table.iloc[:rows, :SHOWN_COLUMNS]
-        columns = [_pandas_cells(head.iloc[:, at]) for at in range(len(header))]
-        if _has_labels(table):
-            header.insert(0, "(index)")
-            columns.insert(0, [value_text(label) for label in head.index])
-        body = [list(row) for row in zip(*columns)]
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *body])
-    part = f", first {SHOWN_COLUMNS} columns" if table.shape[1] > SHOWN_COLUMNS else ""
-    title = "All rows" if rows == len(table) else f"First {count(rows, 'row')}"
-    return [f"{title}{part}:", text.getvalue().rstrip("\n")]
-
-
-def _pandas_cells(column: Any) -> list[str]:
-    cells = [
-        "<NA>" if missing else value_text(cell)
-        for cell, missing in zip(column.array, column.isna())
-    ]
-    if column.dtype.kind == "M" and all(c.endswith((" 00:00:00", "<NA>")) for c in cells):
-        return [cell.removesuffix(" 00:00:00") for cell in cells]
-    return cells

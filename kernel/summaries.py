@@ -8,7 +8,7 @@ import types
 import zlib
 from typing import Any
 
-from .frames import column_label, dtype_text, is_polars, table_kind
+from .frames import column_labels, dtype_text, is_polars, table_kind
 from .kinds import is_a, is_from, loaded_class, package_of, plain_table, type_name
 from .text import count, listing, scalar_text, shorten
 
@@ -61,7 +61,7 @@ def _columns(table: Any) -> str:
     names = table.columns if is_polars(table) else table.columns.tolist()
     dtypes = list(table.dtypes)
     texts = {key: dtype_text(dtype) for key, dtype in {id(d): d for d in dtypes}.items()}
-    labels = [column_label(name) for name in names]
+    labels = column_labels(names, 60)
     columns = [f"{label} ({texts[id(dtype)]})" for label, dtype in zip(labels, dtypes)]
     if sum(len(column) + 2 for column in columns) <= _COLUMN_CHARACTERS:
         return ", ".join(columns)

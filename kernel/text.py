@@ -11,6 +11,9 @@ from typing import Any
 
 from .kinds import is_a, is_from, package_of, type_name
 
+#: How much of a text is searched for what tells it from others.
+LONGEST_TEXT = 600
+
 _PRINTABLE = (
     bool,
     complex,
@@ -30,6 +33,46 @@ _ESCAPES = {ord("\n"): "\\n", ord("\r"): "\\r", ord("\t"): "\\t"}
 def shorten(text: str, limit: int) -> str:
     text = text[: limit + 1].translate(_ESCAPES)
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def shorten_apart(texts: Sequence[str], limit: int) -> list[str]:
+    """Cuts long texts so that different ones still differ, which may take more than `limit`."""
+    alike: dict[str, set[str]] = {}
+    for text in texts:
+        if len(text) > limit:
+            alike.setdefault(text[: limit // 2], set()).add(text[:LONGEST_TEXT])
+    cut = {
+        text: _keep_around(text, forks, limit // 2)
+        for group in alike.values()
+        if len({text[: limit - 1] for text in group}) < len(group)
+        for text, forks in _forks(list(group), limit // 2).items()
+    }
+    return [cut.get(text[:LONGEST_TEXT]) or shorten(text, limit) for text in texts]
+
+
+def _forks(texts: list[str], shown: int) -> dict[str, list[int]]:
+    """The places where each text parts from the others, if `shown` characters follow each place."""
+    if len(texts) == 1:
+        return {texts[0]: []}
+    low, high = min(texts), max(texts)
+    at = next((at for at, (one, other) in enumerate(zip(low, high)) if one != other), len(low))
+    branches: dict[str, list[str]] = {}
+    for text in texts:
+        branches.setdefault(text[at : at + shown], []).append(text)
+    return {
+        text: [at, *later]
+        for branch in branches.values()
+        for text, later in _forks(branch, shown).items()
+    }
+
+
+def _keep_around(text: str, forks: list[int], shown: int) -> str:
+    kept, end = text[:shown], shown
+    for at in forks:
+        word = max(text.rfind(" ", 0, at) + 1, at - 12)
+        kept += "…" * (word > end) + text[max(word, end) : at + shown]
+        end = max(end, at + shown)
+    return (kept + "…" * (end < len(text))).translate(_ESCAPES)
 
 
 def count(number: int, noun: str) -> str:

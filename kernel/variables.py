@@ -50,7 +50,7 @@ def _describe(name: str, is_secret: Callable[[str], bool]) -> dict[str, Any]:
     elif is_a(value, str, bytes):
         text = f"{summary(value)} (the values of strings are not shown)"
     elif plain_table(value) is not None:
-        text = describe_frame(value)
+        text = describe_frame(value).text()
     else:
         text = "\n".join([summary(value), *_contents(value, is_secret)])
     return {"found": True, "text": f"{name}: {text}"}

@@ -10,15 +10,15 @@ from typing import Any
 from ..errors import HelperError
 from ..frames import describe_frame
 from ..namespace import lookup, user_bindings
-from ..text import count
 from .encoding import UnknownEncodingError
 from .reading import read
 from .recipe import Notes
+from .shadowing import avoid_variables
 
 SHOWN_NOTES = 14
 
 #: Names that the emitted code needs.
-_TAKEN = ("pd", "io", "json", "gzip", "zipfile", "open", "range", "str")
+_TAKEN = ("pd", "pl", "io", "json", "glob", "gzip", "pathlib", "zipfile", "range", "sorted", "str")
 
 
 def preview(
@@ -42,24 +42,26 @@ def preview(
         reading = read(Path(absolute), format, options or {}, detected, notes)
     except UnknownEncodingError as unknown:
         return {"undecoded": base64.b64encode(unknown.content).decode()}
-    table = describe_frame(reading.frame)
+    described = describe_frame(reading.frame)
     if reading.sampling:
-        table = (
-            f"A large table: {reading.sampling}. Types, missing counts and all that was "
-            f"detected are from this sample of {count(len(reading.frame), 'row')}:\n{table}"
+        described = described._replace(
+            table=f"A large table: {reading.sampling}. All that follows is from this sample:\n"
+            + described.table
         )
+    bindings = user_bindings()
     return {
-        "table": table,
+        **described._asdict(),
         "found": _at_most(notes.found),
         "doubts": _at_most(notes.doubts),
-        "code": reading.recipe.code(path, variable or "df"),
-        "replaces": variable in user_bindings(),
+        "quotes": "\n".join(notes.quotes),
+        "code": avoid_variables(reading.recipe.code(path, variable or "df"), bindings),
+        "replaces": variable in bindings,
     }
 
 
-def describe(name: str, rows: int = 5) -> str:
+def describe(name: str, rows: int | None = None) -> dict[str, str]:
     """Describes a frame that is already in the kernel."""
-    return describe_frame(lookup(name), rows)
+    return describe_frame(lookup(name), rows)._asdict()
 
 
 def _check_variable(name: str) -> None:

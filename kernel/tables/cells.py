@@ -15,9 +15,11 @@ PANDAS_MISSING = frozenset({
 })  # fmt: skip
 COMMENTS = ("# ", "##", "% ", "// ")
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₽₩₺₪฿￥]|USD|EUR|GBP|CHF|JPY|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|円|元)"
+#: What statistics offices put after a number, such as "p" for provisional.
+FLAG = r"(?: [bcdefnprsuz]{1,3}|\s?[(\[][a-zA-Z]{1,2}[)\]]|\s?[*†‡]+)\s*$"
 
 _MISSING = re.compile(
-    r"[-–—−.…:?*/_]{0,4}|(?!(?-i:n[ms])$)n[./]? ?[admrs]\.?|nan|nat|null|none|nil"
+    r"[-–—−.…:?*/_]{0,4}|: @?[a-z]{1,3}|(?!(?-i:n[ms])$)n[./]? ?[admrs]\.?|nan|nat|null|none|nil"
     r"|missing|unknown|undefined|k\. ?a\.|\\N"
     r"|not available|no data|#[A-ZÄÖÜ/0¡¿]{2,10}[!?]|#N/?[ADV]|#{3,}|[(\[][a-z]{1,2}[)\]]",
     re.I,
@@ -26,6 +28,7 @@ _NUMBER = re.compile(
     rf"[-+−(]?(?:{CURRENCY}\s*)?[-+−(]?(?:\d+(?:[.,'’ \xa0\u202f]\d{{2,3}})*(?:[.,]\d*)?|[.,]\d+)"
     rf"(?:[eE][-+]?\d+)?\s?(?:%|{CURRENCY})?[-)]?|[-+]?[Ii]nf(?:inity)?"
 )
+_FLAG = re.compile(rf"(?<=\d)(?! (?:bn|pcs?|sec|ns)\b){FLAG}")
 _DATE = re.compile(
     r"(?:\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ]\d{2,4}"
     r"|[A-Za-z]{3,9} \d{1,2}, \d{4}|\d{4}年\d{1,2}月\d{1,2}日|\d{4}-\d\d|\d{1,2}:\d\d)"
@@ -49,9 +52,15 @@ def kind_of(cell: str) -> Kind:
         return Kind.TEXT
     if _DATE.fullmatch(cell):
         return Kind.DATE
-    if _NUMBER.fullmatch(cell):
+    if _NUMBER.fullmatch(cell) or _NUMBER.fullmatch(split_flag(cell)[0]):
         return Kind.NUMBER
     return Kind.MISSING if is_missing_mark(cell) else Kind.TEXT
+
+
+def split_flag(cell: str) -> tuple[str, str]:
+    """A cell without its flag, and the flag or ""."""
+    flag = _FLAG.search(cell)
+    return (cell[: flag.start()], flag[0].strip()) if flag else (cell, "")
 
 
 def is_missing_mark(cell: str) -> bool:

@@ -8,14 +8,14 @@ from typing import Any
 from ..errors import HelperError
 from .options import pick
 from .packages import require
-from .recipe import Notes, Reading, Recipe
+from .recipe import Reading, Recipe
 from .source import Source
 
 WHOLE_CELLS = 2_000_000
 SAMPLED_CELLS = 200_000
 
 
-def read_columnar(source: Source, format: str, given: dict[str, Any], notes: Notes) -> Reading:
+def read_columnar(source: Source, format: str, given: dict[str, Any]) -> Reading:
     arrow = require("pyarrow")
     if tuple(map(int, arrow.__version__.split(".")[:3])) < (14, 0, 1):
         raise HelperError(
@@ -23,7 +23,6 @@ def read_columnar(source: Source, format: str, given: dict[str, Any], notes: Not
             "Offer to update it with `%pip install -U pyarrow` in a cell."
         )
     recipe = Recipe(f"pd.read_{format}", pick(given, ["columns"]))
-    notes.found.append(f"{format.title()}.")
     content = source.unpacked()
     source.give_to_binary_reader(recipe)
     start = _start_of_parquet if format == "parquet" else _start_of_feather

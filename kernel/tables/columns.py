@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..errors import HelperError
 from .dates import Arguments, conversion, date_readings
 from .doubts import doubt_names, doubt_text, doubt_values
+from .flags import take_flags
 from .missing import Column, settle_missing
 from .numerals import Numerals, is_code, read_numerals, shapes_of
-from .recipe import Code, Notes, Recipe
+from .recipe import ENTRY_LINES, Code, Notes, Recipe
 from .wording import quoted
 
 #: Exports write codes as ="007" to keep Excel from reading them as numbers.
@@ -27,10 +29,19 @@ def settle_columns(
     recipe.options.update(settle_missing(columns, given, notes))
     as_text = settle_types(recipe, columns, given, notes)
     dtype = given.get("dtype", {})
+    others = [column for column in columns if column.name not in as_text]
+    if not dtype and len(as_text) > ENTRY_LINES and all(map(_is_prose, others)):
+        dtype = "str"
     if isinstance(dtype, dict):
         dtype = {**dict.fromkeys(as_text, "str"), **dtype}
     if dtype:
         recipe.options["dtype"] = dtype
+
+
+def _is_prose(column: Column) -> bool:
+    """Whether pandas would read the column as text anyway."""
+    has_words = bool({text.lower() for text in column.texts} - {"true", "false"})
+    return has_words and not column.natives and column.words() is None
 
 
 def settle_types(
@@ -42,18 +53,26 @@ def settle_types(
     if unknown := [name for name in named if name not in [column.name for column in columns]]:
         known = quoted((column.name for column in columns), 600)
         raise HelperError(f"There is no column {quoted(unknown)}. The columns: {known}.")
+    recipe.columns = [column.name for column in columns]
     numbers: dict[Column, Numerals] = {}
     codes, others = [], []
     for column in columns:
         doubt_values(column, len(columns), notes)
-        typed = dtype.get(column.name, "") if isinstance(dtype, dict) else dtype
-        if not column.texts or typed.lower().startswith(("s", "o", "c", "b")):
-            continue
+    types = {
+        each: dtype.get(each.name, "") if isinstance(dtype, dict) else dtype for each in columns
+    }
+    open_to_types = [
+        column
+        for column, typed in types.items()
+        if column.texts and not typed.lower().startswith(("s", "o", "c", "b"))
+    ]
+    take_flags(open_to_types, notes)
+    for column in open_to_types:
         numerals = None if column.name in _listed(wanted) else read_numerals(column.texts)
-        if numerals and not typed and is_code(column.texts):
+        if numerals and not types[column] and is_code(column.texts):
             codes.append(column.name)
         elif numerals and len(numerals.units) < 2 and _suits_natives(column, numerals):
-            numbers[column] = numerals
+            numbers[column] = replace(numerals, has_flags=column.has_flags)
         else:
             others.append(column)
     if codes:
@@ -97,7 +116,7 @@ def _settle_numbers(
     decimal = _decimal_mark(recipe, numbers, given, notes)
     is_csv = recipe.function in ("pd.read_csv", "pd.read_fwf")
     thousands = given.get("thousands") or _thousands_mark(list(numbers.values()), decimal)
-    steps: dict[tuple[Numerals, str], list[object]] = defaultdict(list)
+    steps: dict[Code, list[object]] = defaultdict(list)
     for column, numerals in numbers.items():
         own = decimal if decimal in numerals.decimals else numerals.decimals
         if is_csv:
@@ -106,18 +125,16 @@ def _settle_numbers(
             is_read = numerals.is_plain(".", None) and (own == "." or not numerals.marks)
             is_read &= recipe.function == "pd.read_excel"
         if not is_read:
-            steps[numerals, own].append(column.name)
+            steps[numerals.cleaning(own)].append(column.name)
     if is_csv and decimal != ".":
         recipe.options["decimal"] = decimal
     if is_csv and thousands:
         recipe.options["thousands"] = thousands
-    if decimal != "." or thousands:
-        grouping = f", thousands mark {thousands!r}" if thousands else ""
-        notes.found.append(f"Decimal mark {decimal!r}{grouping}.")
-    for (numerals, own), names in steps.items():
-        recipe.convert(names, "pd.to_numeric(", numerals.cleaning(own) + Code(")"))
-        unit = "".join(f", in {unit} (5{unit} is 5)" for unit in numerals.units)
-        notes.found.append(f"Numbers made from text{unit}: {quoted(names)}.")
+    for unit in sorted({unit for each in numbers.values() for unit in each.units}):
+        names = [column.name for column, each in numbers.items() if unit in each.units]
+        notes.found.append(f"In {unit} (5{unit} is 5): {quoted(names)}.")
+    for cleaning, names in steps.items():
+        recipe.convert(names, "pd.to_numeric(", cleaning + Code(")"))
     return [name for names in steps.values() for name in names]
 
 
@@ -149,7 +166,7 @@ def _decimal_mark(
         decimal = "," if is_european and has_small else "."
     else:
         decimal = "," if is_european and not has_small and "thousands" not in given else "."
-    if mark == "," or is_european or (has_small and recipe.options.get("sep", ",") != ","):
+    if _is_in_doubt(mark, recipe.options.get("sep", ","), has_small, unsure):
         example = next(text for text in column.texts if mark in text)
         other = "." if decimal == "," else ","
         notes.doubts.append(
@@ -157,6 +174,16 @@ def _decimal_mark(
             f'{"decimal" if mark == decimal else "thousands"} mark. If not, give decimal="{other}".'
         )
     return decimal
+
+
+def _is_in_doubt(mark: str, sep: str, has_small: bool, unsure: dict[Column, Numerals]) -> bool:
+    """Whether nothing tells if the mark in 1,234 or 1.234 is the decimal one."""
+    if sep == ";" or mark == ".":
+        return sep == ";" or (has_small and sep != ",")
+    is_money = any(each.units & {"$", "£", "¥", "USD", "GBP"} for each in unsure.values())
+    # Those who write decimal commas seldom separate with them, or give 55,457 to three places.
+    is_large = any(re.search(r"\d\d,", text) for each in unsure for text in each.texts)
+    return not (has_small or is_money or (is_large and sep == ","))
 
 
 def _settle_dates(
@@ -174,10 +201,9 @@ def _settle_dates(
             steps[readings[0]].append(column.name)
         elif readings:
             formats = " or ".join(dict(each)["format"] for each in readings)
-            notes.doubts.append(
-                f"Dates in {quoted([column.name])}, such as {column.texts[0]!r}, are ambiguous "
-                f"({formats}) and stay text. Ask the user, then give dayfirst or date_format."
-            )
+            advice = "Ask the user, then give dayfirst or date_format."
+            doubt = f" are ambiguous ({formats}) and stay text. {advice}"
+            notes.doubt_column("Dates in ", column.name, doubt)
         else:
             rest.append(column)
     for arguments, names in steps.items():
@@ -185,10 +211,7 @@ def _settle_dates(
         recipe.convert(
             names, "pd.to_datetime(", Code(".str.strip()" * is_padded) + conversion(arguments)
         )
-        how = dict(arguments)
-        zone = ", converted to UTC" if how.get("utc") else ""
-        notes.found.append(f"Dates ({how['format']}{zone}): {quoted(names)}.")
-        if "%y" in how["format"]:
+        if "%y" in dict(arguments)["format"]:
             notes.doubts.append(f"Two-digit years in {quoted(names)} are read as 1969 to 2068.")
     return rest
 

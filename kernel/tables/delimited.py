@@ -55,7 +55,7 @@ def read_delimited(source: Source, text: Text, given: dict[str, Any], notes: Not
     _choose_engine(recipe, content, layout if sample.whole else None, text.head)
     if sample.size > SLOW_ENGINE_BYTES and "skipfooter" in recipe.options:
         notes.doubts.append("skipfooter takes much time and memory on a file of this size.")
-    source.give_to_text_reader(recipe)
+    source.give_to_unpacking_reader(recipe)
 
     raw = _as_text(recipe).run(io.BytesIO(content))
     columns = [Column(name, raw.iloc[:, at].dropna().unique()) for at, name in enumerate(raw)]
@@ -95,8 +95,6 @@ def _aligned(window: str, dialect: Dialect, width: int, is_last: bool) -> Record
 
 
 def _report_dialect(dialect: Dialect, text: str, notes: Notes) -> None:
-    name = {"\t": "tab", SPACES: "whitespace"}.get(dialect.sep, repr(dialect.sep))
-    notes.found.append("Fixed-width text." if dialect.colspecs else f"Text, separator {name}.")
     if dialect.quoting == csv.QUOTE_NONE:
         notes.doubts.append("The quote marks do not pair up, so they are kept as part of the text.")
     if "\0" in text:

@@ -24,6 +24,7 @@ _SEPARATORS = {"\t": 1.02, ";": 1.01, ",": 1, "|": 1, "\x1f": 1, "\x01": 1, "^":
 _DOUBLE_SEPARATORS = {"::": 0.95, r"\|\|": 1.01}
 _WEAK_SEPARATORS = {SPACES: 0.8, GAPS: 0.79, ":": 0.7}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.I)
+_SENTENCE = re.compile(r"(?:[^\s,;|]+ ){4}[^\W\d]|\w+:\s")
 _BADLY_SPLIT = re.compile(r"""[\t;|]|^\s*"|"$|^'.*'$|\S,\S|\d {2,}\d""")
 
 
@@ -125,7 +126,15 @@ def _start(text: str) -> str:
             break
         kept.append(line)
         size += len(line)
-    return "".join(kept) or text[:SAMPLE_CHARACTERS]
+    return "".join(_without_footnotes(kept)) or text[:SAMPLE_CHARACTERS]
+
+
+def _without_footnotes(lines: list[str]) -> list[str]:
+    """Sentences below an empty line may outnumber the rows of a small table."""
+    end = len(lines)
+    while end and (not lines[end - 1].strip() or _SENTENCE.match(lines[end - 1])):
+        end -= 1
+    return lines[:end] if 1 < end < len(lines) and not lines[end].strip() else lines
 
 
 def _variants(sep: str, text: str) -> Iterator[Dialect]:

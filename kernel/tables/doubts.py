@@ -7,6 +7,7 @@ import re
 from .cells import Kind, kind_of
 from .header import UNIT
 from .missing import Column
+from .numerals import read_numerals
 from .recipe import Notes
 from .wording import quoted
 
@@ -19,18 +20,22 @@ _DAY_NUMBER = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
 
 
 def doubt_text(column: Column, notes: Notes) -> None:
-    name = quoted([column.name])
+    name = column.name
     step = len(column.texts) // CHECKED_VALUES + 1
     kinds = [kind_of(text) for text in column.texts[::step]]
     numbers, dates = kinds.count(Kind.NUMBER), kinds.count(Kind.DATE)
-    if all(_WITH_UNIT.fullmatch(text) for text in column.texts) and not numbers:
-        notes.doubts.append(f"{name} has numbers with units ({column.texts[0]!r}) and stays text.")
+    if all(_WITH_UNIT.fullmatch(text) for text in column.texts) and not read_numerals(
+        column.texts[:1]
+    ):
+        notes.doubt_column("", name, " has numbers with units and stays text.")
     elif column.natives or numbers + dates >= 0.5 * len(kinds):
         usual = Kind.DATE if dates > numbers else Kind.NUMBER
         odd = [text for text in column.texts if column.natives or kind_of(text) is not usual]
         if odd:
             what = "values" if column.natives else f"{usual.value}s"
-            notes.doubts.append(f"{name} mixes {what} with text, such as {quoted(odd[:3])}.")
+            notes.doubt_column(
+                "", name, f" mixes {what} with text, such as {quoted(sorted(odd[:3]))}."
+            )
         elif not re.fullmatch(r"\d\d?:[\d:.]+|\d{4}-\d\d", column.texts[0]):
             notes.doubts.append(
                 f"{name} looks like {usual.value}s ({quoted(column.texts[:3])}), but they have "
@@ -44,7 +49,7 @@ def doubt_values(column: Column, width: int, notes: Notes) -> None:
     if not texts:
         return
     if sentinel := next(filter(_SENTINEL.fullmatch, texts), None):
-        notes.doubts.append(f"{sentinel} in {name} may mean missing (option na_values).")
+        notes.doubt_column(f"{sentinel} in ", column.name, " may mean missing (option na_values).")
     for sep in ",;\t" if width == 1 else "":
         if all(sep in text for text in (str(column.name), *texts)):
             notes.doubts.append(f"Each cell holds a whole row. Split it at {sep!r} in a cell.")

@@ -47,9 +47,8 @@ def decode(sample: Sample, given: str | None, detected: str | None, notes: Notes
     head = sample.head.decode(name, "replace")
     if not (given or detected) and (options or re.search("^\ufeff|\0[^\0]", head)):
         raise UnknownEncodingError(sample.head if "\0" in head else content)
-    notes.found.append(f"Encoding {name}.")
     if not given and not name.startswith("utf"):
-        notes.doubts.append(_guess_note(content.decode(name, "replace")))
+        notes.doubts.append(_guess_note(name, content.decode(name, "replace")))
     # The start of the file has the byte-order mark, and a window's first line is dropped anyway.
     windows = [(sample.head[:4] + window).decode(name, "replace") for window in sample.windows]
     return Text(head.removeprefix("\ufeff"), windows, options)
@@ -63,8 +62,8 @@ def _whole_characters(sample: Sample) -> bytes:
     return b"\n".join(part.rstrip(_WITHIN_CHARACTERS) for part in parts)
 
 
-def _guess_note(text: str) -> str:
+def _guess_note(name: str, text: str) -> str:
     """Shows words that a wrong code page would garble, since the first rows may have none."""
     words = dict.fromkeys(word[:20] for word in re.split(r'[ -"\t\r\n,;|]', text))
     shown = ", ".join([word for word in words if not word.isascii()][:SHOWN_WORDS])
-    return f"The encoding is a guess. If these look wrong, set the option encoding: {shown}"
+    return f"The encoding {name} is a guess. If these look wrong, set the option encoding: {shown}"

@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Sequence
 
 from .cells import Kind, Row, cell_at, filled, is_blank, kind_of
-from .header import Shape, is_rule
+from .facts import is_fact
+from .header import is_rule
+from .shape import Shape
+from .totals import TOTAL, is_total
 
 SEARCHED_ROWS = 200
-UNLIKELY_SUM = 100
 
-_TOTAL = re.compile(
-    r"(?:grand |sub-?)?(?:totals?|totale|totaal|totalt|sum|summe|summa|suma|somme|gesamt(?:summe)?"
-    r"|insgesamt|razem|ogółem|celkem|összesen|yhteensä|toplam|итого|всего|合計|合计|總計|总计|합계|총계)"
-    r"(?: général| general| geral)?\b:?",
-    re.I,
-)
 _SUMMARY = re.compile(r"(?:mean|average|avg|median|sd|std\.? ?dev|min|max|count|n):?", re.I)
 _NOTE = re.compile(
     r"(?:notes?|sources?|quelle|fuente|fonte|bron|legend|footnotes?|источник|出典|資料|注|자료)\s*[:：]"
@@ -35,19 +30,9 @@ def find_end(body: Sequence[Row], shape: Shape, whole: bool) -> int:
         start -= 1
     if 1 < start < end and (0 in shape.values or is_blank(body[start - 1])):
         end = _end_of_values(body[:start], shape)
-    if end > 1 and shape.values and _is_total(body[end - 1], body[: end - 1], shape, whole):
+    if end > 1 and shape.values and is_total(body[end - 1], body[: end - 1], shape, whole):
         end = _end_of_values(body[: end - 1], shape)
     return end
-
-
-def sums_the_rest(body: Sequence[Row], shape: Shape) -> bool:
-    """Whether the last row holds a sum of the others that is too large to be chance."""
-    return any(_sum_in(body[-1], body[:-1], at) >= UNLIKELY_SUM for at in _numbers(body[-1], shape))
-
-
-def has_total_label(row: Row) -> bool:
-    label = next((cell for cell in row[:3] if cell.strip()), "")
-    return bool(_TOTAL.fullmatch(label.strip()))
 
 
 def _end_of_values(body: Sequence[Row], shape: Shape) -> int:
@@ -70,7 +55,7 @@ def _end_of_values(body: Sequence[Row], shape: Shape) -> int:
 
 def _could_be_note(row: Row, shape: Shape) -> bool:
     cells = filled(row)
-    if not cells or is_rule(row):
+    if not cells or is_rule(row) or is_fact(row, shape):
         return True
     if _NOTE.match(cells[0]) and not shape.matches(row):
         return bool(shape.values) or len(cells) < max(shape.cells, 2)
@@ -82,49 +67,9 @@ def _could_be_note(row: Row, shape: Shape) -> bool:
 def _is_note(row: Row, shape: Shape, longest: int) -> bool:
     """A row with few cells may be data with gaps, so a note needs some further sign."""
     text = filled(row)[0]
-    if is_rule(row) or _NOTE.match(text) or _TOTAL.fullmatch(text):
+    if is_rule(row) or is_fact(row, shape) or _NOTE.match(text) or TOTAL.fullmatch(text):
         return True
     column = next(at for at, cell in enumerate(row) if cell.strip())
     if column in shape.values and kind_of(text) is Kind.TEXT:
         return shape.cells > 1 or text.count(" ") > 1
     return shape.cells > 1 and column == 0 and text.count(" ") > 2 and len(text) > 1.5 * longest
-
-
-def _is_total(row: Row, above: Sequence[Row], shape: Shape, whole: bool) -> bool:
-    if has_total_label(row) and not any(map(has_total_label, above)):
-        return True
-    labels = [cell for cell in filled(row) if kind_of(cell) is Kind.TEXT]
-    if not whole or (labels and not _TOTAL.match(labels[0])):
-        return False
-    sums = [_sum_in(row, above, at) for at in _numbers(row, shape)]
-    if labels:
-        return any(sums)
-    is_sum = bool(sums) and (all(sums) or max(sums) >= UNLIKELY_SUM)
-    return len(above) > 2 and not cell_at(row, 0) and is_sum
-
-
-def _numbers(row: Row, shape: Shape) -> list[int]:
-    return [at for at in shape.values if kind_of(cell_at(row, at)) is Kind.NUMBER][:8]
-
-
-def _sum_in(row: Row, above: Sequence[Row], column: int) -> float:
-    """The magnitude of the row's number if it is the sum of those above, or else 0."""
-    for decimal in ".,":
-        total = _parse_loosely(cell_at(row, column), decimal)
-        # Check the first rows before summing a long table, which rules out most candidates.
-        if (
-            abs(total)
-            < abs(sum(_parse_loosely(cell_at(each, column), decimal) for each in above[:99])) / 9
-        ):
-            continue
-        parts = [_parse_loosely(cell_at(each, column), decimal) for each in above]
-        if sum(map(bool, parts)) > 1 and math.isclose(total, sum(parts), rel_tol=1e-5):
-            return abs(total)
-    return 0
-
-
-def _parse_loosely(cell: str, decimal: str) -> float:
-    try:
-        return float(re.sub(rf"[^-\d{decimal}]", "", cell).replace(decimal, "."))
-    except ValueError:
-        return 0

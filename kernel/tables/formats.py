@@ -8,18 +8,24 @@ import re
 
 from ..errors import HelperError
 
-FORMATS = ("csv", "excel", "parquet", "feather", "json", "html")
+FORMATS = ("csv", "excel", "parquet", "feather", "json", "html", "sas", "stata", "spss")
 
 _ALIASES = {
     "csv": "tsv txt text delimited",
     "excel": "xlsx xls xlsm xlsb ods",
     "feather": "arrow ipc",
     "json": "jsonl ndjson jsonlines",
+    "sas": "sas7bdat xpt xport",
+    "stata": "dta",
+    "spss": "sav zsav",
 }
 _BINARY = {
     "parquet": rb"PAR1[\x00-\x1f]",
     "feather": rb"ARROW1\x00|FEA1\x00",
     "excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "sas": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIBRARY",
+    "stata": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00",
+    "spss": rb"\$FL[23]",
 }
 _FOREIGN = {
     "an HDF5 file": rb"\x89HDF",
@@ -27,13 +33,15 @@ _FOREIGN = {
     "a PDF document": rb"%PDF-",
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
     "a NumPy array": rb"\x93NUMPY",
-    "an SPSS file": rb"\$FL[23]",
-    "a Stata file": rb"<stata_dta>",
+    "a SAS catalog, or a transport file of version 8": (
+        rb"\x00{12}\xc2\xea\x81\x63|HEADER RECORD\*{7}LIBV8"
+    ),
     "an R data file": rb"RD[XAB]\d\n|X\n\x00",
     "a Git LFS pointer to data that was not fetched": rb"version https://git-lfs",
 }
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*([\[{"\]]|(-?\d[\d.eE+-]*|null|true|false)\s*[,\]])')
 _ABOVE_JSON = re.compile(r"\A(?:(?://|#|```).*\n\s*)+")
+_UNPRINTABLE = re.compile("[\0\x02-\x08\ufffd]")
 _PICKLE = (
     "read_dataframe never opens a pickle, because loading one runs the code in it. "
     "If the user trusts the file, load it in a cell."
@@ -60,6 +68,9 @@ def binary_format(head: bytes) -> str | None:
 
 
 def text_format(text: str) -> str:
+    # Data that is padded with zeros passes for UTF-16 or UTF-32.
+    if len(_UNPRINTABLE.findall(text[:4000])) > len(text[:4000]) / 5:
+        raise HelperError("This is a binary file, in no format that read_dataframe knows.")
     start = text[:100_000].lstrip()
     value = _ABOVE_JSON.sub("", start)
     if _JSON_START.match(value) and not _only_starts_like_json(value):

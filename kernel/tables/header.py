@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from .cells import COMMENTS, VALUES, Kind, Row, cell_at, extent, filled, is_blank, kind_of
+from .cells import COMMENTS, Kind, Row, cell_at, extent, filled, is_blank, kind_of
+from .facts import count_facts, has_axis_label, has_fact_label, is_keyed, names_first_column
+from .shape import SEARCHED_ROWS, Shape
 
-SEARCHED_ROWS = 1000
 CANDIDATES = 80
 
 UNIT = re.compile(
@@ -19,44 +20,16 @@ UNIT = re.compile(
 _RULE = re.compile(r"[-=:+_ ]*[-=]{2}[-=:+_ ]*")
 
 
-class Shape:
-    """What most rows of a table look like."""
-
-    def __init__(self, rows: Sequence[Row]) -> None:
-        rows = rows[:SEARCHED_ROWS]
-        rows = [row for row in rows if not cell_at(row, 0).startswith(COMMENTS)] or rows
-        sizes = [len(filled(row)) for row in rows]
-        counts = Counter(size for size in sizes if size > 1)
-        self.cells = max(counts, key=lambda size: counts[size] * size, default=1)
-        body = [row for row, size in zip(rows, sizes) if self._is_enough(size)]
-        self.extent = Counter(map(extent, body)).most_common(1)[0][0] if body else 1
-        #: The columns that hold numbers or dates.
-        self.values = _value_columns(body[len(body) // 2 :][:60] if len(body) > 1 else [])
-
-    def is_wide(self, row: Row) -> bool:
-        return self._is_enough(len(filled(row)))
-
-    def matches(self, row: Row) -> int:
-        """How many cells hold the kind of value that their column does."""
-        return sum(kind_of(cell_at(row, at)) is kind for at, kind in self.values.items())
-
-    def labels(self, row: Row) -> int:
-        """How many cells hold something else, such as a name, in a column of numbers or dates."""
-        cells = ((cell_at(row, at), kind) for at, kind in self.values.items())
-        return sum(kind_of(cell) not in (kind, Kind.MISSING) for cell, kind in cells)
-
-    def _is_enough(self, size: int) -> bool:
-        return size >= min(self.cells, 2) and size > self.cells / 2
-
-
 @dataclass
 class Header:
     #: The rows that hold column names. Empty if the table has no header.
     rows: list[int]
     #: Where the data starts.
     end: int
-    #: Rows of units, or ruled lines, between the names and the data.
+    #: Rows of units and other facts, or ruled lines, between the names and the data.
     extras: list[int] = field(default_factory=list)
+    #: The name of the first column, if a row of its own gives it.
+    corner: str = ""
 
 
 def find_header(rows: Sequence[Row], shape: Shape, at: int | None = None) -> Header:
@@ -77,7 +50,19 @@ def find_header(rows: Sequence[Row], shape: Shape, at: int | None = None) -> Hea
         else:
             break
         header.end = index + 1
+    _take_facts(header, rows, shape)
     return header
+
+
+def _take_facts(header: Header, rows: Sequence[Row], shape: Shape) -> None:
+    facts = range(header.end, header.end + count_facts(rows[header.end :], shape))
+    header.extras += facts
+    header.end = facts.stop
+    if shape.values and names_first_column(
+        rows[header.end :], len(header.rows + header.extras) > 1
+    ):
+        header.corner = cell_at(rows[header.end], 0)
+        header.end += 1
 
 
 def joined_names(rows: Sequence[Row], width: int) -> list[str]:
@@ -103,16 +88,6 @@ def is_all_labels(row: Row) -> bool:
     )
 
 
-def _value_columns(rows: Sequence[Row]) -> dict[int, Kind]:
-    columns = {}
-    for at in range(max(map(len, rows), default=0)):
-        kinds = Counter(kind_of(cell_at(row, at)) for row in rows)
-        kind = max(VALUES, key=lambda each: kinds[each])
-        if kinds[kind] and kinds[kind] >= kinds[Kind.TEXT]:
-            columns[at] = kind
-    return columns
-
-
 def _starts_data(row: Row, shape: Shape) -> bool:
     return shape.matches(row) > 0 and not cell_at(row, 0).startswith(COMMENTS)
 
@@ -133,6 +108,18 @@ def _row_of_names(rows: Sequence[Row], shape: Shape) -> int | None:
         enough = shape.extent - (shape.extent > 3)
         plain = [at for at in wide if not rows[at][0].startswith(COMMENTS)] or wide
         return next((at for at in plain if extent(rows[at]) >= enough), wide[0])
+    # Whatever stands above them, names that start with "Date" directly over the dates are it.
+    last = next((above for above, at in pairwise(wide[:CANDIDATES]) if is_keyed(rows[at])), wide[0])
+    if (
+        has_axis_label(rows[last])
+        and is_all_labels(rows[last])
+        and not _is_units(rows[last], shape)
+    ):
+        return last
+    return _best_labels(rows, wide, shape)
+
+
+def _best_labels(rows: Sequence[Row], wide: list[int], shape: Shape) -> int | None:
     ranks: dict[int, tuple[int, ...]] = {}
     data: list[int] = []
     for order, at in enumerate(wide[:CANDIDATES]):
@@ -147,8 +134,10 @@ def _row_of_names(rows: Sequence[Row], shape: Shape) -> int | None:
         is_comment = row[0].startswith(("#", *COMMENTS))
         is_above_data = below and extent(row) > max(data, default=0)
         if is_above_data and not is_rule(row) and not (is_comment and extent(row) > shape.extent):
-            is_units = at - 1 in ranks and _is_units(row, shape)
-            ranks[at] = (not is_units, labels, len(set(filled(row))), not is_comment)
+            is_fact = (at - 1 in ranks and _is_units(row, shape)) or (
+                bool(ranks) and 0 in shape.values and has_fact_label(row)
+            )
+            ranks[at] = (not is_fact, labels, len(set(filled(row))), not is_comment)
     tied = [at for at in ranks if ranks[at] == max(ranks.values())]
     if not tied:
         return None

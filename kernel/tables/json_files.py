@@ -47,7 +47,7 @@ def read_json(source: Source, text: Text, given: dict[str, Any], notes: Notes) -
     plain = Recipe("pd.read_json", {**({"lines": True} if has_lines else {}), **text.options})
     if sample.whole and _gives_same_frame(plain, data, raw):
         recipe = plain
-        source.give_to_text_reader(recipe)
+        source.give_to_unpacking_reader(recipe)
     else:
         recipe.imports.append("json")
         source.give_as_file(recipe)
@@ -91,7 +91,6 @@ def _for_lines(content: str, text: Text, notes: Notes) -> Recipe:
             records += [json.loads(line)] if line.strip() else []
         except ValueError as error:
             raise HelperError(f"Line {number} is not valid JSON: {line[:80]!r}.") from error
-    notes.found.append("JSON Lines.")
     ending = "\n" if "\n" in content else "\r"
     lines = Code("{source}" if ending == "\n" else "{source}.read().splitlines()")
     if text.options.get("encoding", "utf-8") not in ("utf-8", "utf-8-sig"):
@@ -112,7 +111,6 @@ def _for_document(document: Any, text: Text, given: dict[str, Any], notes: Notes
     keys = _find_table(document, given, notes)
     table = follow(document, keys)
     shape = shape_of(table)
-    notes.found.append(f"JSON{f', the table under {quoted(keys)}' if keys else ''}.")
     encoding = text.options.get("encoding", "utf-8")
     value = Code("json.load({source})")
     if not encoding.startswith("utf"):

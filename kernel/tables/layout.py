@@ -8,6 +8,7 @@ from typing import Any
 
 from .cells import Row
 from .header import Header
+from .shape import Shape
 
 LISTED_ROWS = 30
 
@@ -15,6 +16,7 @@ LISTED_ROWS = 30
 @dataclass
 class Layout:
     rows: Sequence[Row]
+    shape: Shape
     header: Header
     #: Where the data ends.
     end: int
@@ -23,8 +25,6 @@ class Layout:
     columns: range = range(0)
     #: Names that no single row of the file gives.
     names: list[str] | None = None
-    #: Whether the last row is the sum of the others, although it is not labelled as a total.
-    ends_in_sum: bool = False
 
     def body(self) -> list[int]:
         strays = set(self.strays)

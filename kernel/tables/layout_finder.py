@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from .cells import VALUES, Row, cell_at, extent, filled, is_blank, kind_of
-from .footer import find_end, sums_the_rest
-from .header import Header, Shape, find_header, is_all_labels, is_rule, joined_names
+from .facts import has_fact_label
+from .footer import find_end
+from .header import Header, find_header, is_all_labels, is_rule, joined_names
 from .layout import Layout
 from .layout_notes import report_layout, report_other_tables
 from .recipe import Notes
+from .shape import Shape
 
 #: If one of these options is a list, detection is skipped and pandas gets it as it is.
 _BEYOND_DETECTION = ("skiprows", "header")
@@ -56,14 +58,14 @@ def _lay_out(
         [at + table.start for at in found.rows],
         found.end + table.start,
         [at + table.start for at in found.extras],
+        found.corner,
     )
     body = part[found.end :]
     length = len(body) - given["skipfooter"] if "skipfooter" in given else None
     end = header.end + max(0, find_end(body, shape, whole) if length is None else length)
-    layout = Layout(rows, header, end)
+    layout = Layout(rows, shape, header, end)
     names = rows[header.rows[-1]] if header.rows else None
     layout.strays = [at for at in range(header.end, end) if _is_stray(rows[at], names, shape)]
-    layout.ends_in_sum = whole and end > header.end and sums_the_rest(rows[header.end : end], shape)
     _choose_columns(layout)
     return layout
 
@@ -96,6 +98,8 @@ def _starts_table(block: Sequence[Row], above: Sequence[Row], widest: int) -> bo
     names, below = block[at], block[at + 1]
     if at == 0 and names in above:
         return False
+    if has_fact_label(names) and any(map(has_fact_label, above)):
+        return False
     heads_values = any(
         cell_at(names, column) and kind_of(cell) in VALUES for column, cell in enumerate(below)
     )
@@ -120,8 +124,9 @@ def _choose_columns(layout: Layout) -> None:
     width = max(map(extent, used), default=0)
     left = next((at for at in range(width) if any(cell_at(row, at) for row in used)), 0)
     layout.columns = range(left, width)
-    if len(heads) > 1:
-        layout.names = unique(joined_names(heads, width)[left:])
+    if len(heads) > 1 or layout.header.corner:
+        first, *names = joined_names(heads, width)[left:]
+        layout.names = unique([layout.header.corner or first, *names])
 
 
 def unique(names: Sequence[str]) -> list[str]:

@@ -29,7 +29,6 @@ def read_markup(source: Source, text: Text, given: dict[str, Any], notes: Notes)
     number = given.get("sheet_name", max(range(len(found)), key=lambda at: found[at].size))
     if number not in range(len(found)):
         raise HelperError(f"Give sheet_name as a table's number, from 0 to {len(found) - 1}.")
-    notes.found.append("An HTML table.")
     if len(found) > 1:
         notes.doubts.append(f"This is table {number} of 0 to {len(found) - 1} (option sheet_name).")
     recipe = Recipe("pd.read_html", options, suffix=f"[{number:d}]")

@@ -30,6 +30,8 @@ class Column:
         words = {shape for shape in shapes_of(self.texts) if len(shape) < 16}
         self.candidates = {word for word in words if is_missing_mark(word)}
         self.has_gaps = "" in self.texts
+        #: Whether flags have been removed from the texts.
+        self.has_flags = False
 
     def words(self) -> set[str] | None:
         """The shapes of the few non-values in a column of values. None for a column of text."""
@@ -82,10 +84,8 @@ def _settle_text(column: Column, proven: set[str], notes: Notes) -> bool:
     if "NA" in marks and _are_codes(others, "NA" in proven):
         real.add("NA")
     if real:
-        notes.doubts.append(
-            f"{quoted(sorted(real))} in {quoted([column.name])} is kept as a real value. "
-            "If it means missing, give keep_default_na=true."
-        )
+        kept = " is kept as a real value. If it means missing, give keep_default_na=true."
+        notes.doubt_column(f"{quoted(sorted(real))} in ", column.name, kept)
     column.set_marks(marks - real)
     return bool(real)
 

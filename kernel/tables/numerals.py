@@ -7,8 +7,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
-from .cells import CURRENCY
+from .cells import CURRENCY, FLAG
 from .recipe import Code
 
 _GROUPING = ",. '’\xa0\u202f"
@@ -19,6 +20,12 @@ _PARTS = re.compile(
 )
 _FULL_WIDTH = re.compile("[０-９]")
 _DIGITS_ALIKE = str.maketrans("23456789", "11111111")
+
+
+class Replacement(NamedTuple):
+    old: str
+    new: str
+    is_pattern: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,33 +41,36 @@ class Numerals:
     #: Signs that pandas does not read: brackets, the typographic minus and a trailing "-".
     signs: str
     full_width: bool
+    has_flags: bool = False
 
     def thousands(self, decimal: str) -> str:
         return self.marks.replace(decimal, "")
 
     def is_plain(self, decimal: str, thousands: str | None) -> bool:
         """Whether pandas reads the column, given these options."""
-        is_bare = not (self.units or self.signs or self.full_width)
+        is_bare = not (self.units or self.signs or self.full_width or self.has_flags)
         return is_bare and self.thousands(decimal) in ("", thousands)
+
+    def replacements(self, decimal: str) -> list[Replacement]:
+        """What makes the column's texts plain numbers."""
+        noise = {*self.units, *self.thousands(decimal), *")" * ("(" in self.signs)}
+        characters = _joined({text for text in noise if len(text) == 1})
+        found = [Replacement(FLAG, "", True)] * self.has_flags
+        found += [Replacement(word, "") for word in sorted(noise - set(characters))]
+        if len(characters) > 1:
+            found.append(Replacement(f"[{characters}]", "", True))
+        elif characters:
+            found.append(Replacement(characters, ""))
+        found += [Replacement(sign, "-") for sign in self.signs.replace("-", "")]
+        if "-" in self.signs:
+            found.append(Replacement(r"^\s*(.+)-\s*$", r"-\1", True))
+        return found + [Replacement(decimal, ".")] * (decimal != "." and decimal in self.marks)
 
     def cleaning(self, decimal: str) -> Code:
         """The string methods that make the column readable by `pd.to_numeric`."""
         code = Code('.str.normalize("NFKC")' if self.full_width else "")
-        noise = {*self.units, *self.thousands(decimal)}
-        noise |= {")"} if "(" in self.signs else set()
-        characters = _joined({text for text in noise if len(text) == 1})
-        for word in sorted(noise - set(characters)):
-            code += Code('.str.replace({}, "")', word)
-        if len(characters) > 1:
-            code += Code('.str.replace({}, "", regex=True)', f"[{characters}]")
-        elif characters:
-            code += Code('.str.replace({}, "")', characters)
-        for sign in self.signs.replace("-", ""):
-            code += Code('.str.replace({}, "-")', sign)
-        if "-" in self.signs:
-            code += Code(".str.replace({}, {}, regex=True)", r"^\s*(.+)-\s*$", r"-\1")
-        if decimal != "." and decimal in self.marks:
-            code += Code('.str.replace({}, ".")', decimal)
+        for old, new, is_pattern in self.replacements(decimal):
+            code += Code(".str.replace({}, {}" + ", regex=True" * is_pattern + ")", old, new)
         return code
 
 

@@ -103,6 +103,9 @@ _BY_FORMAT = {
     "json": f"encoding lines orient record_path {_VALUES}",
     "parquet": "columns",
     "feather": "columns",
+    "sas": "",
+    "stata": "",
+    "spss": "",
 }
 
 
@@ -128,7 +131,7 @@ def check_options_fit(given: dict[str, Any], format: str) -> None:
     if unfit := [name for name in given if name not in (*allowed, "member")]:
         raise HelperError(
             f"The content is {format}, which does not take {', '.join(unfit)}. "
-            f"Its options: {', '.join(allowed)}."
+            f"Its options: {', '.join(allowed) or 'none'}."
         )
 
 

@@ -17,9 +17,11 @@ from .options import check_options, check_options_fit
 from .packages import missing_package, require
 from .recipe import Notes, Reading
 from .source import Source
+from .statistical import read_sas, read_spss, read_stata
 from .workbook import read_workbook
 
 _TEXT_READERS = {"csv": read_delimited, "json": read_json, "html": read_markup}
+_STATISTICAL_READERS = {"sas": read_sas, "stata": read_stata, "spss": read_spss}
 
 
 def read(
@@ -48,7 +50,9 @@ def _read(
         check_options_fit(given, format)
         if format == "excel":
             return read_workbook(source, given, notes)
-        return read_columnar(source, format, given, notes)
+        if format in _STATISTICAL_READERS:
+            return _STATISTICAL_READERS[format](source, notes)
+        return read_columnar(source, format, given)
     text = decode(source.sample, given.get("encoding"), detected, notes)
     if not text.head.strip():
         raise HelperError("The file is empty.")

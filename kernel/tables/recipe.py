@@ -8,12 +8,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .packages import require
+from .wording import quoted
 
 LINE_LENGTH = 88
 COLUMNS_BEFORE_A_LOOP = 2
 ENTRY_LINES = 12
+QUOTED_LINES = 60
 
 
+@dataclass(frozen=True, init=False)
 class Code:
     """Python source whose values are kept apart from it.
 
@@ -21,9 +24,11 @@ class Code:
     shown as literals and are passed to a preview as objects, so none of them is ever compiled.
     """
 
+    template: str
+    values: tuple[object, ...]
+
     def __init__(self, template: str, *values: object) -> None:
-        self.template = template
-        self.values = values
+        vars(self).update(template=template, values=values)
 
     def __add__(self, other: Code) -> Code:
         return Code(self.template + other.template, *self.values, *other.values)
@@ -38,6 +43,21 @@ class Notes:
 
     found: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    #: The file's own words about its data, such as titles and footnotes, under headings.
+    quotes: list[str] = field(default_factory=list)
+    _columns: dict[tuple[str, str], tuple[int, list[object]]] = field(default_factory=dict)
+
+    def quote(self, heading: str, lines: Sequence[str]) -> None:
+        more = [f"… {len(lines) - QUOTED_LINES:,} more"] * (len(lines) > QUOTED_LINES)
+        if lines:
+            self.quotes += [heading, *(f"  {line}" for line in [*lines[:QUOTED_LINES], *more])]
+
+    def doubt_column(self, before: str, name: object, after: str) -> None:
+        """Says a doubt once, with the names of all the columns for which it holds."""
+        at, names = self._columns.setdefault((before, after), (len(self.doubts), []))
+        names.append(name)
+        each = "Each of " * (not before and len(names) > 1)
+        self.doubts[at : at + 1] = [f"{before}{each}{quoted(names)}{after}"]
 
 
 @dataclass
@@ -50,15 +70,24 @@ class Recipe:
     opener: Code | None = None
     imports: list[str] = field(default_factory=list)
     steps: list[Code] = field(default_factory=list)
+    #: The names of all columns, once they are known.
+    columns: list[object] = field(default_factory=list)
 
     def convert(self, columns: Sequence[object], before: str, after: Code) -> None:
         """Adds a step that replaces each column with `before`, the column, and `after`."""
         if len(columns) > COLUMNS_BEFORE_A_LOOP:
-            loop = "for _column in {}:\n    {df}[_column] = " + before + "{df}[_column]"
-            self.steps.append(Code(loop, list(columns)) + after)
+            body = Code(":\n    {df}[_column] = " + before + "{df}[_column]") + after
+            self.steps.append(Code("for _column in ") + self._named(columns) + body)
             return
         for column in columns:
             self.steps.append(Code("{df}[{}] = " + before + "{df}[{}]", column, column) + after)
+
+    def _named(self, columns: Sequence[object]) -> Code:
+        """Most columns of a wide table are better named by the few that they leave."""
+        others = [name for name in self.columns if name not in columns]
+        if self.columns and len(columns) > ENTRY_LINES + 2 * len(others):
+            return Code("{df}.columns.drop({})", others) if others else Code("{df}.columns")
+        return Code("{}", list(columns))
 
     def code(self, path: str, variable: str) -> str:
         imports = [f"import {module}" for module in sorted(self.imports)]

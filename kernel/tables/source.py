@@ -35,7 +35,9 @@ _MODULES = {"gzip": "gzip", "bz2": "bz2", "xz": "lzma", "zstd": "zstandard"}
 _SUFFIXES = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd", ".zip": "zip"}
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tar.bz2", ".tar.xz")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_TABLE_NAME = re.compile(r"\.(csv|tsv|xls[xmb]?|ods|parquet|feather|jsonl?|ndjson)$", re.I)
+_TABLE_NAME = re.compile(
+    r"\.(csv|tsv|xls[xmb]?|ods|parquet|feather|jsonl?|ndjson|sas7bdat|xpt|dta)$", re.I
+)
 
 
 @dataclass
@@ -75,7 +77,7 @@ class Source:
             raise HelperError("This file unpacks to more than 256 MB. Unpack it first.")
         return io.BytesIO(content)
 
-    def give_to_text_reader(self, recipe: Recipe) -> None:
+    def give_to_unpacking_reader(self, recipe: Recipe) -> None:
         """Lets pandas unpack the file if it can. It trusts the suffix and takes one member."""
         name = self.path.name.lower()
         claimed = "tar" if name.endswith(_TAR_SUFFIXES) else _SUFFIXES.get(Path(name).suffix)
@@ -101,8 +103,8 @@ class Source:
             module = _MODULES[self.compression]
             opener = module + ".open({path})"
         else:
-            recipe.opener = Code('open({path}, "rb")')
-            return
+            # Not the built-in, since `open` is a common name for a price.
+            module, opener = "pathlib", 'pathlib.Path({path}).open("rb")'
         recipe.imports.append(module)
         recipe.opener = Code(opener, self.member)
 

@@ -91,7 +91,6 @@ def _choose_sheet(book: Any, wanted: str | int | None, notes: Notes) -> str:
         chosen = names[wanted]
     else:
         raise HelperError(f"There is no sheet {wanted!r}. Sheets: {quoted(names, 800)}.")
-    notes.found.append(f"Workbook, sheet {chosen!r}.")
     if others := [name for name in names if name != chosen]:
         place = notes.doubts if wanted is None else notes.found
         place.append(f"Other sheets (option sheet_name): {quoted(others, 800)}.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 from jupyterlab_sidecell.text import encoding_of
 from kernel.errors import HelperError
-from kernel.frames import describe_frame
+from kernel.frames import Description, describe_frame
 from kernel.tables import preview
 
 
@@ -38,10 +38,11 @@ def read_file(path, format=None, **options):
                 raise HelperError("This is a binary file.")
             shown = preview(str(path), path.name, format, options, detected=detected)
         exec(shown["code"], scope)
+    described = Description(shown["table"], shown["details"], shown["rows"])
     if not shown["table"].startswith("A large table"):
-        assert shown["table"] == describe_frame(scope["df"])
-    notes = (" ".join(shown["found"]), " ".join(shown["doubts"]))
-    return Result(scope["df"], shown["table"], *notes, shown["code"])
+        assert described == describe_frame(scope["df"])
+    notes = (" ".join([*shown["found"], shown["quotes"]]), " ".join(shown["doubts"]))
+    return Result(scope["df"], described.text(), *notes, shown["code"])
 
 
 def read(folder, content, name="table.csv", **options):

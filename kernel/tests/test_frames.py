@@ -6,7 +6,10 @@ import polars as pl
 import pytest
 from kernel import frames
 from kernel.errors import HelperError
-from kernel.frames import describe_frame
+
+
+def describe_frame(frame, rows=None):
+    return frames.describe_frame(frame, rows).text()
 
 
 def test_gives_shape_types_gaps_and_first_rows():
@@ -20,7 +23,7 @@ def test_gives_shape_types_gaps_and_first_rows():
     assert describe_frame(frame, rows=2).splitlines() == [
         "DataFrame, 3 rows × 3 columns",
         "Columns: day (datetime64[s], 1 missing), note (object, 1 missing), price (float64)",
-        "First 2 rows:",
+        "First rows:",
         "day,note,price",
         '2024-01-31,"a, b",0.3',
         "<NA>,NA,2.0",
@@ -89,3 +92,46 @@ def test_says_when_missing_counts_are_estimates(monkeypatch):
 def test_refuses_what_is_not_a_frame():
     with pytest.raises(HelperError, match="This is a list"):
         describe_frame([1])
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame])
+def test_shows_a_small_table_whole(make):
+    assert describe_frame(make({"n": range(25)})).endswith(
+        "All rows:\nn\n" + "\n".join(map(str, range(25)))
+    )
+    assert describe_frame(make({"n": range(99)})).endswith("First rows:\nn\n0\n1\n2\n3\n4")
+
+
+@pytest.mark.parametrize(
+    "make", [pd.DataFrame, pl.DataFrame, lambda it: pd.DataFrame(it, dtype="category")]
+)
+def test_lists_the_values_of_text_columns_that_have_few(make):
+    answers = ["yes"] * 996 + ["no", "No", None, "NO "]
+    frame = make({"id": list(map(str, range(1000))), "n": [1] * 1000, "a": answers, "b": answers})
+
+    assert frames.describe_frame(frame).details.splitlines() == [
+        "Distinct values:",
+        "  a, b: 'NO ', 'No', 'no', 'yes'",
+    ]
+
+
+def test_long_names_and_values_stay_apart():
+    stem = (
+        "Thinking of the last twelve months how satisfied were you with these parts of our work? "
+    )
+    parts = ["[Price]", "[Speed]", "[Speed of delivery to addresses outside of the country by air]"]
+    names = [stem + part + end for part in parts for end in (" online", " in a shop")]
+    table, _, rows = frames.describe_frame(pd.DataFrame(dict.fromkeys(names, names)))
+
+    assert table.count(stem) == 1
+    assert len(set(table.split(" (")[:-1])) == 6
+    assert len(set(rows.splitlines()[1:])) == 6
+    assert "…[Price] online," in rows
+
+
+def test_gives_a_series_of_columns_as_a_range():
+    frame = pd.DataFrame(
+        {"land": ["a", "b"]} | {str(year): [1.5, None] for year in range(1960, 2025)}
+    )
+
+    assert "'1960', '1961' … '2024' (65 columns, each float64, 1 missing)" in describe_frame(frame)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import openpyxl
 import pandas as pd
+import pyreadstat
 import pytest
 import zstandard
 from kernel.errors import HelperError
@@ -64,6 +65,8 @@ CONTENTS = {
     "excel": workbook(Data=GRID),
     "parquet": saved(FRAME.to_parquet),
     "feather": saved(FRAME.to_feather),
+    "stata": saved(lambda file: FRAME.to_stata(file, write_index=False)),
+    "sas": Path(__file__).with_name("tables_sample.sas7bdat").read_bytes(),
 }
 PACKERS = [bytes, gzip.compress, bz2.compress, lzma.compress, zstandard.compress, zipped, tarred]
 
@@ -173,3 +176,27 @@ def test_points_to_the_other_tables_in_json(tmp_path):
 
     assert "['shops']" in read(tmp_path, text, "a.json").doubts
     assert read(tmp_path, text, "a.json", record_path="shops").columns == {"a": [1]}
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        pyreadstat.write_sav,
+        pyreadstat.write_dta,
+        lambda *args, **options: pyreadstat.write_xport(*args, **options, file_format_version=5),
+    ],
+)
+def test_gives_the_labels_of_a_statistics_package(tmp_path, write):
+    write(FRAME, str(tmp_path / "survey"), column_labels={"size": "How large is it?"})
+    result = read_file(tmp_path / "survey")
+
+    assert result.columns == {**COLUMNS, "size": pytest.approx(COLUMNS["size"])}
+    assert "size: How large is it?" in result.found
+
+
+def test_reads_stata_codes_where_labels_repeat(tmp_path):
+    labels = {"a": {1: "yes", 2: "other", 3: "other"}}
+    frame = pd.DataFrame({"a": [1, 2, 3]})
+    frame.to_stata(tmp_path / "a.dta", write_index=False, value_labels=labels)
+
+    assert read_file(tmp_path / "a.dta").columns == {"a": [1, 2, 3]}

@@ -61,7 +61,7 @@ def test_describes_a_frame_by_name_and_runs_no_expression(namespace):
 
     with pytest.raises(HelperError, match="not an expression"):
         describe("df.drop(0, inplace=True)")
-    assert "2 rows × 1 column" in describe("df")
+    assert "2 rows × 1 column" in describe("df")["table"]
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, zipped])
@@ -80,6 +80,7 @@ def test_refuses_a_pickle_under_any_name(tmp_path, protocol, pack):
         (b"\xef\xbb\xbf \n", {}, "is empty"),
         (b",,\n,,\n", {}, "no data"),
         (bytes(range(256)) * 9, {}, "binary file"),
+        (b"\0" * 300 + "Report 1".encode("utf-16-le") * 9, {}, "binary file"),
         (b"SQLite format 3\0", {}, "SQLite"),
         (b"<!DOCTYPE html><p>Not found", {}, "web page without a table"),
         (b'[{"a": 1},\n {"a": }]', {}, "line 2, column 8"),
@@ -151,3 +152,50 @@ def test_previews_a_sample_but_the_code_reads_everything(tmp_path, low_limits, w
     assert result.table.startswith("A large table")
     assert size in result.table
     assert result.columns == LONG.to_dict("list")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b'[{"a": "007", "b": {"c": 1}}]',
+        gzip.compress(b'[{"a": "007", "b": {"c": 1}}]'),
+        "a,é,,\n007,1,,\n".encode(),
+        b"<table><tr><th>a<tr><td>007</table>",
+    ],
+)
+def test_the_code_neither_needs_nor_overwrites_the_users_names(table, namespace, content):
+    own = dict.fromkeys(["open", "range", "str", "json", "gzip", "pathlib", "pd"], 1.5)
+    namespace.update(own)
+    table.write_bytes(content)
+    exec(preview(str(table), "t.csv")["code"], namespace)
+
+    assert namespace["df"]["a"].tolist() == ["007"]
+    assert {name: namespace[name] for name in own} == own
+
+
+def test_gives_footnotes_whole(tmp_path):
+    notes = [
+        f"Note: {n} " + "figures may include people who moved " * 8 + "twice." for n in range(8)
+    ]
+    result = read(tmp_path, "a,b\nx,1\ny,2\n\n" + "\n".join(notes))
+
+    assert all(note in result.found for note in notes)
+
+
+def test_says_a_doubt_once_for_all_its_columns(tmp_path):
+    result = read(tmp_path, "a,b,c\n1,-999,-999\n-999,2,3\n")
+
+    assert result.doubts == "-999 in 'a', 'b', 'c' may mean missing (option na_values)."
+
+
+def test_the_code_for_a_wide_table_stays_short(tmp_path):
+    years = range(1980, 2024)
+    rows = [
+        ["geo", *years],
+        ["AT", *(f"1.5{' p' * (y % 2)}" for y in years)],
+        ["BE", *["2.5"] * 44],
+    ]
+    result = read(tmp_path, "\n".join("\t".join(map(str, row)) for row in rows))
+
+    assert result.frame.iloc[0, 1:].tolist() == [1.5] * 44
+    assert len(result.code) < 350

@@ -50,7 +50,7 @@ def test_names_a_guessed_encoding_with_words_to_judge_it_by(tmp_path):
     content = ("name,n\n" + "plain,1\n" * 20 + "Łódź,2\n").encode("cp1250")
 
     guessed = read(tmp_path, content)
-    assert "Encoding cp1250." in guessed.found
+    assert "cp1250 is a guess" in guessed.doubts
     assert guessed.doubts.endswith("set the option encoding: Łódź")
     chosen = read(tmp_path, content, encoding="cp1252")
     assert (chosen.columns["name"][-1], chosen.doubts) == ("£ódŸ", "")
@@ -258,3 +258,93 @@ def test_reads_lined_up_text_with_an_empty_field(tmp_path):
 )
 def test_points_out_rows_that_it_keeps_but_doubts(tmp_path, text, doubt):
     assert doubt in read(tmp_path, text).doubts
+
+
+DAYS = ["2024-01-02", "2024-01-03", "2024-01-04", "2024-01-05"]
+SERIES = "".join(f"{day},{at}.5,{at + 7}\n" for at, day in enumerate(DAYS))
+NINE_FACTS = (
+    "Unit,000,Percent\nSeries Type,Trend,Trend\nData Type,STOCK,RATIO\nFrequency,Month,Month\n"
+    "Collection Month,1,1\nSeries Start,1978-02-01,1978-02-01\nSeries End,2024-01-05,2024-01-05\n"
+    "No. Obs,552,552\nSeries ID,A1L,A2T\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("top", "names", "told"),
+    [
+        ("Price,Close,Open\nTicker,ACME,ACME\nDate,,\n", ["Date", "Close", "Open"], "ACME"),
+        ("Price,Close,Close\nTicker,AB,CD\nDate,,\n", ["Date", "Close AB", "Close CD"], "joined"),
+        ("Ticker,AB,AB\nPrice,Low,High\nDate,,\n", ["Date", "Low", "High"], "AB"),
+        ("Field,Low,High\nVenue,XLON,XLON\nas of,,\n", ["as of", "Low", "High"], "XLON"),
+        (",Employed,Rate\n" + NINE_FACTS, ["Unnamed: 0", "Employed", "Rate"], "A2T"),
+        (NINE_FACTS + "Date,Employed,Rate\n", ["Date", "Employed", "Rate"], "A2T"),
+        ("Station,Oslo,Bodø\nHeight,94,11\nDate,rain,sun\n", ["Date", "rain", "sun"], "Bodø"),
+        ("Date,a,b\nLatitude,59.9,67.3\nDecimals,1,0\n", ["Date", "a", "b"], "67.3"),
+        (
+            "Title,GDP,CPI\nCDID,AB,CD\nPreUnit,£,\nRelease date,13-02-2024,13-02-2024\n"
+            "Next release,May,May\nImportant notes,,\n",
+            ["Title", "GDP", "CPI"],
+            "CDID",
+        ),
+        (
+            "F1 RATES\nTitle,Cash,Bills\nUnits,Per cent,Per cent\n\n\nSource,Bank,Exchange\n"
+            "Publication date,2024-02-01,2024-02-01\nSeries ID,F1,F2\n",
+            ["Title", "Cash", "Bills"],
+            "Exchange",
+        ),
+    ],
+)
+def test_facts_around_the_names_are_not_data(tmp_path, top, names, told):
+    result = read(tmp_path, top + SERIES)
+
+    assert list(result.frame) == names
+    assert [str(day.date()) for day in result.frame.iloc[:, 0]] == DAYS
+    assert result.frame.iloc[:, 1:].sum().tolist() == [8, 34]
+    assert told in result.found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "age,n,m\nUnder 1,5,6\n1,7,8\n2,9,3\n3,4,4\n",
+        "year,n,m\nMen,,\n2020,7,8\nWomen,,\n2020,4,4\n",
+        "role,n,m\nSource,5,6\nSink,7,8\nPipe,9,3\nUnit,4,4\n",
+        "name,n,m\nBo,absent,absent\nAl,7,8\nCy,9,3\nDi,4,4\n",
+        "source,n,m\nweb,5,6\nmail,7,8\nshop,9,3\nfair,4,4\n",
+        "id,n,m\n7,5,6\n3,7,8\n9,9,3\n4,4,4\n",
+    ],
+)
+def test_rows_of_data_are_not_taken_for_facts(tmp_path, text):
+    assert read(tmp_path, text).frame.shape == (4, 3)
+
+
+@pytest.mark.parametrize(
+    "last", ["Source;Statistics office", "Quelle;Amt\nStand;31.12.2023", "Last update;2024-01-31"]
+)
+@pytest.mark.parametrize("more", ["", ";7"])
+def test_a_fact_below_the_data_is_not_data(tmp_path, last, more):
+    rows = "".join(f"{row}{more}\n" for row in ["A;1,5", "B;2,25", "C;3"])
+    result = read(tmp_path, f"land;rate{more and ';n'}\n{rows}{last}\n")
+
+    assert result.columns["rate"] == [1.5, 2.25, 3]
+
+
+@pytest.mark.parametrize("last", ["Total,184.6,101", "TOTAL,400,120", "Somme,5,1"])
+def test_keeps_a_last_row_that_is_only_named_like_a_total(tmp_path, last):
+    result = read(tmp_path, f"firm,sales,staff\nShell,261.5,93\nBP,157.7,66\nEni,77,32\n{last}\n")
+
+    assert len(result.frame) == 4
+    assert "no sum of the others" in result.doubts
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "A,33.3,2\nB,33.3,4\nC,33.3,9\nTotal,100,5",
+        "A,10,2\nB,(D),4\nC,30,9\nTotal,75,5",
+        "A,10,2\nB,20,4\nC,30,9\nGrand total,20,5",
+        "A,10,2\nB,20,4\nC,30,9\n\nTotal,20,5",
+    ],
+)
+def test_drops_a_total_that_is_not_an_exact_sum(tmp_path, rows):
+    assert read(tmp_path, f"k,a,b\n{rows}\n").columns["k"] == ["A", "B", "C"]

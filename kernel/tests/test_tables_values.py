@@ -26,6 +26,9 @@ def column(tmp_path, cells, sep=";", **options):
         ([" $   12.50 ", " $ (4.00)"], [12.5, -4]),
         (["12.5%", "7 %"], [12.5, 7]),
         (["−3.5", " 4.5-", "１２"], [-3.5, -4.5, 12]),
+        (["96.5 p", ": ", "146.5 "], [96.5, None, 146.5]),
+        (["96 bep", ": c", "1,5 e"], [96, None, 1.5]),
+        (["1,200.5*", "7", "3 [r]", "4(p)"], [1200.5, 7, 3, 4]),
         (["1,5E-3", "2E2"], [0.0015, 200]),
         (["1", "..", "n.a.", "#DIV/0!", " ", "(D)", "2"], [1, None, None, None, None, None, 2]),
     ],
@@ -50,6 +53,10 @@ def test_reads_numbers_as_they_are_written(tmp_path, cells, values):
         ["10.0.0.1", "192.168.100.200"],
         ["$5", "€5"],
         ["5 kg", "7 kg"],
+        ["5.5 s", "7 s"],
+        ["12", "12 b", "3 c"],
+        ["1.5 bn", "700"],
+        ["3*", "4*"],
     ],
 )
 def test_keeps_text_that_only_looks_like_something_else(tmp_path, cells):
@@ -119,6 +126,7 @@ def test_leaves_an_ambiguous_day_and_month_to_the_user(tmp_path):
         (["1.5", "2,5"], "no one valid form"),
         (["2024-02-30", "2024-01-01"], "no one valid form"),
         (["5 kg", "7 kg"], "numbers with units"),
+        (["96.5 p", "7 e", "1"], "flags 'e', 'p' after numbers are dropped, in 'x'"),
         (["4", "-999"], "-999 in 'x' may mean missing"),
     ],
 )
@@ -152,3 +160,24 @@ def test_names_are_data_and_never_code(tmp_path, name):
 
 def test_unwraps_codes_that_were_shielded_from_excel(tmp_path):
     assert read(tmp_path, 'n,zip\n1,="01234"\n2,="00501"\n').columns["zip"] == ["01234", "00501"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "sep"),
+    [(["55,457", "3,100"], ","), (["1,234", "567"], "\t"), (["$1,234", "$2,500"], "|")],
+)
+def test_has_no_doubt_about_plain_thousands(tmp_path, cells, sep):
+    result = column(tmp_path, cells, sep)
+
+    assert result.columns["x"][0] > 1000
+    assert result.doubts == ""
+
+
+def test_reads_flagged_years_under_a_combined_key(tmp_path):
+    text = (
+        "freq,unit,geo\\TIME_PERIOD\t2021 \t2022 \t2023 \n"
+        "A,PC,AT\t96.5 \t: \t99.1 p\nA,PC,BE\t101 b\t146.5 \t98 p\nA,PC,BG\t: c\t7 \t1.5 ep\n"
+    )
+    years = read(tmp_path, text).frame[["2021", "2022", "2023"]]
+
+    assert years.sum().tolist() == pytest.approx([197.5, 153.5, 198.6])

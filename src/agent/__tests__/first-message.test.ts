@@ -5,7 +5,8 @@ function withFiles(paths, options = {}) {
   const bench = setUp(options);
   paths.forEach(path => bench.workspace.files.contents.set(path, 'a\n1\n'));
   bench.kernel.helpers['tables.preview'] = ({ relative }) => ({
-    table: `Columns: a\nFirst 5 rows:\n${'some, long, row\n'.repeat(400)}`,
+    table: 'Columns: a',
+    rows: `First rows:\n${'some, long, row\n'.repeat(400)}`,
     found: [],
     doubts: [],
     code: `load(${relative})`,

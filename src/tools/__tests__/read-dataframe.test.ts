@@ -28,7 +28,7 @@ function setUp(found = {}) {
   };
   workspace.kernel.helpers['tables.describe'] = args => {
     calls.push(args);
-    return 'DataFrame, 900 rows';
+    return { table: 'DataFrame, 900 rows' };
   };
   return { workspace, calls };
 }
@@ -76,7 +76,7 @@ it('loads a variable in a new cell, and describes the whole table', async () => 
 
   expect(workspace.own.sources()).toEqual([`${CODE}\nsales.head()`]);
   expect(workspace.kernel.ran).toEqual([proposal.code]);
-  expect(text).toMatch(/Dates are ambiguous.*900 rows.*first rows/s);
+  expect(text).toMatch(/900 rows.*Dates are ambiguous.*first rows/s);
   expect(text).not.toMatch(/sample|replaced/);
 });
 
@@ -151,7 +151,41 @@ it('cuts a wide table to the budget, and keeps the doubts and the code', async (
   const { text } = await callTool(readDataframe, { path: 'sales.csv' }, parts);
 
   expect(countTokens(text)).toBeLessThanOrEqual(500);
-  expect(text).toMatch(/Dates are ambiguous.*left out.*sep=";"/s);
+  expect(text).toMatch(/left out.*Dates are ambiguous.*sep=";"/s);
+});
+
+describe('a preview with many values, footnotes and rows', () => {
+  const lines = (heading, line) =>
+    [heading, ...Array.from({ length: 30 }, (_, at) => line(at))].join('\n');
+  const parts = {
+    details: lines('Distinct values:', at => `  q${at}: 'no', 'No', 'yes'`),
+    quotes: lines('Skipped below:', at => `  Note ${at}: it counts twice.`),
+    rows: lines('All rows:', at => `row${at},1.5,some words`)
+  };
+  const textWithin = async (budget, more = {}) => {
+    const { workspace } = setUp({ ...parts, ...more });
+    const args = { path: 'sales.csv' };
+    const { text } = await callTool(readDataframe, args, { workspace, budget });
+    expect(countTokens(text)).toBeLessThanOrEqual(budget);
+    return text;
+  };
+
+  it('is whole where there is room', async () => {
+    const text = await textWithin(4000);
+    Object.values(parts).forEach(part => expect(text).toContain(part));
+  });
+
+  it('keeps the start of each, the doubts and the code in little room', async () => {
+    expect(await textWithin(400)).toMatch(
+      /3 rows.*q0:.*cut short.*First rows:\nrow0.*Note 0.*ambiguous.*sep=";"/s
+    );
+  });
+
+  it('never shows a part of the code', async () => {
+    const text = await textWithin(400, { code: `${CODE}\n`.repeat(50) });
+    expect(text).not.toContain('read_csv');
+    expect(text).toContain('Give read_dataframe `variable`');
+  });
 });
 
 it('is offered only with a Python kernel', () => {

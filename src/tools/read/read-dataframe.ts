@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countTokens, cutMiddle, fitting } from '../../base/budget';
+import { countTokens, cutMiddle } from '../../base/budget';
 import { Refusal } from '../../base/errors';
 import { ResolvedPath } from '../../workspace/files';
 import { Kernel } from '../../notebook/kernel';
@@ -8,16 +8,22 @@ import { proposeNewCell } from '../new-cell';
 import { approved, cautionFor, requireRead } from '../read-approval';
 import { notebookArgument, Target } from '../target';
 import { defineTool, Proposal, ToolContext } from '../tool';
+import {
+  description,
+  preview,
+  Preview,
+  reportText,
+  rowsWithin
+} from './table-report';
 
 const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
 
-/** Of the budget, the share for the cell's own output, and the least for the table. */
+/** Of the budget, the share for the cell's own output, and the most for the code. */
 const OUTPUT_SHARE = 0.3;
-const TABLE_SHARE = 0.25;
+const CODE_SHARE = 0.8;
 
 /** A small model is slow to read sample rows, and tempted to answer from them. */
-const FEW_ROWS_TOKENS = 110;
-const ROWS_HEADING = /\n(?:All|First(?: \d+)?) rows?.*:\n/;
+const FEW_ROWS_TOKENS = 115;
 
 const schema = z.object({
   path: z.string(),
@@ -29,17 +35,6 @@ const schema = z.object({
   variable: z.string().describe('load it under this name').optional(),
   notebook: notebookArgument
 });
-
-const preview = z.object({
-  table: z.string(),
-  found: z.array(z.string()),
-  doubts: z.array(z.string()),
-  code: z.string(),
-  /** Whether the kernel already has a variable of the wanted name. */
-  replaces: z.boolean()
-});
-
-type Preview = z.infer<typeof preview>;
 
 export const readDataframe = defineTool({
   name: 'read_dataframe',
@@ -77,19 +72,31 @@ export const readDataframe = defineTool({
       title: context.trans.__('Preview %1', file.path),
       caution,
       run: async () => {
-        const found = await look();
-        const next = context.codeBlocks
-          ? `It is not loaded yet. This code reads it right, so begin with it:\n\`\`\`python\n${found.code}\n\`\`\``
-          : `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
-        const table = context.codeBlocks
-          ? withRowsWithin(found.table, FEW_ROWS_TOKENS)
-          : found.table;
-        const text = report(file, { ...found, table }, next, context.budget);
+        const text = previewText(nameOf(file), await look(), context);
         return { text, files: caution ? approved(file) : undefined };
       }
     };
   }
 });
+
+function previewText(
+  title: string,
+  found: Preview,
+  { codeBlocks, budget }: ToolContext
+): string {
+  const withCode = codeBlocks
+    ? `It is not loaded yet. This code reads it right, so begin with it:\n\`\`\`python\n${found.code}\n\`\`\``
+    : `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
+  // A part of the code would be copied as if it were all.
+  const ending =
+    countTokens(withCode) <= budget * CODE_SHARE
+      ? withCode
+      : 'The code that reads it right is long. Give read_dataframe `variable` to add it as a cell.';
+  const rows = codeBlocks
+    ? rowsWithin(found.rows, FEW_ROWS_TOKENS)
+    : found.rows;
+  return reportText({ ...found, title, rows, ending }, budget);
+}
 
 /** The kernel unpacks the file, and hands back bytes that are not plain UTF-8 for the companion to name. */
 async function previewOf(
@@ -127,13 +134,16 @@ async function namesVariable(
 function proposeDescription(
   name: string,
   kernel: Kernel,
-  { trans, signal }: ToolContext
+  { trans, signal, budget }: ToolContext
 ): Proposal {
   return {
     title: trans.__('Describe %1', name),
     run: async () => {
       const table = await kernel.call('tables.describe', { name }, signal);
-      return { text: `The variable ${name}: ${z.string().parse(table)}` };
+      const title = `The variable ${name}`;
+      return {
+        text: reportText({ ...description.parse(table), title }, budget)
+      };
     }
   };
 }
@@ -168,57 +178,21 @@ async function proposeLoad(
     run: async control => {
       const result = await cell.run(control);
       // The preview may be of a sample. It still serves if the kernel has become busy.
-      const table = result.failed
-        ? found.table
-        : await kernel
-            .call('tables.describe', { name, rows: 0 }, signal)
-            .then(String, () => found.table);
+      const loaded = result.failed
+        ? found
+        : await kernel.call('tables.describe', { name, rows: 0 }, signal).then(
+            answer => description.parse(answer),
+            () => found
+          );
       const ending = [
         `The new cell:\n${found.code}`,
         found.replaces && !result.failed && `It replaced the earlier ${name}.`,
         result.text
-      ];
-      const text = ending.filter(Boolean).join('\n');
-      return {
-        ...result,
-        text: report(file, { ...found, table }, text, budget)
-      };
+      ]
+        .filter(Boolean)
+        .join('\n');
+      const report = { ...found, ...loaded, title: nameOf(file), ending };
+      return { ...result, text: cutMiddle(reportText(report, budget), budget) };
     }
   };
-}
-
-function withRowsWithin(table: string, tokens: number): string {
-  const [columns = '', rows = ''] = table.split(ROWS_HEADING, 2);
-  if (countTokens(rows) <= Math.max(0, tokens)) {
-    return table;
-  }
-  const kept = fitting(rows, tokens).split('\n');
-  // The first line is the header, and the last is cut or empty.
-  return kept.length > 2
-    ? [columns, 'First rows:', ...kept.slice(0, -1)].join('\n')
-    : columns;
-}
-
-/** What may be wrong comes first, and the table gives way before the code does. */
-function report(
-  file: ResolvedPath,
-  { table, found, doubts }: Preview,
-  ending: string,
-  budget: number
-): string {
-  const notes = [
-    `${nameOf(file)}: ${found.join(' ')}`,
-    ...doubts.map(doubt => `Check: ${doubt}`)
-  ].join('\n');
-  const left = budget - countTokens(notes + ending) - 10;
-  const advice = (): string => 'the options usecols or columns narrow it';
-  const room = Math.max(left, budget * TABLE_SHARE);
-  // Sample rows give way before the names and types of the columns do.
-  const [columns = ''] = table.split(ROWS_HEADING);
-  const shown = cutMiddle(
-    withRowsWithin(table, room - countTokens(columns) - 5),
-    room,
-    advice
-  );
-  return cutMiddle([notes, shown, ending].join('\n\n'), budget, advice);
 }
