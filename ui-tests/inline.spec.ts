@@ -314,7 +314,7 @@ test('changes are asked for and judged in their cells, also far out of view', as
         call('delete_cells', { cell_ids: ['c40'] })
       )
     );
-    await button(panel, 'Review changes').click();
+    await button(panel, 'Go through the cells').click();
     await expect(card('Edited cell')).toBeFocused();
     await chord('y');
     await expect(card('Deleted cell')).toBeInViewport();

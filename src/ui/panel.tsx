@@ -5,6 +5,7 @@ import { Task } from '../agent/task';
 import { Announcer } from './announcer';
 import { ChatView } from './chat/chat-view';
 import { NoNotebook, Unopened } from './chat/welcome';
+import { LanguagesContext } from './code/highlight';
 import { Boundary } from './controls/boundary';
 import { focusHome, keepFocus } from './focus';
 import { Header } from './header';
@@ -40,7 +41,9 @@ export class PanelWidget extends ReactWidget {
     return (
       <TranslationContext.Provider value={this.trans}>
         <ServicesContext.Provider value={this.services}>
-          <Panel />
+          <LanguagesContext.Provider value={this.services.languages}>
+            <Panel />
+          </LanguagesContext.Provider>
           <Announcer />
         </ServicesContext.Provider>
       </TranslationContext.Provider>

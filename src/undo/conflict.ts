@@ -23,7 +23,7 @@ export type Subject = Omit<Conflict, 'key' | 'mine' | 'restored'>;
 export class Conflicts {
   private readonly found = new Map<string, Conflict>();
 
-  constructor(private readonly overwrite: ReadonlySet<string>) {}
+  constructor(private readonly overwrite: Pick<ReadonlySet<string>, 'has'>) {}
 
   get all(): Conflict[] {
     // The user may have ended up with the very text that undo would restore.

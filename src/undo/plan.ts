@@ -62,15 +62,7 @@ export class Plan {
     return merged([
       ...kernels.flatMap(kernel => kernel.limits),
       ...this.revived,
-      ...steps.flatMap((step): Limit[] =>
-        step.damaged ? [{ reason: 'damaged', names: [] }] : []
-      ),
-      ...limitOn('unavailable', documents.unavailable),
-      ...steps.flatMap(step => step.runs).flatMap(effectsOf),
-      ...limitOn(
-        'outside',
-        steps.flatMap(step => step.outside ?? [])
-      )
+      ...lastingEffects(steps, documents.unavailable)
     ]);
   }
 
@@ -118,6 +110,24 @@ export class Plan {
       .filter(it => !it.live && it.cells.some(cell => cell.execution_count))
       .map(({ path }) => ({ reason: 'restarted', names: [], notebook: path }));
   }
+}
+
+/** What stays of some steps whatever the kernels can restore. `unavailable` are their lost notebooks. */
+export function lastingEffects(
+  steps: readonly Step[],
+  unavailable: string[]
+): Limit[] {
+  return merged([
+    ...steps.flatMap((step): Limit[] =>
+      step.damaged ? [{ reason: 'damaged', names: [] }] : []
+    ),
+    ...limitOn('unavailable', unavailable),
+    ...steps.flatMap(step => step.runs).flatMap(effectsOf),
+    ...limitOn(
+      'outside',
+      steps.flatMap(step => step.outside ?? [])
+    )
+  ]);
 }
 
 function limitOn(reason: Limit['reason'], names: string[]): Limit[] {

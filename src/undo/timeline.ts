@@ -24,10 +24,13 @@ export interface Step {
   damaged?: boolean;
   /** What it did to frames and arrays. */
   data?: DataLine[];
+  /** How many further ones it changed. */
+  moreData?: number;
 }
 
 export interface CallStep extends Step {
   title: string;
+  code?: string;
   turn: number;
   /** Its entry's place among those of the whole tree. */
   position: number;
@@ -100,7 +103,8 @@ export class Timeline {
     return this.undone.has(this.stepOfEnd.get(end)?.id ?? '');
   }
 
-  private get inEffect(): CallStep[] {
+  /** Oldest first. */
+  get inEffect(): CallStep[] {
     return (this.known ??= this.calls.filter(
       step => changedAnything(step) && !this.undone.has(step.id)
     ));
@@ -195,6 +199,7 @@ export class Timeline {
       id: `${log.id}.${index}`,
       log,
       title,
+      code,
       changes,
       stored,
       runs: [],
@@ -218,6 +223,7 @@ export class Timeline {
       step.outside = undefined;
     }
     step.data = entry.diff?.data;
+    step.moreData = entry.diff?.more;
     this.stepOfEnd.set(entry, step);
     if (changedAnything(step)) {
       this.undos = [];

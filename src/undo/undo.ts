@@ -1,9 +1,9 @@
 import { CellRef, TaskEntry } from '../task/entry';
 import { Limit, UndoReport } from '../task/undo-facts';
 import { newId } from '../notebook/cell-ids';
-import { isCellChange } from '../notebook/change';
 import { UndoHost, UndoneTask } from './host';
 import { Conflict } from './conflict';
+import { Part, stepsOn } from './parts';
 import { Plan } from './plan';
 import { CallStep, Step, Timeline } from './timeline';
 
@@ -70,9 +70,22 @@ export class Undo {
     return this.revert(timeline => undoing(timeline.after(entry)), confirm);
   }
 
+  /** Undoes a step and all later ones. */
+  from({ id }: CallStep, confirm: Confirm): Promise<UndoResult> {
+    return this.revert(({ inEffect }) => {
+      const at = inEffect.findIndex(step => step.id === id);
+      return undoing(at < 0 ? [] : inEffect.slice(at));
+    }, confirm);
+  }
+
   /** Undoes what the last turn did to one cell, and leaves the variables. */
   cell(cell: CellRef, confirm: Confirm): Promise<UndoResult> {
-    return this.revert(({ lastTurn }) => undoingCell(lastTurn, cell), confirm);
+    return this.revert(({ lastTurn }) => undoingPart(lastTurn, cell), confirm);
+  }
+
+  /** Undoes what the whole task did to one cell or file, and leaves the variables. */
+  part(part: Part, confirm: Confirm): Promise<UndoResult> {
+    return this.revert(({ inEffect }) => undoingPart(inEffect, part), confirm);
   }
 
   redo(confirm: Confirm): Promise<UndoResult> {
@@ -131,26 +144,7 @@ function undoing(steps: CallStep[]): Reversion {
   return { steps, of, titles, redo: false };
 }
 
-/** The steps stay in effect, since their variables and other cells do. */
-function undoingCell(steps: CallStep[], { notebook, id }: CellRef): Reversion {
-  const parts = steps
-    .map(step => ({
-      ...step,
-      outside: undefined,
-      changes: step.changes
-        .filter(isCellChange)
-        .filter(it => it.notebook === notebook && it.cellId === id),
-      runs: step.runs
-        .filter(run => run.notebook === notebook && run.cells.includes(id))
-        .map(run => ({
-          ...run,
-          cells: [id],
-          names: [],
-          effects: [],
-          observed: []
-        }))
-    }))
-    .filter(({ changes, runs }) => changes.length + runs.length > 0);
-  const titles = parts.map(({ title }) => `${title} (only in cell ${id})`);
-  return { steps: parts, of: [], titles, redo: false };
+/** The steps stay in effect, since their variables and other parts do. */
+function undoingPart(steps: CallStep[], part: Part): Reversion {
+  return { ...undoing(stepsOn(part, steps)), of: [] };
 }

@@ -20,7 +20,7 @@ export function isMarked(
 
 /** A cell's result until it has run. */
 export function pending(cell: CodeCell): CellResult {
-  const { id, position, source, tags } = cell;
+  const { id, position, source, tags, executionCount } = cell;
   const status = isMarked(cell, 'skip') ? 'skipped' : 'not-run';
-  return { id, position, source, tags, status };
+  return { id, position, source, tags, executionCount, status };
 }

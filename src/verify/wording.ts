@@ -1,10 +1,20 @@
 import { firstLine } from '../base/plain-text';
 import { Translation } from '../base/translation';
 import type { Effect } from './guard';
-import { CellResult, countOf, isOk, isVerified } from './report';
+import { CellResult, CodeCell, countOf, isOk, isVerified } from './report';
 import { Verifier } from './verifier';
 
 export type Tone = 'success' | 'neutral' | 'warning' | 'error';
+
+/** A cell by the count in its prompt, as the stale marks name it, or else by its place. */
+export function cellName(
+  { executionCount, position }: Pick<CodeCell, 'executionCount' | 'position'>,
+  trans: Translation
+): string {
+  return executionCount
+    ? trans.__('Cell [%1]', executionCount)
+    : trans.__('Cell %1 from the top', position);
+}
 
 export function progressOf(
   { results = [], repeating }: Verifier,
@@ -59,26 +69,26 @@ export function questionOf(
   { kind, target, cell }: Effect,
   trans: Translation
 ): { event: string; detail: string; consequence: string } {
-  const at = cell?.position;
+  const at = cell && cellName(cell, trans);
   const [event = '', consequence] = {
     write: [
-      trans.__('Cell %1 was stopped from changing a file.', at),
+      trans.__('%1 was stopped from changing a file.', at),
       trans.__('If you allow it, cells can really change files in its folder.')
     ],
     connect: [
-      trans.__('Cell %1 was stopped from opening a connection.', at),
+      trans.__('%1 was stopped from opening a connection.', at),
       trans.__(
         'If you allow it, cells can really reach any server or database.'
       )
     ],
     program: [
-      trans.__('Cell %1 was stopped from running a program.', at),
+      trans.__('%1 was stopped from running a program.', at),
       trans.__(
         'If you allow it, cells can run programs, which can really reach any server or database.'
       )
     ],
     native: [
-      trans.__('Cell %1 was refused a file or a connection.', at),
+      trans.__('%1 was refused a file or a connection.', at),
       trans.__(
         'If you allow it, libraries and programs can really change your files and reach any server or database.'
       )

@@ -20,7 +20,7 @@ export function layerOf(
     layers.set(panel, layer);
     const showChat = ({ root }: Conversation): void =>
       void agent.showTask(root.id).then(() => app.shell.activateById(frame.id));
-    mountLayer({ layer, languages, showChat }, trans);
+    mountLayer({ layer, commands: app.commands, languages, showChat }, trans);
   }
   return layer;
 }

@@ -8,12 +8,15 @@ import { addTab } from '../../lab/tabs';
 import { panelAt, verifierOf } from '../../lab/verify/verifiers';
 import { logoIcon } from '../../ui/icons';
 import { reporting } from '../../ui/project/dialogs';
+import { showCell } from '../../ui/show-cell';
 import { confirmEffect, reportingFailure } from '../../ui/verify/dialogs';
 import { createReport } from '../../ui/verify/report';
 import { fixRequest } from '../../tools/execute/verify-report';
 import { CellResult, isOk, Status } from '../../verify/report';
 import type { Application } from '../core/services';
 
+/** In a narrower notebook, in px, a report beside it would leave too little of both. */
+const SIDE_BY_SIDE = 1200;
 const verifyArguments = z.object({ path: z.string().optional() });
 const reports = new WeakMap<NotebookPanel, Widget>();
 
@@ -61,7 +64,7 @@ async function askAndRun(
   return verifierOf(context).run(effect => confirmEffect(effect, trans));
 }
 
-/** Opens the report beside its notebook, with which it closes. */
+/** Opens the report beside or below its notebook, with which it closes. */
 export function showReport(
   application: Application,
   panel: NotebookPanel
@@ -71,7 +74,11 @@ export function showReport(
   if (!report || report.isDisposed) {
     report = reportOf(application, panel);
     reports.set(panel, report);
-    addTab(shell, report, { mode: 'split-right', ref: panel.id });
+    const wide = panel.node.offsetWidth >= SIDE_BY_SIDE;
+    addTab(shell, report, {
+      mode: wide ? 'split-right' : 'split-bottom',
+      ref: panel.id
+    });
   }
   shell.activateById(report.id);
 }
@@ -80,11 +87,6 @@ function reportOf(application: Application, panel: NotebookPanel): Widget {
   const { app, notebooks, trans } = application;
   const { context } = panel;
   const verifier = verifierOf(context);
-  const reveal = async ({ id }: CellResult): Promise<void> => {
-    if (!(await notebooks.reveal(context.path, id))) {
-      throw new Error(trans.__('It is no longer in the notebook.'));
-    }
-  };
   const fix = async (result: CellResult): Promise<void> => {
     const { path } = context;
     const prompt = fixRequest(result, await notebooks.bind(path).notebook());
@@ -94,8 +96,7 @@ function reportOf(application: Application, panel: NotebookPanel): Widget {
     {
       verifier,
       onVerify: () => start(application, panel),
-      onReveal: it =>
-        void reporting(trans.__('The cell cannot be shown'), () => reveal(it)),
+      onReveal: ({ id }) => showCell(notebooks, context.path, id, trans),
       onFix: it =>
         void reporting(trans.__('Sidecell could not be asked'), () => fix(it))
     },

@@ -59,7 +59,7 @@ test('asks the user when a cell is stopped, and tells the model their answer but
   const { text } = await call();
   expect(ask.mock.calls[0][0]).toContain('/srv/salaries.csv');
   expect(text).toContain(
-    'Cell 2 was stopped from changing a file. Asked whether to go on, the user answered: Skip it'
+    'Cell 2 from the top was stopped from changing a file. Asked whether to go on, the user answered: Skip it'
   );
   expect(text).not.toContain('salaries');
   expect((await call()).text).toContain('Verified in a clean kernel');

@@ -1,9 +1,19 @@
 import type { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
-import React, { ReactNode, useEffect, useMemo, useState } from 'react';
-import { useServices } from '../services';
+import React, {
+  createContext,
+  ReactNode,
+  useContext,
+  useEffect,
+  useMemo,
+  useState
+} from 'react';
 
 /** Longer code is not highlighted, because that would block the notebook. */
 const MAX_LENGTH = 20_000;
+
+export const LanguagesContext = createContext<IEditorLanguageRegistry | null>(
+  null
+);
 
 interface Line {
   text: string;
@@ -15,7 +25,7 @@ interface Line {
  * a file's extension. While the code changes, the lines that stay the same stay coloured.
  */
 export function useHighlighted(code: string, language: string): ReactNode[] {
-  const { languages } = useServices();
+  const languages = useContext(LanguagesContext);
   const [coloured, setColoured] = useState<Line[]>([]);
   useEffect(() => {
     let wanted = true;
@@ -41,11 +51,11 @@ export function useHighlighted(code: string, language: string): ReactNode[] {
 async function highlight(
   code: string,
   name: string,
-  languages: IEditorLanguageRegistry
+  languages: IEditorLanguageRegistry | null
 ): Promise<Line[]> {
   const language =
-    name && (languages.findByName(name) ?? languages.findByExtension(name));
-  if (!language || code.length > MAX_LENGTH) {
+    name && (languages?.findByName(name) ?? languages?.findByExtension(name));
+  if (!languages || !language || code.length > MAX_LENGTH) {
     return [];
   }
   const host = document.createElement('div');

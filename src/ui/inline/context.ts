@@ -1,3 +1,4 @@
+import type { JupyterFrontEnd } from '@jupyterlab/application';
 import { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
 import { Context, createContext, useContext } from 'react';
 import { Conversation } from '../../agent/conversation';
@@ -6,6 +7,7 @@ import { Layer } from './layer';
 /** What the components inside a notebook work with. */
 export interface Inline {
   layer: Layer;
+  commands: JupyterFrontEnd['commands'];
   languages: IEditorLanguageRegistry;
   /** Shows a conversation in the sidebar. */
   showChat(conversation: Conversation): void;

@@ -6,6 +6,7 @@ import {
 import React from 'react';
 import { Translation } from '../../base/translation';
 import { ActionButton, IconButton } from '../controls/buttons';
+import { ReviewButton } from '../review/button';
 import { useTrans } from '../translation';
 import { Bar, Card } from './card';
 import { useInline } from './context';
@@ -25,21 +26,7 @@ export function WalkView(): JSX.Element | null {
   }
   const label = trans.__('Review changes');
   if (!current) {
-    return (
-      <Bar
-        label={label}
-        text={trans._n('%1 cell changed', '%1 cells changed', count)}
-      >
-        <ActionButton primary onClick={() => layer.walkOn(0)}>
-          {label}
-        </ActionButton>
-        <IconButton
-          icon={closeIcon}
-          label={trans.__('Dismiss')}
-          onClick={() => walk.end()}
-        />
-      </Bar>
-    );
+    return <Offer label={label} count={count} />;
   }
   return (
     <>
@@ -63,6 +50,36 @@ export function WalkView(): JSX.Element | null {
         </ActionButton>
       </Bar>
     </>
+  );
+}
+
+function Offer(props: { label: string; count: number }): JSX.Element {
+  const { label, count } = props;
+  const { layer, commands } = useInline();
+  const trans = useTrans();
+  const { walk } = layer;
+  const { conversation, files } = walk;
+  const texts = [
+    trans._n('%1 cell changed', '%1 cells changed', count),
+    files > 0 && trans._n('%1 file changed', '%1 files changed', files)
+  ];
+  return (
+    <Bar label={label} text={texts.filter(Boolean).join(' · ')}>
+      {conversation && (
+        <ReviewButton primary commands={commands} conversation={conversation} />
+      )}
+      <ActionButton
+        title={trans.__('Keep or revert each cell that the last turn changed')}
+        onClick={() => layer.walkOn(0)}
+      >
+        {trans.__('Go through the cells')}
+      </ActionButton>
+      <IconButton
+        icon={closeIcon}
+        label={trans.__('Dismiss')}
+        onClick={() => walk.end()}
+      />
+    </Bar>
   );
 }
 

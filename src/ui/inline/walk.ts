@@ -24,6 +24,17 @@ export class Walk extends Observable {
     super();
   }
 
+  get conversation(): Conversation | undefined {
+    return this.review?.conversation;
+  }
+
+  /** How many files the turn has written, which only the review of the task shows. */
+  get files(): number {
+    const steps = this.conversation?.undo.timeline.lastTurn ?? [];
+    const changes = steps.flatMap(step => step.changes);
+    return new Set(changes.flatMap(it => ('path' in it ? it.path : []))).size;
+  }
+
   /** The changes that are neither kept nor reverted yet. */
   get left(): Changed[] {
     const { review } = this;

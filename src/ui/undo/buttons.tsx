@@ -5,6 +5,7 @@ import { Confirm, UndoResult } from '../../undo/undo';
 import { EntryOf } from '../../task/entry';
 import { Icon, IconButton, ActionButton } from '../controls/buttons';
 import { reporting } from '../project/dialogs';
+import { ReviewButton } from '../review/button';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 import { confirmInDialog } from './confirm';
@@ -32,7 +33,9 @@ function useRevert(): (reverting: Reverting) => void {
 
 /** Above the composer, while the agent is idle. */
 export function UndoBar(): JSX.Element | null {
-  const { undo } = useChat().conversation;
+  const { app } = useServices();
+  const { conversation } = useChat();
+  const { undo } = conversation;
   const trans = useTrans();
   const revert = useRevert();
   const canUndo = useTimeline(({ lastTurn }) => lastTurn.length > 0);
@@ -42,6 +45,9 @@ export function UndoBar(): JSX.Element | null {
   }
   return (
     <div className="jp-sidecell-undo-bar">
+      {canUndo && (
+        <ReviewButton commands={app.commands} conversation={conversation} />
+      )}
       {canUndo && (
         <ActionButton
           title={trans.__(

@@ -34,7 +34,7 @@ export function ValueView({
   );
 }
 
-/** What the two sides of a difference are called. */
+/** What the two sides of a difference are called. There are none where nothing was before. */
 interface Sides {
   before: string;
   after: string;
@@ -44,20 +44,23 @@ export function DifferenceView({
   lines,
   images,
   sides
-}: Difference & { sides: Sides }): JSX.Element {
+}: Difference & { sides?: Sides }): JSX.Element {
+  const trans = useTrans();
   return (
     <>
       {lines.length > 0 && (
         <ChangedLines lines={lines}>
-          <p className="jp-sidecell-hint">
-            − {sides.before} &ensp; + {sides.after}
-          </p>
+          {sides && (
+            <p className="jp-sidecell-hint">
+              − {sides.before} &ensp; + {sides.after}
+            </p>
+          )}
         </ChangedLines>
       )}
       {images.map(({ before, after }, index) => (
         <div key={index} className="jp-sidecell-verify-images">
-          <Figure image={before} caption={sides.before} />
-          <Figure image={after} caption={sides.after} />
+          {sides && <Figure image={before} caption={sides.before} />}
+          <Figure image={after} caption={sides?.after ?? trans.__('Output')} />
         </div>
       ))}
     </>

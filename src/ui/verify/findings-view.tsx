@@ -1,8 +1,8 @@
 import React from 'react';
 import { Finding, Findings } from '../../task/findings';
 import { LinkButton } from '../controls/buttons';
-import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
+import { showCell } from '../show-cell';
 import { useTrans } from '../translation';
 import { ChangedLines, Warnings } from './difference-view';
 
@@ -11,19 +11,18 @@ export function FindingsView({ notebook, cells, more }: Findings): JSX.Element {
   const { notebooks } = useServices();
   const { task } = useChat();
   const trans = useTrans();
-  const reveal = (id: string): Promise<void> =>
-    reporting(trans.__('The cell cannot be shown'), async () => {
-      if (!(await notebooks.reveal(notebook ?? task.workspace.path, id))) {
-        throw new Error(trans.__('It is no longer in the notebook.'));
-      }
-    });
+  const path = notebook ?? task.workspace.path;
   return (
     <ul
       className="jp-sidecell-findings"
       aria-label={trans.__('Changed results and warnings')}
     >
       {cells.map(cell => (
-        <Row key={cell.id} cell={cell} onReveal={() => void reveal(cell.id)} />
+        <Row
+          key={cell.id}
+          cell={cell}
+          onReveal={() => showCell(notebooks, path, cell.id, trans)}
+        />
       ))}
       {more > 0 && (
         <li>

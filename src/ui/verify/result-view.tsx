@@ -3,6 +3,7 @@ import { Translation } from '../../base/translation';
 import { firstLine } from '../../base/plain-text';
 import { shortTraceback } from '../../describe/traceback';
 import { CellResult, Gap, needsFix } from '../../verify/report';
+import { cellName } from '../../verify/wording';
 import { Lines } from '../code/lines';
 import { ActionButton, LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
@@ -20,8 +21,8 @@ export function ResultView({
   onFix
 }: { result: CellResult } & CellActions): JSX.Element {
   const trans = useTrans();
-  const { position, source, status, failure, difference, values, gap } = result;
-  const name = trans.__('Cell %1', position);
+  const { source, status, failure, difference, values, gap } = result;
+  const name = cellName(result, trans);
   const labels = {
     same: trans.__('Same'),
     varies: trans.__('Varies'),
