@@ -146,9 +146,7 @@ test('axe-core finds no serious fault in any view or theme', async ({
   await allowWhereUnconfinable(page);
   await sidecell.command('sidecell:verify');
   await page.getByRole('button', { name: '1 failed' }).click();
-  await expect(
-    page.getByRole('listitem', { name: 'Cell 4', exact: true })
-  ).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Fix this' })).toBeVisible();
   await check('undo and verification');
 
   await page.keyboard.press('Escape');

@@ -294,12 +294,12 @@ test('a proposal is not written, and never replaces what the user has typed sinc
   await sidecell.save();
   expect(savedSources(server)).toEqual(['rate = 0.1']);
   await page.locator('.jp-Notebook').getByRole('textbox').fill('rate = 0.25');
-  await button('Approve').click();
+  await button('Propose again').click();
   await expect(sidecell.panel).toContainText('extra = 1');
   await button('Reject…').click();
   await button('Reject').click();
   await turn;
 
-  expect(results(model, 2)[0]).toContain('rate = 0.25');
+  expect(model.requests[1]?.text).toContain('rate = 0.25');
   expect(await sidecell.sources()).toEqual(['rate = 0.25']);
 });

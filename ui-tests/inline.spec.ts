@@ -80,7 +80,7 @@ test('a cell is fixed, explained and sent to the chat from where it is', async (
       /<attachment[^]*prices\['Tea'\][^]*KeyError[^]*"variable"[^]*tea/
     );
     await expect(chat.transcript).toContainText('Fix this error.');
-    await button(card('Proposed edit'), 'Accept and run').click();
+    await button(card('Proposed edit'), 'Approve').click();
     await chat.endsWith('Done.');
     await expect(panel.locator('.jp-OutputArea-output')).toHaveText('6');
     await expect(button(panel, 'Fix')).toBeHidden();
@@ -269,10 +269,11 @@ test('changes are asked for and judged in their cells, also far out of view', as
     await expect(proposal).toBeFocused();
     await editor('far_50').getByRole('textbox').fill('far_50 = 25');
     await expect(proposal).toContainText('You have changed this cell');
-    await button(sidecell.panel, 'Approve').click();
+    await expect(button(sidecell.panel, 'Approve')).toBeHidden();
+    await button(sidecell.panel, 'Propose again').click();
     await ended;
     expect(await source('c50')).toBe('far_50 = 25');
-    expect(results(model, 1)[0]).toMatch(/nothing was done[^]*far_50 = 25/);
+    expect(results(model, 1)[0]).toMatch(/Propose that again/);
   });
 
   await test.step('several changes are judged by cell and all at once', async () => {
@@ -296,7 +297,7 @@ test('changes are asked for and judged in their cells, also far out of view', as
       'line-through'
     );
     await button(card('Proposed Markdown cell'), 'Reject').click();
-    await button(bar, 'Accept all').click();
+    await button(bar, 'Approve all').click();
     await ended;
     expect(await Promise.all(['c50', 'c51', 'c2'].map(source))).toEqual([
       '# Why\nfar_50 = 25',

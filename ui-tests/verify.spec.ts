@@ -81,12 +81,12 @@ test.describe('without a model', () => {
     await button.click();
     const row = (name: string) =>
       page.getByRole('listitem', { name, exact: true });
-    await expect(row('Cell 3').locator('del')).toHaveText('Total: 260');
-    await expect(row('Cell 3').locator('ins')).toHaveText('Total: 200');
-    await expect(row('Cell 3').locator('mark')).toHaveText(['260', '200']);
-    await expect(row('Cell 4').getByRole('img')).toHaveCount(2);
-    await expect(row('Cell 5')).toContainText("name 'rate' is not defined");
-    await row('Cell 5').getByRole('button', { name: 'Cell 5' }).click();
+    await expect(row('Cell [3]').locator('del')).toHaveText('Total: 260');
+    await expect(row('Cell [3]').locator('ins')).toHaveText('Total: 200');
+    await expect(row('Cell [3]').locator('mark')).toHaveText(['260', '200']);
+    await expect(row('Cell [4]').getByRole('img')).toHaveCount(2);
+    await expect(row('Cell [5]')).toContainText("name 'rate' is not defined");
+    await row('Cell [5]').getByRole('button', { name: 'Cell [5]' }).click();
     await expect
       .poll(() => notebook.evaluate(it => it.content.activeCell?.model.id))
       .toBe('c5');
@@ -136,7 +136,7 @@ test.describe('without a model', () => {
     ).toBe(true);
     await toolbarButton(page).click();
     await expect(
-      page.getByRole('listitem', { name: 'Cell 4', exact: true })
+      page.getByRole('listitem', { name: 'Cell [5]', exact: true })
     ).toContainText('doubled: the clean kernel has other values in n');
   });
 
@@ -159,7 +159,7 @@ test.describe('without a model', () => {
     ]);
     const declined = verify(sidecell);
     await expect(dialog).toContainText(
-      'Cell 1 was stopped from changing a file.'
+      'Cell 1 from the top was stopped from changing a file.'
     );
     await expect(dialog).toContainText(outside);
     await dialog.getByRole('button', { name: 'Cancel' }).click();
@@ -243,7 +243,7 @@ test.describe('with a model', () => {
     model.script(call('run_notebook', { scope: 'verify' }), DONE);
     const turn = sidecell.ask('Verify');
     await expect(chat.card('in a clean kernel')).toContainText(
-      'Cell 3 was stopped from running a program.'
+      'Cell 3 from the top was stopped from running a program.'
     );
     await chat.button('Allow and verify').click();
     await turn;

@@ -33,7 +33,7 @@ export type Phase =
   | ({ name: 'calling'; callId: string } & Progress);
 
 export type Decision =
-  | { choice: 'approve' | 'allow-for-task' }
+  | { choice: 'approve' | 'approve-all' | 'allow-for-task' }
   | {
       choice: 'reject';
       reason: string;
@@ -51,6 +51,8 @@ export type Question =
       caution?: string;
       /** What would run, where private cells are part of it. It is never stored. */
       realCode?: string;
+      /** The later calls of the reply that `approve-all` covers. */
+      later?: readonly ToolCall[];
       /** Shared by all views of the question, so that any approval applies what they all show. */
       amendment: Amendment;
       answer(decision: Decision): void;
@@ -63,12 +65,16 @@ export type Question =
     }
   | { kind: 'slow'; answer(choice: SlowChoice): void };
 
+export type Approval = Extract<Question, { kind: 'approval' }>;
+
 /** What a task is doing at this moment. None of it is stored. */
 export class Activity extends Observable {
   phase: Phase = { name: 'idle' };
   question: Question | undefined;
   /** Ids of waiting calls on which the user has begun to decide. They are asked about, whatever is allowed. */
   readonly held = new Set<string>();
+  /** Calls that the user approved together with an earlier one. Not by id, which a later reply may use again. */
+  readonly approved = new WeakSet<ToolCall>();
 
   /** What the running call has reported so far. */
   get progress(): Progress {

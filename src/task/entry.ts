@@ -5,7 +5,7 @@ import { systemInfo } from '../workspace/system-info';
 import { storedAttachment, storedImage, turnMode } from './attachment';
 import { findings } from './findings';
 import { replay, toolCall, usage } from './message';
-import { reverted, runEnd, runStart } from './undo-facts';
+import { reverted, runEnd, runRecord, runStart } from './undo-facts';
 
 /** Each version only adds to the one before, so an older log is read, and continued, as it is. */
 export const LOG_VERSION = 2;
@@ -198,6 +198,7 @@ export const fact = z.discriminatedUnion('type', [
   }),
   entryOf('run-started', runStart.shape),
   entryOf('run-ended', runEnd.shape),
+  entryOf('outputs-saved', { step: z.string(), run: runRecord }),
   entryOf('delegated', { callId: z.string(), child: z.string() }),
   entryOf('tool-ended', {
     callId: z.string(),

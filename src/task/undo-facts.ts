@@ -27,7 +27,9 @@ export const runEnd = z.object({
   observed: observedEffects.optional()
 });
 
-const runRecord = runStart.extend(runEnd.partial().omit({ run: true }).shape);
+export const runRecord = runStart.extend(
+  runEnd.partial().omit({ run: true }).shape
+);
 export type RunRecord = z.infer<typeof runRecord>;
 
 /** A change, or the inverse of one that no tool could propose. */

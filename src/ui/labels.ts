@@ -38,6 +38,21 @@ export function effectLabels(
   };
 }
 
+/** For a proposal whose cell the user has edited meanwhile. `message` goes to the model. */
+export function outdatedWords(
+  trans: Translation
+): Record<'warning' | 'action' | 'message', string> {
+  return {
+    warning: trans.__(
+      'You have changed this cell since, so this can no longer be approved.'
+    ),
+    action: trans.__('Propose again'),
+    message: trans.__(
+      'I have changed this cell. Propose that again, on my version.'
+    )
+  };
+}
+
 export function callStatusLabels(
   trans: Translation
 ): Record<CallStatus, string> {

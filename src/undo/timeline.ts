@@ -151,6 +151,9 @@ export class Timeline {
         this.end(entry, step);
         reading.step = undefined;
         break;
+      case 'outputs-saved':
+        this.calls.find(({ id }) => id === entry.step)?.runs.push(entry.run);
+        break;
       case 'damaged':
         this.lose(entry, reading);
         break;

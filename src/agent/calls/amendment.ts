@@ -1,6 +1,7 @@
 import { CallView } from '../../task/entry';
 import { cutMiddle } from '../../base/budget';
 import { Change, isCellChange } from '../../notebook/change';
+import { Cell } from '../../notebook/cell';
 import { Observable } from '../../base/observable';
 import { maskText } from '../../privacy/secrets';
 
@@ -11,6 +12,8 @@ const SOURCE_TOKENS = 600;
  * source or leave a cell out, and never reach a cell that the call does not name.
  */
 export class Amendment extends Observable {
+  /** Whether the user has changed one of its cells meanwhile, so that it would be refused. */
+  outdated = false;
   private readonly sources = new Map<string, string>();
   private readonly dropped = new Set<string>();
 
@@ -26,6 +29,27 @@ export class Amendment extends Observable {
   drop(cellId: string): void {
     this.dropped.add(cellId);
     this.notify();
+  }
+
+  /** To be called when a notebook changes. `path` is absent for the task's own. */
+  compareWith(cells: readonly Cell[], path: string | undefined): void {
+    const { changes, code, cell } = this.view;
+    const expected = changes.flatMap(it =>
+      it.kind === 'edit' || it.kind === 'delete'
+        ? { notebook: it.notebook, id: it.cellId, source: it.before }
+        : []
+    );
+    const runsOnly = cell && code !== undefined && changes.length === 0;
+    const here = (runsOnly ? [{ ...cell, source: code }] : expected).filter(
+      it => it.notebook === path
+    );
+    const outdated = here.some(
+      ({ id, source }) => cells.find(it => it.id === id)?.source !== source
+    );
+    if (here.length > 0 && outdated !== this.outdated) {
+      this.outdated = outdated;
+      this.notify();
+    }
   }
 
   /** The call as it would now be applied. Code that runs a rewritten cell is that cell's new source. */

@@ -7,6 +7,7 @@ import { TurnContext } from '../turn-context';
 import { Amendment } from './amendment';
 import { grantsIn } from './grants';
 import { hazardOf } from './hazards';
+import { laterCalls } from './together';
 
 /** All that a call does, whatever its name. */
 function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
@@ -73,7 +74,12 @@ export async function approve(
   const { realCode, scope } = proposal;
   const { effects, caution } = concernsOf(tool, proposal, turn);
   const held = activity.held.delete(view.callId);
-  if (effects.length === 0 && !caution && !held) {
+  const call = log.state.openCalls[0]?.call;
+  const unlocked =
+    approvable(effects, turn.host.policy()).length === effects.length;
+  // The user has not been shown the code of private cells in advance.
+  const together = call && activity.approved.has(call) && unlocked && !realCode;
+  if ((effects.length === 0 || together) && !caution && !held) {
     return { choice: 'approve', proposal, view, note: '' };
   }
   // Another browser may be showing the same question, and a write from here would end its turn.
@@ -82,12 +88,14 @@ export async function approve(
   }
   await untilAborted(log.saved(), signal);
   const amendment = new Amendment(view);
+  const later = unlocked ? laterCalls(turn) : [];
   const decision = await activity.ask<Decision>(
     answer => ({
       kind: 'approval',
       effects,
       caution,
       realCode,
+      later,
       amendment,
       answer
     }),
@@ -95,8 +103,17 @@ export async function approve(
   );
   if (decision.choice === 'allow-for-task') {
     rootLog.add({ type: 'allowed', effects, scope });
+  } else if (decision.choice === 'approve-all') {
+    later.forEach(call => activity.approved.add(call));
   }
-  const { view: amended, note } = amendment;
+  return verdictOf(decision, proposal, amendment);
+}
+
+function verdictOf(
+  decision: Decision,
+  proposal: Proposal,
+  { view: amended, note }: Amendment
+): Verdict {
   const { changes, code } = amended;
   const refines = decision.choice === 'reject' && decision.reason && note;
   const ifRejected = refines

@@ -4,7 +4,7 @@ import { Widget } from '@lumino/widgets';
 import { addToCell, removeFromCell } from './cell-slot';
 import { appliesTo, isFixable } from './targets';
 
-/** Keeps a button below the traceback of each cell that can be fixed. */
+/** Keeps a button above the outputs of each cell that can be fixed. */
 export function addFixButtons(
   panel: NotebookPanel,
   createButton: (cell: CodeCell) => Widget
@@ -19,7 +19,7 @@ export function addFixButtons(
         button = undefined;
       } else if (fixable && !button) {
         button = createButton(cell);
-        void addToCell(cell, button, 'end');
+        void addToCell(cell, button, 'input');
       }
     };
     watched.add(cell);

@@ -6,6 +6,7 @@ const PAUSE = 3000;
 /** Knows whether the user is at work in a notebook, and stays out of their way. */
 export class Attention {
   private lastGesture = -Infinity;
+  private handedOver = -Infinity;
 
   constructor(private readonly panel: NotebookPanel) {
     for (const type of ['keydown', 'pointerdown', 'touchmove', 'wheel']) {
@@ -17,14 +18,24 @@ export class Attention {
     }
   }
 
-  /** Scrolls a cell into view, unless the user is typing or scrolling in this notebook. */
-  show(cellId: string): void {
+  /** The user has asked for work in this notebook, and now waits for it until their next gesture. */
+  handOver(): void {
+    this.handedOver = performance.now();
+  }
+
+  /** Scrolls a cell into view, unless the user is typing or scrolling in this notebook. False if it did not. */
+  async show(cellId: string): Promise<boolean> {
     const { content, isVisible } = this.panel;
     const index = content.widgets.findIndex(cell => cell.model.id === cellId);
-    if (index >= 0 && isVisible && !this.engaged && !this.editing) {
-      // A later scroll cancels this one by rejecting it.
-      content.scrollToItem(index).catch(() => undefined);
+    const waits = this.handedOver > this.lastGesture;
+    if (index < 0 || !isVisible || (!waits && (this.engaged || this.editing))) {
+      return false;
     }
+    // A later scroll cancels this one by rejecting it.
+    return content.scrollToItem(index).then(
+      () => true,
+      () => false
+    );
   }
 
   /** An `input()` prompt is about to take the focus. Someone who was typing gets it back. */

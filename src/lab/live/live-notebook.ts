@@ -35,7 +35,7 @@ export class LiveNotebook extends SharedNotebook {
   }
 
   protected changed(id: string): void {
-    this.attention.show(id);
+    void this.attention.show(id);
     this.saveSoon();
   }
 
@@ -63,7 +63,7 @@ export class LiveNotebook extends SharedNotebook {
     const keepTyping = (): void => this.attention.keepTyping();
     const { inputRequested } = cell.outputArea;
     inputRequested.connect(keepTyping);
-    this.attention.show(id);
+    void this.attention.show(id);
     try {
       await this.execute(cell);
     } finally {

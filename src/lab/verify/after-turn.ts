@@ -1,9 +1,9 @@
 import { IDocumentManager } from '@jupyterlab/docmanager';
 import { Agent } from '../../agent/agent';
-import { Conversation } from '../../agent/conversation';
 import { SHELL_TOOL } from '../../agent/permissions';
 import { Policy } from '../../agent/policy';
 import { Settings } from '../../agent/settings';
+import { onTurnEnd } from '../../agent/turn-ends';
 import { EntryOf, TaskEntry } from '../../task/entry';
 import { isCellChange } from '../../notebook/change';
 import { Verifier } from '../../verify/verifier';
@@ -27,31 +27,21 @@ export function verifyAfterTurns({
   policy,
   preferences
 }: Options): void {
-  const began = new WeakMap<Conversation, number>();
-  agent.subscribe(() => {
-    for (const conversation of agent.conversations) {
-      const { root, running } = conversation;
-      const since = began.get(conversation);
-      if (running && since === undefined) {
-        began.set(conversation, Date.now());
-      } else if (!running && since !== undefined) {
-        began.delete(conversation);
-        const verifier = verifierAt(documents, root.workspace.path);
-        const calls = root.tree.flatMap(({ log }) =>
-          codeChanges(log.entries.filter(({ time }) => time >= since))
-        );
-        if (verifier && !verifier.current && calls.length > 0) {
-          // Any call of an outside agent may be followed by another.
-          const { agent: outsider, turnEnd } = root.log.state;
-          const done = turnEnd?.status === 'done' && !outsider;
-          propose(
-            verifier,
-            preferences.value,
-            policy.value,
-            done ? calls : undefined
-          );
-        }
-      }
+  onTurnEnd(agent, ({ root }, since) => {
+    const verifier = verifierAt(documents, root.workspace.path);
+    const calls = root.tree.flatMap(({ log }) =>
+      codeChanges(log.entries.filter(({ time }) => time >= since))
+    );
+    if (verifier && !verifier.current && calls.length > 0) {
+      // Any call of an outside agent may be followed by another.
+      const { agent: outsider, turnEnd } = root.log.state;
+      const done = turnEnd?.status === 'done' && !outsider;
+      propose(
+        verifier,
+        preferences.value,
+        policy.value,
+        done ? calls : undefined
+      );
     }
   });
 }

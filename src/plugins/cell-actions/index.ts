@@ -9,6 +9,7 @@ import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { addFixButtons } from '../../lab/inline/fix-buttons';
 import { logoIcon } from '../../ui/icons';
 import { createFixButton } from '../../ui/inline/fix-button';
+import { addChordCommand } from './chord';
 import { CellCommands } from './commands';
 import { offersOf } from './offers';
 import { CellMenu } from './menu';
@@ -35,6 +36,7 @@ export const cellActions: JupyterFrontEndPlugin<void> = {
     const offers = offersOf(trans);
     const cellCommands = new CellCommands(core, tracker);
     offers.forEach(offer => cellCommands.addBuiltIn(offer));
+    addChordCommand(commands, trans);
     cellCommands.addOwn();
     cellCommands.addToChat(ADD_TO_CHAT);
     if (browsers) {

@@ -37,6 +37,8 @@ export class ActionRunner {
     const { frame, services } = this;
     const { notebooks, projects, trans } = services;
     const notebook = notebooks.of(panel);
+    const layer = layerOf(panel, services, frame);
+    layer.attention.handOver();
     const conversation = await this.conversationFor(
       notebook.path,
       !offer.prompt
@@ -52,7 +54,7 @@ export class ActionRunner {
     });
     const cellId = subject.cellIds.at(-1);
     return cellId && offer.prompt
-      ? layerOf(panel, services, frame).during(
+      ? layer.during(
           { cellId, conversation, below: offer.prompt === 'below' },
           turn
         )
@@ -67,6 +69,7 @@ export class ActionRunner {
   ): Promise<Answer> {
     const { notebooks, projects, trans } = this.services;
     const notebook = notebooks.of(panel);
+    layerOf(panel, this.services, this.frame).attention.handOver();
     const conversation = await this.conversationFor(notebook.path, true);
     const { commands } = await projects.load(notebook);
     const command = commands.find(it => it.name === name);

@@ -58,6 +58,11 @@ export function addCommands({
     describedBy: NO_ARGUMENTS,
     execute: async () => (await actions()).stop(await load())
   });
+  commands.addCommand('sidecell:approve-all', {
+    label: trans.__("Approve the Waiting Calls of Sidecell's Reply"),
+    describedBy: NO_ARGUMENTS,
+    execute: async () => (await actions()).approveAll(await load())
+  });
   commands.addCommand('sidecell:ask', {
     label: trans.__('Ask Sidecell'),
     describedBy: ASK_ARGUMENTS,
@@ -79,6 +84,7 @@ export function addCommands({
     'sidecell:open',
     'sidecell:move',
     'sidecell:new-task',
+    'sidecell:approve-all',
     'sidecell:stop'
   ]) {
     palette?.addItem({ command, category: 'Sidecell' });

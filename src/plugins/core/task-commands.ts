@@ -53,6 +53,14 @@ export async function newTask(services: Services): Promise<void> {
   }
 }
 
+/** Approves what the visible task is asking about, with the later calls of that reply. */
+export function approveAll({ agent }: Services): void {
+  const question = agent.shown?.root.active.activity.question;
+  if (question?.kind === 'approval' && !question.amendment.outdated) {
+    question.answer({ choice: 'approve-all' });
+  }
+}
+
 /** Stops the visible task or, if that is idle, every other running task. */
 export async function stop({ agent }: Services): Promise<void> {
   const running: Conversation[] = agent.shown?.running

@@ -52,13 +52,13 @@ export const inlineReview: JupyterFrontEndPlugin<void> = {
       });
       palette?.addItem({ command, category: 'Sidecell' });
     };
-    add('accept-change', trans.__('Accept or Keep This Change'), layer =>
+    add('accept-change', trans.__('Approve or Keep This Change'), layer =>
       layer.decideHere('accept')
     );
     add('reject-change', trans.__('Reject or Revert This Change'), layer =>
       layer.decideHere('reject')
     );
-    add('accept-all-changes', trans.__('Accept All Proposed Changes'), layer =>
+    add('accept-all-changes', trans.__('Approve All Proposed Changes'), layer =>
       layer.decide('accept', layer.undecided)
     );
     add('reject-all-changes', trans.__('Reject All Proposed Changes'), layer =>

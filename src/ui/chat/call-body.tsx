@@ -29,6 +29,7 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
   const isCommand = Boolean(argumentsOf(call.arguments).command);
   return (
     <div className="jp-sidecell-call-body">
+      {!view && !end && <OtherArguments json={call.arguments} shown={code} />}
       {view?.detail && <Markdown text={view.detail} />}
       {changes.map((change, index) => (
         <ChangeView
@@ -61,6 +62,25 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
         </pre>
       )}
     </div>
+  );
+}
+
+/** All that a waiting call says besides its code, since it can be approved before it is prepared. */
+function OtherArguments(props: { json: string; shown?: string }): JSX.Element {
+  const others = Object.entries(argumentsOf(props.json)).filter(
+    ([, value]) => value !== props.shown
+  );
+  return (
+    <>
+      {others.map(([name, value]) => (
+        <p key={name} className="jp-sidecell-hint jp-sidecell-plain">
+          {name}:{' '}
+          <code>
+            {typeof value === 'string' ? value : JSON.stringify(value)}
+          </code>
+        </p>
+      ))}
+    </>
   );
 }
 

@@ -7,7 +7,7 @@ import {
   infoIcon,
   runIcon
 } from '@jupyterlab/ui-components';
-import React, { memo, useState } from 'react';
+import React, { memo, useState, useSyncExternalStore } from 'react';
 import { Question } from '../../agent/activity';
 import { CallStatus, CallView } from '../../task/entry';
 import { CallRow } from '../../task/rows';
@@ -15,6 +15,7 @@ import { Progress } from '../../tools/tool';
 import { Icon } from '../controls/buttons';
 import { pauseIcon } from '../icons';
 import { callStatusLabels } from '../labels';
+import { useChat } from '../services';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
 import { DataChanges } from '../undo/data-changes';
@@ -52,8 +53,10 @@ export const CallCard = memo(function CallCard(props: Props) {
   const trans = useTrans();
   const [chosen, setChosen] = useState<boolean>();
   const [cellLost, setCellLost] = useState(false);
+  const askedWith = useAskedWithEarlier(call);
   // A card that asks for approval stays open, so that nobody approves what they cannot see.
-  const open = question !== undefined || (chosen ?? progress !== undefined);
+  const asking = question !== undefined || askedWith;
+  const open = asking || (chosen ?? progress !== undefined);
   const isNew = view?.changes.some(change => change.kind === 'insert');
   const cellExists = !isNew || (end ? end.applied : startedAt !== undefined);
   return (
@@ -70,7 +73,7 @@ export const CallCard = memo(function CallCard(props: Props) {
         <button
           className="jp-sidecell-call-title"
           aria-expanded={open}
-          disabled={question !== undefined}
+          disabled={asking}
           onClick={() => setChosen(!open)}
         >
           <Title {...props} />
@@ -95,6 +98,15 @@ export const CallCard = memo(function CallCard(props: Props) {
     </div>
   );
 });
+
+/** Whether "Approve all" on an earlier card would cover this call. */
+function useAskedWithEarlier(call: CallRow['call']): boolean {
+  const { activity } = useChat().task;
+  return useSyncExternalStore(activity.subscribe, () => {
+    const { question } = activity;
+    return question?.kind === 'approval' && !!question.later?.includes(call);
+  });
+}
 
 /** The proposal awaiting approval, including the user's amendments and any private code. */
 function useAskedView(question: Question | undefined): CallView | undefined {

@@ -1,4 +1,4 @@
-import React from 'react';
+import React, { ReactNode } from 'react';
 import { Question } from '../../agent/activity';
 import { lockedEffects } from '../../agent/policy';
 import { ToolCall } from '../../task/message';
@@ -7,12 +7,13 @@ import { attemptCompletion } from '../../tools/always/attempt-completion';
 import { ActionButton } from '../controls/buttons';
 import { TextForm } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';
-import { effectLabels } from '../labels';
+import { effectLabels, outdatedWords } from '../labels';
 import { alwaysAsked, Locked } from '../policy/locked';
 import { usePolicy } from '../policy/use-policy';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
+import { ApproveAll } from './approve';
 
 type Of<Kind> = { question: Extract<Question, { kind: Kind }> };
 
@@ -54,6 +55,7 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
   const rejection = useEditing();
   const alwaysAsk = lockedEffects(usePolicy());
   const locked = question.effects.filter(each => alwaysAsk.includes(each));
+  useObservable(question.amendment);
   if (rejection.editing) {
     return (
       <TextForm
@@ -69,6 +71,14 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
       />
     );
   }
+  const reject = (
+    <ActionButton id={rejection.opener.id} onClick={rejection.opener.onClick}>
+      {isResult ? trans.__('Reply…') : trans.__('Reject…')}
+    </ActionButton>
+  );
+  if (question.amendment.outdated) {
+    return <Outdated question={question}>{reject}</Outdated>;
+  }
   return (
     <>
       {question.caution && (
@@ -80,23 +90,40 @@ function Approval(props: Of<'approval'> & { isResult: boolean }): JSX.Element {
         </p>
       )}
       <div className="jp-sidecell-actions">
+        <ApproveAll question={question} />
         <ActionButton
-          primary
+          primary={!question.later?.length}
           onClick={() => question.answer({ choice: 'approve' })}
         >
           {isResult ? trans.__('Accept') : trans.__('Approve')}
         </ActionButton>
-        <ActionButton
-          id={rejection.opener.id}
-          onClick={rejection.opener.onClick}
-        >
-          {isResult ? trans.__('Reply…') : trans.__('Reject…')}
-        </ActionButton>
+        {reject}
         {!question.caution && locked.length === 0 && (
           <AllowForTask question={question} />
         )}
       </div>
       <Locked brief facts={[alwaysAsked(locked, trans)]} />
+    </>
+  );
+}
+
+function Outdated(
+  props: Of<'approval'> & { children: ReactNode }
+): JSX.Element {
+  const { question, children } = props;
+  const { warning, action, message } = outdatedWords(useTrans());
+  return (
+    <>
+      <p className="jp-sidecell-caution">{warning}</p>
+      <div className="jp-sidecell-actions">
+        <ActionButton
+          primary
+          onClick={() => question.answer({ choice: 'reject', reason: message })}
+        >
+          {action}
+        </ActionButton>
+        {children}
+      </div>
     </>
   );
 }

@@ -3,6 +3,7 @@ import React, { MouseEvent, useEffect, useReducer } from 'react';
 import { Activity, Retry } from '../../agent/activity';
 import { CallRow } from '../../task/rows';
 import { Translation } from '../../base/translation';
+import { ApproveAll } from '../chat/approve';
 import { openCallRow } from '../chat/items';
 import { Icon, LinkButton } from '../controls/buttons';
 import { clock } from '../format';
@@ -52,6 +53,7 @@ export function Status(): JSX.Element {
           <LinkButton onClick={showQuestion}>{trans.__('Show')}</LinkButton>
         )
       )}
+      {question?.kind === 'approval' && <ApproveAll question={question} />}
       {!waits && since && <span role="timer">{clock(Date.now() - since)}</span>}
     </div>
   );

@@ -5,7 +5,7 @@ import { Translation } from '../../base/translation';
 import { ActionButton, Icon } from '../controls/buttons';
 import { logoIcon } from '../icons';
 
-/** The button below a traceback. */
+/** The button above a traceback. */
 export function createFixButton(
   onClick: () => void,
   trans: Translation

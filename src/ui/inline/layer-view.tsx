@@ -56,7 +56,6 @@ function ProposalBar({ undecided }: { undecided: Pending[] }): JSX.Element {
   const { layer } = useInline();
   const trans = useTrans();
   const count = undecided.length;
-  const runs = undecided.some(({ item }) => item.runs);
   return (
     <Bar
       label={trans.__('Proposed changes')}
@@ -71,7 +70,7 @@ function ProposalBar({ undecided }: { undecided: Pending[] }): JSX.Element {
             primary
             onClick={() => layer.decide('accept', undecided)}
           >
-            {runs ? trans.__('Accept all and run') : trans.__('Accept all')}
+            {trans.__('Approve all')}
           </ActionButton>
           <ActionButton onClick={() => layer.decide('reject', undecided)}>
             {trans.__('Reject all')}

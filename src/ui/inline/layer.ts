@@ -28,14 +28,20 @@ export interface Pending {
 /** A card, and the cell that holds it. */
 type Spot = Pick<Proposed, 'key' | 'anchor'>;
 
+interface Wanted {
+  key: string;
+  /** Whether the user has asked to go there. */
+  focus: boolean;
+}
+
 /** All that Sidecell shows inside one notebook's tab. None of it is in the document. */
 export class Layer extends Observable {
   works: readonly Work[] = [];
   /** The review of what a turn has changed, or the offer of one. */
   readonly walk: Walk;
   readonly attention: Attention;
-  /** The card that takes the focus as soon as it is drawn. */
-  private wanted: string | undefined;
+  /** The card that comes into view as soon as it is drawn. */
+  private wanted: Wanted | undefined;
   private lastShown: string | undefined;
   private readonly sources = new Map<Conversation, () => void>();
 
@@ -50,7 +56,7 @@ export class Layer extends Observable {
     this.walk = new Walk(notebook);
     this.walk.subscribe(() => this.notify());
     const unsubscribe = agent.subscribe(() => this.follow());
-    panel.context.model.contentChanged.connect(() => this.notify(), panel);
+    panel.context.model.contentChanged.connect(() => this.onEdit(), panel);
     panel.disposed.connect(() => {
       unsubscribe();
       this.sources.forEach(end => end());
@@ -122,11 +128,18 @@ export class Layer extends Observable {
     }
   }
 
-  /** Whether the user has asked to go to this card. It is true only once. */
-  claimFocus(key: string): boolean {
-    const claims = this.wanted === key;
-    this.wanted = claims ? undefined : this.wanted;
-    return claims;
+  /** Brings a card into view, which may be far below the top of its cell, unless the user is at work. */
+  async reveal(key: string, cellId: string): Promise<void> {
+    if ((await this.attention.show(cellId)) && !this.wanted?.focus) {
+      this.want({ key, focus: false });
+    }
+  }
+
+  /** Whether this card is to come into view. It is so only once. */
+  claim(key: string): Wanted | undefined {
+    const claimed = this.wanted?.key === key ? this.wanted : undefined;
+    this.wanted = claimed ? undefined : this.wanted;
+    return claimed;
   }
 
   /** Goes on by some changes in the review. */
@@ -172,13 +185,15 @@ export class Layer extends Observable {
       content.activeCellIndex = content.widgets.indexOf(cell);
       // A later scroll cancels this one by rejecting it.
       content.scrollToItem(content.activeCellIndex).then(
-        () => {
-          this.wanted = key;
-          this.notify();
-        },
+        () => this.want({ key, focus: true }),
         () => undefined
       );
     }
+  }
+
+  private want(wanted: Wanted): void {
+    this.wanted = wanted;
+    this.notify();
   }
 
   private isAt({ key, anchor }: Spot): boolean {
@@ -186,6 +201,13 @@ export class Layer extends Observable {
     return card
       ? card.dataset.card === key
       : this.cell(anchor) === this.panel.content.activeCell;
+  }
+
+  private onEdit(): void {
+    for (const conversation of this.sources.keys()) {
+      Proposals.of(conversation).compareWith(this.notebook);
+    }
+    this.notify();
   }
 
   private follow(): void {

@@ -3,6 +3,7 @@ import { Translation } from '../../base/translation';
 import { ActionButton } from '../controls/buttons';
 import { TextForm } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';
+import { outdatedWords } from '../labels';
 import { useTrans } from '../translation';
 import { Card } from './card';
 import { useInline } from './context';
@@ -14,13 +15,13 @@ import { Source } from './source';
 /** A proposed change at its cell. It never takes the focus by itself. */
 export function Proposal({ item, source }: Pending): JSX.Element {
   const { layer } = useInline();
-  const { kind, anchor, stage } = item;
+  const { key, kind, anchor, stage } = item;
   const cellId = layer.cell(anchor)?.model.id;
   useEffect(() => {
     if (cellId && stage === 'asking') {
-      layer.attention.show(cellId);
+      void layer.reveal(key, cellId);
     }
-  }, [cellId, layer, stage]);
+  }, [cellId, key, layer, stage]);
   const beside = anchor === null ? 'top' : 'end';
   return (
     <Slot
@@ -77,6 +78,11 @@ function Decidable(pending: Pending): JSX.Element {
   const compared = before.trim() !== '' && before !== item.after;
   const actions = (
     <>
+      {item.runs && !stale && (
+        <span className="jp-sidecell-hint">
+          {trans.__('Runs once approved')}
+        </span>
+      )}
       <Verdicts pending={pending} stale={stale} />
       {kind !== 'delete' && !stale && (
         <ActionButton onClick={() => setAmends(amends + 1)}>
@@ -88,13 +94,9 @@ function Decidable(pending: Pending): JSX.Element {
       )}
     </>
   );
-  const warning = stale
-    ? trans.__(
-        'You have changed this cell since, so this can no longer be accepted.'
-      )
-    : item.caution;
+  const warning = stale ? outdatedWords(trans).warning : item.caution;
   const verbs = {
-    accept: trans.__('Accept hunk'),
+    accept: trans.__('Approve hunk'),
     reject: trans.__('Reject hunk')
   };
   return (
@@ -136,22 +138,20 @@ function Verdicts(props: { pending: Pending; stale: boolean }): JSX.Element {
   const { item, source } = pending;
   const { layer } = useInline();
   const trans = useTrans();
-  const again = trans.__(
-    'I have changed this cell. Propose that again, on my version.'
-  );
+  const { action, message } = outdatedWords(trans);
   return (
     <>
       {stale ? (
         <ActionButton
           primary
           disabled={item.stage !== 'asking'}
-          onClick={() => source.refine(again)}
+          onClick={() => source.refine(message)}
         >
-          {trans.__('Propose again')}
+          {action}
         </ActionButton>
       ) : (
         <ActionButton primary onClick={() => layer.decide('accept', [pending])}>
-          {item.runs ? trans.__('Accept and run') : trans.__('Accept')}
+          {trans.__('Approve')}
         </ActionButton>
       )}
       <ActionButton onClick={() => layer.decide('reject', [pending])}>
@@ -166,7 +166,7 @@ function titleOf(
   trans: Translation
 ): string {
   if (verdict) {
-    return trans.__('Accepted, not yet applied');
+    return trans.__('Approved, not yet applied');
   }
   if (kind === 'delete') {
     return trans.__('Proposed deletion');

@@ -1,4 +1,4 @@
-import { Question } from '../../agent/activity';
+import { Approval } from '../../agent/activity';
 import { Conversation } from '../../agent/conversation';
 import { Task } from '../../agent/task';
 import { ToolCall } from '../../task/message';
@@ -10,8 +10,6 @@ import {
   sketchesOfCall,
   sketchesOfView
 } from './sketch';
-
-type Approval = Extract<Question, { kind: 'approval' }>;
 
 /** A change that is on show in a notebook, and not part of it. */
 export interface Proposed extends Sketch {
@@ -77,6 +75,15 @@ export class Proposals extends Observable {
             all.findIndex(
               other => other.kind !== 'insert' && other.anchor === item.anchor
             ))
+    );
+  }
+
+  /** Tells the open question whether its cells are still as it found them. */
+  compareWith(notebook: Notebook): void {
+    const { path } = notebook;
+    this.question?.amendment.compareWith(
+      notebook.cells(),
+      path === this.task.workspace.path ? undefined : path
     );
   }
 
@@ -204,15 +211,17 @@ export class Proposals extends Observable {
   }
 
   private later(notebook: Notebook): Proposed[] {
-    const { phase } = this.task.activity;
+    const { phase, approved, held } = this.task.activity;
     const writing = phase.name === 'requesting';
     const calls = writing ? phase.draft.calls : this.waitingCalls();
     const stage =
       !writing && this.askedReply === this.reply ? 'next' : 'writing';
     return calls.flatMap(call =>
-      sketchesOfCall(call, notebook).map(sketch =>
-        this.item(sketch, call.id, stage)
-      )
+      sketchesOfCall(call, notebook).map((sketch): Proposed => {
+        const item = this.item(sketch, call.id, stage);
+        const isApproved = approved.has(call) && !held.has(call.id);
+        return isApproved ? { ...item, verdict: 'accept' } : item;
+      })
     );
   }
 

@@ -83,6 +83,9 @@ export function CellRow(props: {
         after={after}
         language={cellType === 'code' ? review.language : cellType}
       />
+      {outputs && before !== after && (
+        <p className="jp-sidecell-hint">{trans.__('Outputs')}</p>
+      )}
       {outputs && (
         <DifferenceView
           {...outputs}

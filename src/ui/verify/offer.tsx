@@ -7,7 +7,7 @@ import { useTrans } from '../translation';
 import { useObservable } from '../use-observable';
 import { reportingFailure } from './dialogs';
 
-/** Invites the user to verify, after a turn that changed code. */
+/** Invites the user to verify, once a task that changed code has finished its turn. */
 export function VerifyOffer(): JSX.Element | null {
   const { app, documents } = useServices();
   const { conversation } = useChat();
@@ -15,7 +15,9 @@ export function VerifyOffer(): JSX.Element | null {
   const { path } = conversation.root.workspace;
   const verifier = verifierAt(documents, path);
   useObservable(verifier);
-  if (!verifier?.offered || conversation.running) {
+  const finished = conversation.root.log.state.turnEnd?.status === 'done';
+  const changed = conversation.undo.timeline.inEffect.length > 0;
+  if (!verifier?.offered || conversation.running || !finished || !changed) {
     return null;
   }
   const verify = (): void =>

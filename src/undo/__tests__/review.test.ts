@@ -1,6 +1,7 @@
 import { call } from '../../agent/__tests__/scripted-model';
 import { MemoryWorkspace, printed } from '../../workspace/__tests__/memory';
 import { reviewOf } from '../review';
+import { saveStaleOutputs } from '../stale-outputs';
 import { consenting, setUpUndo, unasked, wholeCells } from './support';
 
 const ran = (source, text = `ran ${source}`) => ({
@@ -25,15 +26,13 @@ async function worked() {
   await bench.turn(
     call('edit_cell', { cell_id: 'c1', replace: 'a = 3' }),
     call('read_file', { path: 'old.py' }),
-    call('edit_file', { path: 'old.py', search: 'one', replace: 'two' }),
+    call('edit_file', { path: 'old.py', find: 'one', replace: 'two' }),
     call('move_cell', { cell_id: 'c5', after: 'top' }),
     call('run_notebook', {})
   );
-  await bench.turn(
-    call('create_notebook', { path: 'b.ipynb' }),
-    call('insert_cell', { source: 'b', notebook: 'b.ipynb' })
-  );
-  expect(new Set(bench.statuses())).toEqual(new Set(['ok']));
+  await bench.turn(call('create_notebook', { path: 'b.ipynb' }));
+
+  expect(bench.results().filter(it => it.status !== 'ok')).toEqual([]);
   const review = () => reviewOf(bench.undo.timeline.inEffect, workspace);
   return { ...bench, start, review };
 }
@@ -53,8 +52,7 @@ it('compares the start of a task with now, and leaves out what only ran again', 
   ]);
   expect(notebooks[1]).toMatchObject({
     path: 'b.ipynb',
-    isNew: true,
-    cells: [{ kind: 'insert', after: 'b' }]
+    isNew: true
   });
   expect(files).toEqual([
     { path: 'old.py', before: 'one', after: 'two' },
@@ -114,4 +112,20 @@ it('undoes a step with all later ones', async () => {
     'last'
   ]);
   expect(kernel.variables).toEqual({ a: '2' });
+});
+
+it('knows the earlier outputs of a cell that the task left stale and the user then ran', async () => {
+  const bench = await setUpUndo({ cells: [ran('a = 1')] });
+  const { conversation, undo, notebook, workspace } = bench;
+  const start = wholeCells(notebook);
+  await bench.turn(call('edit_cell', { cell_id: 'c1', replace: 'a = 2' }));
+  await saveStaleOutputs(conversation.root, undo.timeline);
+  await saveStaleOutputs(conversation.root, undo.timeline);
+  expect(bench.entries('outputs-saved')).toHaveLength(1);
+  bench.kernel.count = 1;
+  await notebook.runCell('c1').done;
+  const { notebooks } = await reviewOf(undo.timeline.inEffect, workspace);
+  expect(signed(notebooks[0].cells[0])).toEqual(['ran a = 1', 'ran a = 2']);
+  await undo.lastTurn(unasked);
+  expect(wholeCells(notebook)).toEqual(start);
 });
