@@ -59,6 +59,7 @@ export function codeBlocks(context: PromptContext): string {
     noShell: context.noShell,
     edits: context.tools.includes('edit_cell'),
     packages: Object.keys(packages).join(', '),
+    pandas: 'pandas' in packages,
     notebookFolder,
     hideVendor: context.hideVendor
   });
