@@ -3,6 +3,9 @@ import { UndoneTask } from './host';
 import { savedCellsOf, storeSavedCells } from './saved-cells';
 import { Timeline } from './timeline';
 
+/** With this count, undo takes a cell's outputs for the user's, and keeps them unless the source goes back. */
+const IMPOSSIBLE_COUNT = -1;
+
 /**
  * Saves the outputs of the cells that a task has left stale, as a run of its last step that
  * changed nothing. If the user then runs them, the review can still show what they were.
@@ -31,11 +34,9 @@ export async function saveStaleOutputs(
       !(cell.running || cell.private || cell.derived)
   );
   if (saved.cells.length > 0) {
-    const counts = Object.fromEntries(
-      saved.cells.map(cell => [cell.id, cell.execution_count ?? null])
-    );
+    const cells = saved.cells.map(({ id }) => id);
+    const counts = Object.fromEntries(cells.map(id => [id, IMPOSSIBLE_COUNT]));
     const stored = await storeSavedCells(step.log, [saved]);
-    const cells = Object.keys(counts);
     const run = { run: newId(), cells, counts, stored, names: [] };
     log.add({ type: 'outputs-saved', step: step.id, run });
   }

@@ -21,19 +21,23 @@ export function findingsIn(
   notebook: Notebook
 ): Finding[] {
   const cells = new Map(notebook.cells().map(cell => [cell.id, cell]));
+  // Shielding looks at the whole notebook, so it is kept to the lines that are shown.
+  const detailed = compared.filter(it => it.difference).slice(0, MOST.cells);
+  const linesOf = (it: Compared): DiffLine[] | undefined =>
+    detailed.includes(it)
+      ? shieldedLines(it.difference?.lines ?? [], it.id, notebook)
+      : [];
   return compared
     .filter(it => it.difference ?? it.values ?? it.warnings?.length)
-    .map(({ id, difference, values, warnings = [] }) => ({
-      id,
-      start: firstLine(shownSource(cells.get(id)?.source ?? ''), 60),
-      differs: Boolean(difference ?? values),
-      lines: abridged(
-        shieldedLines(difference?.lines ?? [], id, notebook) ?? []
-      ),
-      images: difference?.images.length ?? 0,
-      warnings: warnings
+    .map(it => ({
+      id: it.id,
+      start: firstLine(shownSource(cells.get(it.id)?.source ?? ''), 60),
+      differs: Boolean(it.difference ?? it.values),
+      lines: abridged(linesOf(it) ?? []),
+      images: it.difference?.images.length ?? 0,
+      warnings: (it.warnings ?? [])
         .slice(0, MOST.warnings)
-        .map(text => shielded(text, id, notebook) ?? '(private)')
+        .map(text => shielded(text, it.id, notebook) ?? '(private)')
         .map(text => firstLine(text.replace(/\s+/g, ' '), MOST.characters))
     }));
 }

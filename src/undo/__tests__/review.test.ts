@@ -122,7 +122,6 @@ it('knows the earlier outputs of a cell that the task left stale and the user th
   await saveStaleOutputs(conversation.root, undo.timeline);
   await saveStaleOutputs(conversation.root, undo.timeline);
   expect(bench.entries('outputs-saved')).toHaveLength(1);
-  bench.kernel.count = 1;
   await notebook.runCell('c1').done;
   const { notebooks } = await reviewOf(undo.timeline.inEffect, workspace);
   expect(signed(notebooks[0].cells[0])).toEqual(['ran a = 1', 'ran a = 2']);
