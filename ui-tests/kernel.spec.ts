@@ -31,7 +31,7 @@ test.describe('rich outputs', () => {
       run(PLOT),
       scratch(`from IPython.display import SVG
 SVG('<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"><image href="${model.url}/remote.png"/></svg>')`),
-      run('import plotly.express as px; px.line(y=[1, 2]).show()'),
+      run('import plotly.express as px; px.line(y=[1, 2], width=500).show()'),
       run(`import ipywidgets as w
 out = w.Output()
 display(w.VBox([w.HBox([w.Button(description="Press"), out])]))
@@ -45,13 +45,15 @@ with out: print("captured", 6 * 7)`),
     expect(model.requests[0].last).toContain('ValueError: stored');
     const [warning, , , plotly, widgets] = results(model, 5);
     expect(warning).toMatch(/ ran\.[^]*careful/);
-    expect(plotly).toMatch(/Plotly figure.*not seen/);
-    expect(widgets).toMatch(/Widget.*not seen[^]*captured 42/);
+    expect(plotly).toMatch(
+      /Plotly chart: line[^]*2 values, 1 to 2]\n\[Image 1]/
+    );
+    expect(widgets).toMatch(/Widget: \(Button "Press"\)[^]*captured 42/);
     const widths = model.requests.at(-1)?.images.map(url =>
       // A PNG's width follows its signature and the head of its first chunk.
       Buffer.from(url.split(',')[1], 'base64').readUInt32BE(16)
     );
-    expect(widths).toEqual([1568, 80]);
+    expect(widths).toEqual([1568, 80, 500]);
     expect(remote.filter(url => url.startsWith(model.url))).toEqual([]);
     const outputs = page.locator('.jp-Notebook .jp-OutputArea');
     await expect(outputs.locator('.jp-RenderedImage img')).toBeAttached();

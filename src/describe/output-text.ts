@@ -1,6 +1,9 @@
 import { Image, Output, textOf } from '../notebook/output';
 import { terminalText } from '../base/plain-text';
 import { maskText } from '../privacy/secrets';
+import { WIDGET_TEXT, WIDGET_VIEW } from '../notebook/widgets';
+import { describeCharts } from './charts';
+import { DRAWING_FAULT } from './charts/drawn';
 import { htmlToMarkdown } from './html';
 import { shortTraceback } from './traceback';
 
@@ -11,12 +14,9 @@ const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 /** Outputs are described often, and no result has room for a larger table. */
 const MOST_ELEMENTS = 3000;
 const SVG = 'image/svg+xml';
-const INTERACTIVE: [RegExp, string][] = [
-  [/plotly/, 'Plotly figure'],
-  [/widget-view/, 'Widget'],
-  [/vega/, 'Vega chart'],
-  [/bokeh|holoviews/, 'Bokeh chart']
-];
+/** What Bokeh and HoloViews send ahead of a chart: their scripts, and an empty place for it. */
+const LOADER = /(bokehjs|holoviews)_load/;
+const EMPTY_PLACE = /^\s*<div [^>]*data-root-id[^>]*><\/div>\s*$/;
 /** What Python prints for an object that has only a rich form. */
 const BARE_OBJECT = /^<[\w.]+( object)?( at 0x[\da-f]+)?>$/i;
 
@@ -40,10 +40,15 @@ export function describeOutputs(
       return output.name === 'stderr' && text ? `[stderr] ${text}` : text;
     }
     const image = imageIn(output.data);
-    if (image && images.length < attach) {
-      return `[Image ${images.push(image)}]`;
+    const attached =
+      image && images.length < attach && `[Image ${images.push(image)}]`;
+    const charts = describeCharts(output.data);
+    if (charts) {
+      return `${charts}\n${attached || withoutPicture(output.data)}`;
     }
-    return image ? `[Image, ${UNSEEN}]` : describeBundle(output.data);
+    return (
+      attached || (image ? `[Image, ${UNSEEN}]` : describeBundle(output.data))
+    );
   });
   return { text: maskText(parts.filter(Boolean).join('\n')), images };
 }
@@ -81,13 +86,35 @@ function toBase64(text: string): string {
   return btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join(''));
 }
 
+function withoutPicture(data: Record<string, unknown>): string {
+  const fault = textOf(data[DRAWING_FAULT]);
+  return fault
+    ? `WARNING: the user sees no chart: ${fault}`
+    : '[That is read from its data. You have not seen it drawn.]';
+}
+
+function describeWidget(data: Record<string, unknown>): string {
+  const text = markdownOf(data[WIDGET_TEXT]).replace(/\s*\n\s*/g, '\n');
+  // Progress bars pad their figures with spaces of a digit's width.
+  return text
+    ? `[Widget: ${text.replace(/[ \u2007]+/g, ' ')}]`
+    : `[Widget, ${UNSEEN}]`;
+}
+
+function markdownOf(html: unknown): string {
+  return htmlToMarkdown(textOf(html) ?? '', { mostElements: MOST_ELEMENTS });
+}
+
 function describeBundle(data: Record<string, unknown>): string {
   const types = Object.keys(data);
-  const interactive = INTERACTIVE.find(([pattern]) =>
-    types.some(type => pattern.test(type))
-  );
-  if (interactive) {
-    return `[${interactive[1]}, ${UNSEEN}]`;
+  if (WIDGET_VIEW in data) {
+    return describeWidget(data);
+  }
+  if (
+    types.some(type => LOADER.test(type)) ||
+    EMPTY_PLACE.test(textOf(data['text/html']) ?? '')
+  ) {
+    return '';
   }
   const plain = terminalText(textOf(data['text/plain']) ?? '').trimEnd();
   const rich = types.filter(type => type !== 'text/plain');
@@ -97,9 +124,6 @@ function describeBundle(data: Record<string, unknown>): string {
   return (
     textOf(data['text/markdown'] ?? data['text/latex']) ??
     JSON.stringify(data['application/json']) ??
-    (htmlToMarkdown(textOf(data['text/html']) ?? '', {
-      mostElements: MOST_ELEMENTS
-    }) ||
-      `[${rich.join(', ')} output, ${UNSEEN}]`)
+    (markdownOf(data['text/html']) || `[${rich.join(', ')} output, ${UNSEEN}]`)
   );
 }

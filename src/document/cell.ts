@@ -1,5 +1,5 @@
 import type { ISharedCell, YCodeCell } from '@jupyter/ydoc';
-import { Passwords } from '../kernel-client/live/passwords';
+import { KernelWatch } from '../kernel-client/live/kernel-watch';
 import { Cell, CELL_TYPES } from '../notebook/cell';
 import { parseOutputs } from '../notebook/output';
 import { isPrivate, isShared, SHARED_KEY } from '../privacy/tag';
@@ -8,7 +8,7 @@ import { isPrivate, isShared, SHARED_KEY } from '../privacy/tag';
 type HeldOutput = { get(key: string): unknown } | { output_type: string };
 
 /** A cell as the user has it now. Only its outputs, which can be large, are read later. */
-export function readCell(cell: ISharedCell, passwords: Passwords): Cell {
+export function readCell(cell: ISharedCell, watch: KernelWatch): Cell {
   const code = asCode(cell);
   return {
     id: cell.id,
@@ -21,7 +21,7 @@ export function readCell(cell: ISharedCell, passwords: Passwords): Cell {
     deletable: cell.getMetadata('deletable') !== false,
     running: code?.executionState === 'running',
     failed: outputTypes(cell).includes('error'),
-    outputs: () => passwords.mask(parseOutputs(code?.getOutputs() ?? [])),
+    outputs: () => watch.shown(parseOutputs(code?.getOutputs() ?? [])),
     toJSON: () => cell.toJSON()
   };
 }

@@ -16,7 +16,7 @@ export function runsOf(context: NotebookDocument, watch: KernelWatch): Runs {
     known.set(context, runs);
     void context.ready.then(() => {
       for (const cell of context.model.sharedModel.cells) {
-        runs.of(readCell(cell, watch.passwords));
+        runs.of(readCell(cell, watch));
       }
       runs.nextKernel();
       follow(watch, runs);

@@ -44,7 +44,7 @@ export abstract class SharedNotebook implements Notebook {
       () => context.model.sharedModel.metadata
     ));
     const cells = (): Cell[] =>
-      this.shared.cells.map(cell => readCell(cell, kernel.passwords));
+      this.shared.cells.map(cell => readCell(cell, kernel.watch));
     this.runs = runsOf(context, kernel.watch);
     this.guard = shieldOf(holder, kernel, this.runs, cells, browser);
     this.kernel = this.guard.kernel;
@@ -147,7 +147,7 @@ export abstract class SharedNotebook implements Notebook {
 
   private read(id: string): Cell | undefined {
     const cell = this.find(id);
-    return cell && readCell(cell, this.ownKernel.passwords);
+    return cell && readCell(cell, this.ownKernel.watch);
   }
 
   private keepIds(): string | undefined {

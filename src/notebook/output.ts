@@ -43,3 +43,6 @@ export interface Image {
   mimeType: string;
   base64: string;
 }
+
+/** What the page has made of a chart. Undefined where that cannot be told, as in a hidden tab. */
+export type Drawing = Image | { fault: string } | undefined;

@@ -51,8 +51,13 @@ export class PrivateCode {
       }
       if (output.output_type !== 'stream') {
         const entries = Object.entries(output.data).map(([type, value]) => {
-          const text = type.startsWith('text/') ? textOf(value) : undefined;
-          return [type, text ? hide(telling, text) : value] as const;
+          const shown = type.startsWith('image/')
+            ? value
+            : hideWithin(
+                telling,
+                type.endsWith('json') ? value : textOf(value)
+              );
+          return [type, shown] as const;
         });
         return { ...output, data: Object.fromEntries(entries) };
       }
@@ -101,6 +106,24 @@ export class PrivateCode {
       this.lines.has(it.trim())
     );
   }
+}
+
+/** The JSON of a chart reaches the model too, as its title and labels. */
+function hideWithin(strings: readonly string[], value: unknown): unknown {
+  if (typeof value === 'string') {
+    return hide(strings, value);
+  }
+  if (typeof value !== 'object' || !value || strings.length === 0) {
+    return value;
+  }
+  return Array.isArray(value)
+    ? value.map(item => hideWithin(strings, item))
+    : Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [
+          key,
+          hideWithin(strings, item)
+        ])
+      );
 }
 
 function hide(strings: readonly string[], text: string): string {

@@ -3,14 +3,18 @@ import { staleCell } from '../workspace/apply';
 import { countTokens, cutMiddle } from '../base/budget';
 import { realSource } from '../notebook/cell';
 import { cellHead, OUTPUT_RULE } from '../describe/cell-text';
+import { drawnOutputs } from '../describe/charts/drawn';
 import { Refusal } from '../base/errors';
 import { Run, RunOutcome } from '../notebook/kernel';
+import { Output } from '../notebook/output';
 import { describeOutputs, IMAGES_PER_RESULT } from '../describe/output-text';
 import { Target } from './target';
 import { Control, ToolContext, ToolResult, Withdrawal } from './tool';
 
 /** Tokens kept free for what a tool or the dispatcher adds to a run's result. */
 const MARGIN = 80;
+/** How long a chart may take to appear. The first one of a page loads its library. */
+const DRAWING_MS = 10_000;
 
 type RunEnd = RunOutcome | { status: 'running' | 'interrupted' };
 
@@ -69,12 +73,17 @@ export async function runCell(
   }
   const run = joined ?? notebook.runCell(cellId);
   const end = await follow({ run, cellId }, target, context, control);
+  const ran = { id: cellId, outputs: () => run.outputs() };
+  const outputs = await untilAborted(
+    drawnOutputs(notebook, ran, DRAWING_MS),
+    context.signal
+  );
   const cell = notebook.cells().find(other => other.id === cellId);
   const start = cell ? (cellHead(cell, id) + OUTPUT_RULE).length : 0;
   const howToPage = (offset: number): string =>
     `read_notebook cell_ids=["${id}"] offset=${start + offset}`;
   return {
-    ...describeRun(`Cell ${id}`, run, end, context.budget, howToPage),
+    ...describeRun(`Cell ${id}`, outputs, end, context.budget, howToPage),
     // The user may have edited the cell while it ran.
     shown: cell && [
       {
@@ -143,7 +152,13 @@ export async function runScratch(
   const run = target.notebook.kernel.runScratch(code);
   const end = await follow({ run }, target, context, control);
   const howToPage = (): string => 'print less to see them';
-  const result = describeRun('The code', run, end, context.budget, howToPage);
+  const result = describeRun(
+    'The code',
+    run.outputs(),
+    end,
+    context.budget,
+    howToPage
+  );
   return result.text.includes('StdinNotImplementedError')
     ? {
         ...result,
@@ -188,12 +203,12 @@ async function follow(
 
 function describeRun(
   subject: string,
-  run: Run,
+  outputs: Output[],
   end: RunEnd,
   budget: number,
   howToPage: (offset: number) => string
 ): ToolResult {
-  const { text, images } = describeOutputs(run.outputs(), IMAGES_PER_RESULT);
+  const { text, images } = describeOutputs(outputs, IMAGES_PER_RESULT);
   const ending =
     end.status === 'kernel-lost'
       ? `did not finish: ${lossOf(end.cause)}`

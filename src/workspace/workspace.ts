@@ -3,7 +3,7 @@ import { CellWrite } from '../notebook/change';
 import { Dataflow } from '../staleness/dataflow';
 import { Files } from './files';
 import { Kernel, Run } from '../notebook/kernel';
-import { Image, Output } from '../notebook/output';
+import { Drawing, Image, Output } from '../notebook/output';
 import { Shell } from './shell';
 import { Web } from './web';
 import { Verifier } from '../verify/verifier';
@@ -31,6 +31,8 @@ export interface Notebook {
   /** Undo calls this for each cell that it restores, so that the cell is not marked as stale. */
   restored(cellId: string): void;
   runCell(id: string): Run;
+  /** How a page draws each chart of a cell. It is not shielded, so use it through `drawnOutputs`. */
+  drawings?(cellId: string, patienceMs: number): Promise<Drawing[]>;
 }
 
 /** Everything that the agent can touch, as seen from one task's notebook. */

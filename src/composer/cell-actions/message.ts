@@ -55,13 +55,15 @@ export async function attachmentsOf(
   notebook: Notebook,
   trans: Translation
 ): Promise<Attachment[]> {
-  const all = notebook.cells();
-  const cells = all.filter(({ id }) => cellIds.includes(id));
+  const cells = notebook.cells().filter(({ id }) => cellIds.includes(id));
   if (cells.length < cellIds.length || cells.some(cell => cell.private)) {
     throw new Error(trans.__('The cell has been deleted, or made private.'));
   }
+  const attached = await Promise.all(
+    cells.map(cell => cellAttachments(cell, notebook, trans))
+  );
   return [
-    ...cells.flatMap(cell => cellAttachments(cell, all, trans)),
+    ...attached.flat(),
     ...(selection ? [selectionAttachment(selection, trans)] : []),
     ...(await variablesOf(cells, notebook.kernel))
   ];

@@ -3,9 +3,11 @@ import { cutMiddle } from '../../base/budget';
 import { Cell } from '../../notebook/cell';
 import { shortIds } from '../../notebook/cell-ids';
 import { cellHead, OUTPUT_RULE } from '../../describe/cell-text';
+import { drawnOutputs } from '../../describe/charts/drawn';
 import { describeOutputs, IMAGES_PER_RESULT } from '../../describe/output-text';
 import { firstLine } from '../../base/plain-text';
 import { Translation } from '../../base/translation';
+import { Notebook } from '../../workspace/workspace';
 import { MentionSource } from './mention';
 
 const OUTPUT_TOKENS = 1500;
@@ -16,13 +18,17 @@ function labelOf(index: number, trans: Translation): string {
 }
 
 /** The attachments for one cell: its source and outputs, followed by its plots. */
-export function cellAttachments(
+export async function cellAttachments(
   cell: Cell,
-  cells: readonly Cell[],
+  notebook: Notebook,
   trans: Translation
-): Attachment[] {
+): Promise<Attachment[]> {
+  const cells = notebook.cells();
   const index = cells.findIndex(({ id }) => id === cell.id);
-  const { text, images } = describeOutputs(cell.outputs(), IMAGES_PER_RESULT);
+  const { text, images } = describeOutputs(
+    await drawnOutputs(notebook, cell),
+    IMAGES_PER_RESULT
+  );
   const head = cellHead(cell, shortIds(cells)(cell.id));
   const outputs = text && OUTPUT_RULE + cutMiddle(text, OUTPUT_TOKENS);
   const plot = trans.__('Image of cell %1', index + 1);
@@ -60,15 +66,15 @@ export const cellSource: MentionSource = {
 
   async read(key, { workspace, trans }) {
     const [id, path] = key.split('\n');
-    const cells = (await workspace.notebook(path)).cells();
-    const cell = cells.find(each => each.id === id);
+    const notebook = await workspace.notebook(path);
+    const cell = notebook.cells().find(each => each.id === id);
     if (!cell) {
       throw new Error(trans.__('The cell is no longer in the notebook.'));
     }
     if (cell.private) {
       throw new Error(trans.__('The cell is private.'));
     }
-    const attachments = cellAttachments(cell, cells, trans);
+    const attachments = await cellAttachments(cell, notebook, trans);
     return attachments.map(attachment => ({
       ...attachment,
       label: path

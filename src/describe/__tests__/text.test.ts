@@ -115,7 +115,7 @@ describe('outputs', () => {
   it.each([
     [
       { 'application/vnd.plotly.v1+json': {}, 'text/html': '<div/>' },
-      /^\[Plotly figure.*not seen/
+      /^\[Plotly output, whose data cannot be read/
     ],
     [
       {

@@ -2,6 +2,8 @@ import { Kernel, KernelAPI, KernelMessage } from '@jupyterlab/services';
 import { Signal } from '@lumino/signaling';
 import { RunOutcome } from '../../notebook/kernel';
 import { Observable } from '../../base/observable';
+import { Output } from '../../notebook/output';
+import { Widgets } from '../../notebook/widgets';
 import { Passwords } from './passwords';
 import { KernelSession } from './session';
 import { parentOf, ShellQueue, stateIn } from './shell-queue';
@@ -24,6 +26,7 @@ export class KernelWatch extends Observable {
   lastLoss: Loss = 'died';
   /** The content of the latest execute reply, until other code starts. */
   latestReply: unknown;
+  private readonly widgets = new Widgets();
   private watched: Kernel.IKernelConnection | undefined;
   private asksPassword = false;
 
@@ -38,6 +41,11 @@ export class KernelWatch extends Observable {
 
   get connection(): Kernel.IKernelConnection | undefined {
     return this.session.session?.kernel ?? undefined;
+  }
+
+  /** Outputs with the text of their widgets, and without the passwords that were typed. */
+  shown(outputs: Output[]): Output[] {
+    return this.passwords.mask(this.widgets.withText(outputs));
   }
 
   /** Resolves as soon as `condition` holds. Never, once `signal` has aborted. */
@@ -131,6 +139,7 @@ export class KernelWatch extends Observable {
     } else {
       this.onReceived(msg);
     }
+    this.widgets.follow(msg);
     this.message.emit(msg);
     this.notify();
   }
@@ -184,6 +193,7 @@ export class KernelWatch extends Observable {
 
   private lose(cause: Loss): void {
     this.lastLoss = cause;
+    this.widgets.clear();
     this.latestReply = undefined;
     this.queue = new ShellQueue();
     this.wasBusy = false;

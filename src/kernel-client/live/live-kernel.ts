@@ -12,7 +12,6 @@ import {
 import { matchingKernel } from './kernel-choice';
 import { KernelWatch } from './kernel-watch';
 import { Job, LiveRun } from './live-run';
-import { Passwords } from './passwords';
 import { sendScratch } from './scratch';
 import { KernelSession } from './session';
 
@@ -77,10 +76,6 @@ export class LiveKernel implements Kernel {
     return this.watch.queue.onlyAgentCode === true;
   }
 
-  get passwords(): Passwords {
-    return this.watch.passwords;
-  }
-
   settled(signal: AbortSignal): Promise<void> {
     const settled = (): boolean =>
       this.status !== 'starting' && this.status !== 'busy';
@@ -125,7 +120,7 @@ export class LiveKernel implements Kernel {
       watch.latestReply
     ).finally(() => watch.helperCalls--);
     try {
-      return this.passwords.mask(
+      return watch.passwords.mask(
         await untilAborted(
           Promise.race([this.hindered(over.signal), result]),
           signal

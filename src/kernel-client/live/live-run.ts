@@ -57,9 +57,7 @@ export class LiveRun implements Run {
   }
 
   outputs(): Output[] {
-    return this.watch.passwords.mask(
-      this.id ? this.gathered.all() : this.job.outputs()
-    );
+    return this.watch.shown(this.id ? this.gathered.all() : this.job.outputs());
   }
 
   interrupt(): void {

@@ -2,6 +2,7 @@ import { Cell as CellWidget, CodeCell } from '@jupyterlab/cells';
 import { INotebookCellExecutor, NotebookPanel } from '@jupyterlab/notebook';
 import { SharedNotebook } from '../../document/shared-notebook';
 import { View } from '../../document/write';
+import { Drawing } from '../../notebook/output';
 import { Verifier } from '../../verify/verifier';
 import { verifierOf } from '../verify/verifiers';
 import { Attention } from './attention';
@@ -32,6 +33,12 @@ export class LiveNotebook extends SharedNotebook {
 
   get verifier(): Verifier {
     return verifierOf(this.panel.context);
+  }
+
+  async drawings(cellId: string, patienceMs: number): Promise<Drawing[]> {
+    const { drawingsOf } = await import('./drawings');
+    const cell = this.panel.isDisposed ? undefined : this.widget(cellId);
+    return cell instanceof CodeCell ? drawingsOf(cell, patienceMs) : [];
   }
 
   protected changed(id: string): void {

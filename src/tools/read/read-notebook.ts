@@ -3,6 +3,7 @@ import { countTokens, cutMiddle, fitting } from '../../base/budget';
 import { Cell } from '../../notebook/cell';
 import { shortIds } from '../../notebook/cell-ids';
 import { cellExcerpt, cellHead, OUTPUT_RULE } from '../../describe/cell-text';
+import { drawnOutputs } from '../../describe/charts/drawn';
 import { Refusal } from '../../base/errors';
 import { Image } from '../../notebook/output';
 import { describeOutputs, IMAGES_PER_RESULT } from '../../describe/output-text';
@@ -27,7 +28,7 @@ export const readNotebook = defineTool({
   async prepare({ cell_ids: ids = [], offset, notebook }, context) {
     const { trans } = context;
     const budget = context.budget - MARGIN;
-    const read = (target: Target): ToolResult =>
+    const read = async (target: Target): Promise<ToolResult> =>
       ids.length > 0
         ? inFull(target, ids, offset, budget)
         : page(target, offset, budget);
@@ -39,7 +40,7 @@ export const readNotebook = defineTool({
         title: trans.__('Read %1', file.path),
         caution,
         run: async () => ({
-          ...read(await Target.at(context, file.path)),
+          ...(await read(await Target.at(context, file.path))),
           files: approved(file)
         })
       };
@@ -51,23 +52,26 @@ export const readNotebook = defineTool({
         ? trans._n('Read a cell', 'Read %1 cells', others.length + 1)
         : trans.__('Read %1', target.notebook.path),
       cell: first && target.ref(first.id),
-      run: async () => read(target)
+      run: () => read(target)
     };
   }
 });
 
 /** `offset` counts characters. */
-function inFull(
+async function inFull(
   target: Target,
   ids: string[],
   offset: number,
   budget: number
-): ToolResult {
+): Promise<ToolResult> {
   const cells = ids.map(id => target.cell(id));
+  const drawn = await Promise.all(
+    cells.map(cell => drawnOutputs(target.notebook, cell))
+  );
   const images: Image[] = [];
-  const parts = cells.map(cell => {
+  const parts = cells.map((cell, at) => {
     const attach = offset > 0 ? 0 : IMAGES_PER_RESULT - images.length;
-    const outputs = describeOutputs(cell.outputs(), attach);
+    const outputs = describeOutputs(drawn[at] ?? [], attach);
     images.push(...outputs.images);
     return (
       cellHead(cell, target.short(cell.id)) +
