@@ -8,6 +8,7 @@ const LAYERS = [
   'kernel-client',
   'server',
   'composer',
+  'acp',
   'mcp',
   'agent',
   'undo',

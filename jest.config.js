@@ -16,5 +16,7 @@ module.exports = {
     '\\.(md|py|R)$': '<rootDir>/scripts/jest-text.js'
   },
   // These come only as ES modules.
-  transformIgnorePatterns: ['node_modules/(?!marked|tokenx)']
+  transformIgnorePatterns: [
+    'node_modules/(?!@agentclientprotocol|marked|tokenx)'
+  ]
 };

@@ -3,11 +3,37 @@
 from jupyter_server.extension.application import ExtensionApp
 from traitlets import TraitError
 
-from . import admin, dataflow, embedded, files, leases, mcp, models, outside, project, tasks, verify
+from . import (
+    admin,
+    agents,
+    dataflow,
+    embedded,
+    files,
+    leases,
+    mcp,
+    models,
+    outside,
+    project,
+    tasks,
+    verify,
+)
 from .admin.audit_log import Redact
 from .handler import Route
 
-PARTS = (admin, models, embedded, tasks, leases, project, files, outside, mcp, dataflow, verify)
+PARTS = (
+    admin,
+    models,
+    embedded,
+    agents,
+    tasks,
+    leases,
+    project,
+    files,
+    outside,
+    mcp,
+    dataflow,
+    verify,
+)
 
 
 class SidecellExtension(ExtensionApp):

@@ -57,6 +57,14 @@ class SidecellPolicy(StrictConfigurable):
         "limited or their requests are logged in full.",
     ).tag(config=True)
 
+    allowed_agents = _Texts(
+        Unicode(),
+        default_value=None,
+        allow_none=True,
+        help="The outside agents that users may run, by their ids. None for all, unless this "
+        "policy has a limit that an agent would escape.",
+    ).tag(config=True)
+
     disabled_tools = _Texts(Unicode(), help="Tools to switch off.").tag(config=True)
 
     disabled_groups = _Texts(Unicode(), help="Groups to switch off, such as 'mcp'.").tag(
@@ -138,6 +146,18 @@ class SidecellPolicy(StrictConfigurable):
         if not self.allows_mcp_server():
             raise self.refusal("Your administrator does not let outside agents use Sidecell.")
 
+    def allows_agent(self, agent_id: str) -> bool:
+        """An agent reaches its model by itself, and may have tools of its own."""
+        if self.allowed_agents is not None:
+            return agent_id in self.allowed_agents
+        limits_models = self.lock_profiles or self.allowed_endpoints is not None
+        limits_tools = self.disabled_tools or self.disabled_groups or self.always_ask
+        return self.allows_mcp_server() and not (limits_models or limits_tools or self.audit_bodies)
+
+    def require_agent(self, agent_id: str) -> None:
+        if not self.allows_agent(agent_id):
+            raise self.refusal(f'Your administrator does not allow the outside agent "{agent_id}".')
+
     def allows_group(self, group: str) -> bool:
         return group not in self.disabled_groups
 
@@ -161,6 +181,7 @@ class SidecellPolicy(StrictConfigurable):
             "lockProfiles": self.lock_profiles,
             "allowedEndpoints": self.allowed_endpoints,
             "mcpServer": self.allows_mcp_server(),
+            "allowedAgents": self.allowed_agents,
             "disabledTools": self.disabled_tools,
             "disabledGroups": self.disabled_groups,
             "alwaysAsk": self.always_ask,

@@ -6,7 +6,7 @@ The page learns of a call by a claim of the kind `call`, which lasts as long as 
 import asyncio
 import secrets
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
@@ -15,6 +15,7 @@ from ..admin import audit, policy_of
 from ..handler import MB, Handler, RequestError, authorized_to
 from ..leases import register_of
 from ..leases.claim import Claim, file_of
+from ..models.lookup import at
 
 HEARTBEAT_SECONDS = 5
 PAGE_GONE = (
@@ -29,6 +30,12 @@ Answer = asyncio.Future[dict[str, object]]
 class WaitingCall(NamedTuple):
     request: dict[str, object]
     answer: Answer
+
+
+def sidebar_sessions(settings: dict[str, Any]) -> list[str]:
+    """Those of the agents that run for the sidebar, which the policy has allowed by name."""
+    sessions: list[str] = settings.setdefault("sidecell_sidebar_sessions", [])
+    return sessions
 
 
 def _settle(answer: Answer, value: dict[str, object]) -> None:
@@ -60,10 +67,11 @@ class CallsHandler(Handler):
     @authorized_to("write", "contents")
     async def post(self) -> None:
         """Answers with the page's `result` or a `fault`, or with neither if no page has it open."""
-        policy_of(self.settings).require_mcp_server()
+        if self._agent("session") not in sidebar_sessions(self.settings):
+            policy_of(self.settings).require_mcp_server()
         notebook, name = self.text_field("notebook"), self.text_field("name")
         file = file_of(self.settings, notebook)
-        await audit(self, "agent", agent=self._agent_name(), notebook=notebook, name=name)
+        await audit(self, "agent", agent=self._agent("name"), notebook=notebook, name=name)
         page = self._page_with(file)
         if not page:
             self.reply({})
@@ -75,9 +83,8 @@ class CallsHandler(Handler):
         _settle(self._answer, {})
         super().on_connection_close()
 
-    def _agent_name(self) -> object:
-        agent = self.json_object().get("agent")
-        return agent.get("name") if isinstance(agent, dict) else None
+    def _agent(self, field: str) -> object:
+        return at(self.json_object(), "agent", field)
 
     def _page_with(self, file: str) -> Claim | None:
         """The page that is driving the notebook, or else the first that opened it."""

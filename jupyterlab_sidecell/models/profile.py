@@ -13,6 +13,8 @@ from .fields import Fields, InvalidProfile, api_key, choice, flag, headers, text
 from .providers import GENERIC, PROVIDERS, provider_id
 
 ENVIRONMENT_ID = "environment"
+AGENT = "agent"
+"""The provider of a profile whose `model` is the id of an outside agent. It has no URL."""
 ID_PATTERN = r"[\w-]+"
 MOST_TOKENS = 1_000_000_000
 DAY = 24 * 60 * 60
@@ -50,10 +52,8 @@ class Profile:
 
     @classmethod
     def parse(cls, profile_id: str, fields: Fields) -> "Profile":
-        given_url = azure_base(text(fields, "baseUrl"))
-        provider = _provider(text(fields, "provider") or GENERIC, given_url)
         wire_format = choice(text(fields, "wireFormat"), "The wire format", WIRE_FORMATS)
-        url = _checked_url(given_url or PROVIDERS[provider].base_url)
+        provider, base_url = _address(fields, wire_format)
         model = text(fields, "model") or azure_deployment(text(fields, "baseUrl"))
         protocol = choice(text(fields, "protocol"), "The protocol", PROTOCOLS)
         window, cap = fields.get("contextWindow"), fields.get("maxOutput")
@@ -61,7 +61,7 @@ class Profile:
             id=profile_id,
             name=text(fields, "name") or model,
             provider=provider,
-            base_url=_completed_url(url, provider, wire_format),
+            base_url=base_url,
             model=model,
             protocol=protocol or "auto",
             failed_tool_test=text(fields, "failedToolTest") or None,
@@ -89,6 +89,8 @@ class Profile:
     @property
     def key_variable(self) -> str | None:
         """The provider's variable, if it stands in for a key. It goes to no other address."""
+        if self.provider == AGENT:
+            return None
         provider = PROVIDERS[self.provider]
         applies = not self.key and provider.key and provider.is_at(self.base_url, provider.base_url)
         return provider.key_variable if applies else None
@@ -179,6 +181,18 @@ def environment_profile(environment: Mapping[str, str], key: str) -> Profile | N
         "headers": variable("HEADERS"),
     }
     return Profile.parse(ENVIRONMENT_ID, fields)
+
+
+def _address(fields: Fields, wire_format: str | None) -> tuple[str, str]:
+    """The provider and the base URL."""
+    if text(fields, "provider") == AGENT:
+        if not re.fullmatch(ID_PATTERN, text(fields, "model")):
+            raise InvalidProfile("The model must be the id of an outside agent, such as claude.")
+        return AGENT, ""
+    given_url = azure_base(text(fields, "baseUrl"))
+    provider = _provider(text(fields, "provider") or GENERIC, given_url)
+    url = _checked_url(given_url or PROVIDERS[provider].base_url)
+    return provider, _completed_url(url, provider, wire_format)
 
 
 def _provider(name: str, base_url: str) -> str:

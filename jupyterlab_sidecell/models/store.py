@@ -14,7 +14,7 @@ from ..secrecy.oauth_grants import granted_secrets
 from ..storage import private_folder
 from .fields import InvalidProfile
 from .keys import KnownKeys
-from .profile import ENVIRONMENT_ID, Profile, environment_profile
+from .profile import AGENT, ENVIRONMENT_ID, Profile, environment_profile
 from .provided import provided_profiles
 from .providers import PROVIDERS, same_origin
 
@@ -85,6 +85,8 @@ class ProfileStore:
 
     def get(self, profile_id: str) -> Profile:
         profile = self._checked(self._find(profile_id))
+        if profile.provider == AGENT:
+            raise InvalidProfile(f"{profile.name} is an outside agent, and has no endpoint.")
         profile.check_key()
         return profile
 
@@ -144,10 +146,14 @@ class ProfileStore:
         return held or _among(self._read(), profile_id)
 
     def _is_allowed(self, profile: Profile) -> bool:
+        if profile.provider == AGENT:
+            return self._policy.allows_agent(profile.model)
         return profile.provided or self._policy.allows_endpoint(profile.base_url)
 
     def _checked(self, profile: Profile) -> Profile:
-        if not profile.provided:
+        if profile.provider == AGENT:
+            self._policy.require_agent(profile.model)
+        elif not profile.provided:
             self._policy.require_endpoint(profile.base_url)
         return profile
 

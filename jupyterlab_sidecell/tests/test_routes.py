@@ -39,6 +39,7 @@ ACTIONS = {
         "POST tasks/a/blobs",
     ],
     "execute": [
+        "GET agents/a/socket",
         "GET mcp/socket",
         "POST embedded",
         "POST mcp/calls",

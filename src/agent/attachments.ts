@@ -24,8 +24,8 @@ export async function storeAttachments(
   attachments: readonly Attachment[],
   turn: TurnContext
 ): Promise<StoredAttachment[]> {
-  const { setupBuilder, signal } = turn;
-  const { connection } = await setupBuilder.build(signal);
+  const { signal } = turn;
+  const { connection } = await turn.callSetup();
   const tokens = textAllowance(attachments, connection.contextWindow);
   const pictured = attachments
     .filter(({ image }) => image)

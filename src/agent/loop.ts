@@ -8,6 +8,7 @@ import { answerOpenCalls } from './calls/dispatch';
 import { closeOpenCalls } from './calls/close';
 import { endOfTurn } from './ending';
 import { requestReply } from './reply';
+import { agentIdFor } from './task-profile';
 import { Paused, TurnContext } from './turn-context';
 import { borrowMode, deliverable, returnMode } from './turn-mode';
 
@@ -24,7 +25,7 @@ export async function runTurn(turn: TurnContext): Promise<TurnEnd> {
 }
 
 async function loop(turn: TurnContext): Promise<TurnEnd> {
-  const { log, signal } = turn;
+  const { host, log, signal } = turn;
   for (;;) {
     await answerOpenCalls(turn);
     signal.throwIfAborted();
@@ -33,12 +34,23 @@ async function loop(turn: TurnContext): Promise<TurnEnd> {
     if (!parent || completion === undefined) {
       await deliverMessages(turn);
     }
-    const end = (await checkAnswer(turn)) ?? endOfTurn(turn);
+    const agent = agentIdFor(log, host);
+    const end = await (agent && host.promptAgent
+      ? host.promptAgent(agent, turn)
+      : step(turn));
     if (end) {
       return end;
     }
-    log.add(await requestReply(turn));
   }
+}
+
+/** Ends the turn, or else gets the model's next reply. */
+async function step(turn: TurnContext): Promise<TurnEnd | undefined> {
+  const end = (await checkAnswer(turn)) ?? endOfTurn(turn);
+  if (!end) {
+    turn.log.add(await requestReply(turn));
+  }
+  return end;
 }
 
 /** A message leaves the queue only once it is logged, so a failure or Stop loses none. */

@@ -10,6 +10,8 @@ export const policy = z.object({
   allowedEndpoints: z.array(z.string()).nullable(),
   /** Whether outside agents may call `sidecell mcp`. */
   mcpServer: z.boolean(),
+  /** The outside agents that the administrator has named for the sidebar. */
+  allowedAgents: z.array(z.string()).nullable(),
   disabledTools: z.array(z.string()),
   disabledGroups: z.array(z.string()),
   alwaysAsk: z.array(effect),
@@ -24,6 +26,7 @@ export const NO_POLICY: Policy = {
   lockProfiles: false,
   allowedEndpoints: null,
   mcpServer: true,
+  allowedAgents: null,
   disabledTools: [],
   disabledGroups: [],
   alwaysAsk: [],

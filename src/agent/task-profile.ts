@@ -2,7 +2,7 @@
  * Which model a task's conversation goes to. A task keeps its model from mode to mode, and passes
  * it on to its subtasks. Only a mode for which the user has chosen a model takes it elsewhere.
  */
-import { Profile } from '../model/profile';
+import { isAgent, Profile } from '../model/profile';
 import { DEFAULT_MODE } from '../modes/mode';
 import { TaskLog } from '../task/log';
 import { Host } from './host';
@@ -25,6 +25,13 @@ export function profileIdFor(
     chosenFor(DEFAULT_MODE, choices) ??
     choices.profiles.defaultId
   );
+}
+
+/** The id of the outside agent that a task would use now, if its profile is one. */
+export function agentIdFor(log: TaskLog, choices: Choices): string | undefined {
+  const id = profileIdFor(log, choices);
+  const profile = choices.profiles.all.find(each => each.id === id);
+  return profile && isAgent(profile) ? profile.model : undefined;
 }
 
 /** Logs the task's model before a request, so that no later change of the settings moves the conversation. */

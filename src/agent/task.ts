@@ -16,8 +16,9 @@ import { Host } from './host';
 import { Inbox } from './inbox';
 import { runTurn } from './loop';
 import { Watcher } from './observe/watcher';
+import { outsideSetup } from './outside/answer';
 import { Preview, previewOf } from './preview';
-import { profileIdFor } from './task-profile';
+import { agentIdFor, profileIdFor } from './task-profile';
 import { Paused, TurnContext } from './turn-context';
 
 /** What a task shares with its subtasks during a turn. */
@@ -168,7 +169,7 @@ export class Task extends Observable {
   contextFor(turn: Turn): TurnContext {
     const { activity, host, log, watcher, workspace, path } = this;
     const setupBuilder = this.setupBuilder();
-    return {
+    const context: TurnContext = {
       ...turn,
       activity,
       host,
@@ -178,10 +179,14 @@ export class Task extends Observable {
       rootLog: (path[0] ?? this).log,
       depth: path.length - 1,
       setupBuilder,
-      callSetup: () => setupBuilder.build(turn.signal),
+      callSetup: () =>
+        agentIdFor(log, host)
+          ? outsideSetup(context)
+          : setupBuilder.build(turn.signal),
       usage: () => (path[0] ?? this).usage,
       delegate: subtask => this.delegate(turn, subtask)
     };
+    return context;
   }
 
   private get awaitedChild(): Task | undefined {

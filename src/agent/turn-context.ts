@@ -11,9 +11,15 @@ import { Host } from './host';
 import { Inbox } from './inbox';
 import { Watcher } from './observe/watcher';
 
+/** A host that may be able to start outside agents. */
+export interface TurnHost extends Host {
+  /** Has an outside agent answer. Undefined if it was cut short for a waiting message. */
+  promptAgent?(id: string, turn: TurnContext): Promise<TurnEnd | undefined>;
+}
+
 /** One task during one turn: what the loop and its parts work with. */
 export interface TurnContext {
-  readonly host: Host;
+  readonly host: TurnHost;
   readonly log: TaskLog;
   /** The top-level task's log, which holds what the user has allowed for the whole tree. */
   readonly rootLog: TaskLog;

@@ -35,6 +35,13 @@ export const profile = z.object({
 
 export type Profile = z.infer<typeof profile>;
 
+/** The provider of a profile whose `model` is the id of an outside agent. It has no URL. */
+export const AGENT_PROVIDER = 'agent';
+
+export function isAgent({ provider }: Profile): boolean {
+  return provider === AGENT_PROVIDER;
+}
+
 /** Whose reasoning fields are whose: they go back only to the model and endpoint that made them. */
 export function replayScope({ baseUrl, model }: Profile): string {
   return `${baseUrl} ${model}`;

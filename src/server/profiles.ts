@@ -4,7 +4,7 @@ import { Connection } from '../model/connection';
 import { Endpoint } from '../model/endpoint';
 import { modelFacts } from '../model/facts';
 import { ModelError } from '../model/model';
-import { profile } from '../model/profile';
+import { isAgent, profile } from '../model/profile';
 import { messageOf } from '../base/errors';
 import { Observable } from '../base/observable';
 import { Translation } from '../base/translation';
@@ -110,6 +110,13 @@ export class Profiles extends Observable {
     const profile = this.find(id);
     if (!profile) {
       throw new ModelError('settings', this.whyNone());
+    }
+    if (isAgent(profile)) {
+      const text = this.trans.__(
+        '%1 is an outside agent, which makes its own requests. Pick a model for this.',
+        profile.name
+      );
+      throw new ModelError('settings', text);
     }
     const key = JSON.stringify([profile, options]);
     const known = this.connections.get(key);

@@ -89,7 +89,11 @@ class History {
 
   private reply({ text, calls, replay }: Reply): void {
     this.deliverUpdates();
-    this.messages.push({ role: 'assistant', text, calls, replay });
+    // An outside agent's words and its next call are logged apart, and providers want roles to alternate.
+    const before =
+      this.messages.at(-1)?.role === 'assistant' && this.messages.pop();
+    const whole = before ? `${before.text}\n\n${text}`.trim() : text;
+    this.messages.push({ role: 'assistant', text: whole, calls, replay });
     this.unanswered = calls;
   }
 

@@ -93,7 +93,7 @@ it('does not ask again after a reload, since the caller is gone', async () => {
   expect(next.statuses()).toEqual(['stopped']);
 });
 
-it("refuses a call during Sidecell's own turn, and joins a turn that hosts it", async () => {
+it("refuses a call during Sidecell's own turn", async () => {
   const bench = setUp({ cells: ['x = 1'] });
   const conversation = await bench.open();
   const call = () =>
@@ -105,9 +105,4 @@ it("refuses a call during Sidecell's own turn, and joins a turn that hosts it", 
   void conversation.send('Hello');
   expect((await call()).texts[0]).toMatch(/own agent is working/);
   await conversation.stop();
-  bench.host.loadProject = setUp().host.loadProject;
-  const { signal } = new AbortController();
-  const turn = conversation.root.contextFor({ signal, unfinished: new Map() });
-  expect((await conversation.outside.during(turn, call)).failed).toBe(false);
-  expect(bench.entries('turn-ended')).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { untilAborted } from '../../base/abort';
 import { Tool } from '../../tools/tool';
-import { RequestSetup } from '../request-setup';
+import { CallSetup } from '../request-setup';
 import { TurnContext } from '../turn-context';
 import { needsApproval } from './approval';
 import { controlFor } from './control';
@@ -15,7 +15,7 @@ export async function readUnasked<Result>(
   tool: Tool,
   args: Record<string, unknown>,
   turn: TurnContext,
-  setup: RequestSetup,
+  setup: CallSetup,
   read: (run: () => Promise<string>) => Promise<Result>,
   budget?: number
 ): Promise<Result | undefined> {

@@ -9,7 +9,7 @@ import { readDataframe } from '../../tools/read/read-dataframe';
 import { readFile } from '../../tools/read/read-file';
 import { Tool } from '../../tools/tool';
 import { readUnasked } from '../calls/read-unasked';
-import { RequestSetup } from '../request-setup';
+import { CallSetup } from '../request-setup';
 import { TurnContext } from '../turn-context';
 
 const EXTENSION = String.raw`\.(?:csv|tsv|tab|psv|dat|xls[xmb]?|ods|parquet|feather|arrow|json|jsonl|ndjson|dta|sav|sas7bdat|rds|rdata|sqlite3?|db|duckdb|h5|hdf5|nc|np[yz]|pkl)(?:\.(?:gz|bz2|xz|zip|zst))?`;
@@ -38,7 +38,7 @@ interface DataFile {
 export async function dataFilesFor(
   message: UserMessage,
   turn: TurnContext,
-  setup: RequestSetup
+  setup: CallSetup
 ): Promise<Extract<Fact, { type: 'files-shown' }> | undefined> {
   const { host, log, signal } = turn;
   if (!rightTo(setup.mode, 'read')) {
@@ -74,10 +74,7 @@ export async function dataFilesFor(
   };
 }
 
-async function list(
-  turn: TurnContext,
-  setup: RequestSetup
-): Promise<DataFile[]> {
+async function list(turn: TurnContext, setup: CallSetup): Promise<DataFile[]> {
   const { files } = turn.workspace;
   const listed = readUnasked(listFiles, {}, turn, setup, async () => {
     const { entries } = await files.list((await files.resolve('.')).path);
@@ -126,7 +123,7 @@ function describe(
   path: string,
   budget: number,
   turn: TurnContext,
-  setup: RequestSetup
+  setup: CallSetup
 ): Promise<string | undefined> {
   const tool: Tool = readDataframe.available?.(setup)
     ? readDataframe

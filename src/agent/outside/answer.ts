@@ -9,7 +9,6 @@ import { offeredTools } from '../../tools/offer';
 import { BOUND_TOOLS } from '../../tools/outside';
 import { closeOpenCalls } from '../calls/close';
 import { answerOpenCalls } from '../calls/dispatch';
-import { Inbox } from '../inbox';
 import { permissionsOf } from '../permissions';
 import { permitted } from '../policy';
 import { CallSetup } from '../request-setup';
@@ -37,8 +36,6 @@ export async function answerOutsideCall(
   try {
     await answerOpenCalls({
       ...turn,
-      // What the user types is not for this agent, so it holds no call back.
-      inbox: new Inbox(),
       callSetup: () => Promise.resolve(setupFor(project, turn))
     });
     await watcher.observe(READER, signal);
@@ -49,6 +46,15 @@ export async function answerOutsideCall(
     }
   }
   return resultIn(log.everything.slice(start), log);
+}
+
+/** The setup for an outside agent's calls, in the mode that the task is in now. */
+export async function outsideSetup(turn: TurnContext): Promise<CallSetup> {
+  const { host, signal, workspace } = turn;
+  return setupFor(
+    await untilAborted(host.loadProject(workspace), signal),
+    turn
+  );
 }
 
 function logCall(call: OutsideCall, log: TaskLog): void {

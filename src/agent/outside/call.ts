@@ -17,6 +17,9 @@ export const outsideResult = z.object({
 });
 export type OutsideResult = z.infer<typeof outsideResult>;
 
+/** How the session of an agent in the sidebar begins. */
+export const IN_SIDEBAR = 'sidebar-';
+
 export function failure(text: string): OutsideResult {
   return { failed: true, texts: [text], images: [] };
 }

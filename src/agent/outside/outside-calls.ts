@@ -2,16 +2,19 @@ import { messageOf } from '../../base/errors';
 import { OutsideAgent, TaskEntry, TurnEnd } from '../../task/entry';
 import { undoNotice } from '../../task/undo-notice';
 import { maskSecrets } from '../../privacy/secrets';
+import { Inbox } from '../inbox';
 import { rulesText } from '../policy';
 import { TurnContext } from '../turn-context';
 import { answerOutsideCall } from './answer';
-import { failure, OutsideCall, OutsideResult } from './call';
+import { failure, IN_SIDEBAR, OutsideCall, OutsideResult } from './call';
 
 /** MCP does not say when the user has spoken, so a pause this long begins a new turn. */
 const PAUSE_MS = 60_000;
 
 const BUSY =
   "Sidecell's own agent is working in this notebook, so nothing was done. Try again when it has finished.";
+
+const ENDED = 'The user has ended this turn, so nothing was done.';
 
 /** Runs `work` as a turn. Undefined if another turn is running. */
 type StartTurn = (
@@ -21,7 +24,8 @@ type StartTurn = (
 /** The calls that outside agents make in one conversation. They are answered one at a time. */
 export class OutsideCalls {
   private last: Promise<unknown> = Promise.resolve();
-  private hostTurn: TurnContext | undefined;
+  /** The running turn of an agent in the sidebar. */
+  private sidebar: { session: string; turn: TurnContext } | undefined;
   /** How far the log had got when a session was last answered. */
   private readonly told = new Map<string, number>();
 
@@ -31,19 +35,28 @@ export class OutsideCalls {
   call(call: OutsideCall, cancelled: AbortSignal): Promise<OutsideResult> {
     return this.inOrder(() => {
       cancelled.throwIfAborted();
-      return this.hostTurn
-        ? this.answer(call, this.hostTurn, cancelled)
-        : this.answerInOwnTurn(call, cancelled);
+      const { session } = call.agent;
+      if (!session.startsWith(IN_SIDEBAR)) {
+        return this.answerInOwnTurn(call, cancelled);
+      }
+      const turn = this.sidebar?.session === session && this.sidebar.turn;
+      return turn && !turn.signal.aborted
+        ? this.answer(call, turn, cancelled)
+        : failure(ENDED);
     }).catch((error: unknown) => failure(maskSecrets(messageOf(error))));
   }
 
-  /** Answers calls as a part of a running turn, for as long as `work` takes. */
-  async during<T>(turn: TurnContext, work: () => Promise<T>): Promise<T> {
-    this.hostTurn = turn;
+  /** Answers a session's calls as a part of a running turn, for as long as `work` takes. */
+  async during<T>(
+    turn: TurnContext,
+    session: string,
+    work: () => Promise<T>
+  ): Promise<T> {
+    this.sidebar = { session, turn };
     try {
       return await work();
     } finally {
-      await this.inOrder(() => (this.hostTurn = undefined));
+      await this.inOrder(() => (this.sidebar = undefined));
     }
   }
 
@@ -67,7 +80,10 @@ export class OutsideCalls {
       }
       let end: TurnEnd = { status: 'done', text: '' };
       try {
-        result = await this.answer(call, turn, cancelled);
+        // What the user types is not for this agent, so it holds no call back.
+        const inbox = new Inbox();
+        result = await this.answer(call, { ...turn, inbox }, cancelled);
+        result.texts.push(...this.newsFor(call.agent, turn).map(maskSecrets));
       } catch (error) {
         end = { status: 'error', text: messageOf(error) };
       }
@@ -91,9 +107,7 @@ export class OutsideCalls {
     cancelled.addEventListener('abort', interrupt);
     try {
       const signal = AbortSignal.any([turn.signal, cancelled]);
-      const result = await answerOutsideCall(call, { ...turn, signal });
-      const news = this.newsFor(call.agent, turn).map(maskSecrets);
-      return { ...result, texts: [...result.texts, ...news] };
+      return await answerOutsideCall(call, { ...turn, signal });
     } finally {
       cancelled.removeEventListener('abort', interrupt);
       activity.enter(phase);

@@ -9,7 +9,9 @@ import { Agent } from '../../agent/agent';
 import { Drafts } from '../../composer/drafts/drafts';
 import { Stash } from '../../base/stash';
 import { MentionSource } from '../../composer/mentions/mention';
-import { Host } from '../../agent/host';
+import { TurnHost } from '../../agent/turn-context';
+import { OutsideAgents } from '../../acp/outside-agents';
+import { ServerAgents } from '../../server/agents';
 import { Settings } from '../../agent/settings';
 import { Companion } from '../../server/companion';
 import { CopiedCells } from '../../lab/copied-cells';
@@ -94,7 +96,11 @@ export async function createServices(
   const stash = new Stash(() => sessionStorage, companion.settings.baseUrl);
   const sources = (): readonly MentionSource[] => additions.mentionSources;
   const drafts = new Drafts({ workspace, trans, sources, stash });
-  const host: Host = {
+  const outsideAgents = new OutsideAgents(
+    new ServerAgents(companion, trans),
+    path => agent.conversationOf(path)
+  );
+  const host: TurnHost = {
     store: new ServerTaskStore(companion, trans),
     leases: application.leases,
     stash,
@@ -113,12 +119,13 @@ export async function createServices(
     open: path => notebooks.open(path),
     profiles,
     connect: id => profiles.connect(id),
+    promptAgent: (id, turn) => outsideAgents.prompt(id, turn),
     loadProject: async workspace =>
       (await Promise.all([projects.load(workspace), policy.refresh()]))[0],
     loadServers: (workspace, task) => mcp.toolbox.load(workspace, task),
     redact: text => profiles.redact(text)
   };
-  const agent = new Agent(host);
+  const agent: Agent = new Agent(host);
   preferences.subscribe(() => void projects.reload());
   application.registry.subscribe(() => void projects.reload());
   await Promise.allSettled([profiles.refresh(), policy.refresh()]);

@@ -1,3 +1,4 @@
+import { isAgent } from '../../model/profile';
 import { Mode, rightTo } from '../../modes/mode';
 import { Refusal } from '../../base/errors';
 import { ToolContext } from '../tool';
@@ -39,7 +40,9 @@ export function withDestination(
         '%1 (the conversation goes to %2 at %3)',
         title,
         profile.name,
-        new URL(profile.baseUrl).host
+        isAgent(profile)
+          ? context.trans.__('its own provider')
+          : new URL(profile.baseUrl).host
       )
     : title;
 }

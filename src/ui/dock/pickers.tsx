@@ -1,4 +1,5 @@
 import React, { useSyncExternalStore } from 'react';
+import { isAgent } from '../../model/profile';
 import { Picker } from '../controls/picker';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
@@ -42,10 +43,12 @@ export function ModelPicker(): JSX.Element {
     <Picker
       label={trans.__('Model')}
       value={profile?.id ?? trans.__('Pick a model')}
-      options={profiles.all.map(({ id, name, model, baseUrl }) => ({
-        value: id,
-        name,
-        description: trans.__('%1 at %2', model, baseUrl)
+      options={profiles.all.map(each => ({
+        value: each.id,
+        name: each.name,
+        description: isAgent(each)
+          ? trans.__('Outside agent')
+          : trans.__('%1 at %2', each.model, each.baseUrl)
       }))}
       onChange={id => void choose(id)}
     />

@@ -1,6 +1,7 @@
 import React, { ReactElement, useState } from 'react';
 import { Profiles, StoredProfile } from '../../server/profiles';
 import { messageOf } from '../../base/errors';
+import { isAgent } from '../../model/profile';
 import { LinkButton } from '../controls/buttons';
 import { Locked } from '../policy/locked';
 import { useTrans } from '../translation';
@@ -22,7 +23,7 @@ export function ProfileCard(props: Props): ReactElement {
     profile;
   const trans = useTrans();
   const details = [
-    model !== name && model,
+    isAgent(profile) ? trans.__('Outside agent') : model !== name && model,
     hostOf(baseUrl),
     protocol === 'xml' && trans.__('XML'),
     protocol === 'blocks' && trans.__('code blocks'),
@@ -69,7 +70,7 @@ function CardActions({ profiles, profile, onEdit }: Props): ReactElement {
         </p>
       )}
       <div className="jp-sidecell-models-actions">
-        {onEdit && !provided && (
+        {onEdit && !provided && !isAgent(profile) && (
           <Action onClick={onEdit}>{trans.__('Edit')}</Action>
         )}
         {mayBeDefault && (
