@@ -8,6 +8,7 @@ from tornado.web import authenticated
 from ..admin import audit, policy_of
 from ..handler import RequestError, authorized_to
 from ..models import known_keys
+from ..project.roots import Roots
 from ..secrecy.oauth_grants import forget_grant
 from .handlers import McpHandler
 from .launch import Launch
@@ -23,16 +24,18 @@ class AttemptsHandler(McpHandler):
         """The latest for each server."""
 
     def attempt(self, state: str) -> SignIn:
+        policy_of(self.settings).require_group("mcp")
         for attempt in self.attempts.values():
             if hmac.compare_digest(attempt.state.encode(), state.encode()):
                 return attempt
         raise RequestError(404, OVER)
 
     async def named_server(self) -> Server:
+        return await self.if_allowed(self._server)
+
+    def _server(self, roots: Roots) -> Server:
         notebook, name, revision = map(self.text_field, ("notebook", "server", "revision"))
-        return await self.if_allowed(
-            lambda roots: Configuration(roots, notebook).server(name, revision)
-        )
+        return Configuration(roots, notebook).server(name, revision)
 
 
 class BeginHandler(AttemptsHandler):
@@ -57,8 +60,8 @@ class StepHandler(AttemptsHandler):
     @authorized_to("execute")
     async def post(self, state: str) -> None:
         """A request of the page's client: for metadata, with a `client`, or with a `form`."""
-        fields, url = self.json_object(), self.text_field("url")
         attempt = self.attempt(state)
+        fields, url = self.json_object(), self.text_field("url")
         if "form" in fields:
             self.reply(await attempt.redeem(url, self.text_field("form")))
         elif "client" in fields:

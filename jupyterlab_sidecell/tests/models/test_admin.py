@@ -210,6 +210,8 @@ async def test_a_route_closes_with_the_last_tool_that_it_serves(closed, call, jp
 @pytest.mark.parametrize("policy", [{"disabled_groups": ["mcp"]}])
 async def test_every_route_of_mcp_closes_with_its_group(jp_serverapp, jp_fetch):
     verbs = [verb for verb in verbs_of(jp_serverapp) if verb.path.startswith("mcp/")]
+    # Sidecell as a server has a switch of its own.
+    verbs = [verb for verb in verbs if not verb.path.startswith(("mcp/calls", "mcp/program"))]
     assert "GET mcp/socket" in map(str, verbs)
     for verb in verbs:
         body = "{}" if verb.method in ("POST", "PUT") else None

@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors';
+import { Queue } from '../../base/queue';
 import { OutsideAgent, TaskEntry, TurnEnd } from '../../task/entry';
 import { undoNotice } from '../../task/undo-notice';
 import { maskSecrets } from '../../privacy/secrets';
@@ -23,7 +24,7 @@ type StartTurn = (
 
 /** The calls that outside agents make in one conversation. They are answered one at a time. */
 export class OutsideCalls {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
   /** The running turn of an agent in the sidebar. */
   private sidebar: { session: string; turn: TurnContext } | undefined;
   /** How far the log had got when a session was last answered. */
@@ -62,9 +63,7 @@ export class OutsideCalls {
 
   /** Does `work` between two calls. */
   inOrder<T>(work: () => T | Promise<T>): Promise<T> {
-    const done = this.last.then(work);
-    this.last = done.catch(() => undefined);
-    return done;
+    return this.queue.add(work);
   }
 
   private async answerInOwnTurn(
