@@ -10,6 +10,7 @@ from typing import Any
 
 from .frames import column_labels, dtype_text, is_polars, table_kind
 from .kinds import is_a, is_from, loaded_class, package_of, plain_table, type_name
+from .lazy import lazy_summary
 from .text import count, listing, scalar_text, shorten
 
 CONTAINERS = (list, tuple, dict, set, frozenset, collections.deque)
@@ -23,7 +24,7 @@ _LONG_STRING = 200
 def summary(value: Any, secret: bool = False) -> str:
     """Type and shape. Shows the value of a number or date that is not secret, never a string's."""
     try:
-        text = _shaped(value) or _scalar(value, secret) or _other(value)
+        text = _shaped(value) or _scalar(value, secret) or lazy_summary(value) or _other(value)
     except Exception:  # A half-built or corrupt object must not hide the other variables.
         text = type_name(value)
     return shorten(text, LONGEST_LINE)

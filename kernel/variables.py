@@ -8,9 +8,10 @@ import uuid
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from .databases import glance
+from .descriptions import describe_data
 from .errors import HelperError
-from .frames import describe_frame
-from .kinds import is_a, is_imported, own_attributes, plain_table
+from .kinds import is_a, is_imported, own_attributes
 from .namespace import lookup, shell, user_variables
 from .secrecy import environment_secrets, secret_test
 from .summaries import CONTAINERS, plain_array, summary
@@ -24,7 +25,10 @@ _MEASURED_VALUES = 10_000_000
 
 def summarize() -> dict[str, Any]:
     is_secret = secret_test()
-    summaries = {name: summary(value, is_secret(name)) for name, value in user_variables().items()}
+    summaries = {
+        name: summary(value, is_secret(name)) + glance(value)
+        for name, value in user_variables().items()
+    }
     return {"process": process_id(), "summaries": summaries, "secrets": environment_secrets()}
 
 
@@ -49,11 +53,17 @@ def _describe(name: str, is_secret: Callable[[str], bool]) -> dict[str, Any]:
         text = f"{summary(value, secret=True)} (value not shown: it may be a secret)"
     elif is_a(value, str, bytes):
         text = f"{summary(value)} (the values of strings are not shown)"
-    elif plain_table(value) is not None:
-        text = describe_frame(value).text()
     else:
-        text = "\n".join([summary(value), *_contents(value, is_secret)])
+        text = _data_text(value) or "\n".join([summary(value), *_contents(value, is_secret)])
     return {"found": True, "text": f"{name}: {text}"}
+
+
+def _data_text(value: object) -> str | None:
+    try:
+        described = describe_data(value)
+    except HelperError as error:
+        return f"{summary(value)}. {error}"
+    return described.text() if described else None
 
 
 def _contents(value: Any, is_secret: Callable[[str], bool]) -> list[str]:

@@ -27,7 +27,11 @@ IMAGE_SIGNATURES = {
     "image/bmp": rb"BM....\0\0\0\0",
     "image/svg+xml": rb"(\xef\xbb\xbf)?\s*(<[?!].*)?<svg[\s>]",
 }
-TABLE_SUFFIX = re.compile(r"\.(xls[xmb]?|ods|parquet|pq|feather|arrow|[ct]sv|jsonl?)\b", re.I)
+TABLE_SUFFIX = re.compile(
+    r"\.(xls[xmb]?|ods|parquet|pq|feather|arrow|[ct]sv|jsonl?|sas7bdat|xpt|dta|z?sav"
+    r"|db3?|sqlite3?|duckdb|ddb)\b",
+    re.I,
+)
 
 
 def is_notebook(path: Path) -> bool:
@@ -113,7 +117,7 @@ def _decode(path: Path, content: bytes, whole: bool = True) -> Text:
     if _image_type(content[:SAMPLE]):
         advice = "It is an image: use display_image."
     elif TABLE_SUFFIX.search(path.name):
-        advice = "Use read_dataframe for a table."
+        advice = "Use read_dataframe for a table or a database."
     else:
         advice = "Open it with code."
     raise RequestError(400, f"{path.name} is a binary file, not text. {advice}")

@@ -7,10 +7,13 @@ import keyword
 from pathlib import Path
 from typing import Any
 
+from ..descriptions import describe_data
 from ..errors import HelperError
 from ..frames import describe_frame
+from ..kinds import type_name
 from ..namespace import lookup, user_bindings
 from .encoding import UnknownEncodingError
+from .options import check_options
 from .reading import read
 from .recipe import Notes
 from .shadowing import avoid_variables
@@ -42,26 +45,34 @@ def preview(
         reading = read(Path(absolute), format, options or {}, detected, notes)
     except UnknownEncodingError as unknown:
         return {"undecoded": base64.b64encode(unknown.content).decode()}
-    described = describe_frame(reading.frame)
+    described = reading.description or describe_frame(reading.frame)
     if reading.sampling:
         described = described._replace(
             table=f"A large table: {reading.sampling}. All that follows is from this sample:\n"
             + described.table
         )
     bindings = user_bindings()
+    name = variable or ("df" if reading.recipe.makes_frame else "con")
     return {
         **described._asdict(),
         "found": _at_most(notes.found),
         "doubts": _at_most(notes.doubts),
         "quotes": "\n".join(notes.quotes),
-        "code": avoid_variables(reading.recipe.code(path, variable or "df"), bindings),
+        "code": avoid_variables(reading.recipe.code(path, name), bindings),
+        "isFrame": reading.recipe.makes_frame,
         "replaces": variable in bindings,
     }
 
 
-def describe(name: str, rows: int | None = None) -> dict[str, str]:
-    """Describes a frame that is already in the kernel."""
-    return describe_frame(lookup(name), rows)._asdict()
+def describe(
+    name: str, rows: int | None = None, options: dict[str, Any] | None = None
+) -> dict[str, str]:
+    """Describes a frame or a connection that is already in the kernel."""
+    value = lookup(name)
+    described = describe_data(value, rows, check_options(options or {}).get("table"))
+    if not described:
+        raise HelperError(f"{name} is a {type_name(value)}, not a table or a database.")
+    return described._asdict()
 
 
 def _check_variable(name: str) -> None:

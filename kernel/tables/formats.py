@@ -8,7 +8,19 @@ import re
 
 from ..errors import HelperError
 
-FORMATS = ("csv", "excel", "parquet", "feather", "json", "html", "sas", "stata", "spss")
+FORMATS = (
+    "csv",
+    "excel",
+    "parquet",
+    "feather",
+    "json",
+    "html",
+    "sas",
+    "stata",
+    "spss",
+    "sqlite",
+    "duckdb",
+)
 
 _ALIASES = {
     "csv": "tsv txt text delimited",
@@ -16,6 +28,7 @@ _ALIASES = {
     "feather": "arrow ipc",
     "json": "jsonl ndjson jsonlines",
     "sas": "sas7bdat xpt xport",
+    "sqlite": "sqlite3 db sql",
     "stata": "dta",
     "spss": "sav zsav",
 }
@@ -29,7 +42,7 @@ _BINARY = {
 }
 _FOREIGN = {
     "an HDF5 file": rb"\x89HDF",
-    "an SQLite database": rb"SQLite format 3\x00",
+    "a packed SQLite database": rb"SQLite format 3\x00",
     "a PDF document": rb"%PDF-",
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
     "a NumPy array": rb"\x93NUMPY",

@@ -15,7 +15,7 @@ STRUCTURE = ("names", "usecols", "nrows", "comment")
 PLACEMENT = ("skiprows", "header", "skipfooter")
 
 _DTYPE = re.compile(r"str|string|object|category|bool(ean)?|(u?int|float)(8|16|32|64)?", re.I)
-_ALIASES = {"delimiter": "sep", "sheet": "sheet_name"}
+_ALIASES = {"delimiter": "sep", "sheet": "sheet_name", "table_name": "table"}
 _Check = Callable[[Any], bool]
 
 
@@ -92,6 +92,7 @@ _RULES: dict[str, tuple[_Check, str]] = {
     "orient": (lambda value: value in ("columns", "index"), '"columns" or "index"'),
     "record_path": (_one_or_more(_is_label), "a key or a list of keys"),
     "columns": (_list_of(_is_text), "a list of names"),
+    "table": (_is_text, "a table's name, or a pattern with *"),
     "member": (_is_text, "the name of a file in the archive"),
 }
 _VALUES = "decimal thousands dtype parse_dates date_format dayfirst"
@@ -103,6 +104,8 @@ _BY_FORMAT = {
     "json": f"encoding lines orient record_path {_VALUES}",
     "parquet": "columns",
     "feather": "columns",
+    "sqlite": "table",
+    "duckdb": "table",
     "sas": "",
     "stata": "",
     "spss": "",

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..errors import HelperError
 from .columnar import read_columnar
+from .database_files import database_format, read_database
 from .delimited import read_delimited
 from .encoding import UnknownEncodingError, decode
 from .formats import binary_format, named_format, text_format
@@ -29,6 +30,9 @@ def read(
 ) -> Reading:
     given = check_options(options)
     claimed = named_format(format) if format else None
+    if database := database_format(path):
+        check_options_fit(given, database)
+        return read_database(path, database, given.get("table"), notes)
     require("pandas")
     try:
         return _read(Source(path, given.get("member"), notes), claimed, given, detected, notes)

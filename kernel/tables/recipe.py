@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..frames import Description
 from .packages import require
 from .wording import quoted
 
@@ -73,6 +74,10 @@ class Recipe:
     #: The names of all columns, once they are known.
     columns: list[object] = field(default_factory=list)
 
+    @property
+    def makes_frame(self) -> bool:
+        return not self.function.endswith(".connect")
+
     def convert(self, columns: Sequence[object], before: str, after: Code) -> None:
         """Adds a step that replaces each column with `before`, the column, and `after`."""
         if len(columns) > COLUMNS_BEFORE_A_LOOP:
@@ -91,7 +96,8 @@ class Recipe:
 
     def code(self, path: str, variable: str) -> str:
         imports = [f"import {module}" for module in sorted(self.imports)]
-        lines = [*imports, *[""] * bool(imports), "import pandas as pd", ""]
+        is_pandas = self.imports != ["duckdb"]
+        lines = [*imports, *[""] * bool(imports), *["import pandas as pd", ""] * is_pandas]
         if self.opener:
             lines.append(f"with {self.opener.write(literal, path=literal(path))} as _file:")
             lines += [f"    {line}" for line in self._call(literal, variable, "_file")]
@@ -157,6 +163,8 @@ def literal(value: object) -> str:
 @dataclass
 class Reading:
     recipe: Recipe
+    #: None for a database or a view, of which there is only a `description`.
     frame: Any
     #: How much of the file `frame` holds, if not all of it.
     sampling: str | None = None
+    description: Description | None = None

@@ -81,7 +81,7 @@ def test_refuses_a_pickle_under_any_name(tmp_path, protocol, pack):
         (b",,\n,,\n", {}, "no data"),
         (bytes(range(256)) * 9, {}, "binary file"),
         (b"\0" * 300 + "Report 1".encode("utf-16-le") * 9, {}, "binary file"),
-        (b"SQLite format 3\0", {}, "SQLite"),
+        (b"SQLite format 3\0", {}, "database could not be read"),
         (b"<!DOCTYPE html><p>Not found", {}, "web page without a table"),
         (b'[{"a": 1},\n {"a": }]', {}, "line 2, column 8"),
         (b'{"a": 1}\n{"a": 2}\n{"a"', {}, "Line 3 is not valid JSON"),

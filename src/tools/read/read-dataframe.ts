@@ -50,7 +50,7 @@ export const readDataframe = defineTool({
     }
     const { kernel } = (await Target.of(context, notebook)).notebook;
     if (await namesVariable(path, context)) {
-      return proposeDescription(path, kernel, context);
+      return proposeDescription({ name: path, options }, kernel, context);
     }
     const file = await existingFile(path, context);
     if (/\.ipynb\b/i.test(file.path)) {
@@ -132,15 +132,15 @@ async function namesVariable(
 }
 
 function proposeDescription(
-  name: string,
+  args: { name: string; options?: Record<string, unknown> },
   kernel: Kernel,
   { trans, signal, budget }: ToolContext
 ): Proposal {
   return {
-    title: trans.__('Describe %1', name),
+    title: trans.__('Describe %1', args.name),
     run: async () => {
-      const table = await kernel.call('tables.describe', { name }, signal);
-      const title = `The variable ${name}`;
+      const table = await kernel.call('tables.describe', args, signal);
+      const title = `The variable ${args.name}`;
       return {
         text: reportText({ ...description.parse(table), title }, budget)
       };
@@ -166,7 +166,7 @@ async function proposeLoad(
     { ...context, budget: Math.floor(budget * OUTPUT_SHARE) },
     {
       title: trans.__('Load %1 as %2', file.path, name),
-      code: `${found.code}\n${name}.head()`,
+      code: found.isFrame ? `${found.code}\n${name}.head()` : found.code,
       notebook
     }
   );

@@ -19,6 +19,8 @@ export const preview = description.extend({
   /** The file's titles, footnotes and labels, under headings. */
   quotes: z.string().default(''),
   code: z.string(),
+  /** Otherwise the code opens a connection. */
+  isFrame: z.boolean().default(true),
   /** Whether the kernel already has a variable of the wanted name. */
   replaces: z.boolean()
 });
