@@ -166,3 +166,11 @@ def test_a_large_package_is_a_library_wherever_it_lies(session, monkeypatch):
     for number in range(100):
         monkeypatch.setitem(sys.modules, f"helpers.part{number}", session["helpers"])
     assert not is_local("helpers")
+
+
+def test_so_is_one_with_few_modules_and_thousands_of_names(session, monkeypatch):
+    session.user("import helpers")
+    schema = type(sys)("helpers.schema")
+    vars(schema).update({f"Class{number}": int for number in range(4000)})
+    monkeypatch.setitem(sys.modules, "helpers.schema", schema)
+    assert not is_local("helpers")

@@ -59,6 +59,7 @@ _INERT_FROM = {
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _CHUNK_ITEMS = 1 << 15
 _MOST_MODULES = 60
+_MOST_NAMES = 3000
 
 
 def is_immutable(cls: type) -> bool:
@@ -91,7 +92,10 @@ def is_local(module: object) -> bool:
 @functools.lru_cache(maxsize=256)
 def _is_large(package: str, _loaded_modules: int) -> bool:
     """A large package is a library wherever it lies, and watching all of it would take minutes."""
-    return sum(name.partition(".")[0] == package for name in list(sys.modules)) > _MOST_MODULES
+    loaded = sys.modules.copy().items()
+    modules = [module for name, module in loaded if name.partition(".")[0] == package]
+    names = sum(len(own_attributes(module)) for module in modules)
+    return len(modules) > _MOST_MODULES or names > _MOST_NAMES
 
 
 def compound(items: Sequence[Any]) -> list[Any]:
