@@ -59,6 +59,12 @@ module.exports = {
       from: { pathNot: '^src/ui/' },
       to: { path: 'node_modules/(@types/)?react' }
     },
+    {
+      name: 'node-outside-cli',
+      severity: 'error',
+      from: { pathNot: '^src/cli/' },
+      to: { dependencyTypes: ['core'] }
+    },
     { name: 'cycle', severity: 'error', from: {}, to: { circular: true } }
   ],
   options: {

@@ -17,6 +17,6 @@ module.exports = {
   },
   // These come only as ES modules.
   transformIgnorePatterns: [
-    'node_modules/(?!@agentclientprotocol|marked|tokenx)'
+    'node_modules/(?!@agentclientprotocol|@jupyter/ydoc|marked|tokenx)'
   ]
 };

@@ -4,3 +4,4 @@ import { run } from './shell.mjs';
 run('tsc', []);
 copyProse();
 run('jupyter-builder', ['build', '.']);
+run('node', ['scripts/build-cli.mjs']);

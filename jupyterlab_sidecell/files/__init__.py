@@ -15,6 +15,7 @@ from ..handler import MB, Handler, RequestError, Route, authorized_to
 from ..text import encoding_of
 from .guard import Guard
 from .reading import read_excerpt, read_image, read_text, with_unix_line_ends
+from .root import RootHandler
 from .scope import Scope
 from .searching import search
 from .walking import list_folder
@@ -171,6 +172,7 @@ class EncodingHandler(Handler):
 def routes(app: ExtensionApp) -> list[Route]:
     return [
         ("files/resolve", ResolveHandler, {}),
+        ("files/root", RootHandler, {}),
         ("files/same", SameHandler, {}),
         ("files/text", TextHandler, {}),
         ("files/lines", LinesHandler, {}),

@@ -58,7 +58,7 @@ export class Collector {
         break;
       default:
         parseOutputs([{ ...content, output_type: header.msg_type }]).forEach(
-          output => area.add(output, displayIdOf(content))
+          output => area.add(output, displayIdOf(content), metadataOf(content))
         );
     }
   }
@@ -71,7 +71,7 @@ export class Collector {
       : [];
     if (id && output) {
       [this.cell, ...this.widgets.values()].forEach(area =>
-        area.update(id, output)
+        area.update(id, output, metadataOf(content))
       );
     }
   }
@@ -103,6 +103,10 @@ export class Collector {
       .map(({ data }) => ({ output_type: 'display_data', data }));
     parseOutputs(pages).forEach(output => this.cell.add(output));
   }
+}
+
+function metadataOf(content: object): unknown {
+  return 'metadata' in content ? content.metadata : undefined;
 }
 
 function displayIdOf(content: object): string | undefined {

@@ -41,11 +41,18 @@ class Stream {
   }
 }
 
+/** An output other than a stream. Its metadata, such as an image's size, matters only to the file. */
+interface Shown {
+  output: Output;
+  displayId?: string;
+  metadata?: unknown;
+}
+
 /** The outputs of a cell or of an `Output` widget, as JupyterLab would hold them. */
 export class OutputArea {
   /** Whether later outputs were dropped at a limit. */
   cut = false;
-  private items: (Stream | { output: Output; displayId?: string })[] = [];
+  private items: (Stream | Shown)[] = [];
   private size = { streams: 0, others: 0 };
   private clearsOnNext = false;
 
@@ -60,7 +67,18 @@ export class OutputArea {
     return this.items.map(item => item.output);
   }
 
-  add(output: Output, displayId?: string): void {
+  /** The outputs as a notebook's file holds them, for a cell with this execution count. */
+  stored(count: number | null): object[] {
+    return this.items.map(item => {
+      const { output, metadata = {} }: Shown = item;
+      const result = output.output_type === 'execute_result';
+      return 'data' in output
+        ? { ...output, metadata, ...(result && { execution_count: count }) }
+        : output;
+    });
+  }
+
+  add(output: Output, displayId?: string, metadata?: unknown): void {
     if (this.clearsOnNext) {
       this.clear();
     }
@@ -74,15 +92,15 @@ export class OutputArea {
     } else if (output.output_type === 'stream') {
       this.write(output.name, output.text);
     } else {
-      this.items.push({ output, displayId });
+      this.items.push({ output, displayId, metadata });
       this.size.others += limits ? OVERHEAD + JSON.stringify(output).length : 0;
     }
   }
 
-  update(displayId: string, output: Output): void {
+  update(displayId: string, output: Output, metadata?: unknown): void {
     for (const item of this.items) {
       if ('displayId' in item && item.displayId === displayId) {
-        item.output = output;
+        Object.assign(item, { output, metadata });
       }
     }
   }

@@ -77,7 +77,7 @@ export class ServerTaskStore implements TaskStore {
 
   /** The browser drops a page's locks with the page. Other browsers are held off by `append`'s position. */
   async lock(id: string): Promise<(() => void) | undefined> {
-    if (!window.isSecureContext) {
+    if (!globalThis.isSecureContext) {
       return () => undefined;
     }
     // This page's own last hold may not have ended yet.

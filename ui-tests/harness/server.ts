@@ -7,9 +7,9 @@ import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 
-const CHECKOUT = resolve(__dirname, '../..');
+export const CHECKOUT = resolve(__dirname, '../..');
 /** An environment in which a built wheel is installed, to test that instead of the checkout. */
-const INSTALLED = process.env.SIDECELL_TEST_VENV;
+export const INSTALLED = process.env.SIDECELL_TEST_VENV;
 export const BIN = join(
   INSTALLED ?? join(CHECKOUT, '.venv'),
   process.platform === 'win32' ? 'Scripts' : 'bin'
@@ -41,6 +41,8 @@ export class JupyterServer {
   readonly userFolder = this.folder('user');
   readonly configDir = this.folder('config');
   readonly dataDir = this.folder('data');
+  /** The environment that it was started in. */
+  env: NodeJS.ProcessEnv = {};
   private process?: ChildProcess;
 
   static async start(setup: ServerSetup): Promise<JupyterServer> {
@@ -119,17 +121,14 @@ export class JupyterServer {
       ...config,
       ServerApp: { port, root_dir: this.root, ...config?.ServerApp }
     };
+    this.env = { ...this.environment(), ...env };
     // Run as a module from here, Python finds this checkout's companion before an installed one.
     const child = spawn(
       PYTHON,
       ['-m', 'jupyterlab', '--config', join(__dirname, 'server_config.py')],
       {
         cwd: INSTALLED ? this.home : CHECKOUT,
-        env: {
-          ...this.environment(),
-          TEST_CONFIG: JSON.stringify(given),
-          ...env
-        }
+        env: { ...this.env, TEST_CONFIG: JSON.stringify(given) }
       }
     );
     this.process = child;

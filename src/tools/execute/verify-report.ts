@@ -90,9 +90,12 @@ export function fixRequest(result: CellResult, notebook: Notebook): string {
 }
 
 /** Of a variable it gives only the name, which is never private. */
-function describeProblem(result: CellResult, notebook: Notebook): string {
-  const { id, difference, values } = result;
-  const cell = `Cell ${shortIds(notebook.cells())(id)}`;
+export function describeProblem(
+  result: CellResult,
+  notebook: Notebook,
+  cell = `Cell ${shortIds(notebook.cells())(result.id)}`
+): string {
+  const { difference, values } = result;
   if (!values) {
     return describeOutcome(cell, result, notebook);
   }

@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import {
+  ContentsManager,
+  KernelSpec,
+  KernelSpecAPI,
+  ServerConnection
+} from '@jupyterlab/services';
+import { WebSocket } from 'ws';
+import { z } from 'zod';
+import { Settings } from '../../agent/settings';
+import { messageOf } from '../../base/errors';
+import { Companion, CompanionError } from '../../server/companion';
+import { UsageError } from '../exit';
+import { below, located } from './paths';
+import type { PrivateServer } from './private-server';
+import { settingsIn, settingsOn, storedSettings } from './settings';
+
+const greeting = z.object({
+  url: z.string(),
+  token: z.string(),
+  settings: storedSettings
+});
+
+/** What a browser's address has after the server's own. */
+const PAGE =
+  /\/(lab|tree|doc|notebooks)(\/(tree|workspaces)\/.*|\/[^/]+\.ipynb|\/)?$/;
+
+/** A Jupyter server that has the companion. */
+export class Server {
+  readonly contents: ContentsManager;
+
+  private constructor(
+    readonly companion: Companion,
+    private readonly root: string,
+    readonly specs: KernelSpec.ISpecModels,
+    /** The user's settings for Sidecell in this server's JupyterLab. */
+    readonly settings: () => Promise<Settings>,
+    /** Aborts when the server is known to be gone. */
+    readonly lost: AbortSignal
+  ) {
+    this.contents = new ContentsManager({ serverSettings: companion.settings });
+  }
+
+  static async ofOwn(own: PrivateServer): Promise<Server> {
+    const { url, token, settings } = greeting.parse(
+      JSON.parse(await own.greeting)
+    );
+    const companion = companionAt(url, token);
+    return Server.reach(
+      companion,
+      () => Promise.resolve(settingsIn(settings)),
+      own.lost
+    );
+  }
+
+  static async at(address: string): Promise<Server> {
+    const url = URL.canParse(address) ? new URL(address) : undefined;
+    if (!url || !/^https?:$/.test(url.protocol)) {
+      throw new UsageError(
+        '--server needs a URL that starts with http:// or https://.'
+      );
+    }
+    const { JUPYTER_TOKEN, JUPYTERHUB_API_TOKEN } = process.env;
+    const token =
+      url.searchParams.get('token') ?? JUPYTER_TOKEN ?? JUPYTERHUB_API_TOKEN;
+    const base = url.origin + url.pathname.replace(PAGE, '');
+    const companion = companionAt(base, token ?? '');
+    const never = new AbortController().signal;
+    return Server.reach(
+      companion,
+      () => settingsOn(companion.settings),
+      never
+    ).catch((error: unknown) => {
+      throw new Error(whyUnreachable(base, error));
+    });
+  }
+
+  private static async reach(
+    companion: Companion,
+    settings: () => Promise<Settings>,
+    lost: AbortSignal
+  ): Promise<Server> {
+    const root = await companion.json(z.string(), 'files/root');
+    const specs = await KernelSpecAPI.getSpecs(companion.settings);
+    return new Server(companion, root, specs, settings, lost);
+  }
+
+  /** The path from the server's root. A name that leads to nothing below that folder is taken to start there. */
+  pathOf(file: string): string {
+    if (!file.endsWith('.ipynb')) {
+      throw new UsageError(
+        `${file} is not a notebook: its name must end in .ipynb.`
+      );
+    }
+    const path = below(this.root, located(file)) ?? posix.normalize(file);
+    if (/^(\/|\.\.\/|\w:)/.test(path)) {
+      throw new UsageError(
+        `${file} is outside the server's folder, ${this.root}.`
+      );
+    }
+    return path;
+  }
+}
+
+function companionAt(baseUrl: string, token: string): Companion {
+  // A hub takes no token in a URL, and a proxy would log it.
+  class Authorized extends WebSocket {
+    constructor(url: string, protocols?: string[]) {
+      const headers = token ? { Authorization: `token ${token}` } : {};
+      super(url, protocols, { headers, maxPayload: 0 });
+    }
+  }
+  return new Companion(
+    ServerConnection.makeSettings({
+      baseUrl,
+      wsUrl: baseUrl.replace(/^http/, 'ws'),
+      token,
+      appendToken: false,
+      WebSocket: Authorized as unknown as typeof globalThis.WebSocket
+    })
+  );
+}
+
+function whyUnreachable(url: string, error: unknown): string {
+  const status = error instanceof CompanionError ? error.status : undefined;
+  if (status === 404) {
+    return `There is no Jupyter server with Sidecell's server extension at ${url}.`;
+  }
+  return status === 401 || status === 403
+    ? `The server at ${url} refused the request (${messageOf(error)}). Give its token in JUPYTER_TOKEN, or in the URL as ?token=.`
+    : `The server at ${url} could not be reached: ${messageOf(error)}`;
+}
