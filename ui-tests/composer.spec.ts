@@ -169,6 +169,35 @@ test('a message is composed of mentions, pastes and drops, and outlasts a reload
     await expect(box).toHaveValue('');
   });
 
+  await test.step('Enter sends what was typed where the menu has only a loose match', async () => {
+    for (const typed of ['explain @pandas', '/data']) {
+      model.script({ text: `Got ${typed}` });
+      await box.pressSequentially(typed);
+      await expect(options.first()).toHaveAttribute('aria-selected', 'false');
+      await expect(async () => {
+        // Enter waits while a source has yet to answer.
+        await box.press('Enter');
+        await expect(box).toHaveValue('', { timeout: 1000 });
+      }).toPass();
+      await chat.endsWith(`Got ${typed}`);
+      expect(model.requests.at(-1)!.last.endsWith(typed)).toBe(true);
+    }
+    await expect(chat.mode).toHaveValue('debug');
+  });
+
+  await test.step('the attach button picks a file', async () => {
+    const chooser = page.waitForEvent('filechooser');
+    await chat.button(/^Attach/).click();
+    await (
+      await chooser
+    ).setFiles({
+      name: 'memo.txt',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('Hi')
+    });
+    await expect(chips).toHaveText([/memo.txt/]);
+  });
+
   await test.step('the panel moves to the main area, and back when it is closed', async () => {
     await chat.button('More').click();
     await page.getByRole('menuitem', { name: 'to the Main Area' }).click();

@@ -155,7 +155,10 @@ test("a notebook's own rules wait for the user, and a replaced prompt is announc
   expect(model.requests[0].text).not.toContain(own.rules);
   await expect(panel).toContainText('replaces the standard prompt');
 
-  await panel.getByText('rules of its own').getByRole('button').click();
+  const notice = panel.getByText('rules of its own');
+  await notice.getByRole('button', { name: 'Dismiss' }).click();
+  await expect(notice).toHaveCount(0);
+  await showView(page, 'Rules and Modes');
   await expect(panel).toContainText(own.rules);
   await panel.getByRole('button', { name: 'Accept' }).click();
   await expect(panel.getByRole('button', { name: 'Stop using' })).toBeVisible();
@@ -167,4 +170,30 @@ test("a notebook's own rules wait for the user, and a replaced prompt is announc
   await save(page);
   await expect(panel).toContainText('Answer in verse. Rhyme.');
   await expect(panel.getByRole('button', { name: 'Stop using' })).toBeVisible();
+});
+
+test('an editor tab follows an outside change and a rename', async ({
+  page,
+  server,
+  sidecell
+}) => {
+  const { panel } = sidecell;
+  server.write('old/.jupyter/rules/style.md', 'Use euros.');
+  await sidecell.openNotebook([], { path: 'old/a.ipynb', kernel: false });
+  await sidecell.command('sidecell:open');
+  await showView(page, 'Rules and Modes');
+  await panel.getByRole('button', { name: 'style.md' }).click();
+  await expect(editorOf(page)).toContainText('Use euros.');
+
+  server.write('old/.jupyter/rules/style.md', 'Use yen.');
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  await expect(editorOf(page)).toContainText('Use yen.');
+
+  await page.evaluate(() =>
+    window.jupyterapp.serviceManager.contents.rename('old', 'new')
+  );
+  await expect(editorOf(page)).toContainText('new/.jupyter/rules/style.md');
+  await append(page, ' Round.');
+  await save(page);
+  expect(server.read('new/.jupyter/rules/style.md')).toBe('Use yen. Round.');
 });

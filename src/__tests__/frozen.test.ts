@@ -13,7 +13,7 @@ import {
 } from '../undo/__tests__/support';
 import { factsOf } from '../modes/notebook-facts';
 import { MemoryStore } from '../task/__tests__/memory-store';
-import { MemoryWorkspace } from '../workspace/__tests__/memory';
+import { MemoryWorkspace, printed } from '../workspace/__tests__/memory';
 import { english } from '../base/translation';
 
 const FROZEN = join(__dirname, 'frozen');
@@ -111,4 +111,15 @@ it('drafts of version 1 are restored', () => {
 it('settings of version 1 are valid', () => {
   const settings = JSON.parse(read('settings-v1.json'));
   expect(z.fromJSONSchema(schema).parse(settings)).toMatchObject(settings);
+});
+
+it('the stale figures of version 1 are found again', async () => {
+  const metadata = JSON.parse(read('stale-figures-v1.json'));
+  const { own } = new MemoryWorkspace([
+    { id: 'a', source: 'count()', outputs: [printed('n = 140')] },
+    { type: 'markdown', source: 'We have n = 172.', metadata }
+  ]);
+  expect(await own.staleText()).toMatchObject([
+    { figures: [{ stated: '172', now: '140' }] }
+  ]);
 });

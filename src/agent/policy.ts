@@ -72,6 +72,12 @@ export function rulesText({ rules }: Policy): string {
   );
 }
 
+/** The administrator's reason as a further sentence of a refusal, if there is one. */
+export function reasonOf(policy: Policy | undefined): string {
+  const reason = policy?.reason.trim().replace(/\s+/g, ' ');
+  return reason ? ` Their reason: "${reason}"` : '';
+}
+
 export function barsOwnModels({
   lockProfiles,
   allowedEndpoints

@@ -35,6 +35,9 @@ const FIGURE = new RegExp(
 /** Numbers in outputs run together in ways that those in prose do not, as in a CSV row. */
 const PLAIN_NUMBER = /\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
 
+/** Most numbers have one reading, which is quickly found. */
+const UNAMBIGUOUS = /^\d+(\.(\d\d?|\d{4,}))?$/;
+
 export function figuresIn(text: string): Figure[] {
   return [...text.matchAll(FIGURE)].flatMap(match => {
     const [written, digits = '', e, power, scale = ''] = match;
@@ -53,6 +56,9 @@ export function figuresIn(text: string): Figure[] {
 
 /** With a point or with a comma as the decimal mark. A version number, say, has no reading. */
 function readingsOf(digits: string): Reading[] {
+  if (UNAMBIGUOUS.test(digits)) {
+    return [{ value: Number(digits), unit: unitOf(digits) }];
+  }
   const swapped = digits.replace(/[.,]/g, mark => (mark === '.' ? ',' : '.'));
   return [...new Set([digits, swapped])].flatMap(form => {
     const grouped = form.replace(/[^\d.]/g, ',');
@@ -84,13 +90,15 @@ export class NumberIndex<Place> {
 
   /** The numbers that, rounded or cut short, are this figure. Signs are ignored, as prose says "fell by". */
   find({ readings }: Figure): Place[] {
-    const found = readings.flatMap(({ value, unit }) =>
-      this.sorted.slice(
-        this.firstFrom(value - 0.500001 * unit),
-        this.firstFrom(value + (unit < 1 ? 0.999999 : 0.500001) * unit)
-      )
-    );
-    return [...new Set(found.map(({ place }) => place))];
+    const found: Place[] = [];
+    for (const { value, unit } of readings) {
+      const end = value + (unit < 1 ? 0.999999 : 0.500001) * unit;
+      let at = this.firstFrom(value - 0.500001 * unit);
+      for (let it; (it = this.sorted[at]) && it.value < end; at++) {
+        found.push(it.place);
+      }
+    }
+    return found.length > 1 ? [...new Set(found)] : found;
   }
 
   private firstFrom(value: number): number {

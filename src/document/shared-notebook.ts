@@ -1,5 +1,6 @@
 import type { YNotebook } from '@jupyter/ydoc';
 import { Refusal } from '../base/errors';
+import type { StaleText } from '../figures/tracker';
 import { LiveKernel } from '../kernel-client/live/live-kernel';
 import { Cell } from '../notebook/cell';
 import { CellWrite } from '../notebook/change';
@@ -68,6 +69,10 @@ export abstract class SharedNotebook implements Notebook {
 
   dataflow(): Promise<Dataflow> {
     return this.guard.dataflow();
+  }
+
+  async staleText(): Promise<StaleText[]> {
+    return (await import('./stale-text')).staleTextIn(this.holder.context);
   }
 
   shield(cellId: string, outputs: Output[]): Output[] {

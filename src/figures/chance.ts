@@ -34,14 +34,23 @@ export function convinces(
       ? offered <= (beside ? 100 : 10)
       : offered <= 3 && (beside || text.includes('%'));
   }
-  const hinted = fit > 0 || stemsOf(code).some(it => neighbours.includes(it));
-  const clues = Number(hinted) + Number(fit >= 2) + Number(beside);
-  // "120" may be 123 rounded, but more often it is no result at all.
-  if (clues === 0 && /^\d+0$/.test(text) && !exact) {
-    return false;
-  }
-  const room = 3 * 10 ** (significantDigits(text) + clues - 2);
-  return offered <= Math.max(room, Number(text.includes('.')));
+  const suffices = (clues: number): boolean => {
+    // "120" may be 123 rounded, but more often it is no result at all.
+    const isRound = !exact && /^\d+0$/.test(text);
+    const room = 3 * 10 ** (significantDigits(text) + clues - 2);
+    return (
+      (clues > 0 || !isRound) &&
+      offered <= Math.max(room, Number(text.includes('.')))
+    );
+  };
+  const clues = Math.min(fit, 2) + Number(beside);
+  // Where the output's line has none of the words, the code may.
+  return (
+    suffices(clues) ||
+    (fit === 0 &&
+      suffices(clues + 1) &&
+      stemsOf(code).some(it => neighbours.includes(it)))
+  );
 }
 
 export function significantDigits(figure: string): number {

@@ -12,6 +12,9 @@ const FENCED =
 const BEFORE_MONEY = /(\d ?|\b(k|M|US)|\()$/;
 const AFTER_MONEY = /^\$[ -]?\.?\d/;
 
+/** Markdown takes one backslash, and MathJax needs the other. */
+const ESCAPED = String.raw`\\$`;
+
 /** The inline formula with which a text starts, if its dollar sign is no currency's. */
 export function formulaAt(text: string): RegExpExecArray | null {
   const match = FORMULA.exec(text);
@@ -42,7 +45,7 @@ function escapeParagraph(text: string): string {
   const tokens = new RegExp(String.raw`${VERBATIM}|\$`, 'g');
   return text.replace(tokens, (token, _, at: number) => {
     if (token !== '$' || at < formulaEnd) {
-      return token;
+      return token === '\\$' && at >= formulaEnd ? ESCAPED : token;
     }
     const rest = text.slice(at, at + 1000);
     const isMoney =
@@ -52,6 +55,6 @@ function escapeParagraph(text: string): string {
     const loose = isMoney ? /^\$[^$]*[\\^{][^$]*[^$\\]\$(?!\d)/ : /^\$[^$]+\$/;
     const formula = formulaAt(rest) ?? loose.exec(rest);
     formulaEnd = at + (formula?.[0].length ?? 0);
-    return isMoney && !formula ? String.raw`\$` : token;
+    return isMoney && !formula ? ESCAPED : token;
   });
 }

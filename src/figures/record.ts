@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { Cell } from '../notebook/cell';
 
 /** The key in a Markdown cell's metadata. It is there only while a figure of the cell is stale. */
 export const FIGURES_KEY = 'sidecell_stale';
@@ -28,11 +27,8 @@ export type Source = Citation['sources'][number];
 const record = z.object({ version: z.literal(1), figures: z.array(citation) });
 export type FigureRecord = z.infer<typeof record>;
 
-const storedCell = z.object({ metadata: z.object({ [FIGURES_KEY]: record }) });
-
-export function storedCitations(cell: Cell): Citation[] {
-  const { data } = storedCell.safeParse(cell.toJSON());
-  return data?.metadata[FIGURES_KEY].figures ?? [];
+export function citationsIn(stored: unknown): Citation[] {
+  return stored ? (record.safeParse(stored).data?.figures ?? []) : [];
 }
 
 export function recordOf(figures: Citation[]): FigureRecord | undefined {

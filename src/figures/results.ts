@@ -1,17 +1,19 @@
 import { fingerprint } from '../base/fingerprint';
 import { figuresIn } from '../describe/figures';
-import { Cell } from '../notebook/cell';
 import { convinces, significantDigits } from './chance';
 import { Match, Printout, resultText } from './printout';
 import { Statement } from './prose';
 import { Citation, Source } from './record';
+import { ShownCell } from './shown-cell';
 
 /** A figure that stands in more places than this is too common to follow. */
 const MOST_SOURCES = 8;
+/** How many cells with outputs are searched on each side of a text. */
+const REACH = 150;
 
 /** A code cell that shows something. */
 export interface Result {
-  cell: Cell;
+  cell: ShownCell;
   /** The number of code cells above it. */
   rank: number;
   printout: Printout;
@@ -28,10 +30,10 @@ export class Results {
   /** Those that were not there, or not the same, at the moment before. */
   readonly changed: Result[] = [];
   private readonly byId = new Map<string, Result>();
-  private readonly code: readonly Cell[];
-  private readonly cells: ReadonlyMap<string, Cell>;
+  private readonly code: readonly ShownCell[];
+  private readonly cells: ReadonlyMap<string, ShownCell>;
 
-  constructor(cells: readonly Cell[], before?: Results) {
+  constructor(cells: readonly ShownCell[], before?: Results) {
     const code = (this.code = cells.filter(cell => cell.type === 'code'));
     this.cells = new Map(code.map(cell => [cell.id, cell]));
     for (const [rank, cell] of code.entries()) {
@@ -56,7 +58,7 @@ export class Results {
     rank: number,
     results: readonly Result[]
   ): Citation | undefined {
-    const found = results.flatMap(result => {
+    const found = near(results, rank).flatMap(result => {
       const { cell, printout } = result;
       const beside = result.rank === rank || result.rank === rank - 1;
       const setting = { printout, beside, code: cell.source };
@@ -136,7 +138,12 @@ export class Results {
   }
 }
 
-function sourceOf(cell: Cell, { printed, exact }: Match): Source {
+function near(results: readonly Result[], rank: number): Result[] {
+  const above = results.findLastIndex(it => it.rank < rank) + 1;
+  return results.slice(Math.max(0, above - REACH), above + REACH);
+}
+
+function sourceOf(cell: ShownCell, { printed, exact }: Match): Source {
   const { place, text } = printed;
   return {
     ...nameOf(cell),
@@ -146,7 +153,7 @@ function sourceOf(cell: Cell, { printed, exact }: Match): Source {
   };
 }
 
-function nameOf({ id, source }: Cell): Pick<Source, 'cell' | 'code'> {
+function nameOf({ id, source }: ShownCell): Pick<Source, 'cell' | 'code'> {
   return { cell: id, code: fingerprint(source) };
 }
 

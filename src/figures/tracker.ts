@@ -1,8 +1,8 @@
-import { Cell } from '../notebook/cell';
 import { Finding, follow, StaleFigure, Text } from './follow';
 import { findingsOf, Statement, statementsIn } from './prose';
-import { Citation, FigureRecord, recordOf, storedCitations } from './record';
+import { Citation, FigureRecord, recordOf, citationsIn } from './record';
 import { Results } from './results';
+import { ShownCell } from './shown-cell';
 
 /** A Markdown cell with stale figures. */
 export interface StaleText {
@@ -32,8 +32,8 @@ export class FigureTracker {
     private readonly store: (cellId: string, record?: FigureRecord) => void
   ) {}
 
-  /** To be given the cells as the user has them, both before their outputs change and after. */
-  check(cells: readonly Cell[]): StaleText[] {
+  /** To be called both before outputs change and after. */
+  check(cells: readonly ShownCell[]): StaleText[] {
     const [known, before] = [this.texts, this.results];
     [this.texts, this.results] = [new Map(), undefined];
     // A notebook whose Markdown has no figures is spared the reading of its outputs.
@@ -59,7 +59,7 @@ export class FigureTracker {
   }
 
   private keep(
-    cell: Cell,
+    cell: ShownCell,
     text: StoredText,
     findings: readonly Finding[]
   ): void {
@@ -76,19 +76,19 @@ export class FigureTracker {
     this.texts.set(cell.id, {
       ...text,
       citations: new Map(findings.map(it => [it.citation.figure, it.citation])),
-      stored: changed ? storedCitations(cell) : text.stored
+      stored: changed ? citationsIn(cell.record()) : text.stored
     });
   }
 }
 
 /** The metadata has the last word on stale figures: removing it dismisses them. */
 function textOf(
-  cell: Cell,
+  cell: ShownCell,
   known: StoredText | undefined,
   rank: number
 ): StoredText {
   const { source } = cell;
-  const stored = storedCitations(cell);
+  const stored = citationsIn(cell.record());
   const citations = new Map(known?.citations);
   known?.stored.forEach(({ figure }) => citations.delete(figure));
   stored.forEach(citation => citations.set(citation.figure, citation));

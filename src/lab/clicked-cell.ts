@@ -12,3 +12,14 @@ export function clickedAside(
   const cell = notebook?.widgets.find(it => it.node === node);
   return cell && !notebook?.isSelectedOrActive(cell) ? cell.model : undefined;
 }
+
+/** The cells that a command is for: the selected ones, or from a context menu the one that was `clicked`. */
+export function cellsMeant(
+  app: JupyterFrontEnd,
+  tracker: INotebookTracker,
+  { clicked }: { clicked?: unknown }
+): ICellModel[] {
+  const aside = clicked ? clickedAside(app, tracker) : undefined;
+  const selected = tracker.currentWidget?.content.selectedCells ?? [];
+  return aside ? [aside] : selected.map(it => it.model);
+}

@@ -1,3 +1,4 @@
+import type { StaleText } from '../figures/tracker';
 import { Cell } from '../notebook/cell';
 import { CellWrite } from '../notebook/change';
 import { Dataflow } from '../staleness/dataflow';
@@ -24,6 +25,8 @@ export interface Notebook {
   cells(): Cell[];
   /** How values flow between the cells, and which of them are stale. Needs no kernel. */
   dataflow(): Promise<Dataflow>;
+  /** The Markdown cells whose figures are out of date. It is not shielded, so use it through `tellFigures`. */
+  staleText(): Promise<StaleText[]>;
   /** Hides what is private in outputs that a cell produced elsewhere, such as in a clean kernel. */
   shield(cellId: string, outputs: Output[]): Output[];
   /** Writes a change that has been checked, and returns a note on any side effect. */

@@ -40,6 +40,14 @@ describe('what the administrator has switched off', () => {
     ]);
   });
 
+  it('is refused with their reason', async () => {
+    const policy = { disabledTools: ['read_file'], reason: 'Exams are on.' };
+    const { ask, model, results } = setUp({ policy });
+    model.script(call('read_file', { path: 'a.txt' }), 'Sorry.');
+    await ask('Go');
+    expect(results()[0].text).toContain('Their reason: "Exams are on."');
+  });
+
   it.each([
     [
       { disabledGroups: ['execute'] },

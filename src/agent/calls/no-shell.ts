@@ -4,6 +4,7 @@ import { realSource } from '../../notebook/cell';
 import { Target } from '../../tools/target';
 import { Proposal, ToolContext } from '../../tools/tool';
 import { Permissions, SHELL_TOOL } from '../permissions';
+import { reasonOf } from '../policy';
 
 /** Refuses code that has IPython run a shell command, if the tool for those is switched off. */
 export async function checkNoShell(
@@ -34,14 +35,15 @@ export async function checkNoShell(
   if (position < 0) {
     return;
   }
-  const who = policy.disabledTools.includes(SHELL_TOOL)
-    ? 'administrator'
-    : 'user';
+  const barring = policy.disabledTools.includes(SHELL_TOOL)
+    ? policy
+    : undefined;
+  const who = barring ? 'administrator' : 'user';
   const holder = codeCells?.[position];
   const culprit = holder?.private
     ? 'a private line'
     : `\`${firstLine(uses[position] ?? '', 80)}\``;
   throw new Refusal(
-    `The ${who} has switched off shell commands, so nothing was done: ${culprit}${holder ? ` in cell ${holder.id}` : ''} may run one, unless the code is just invalid Python. Do not start a program in another way. If one is needed, ask the user to run it.`
+    `The ${who} has switched off shell commands, so nothing was done: ${culprit}${holder ? ` in cell ${holder.id}` : ''} may run one, unless the code is just invalid Python.${reasonOf(barring)} Do not start a program in another way. If one is needed, ask the user to run it.`
   );
 }

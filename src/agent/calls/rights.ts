@@ -4,6 +4,7 @@ import { Proposal, Tool } from '../../tools/tool';
 import { Change, isCellChange } from '../../notebook/change';
 import { Refusal } from '../../base/errors';
 import { Permissions } from '../permissions';
+import { Policy, reasonOf } from '../policy';
 
 /** What a task may do, and the tools that it is offered. */
 type Rights = Permissions & { tools: readonly Tool[] };
@@ -79,14 +80,17 @@ export function mayEdit(mode: Mode, path: string): boolean {
 
 function checkSwitchedOn(name: string, { disabled, policy }: Rights): void {
   if (disabled.includes(name)) {
-    const who = policy.disabledTools.includes(name) ? 'administrator' : 'user';
-    throw switchedOff(name, who);
+    throw switchedOff(
+      name,
+      policy.disabledTools.includes(name) ? policy : undefined
+    );
   }
 }
 
-function switchedOff(what: string, who: string): Refusal {
+/** Without the `policy`, it is the user's own choice. */
+function switchedOff(what: string, policy?: Policy): Refusal {
   return new Refusal(
-    `The ${who} has switched off ${what}, so nothing was done. Do not do its work in another way.`
+    `The ${policy ? 'administrator' : 'user'} has switched off ${what}, so nothing was done.${reasonOf(policy)} Do not do its work in another way.`
   );
 }
 
@@ -96,7 +100,7 @@ function withoutRight(
   { mode, policy, tools }: Rights
 ): Refusal {
   if (policy.disabledGroups.includes(group)) {
-    return switchedOff(`the ${group} tools`, 'administrator');
+    return switchedOff(`the ${group} tools`, policy);
   }
   const way = tools.some(tool => tool.name === 'switch_mode')
     ? 'offer another mode with switch_mode'

@@ -1,3 +1,5 @@
+import { tellFigures } from '../../figures/told';
+import { StaleText } from '../../figures/tracker';
 import { Cell } from '../../notebook/cell';
 import { shortIds } from '../../notebook/cell-ids';
 import { Dataflow } from '../../staleness/dataflow';
@@ -8,8 +10,12 @@ const STALE_TOLD = 6;
 const MISSING_TOLD = 3;
 const LONGEST_NAME = 30;
 
-/** A line for the stale cells and one for the missing names. The names in private cells are left out. */
-export function staleLines(flow: Dataflow, cells: readonly Cell[]): string {
+/** A line each for the stale cells, the stale Markdown and the missing names. The names in private cells are left out. */
+export function staleLines(
+  flow: Dataflow,
+  texts: readonly StaleText[],
+  cells: readonly Cell[]
+): string {
   const short = shortIds(cells);
   const hidden = new Set(cells.filter(it => it.private).map(it => it.id));
   const stale = [...flow.stale].map(([id, cause]) =>
@@ -25,8 +31,13 @@ export function staleLines(flow: Dataflow, cells: readonly Cell[]): string {
         return `${short(id)} uses ${firstLine(name, LONGEST_NAME)}${why}`;
       })
     );
+  const quoting = texts.flatMap(text => {
+    const figures = tellFigures(text, cells);
+    return figures ? `${short(text.id)} (${figures})` : [];
+  });
   return [
     line('Stale cells', stale, STALE_TOLD),
+    line('Markdown with outdated figures', quoting, STALE_TOLD),
     line('Would fail in a new kernel', missing, MISSING_TOLD)
   ]
     .filter(Boolean)

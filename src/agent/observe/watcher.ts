@@ -104,6 +104,7 @@ export class Watcher {
     const { kernel } = notebook;
     const variables = await this.variables(notebook, signal);
     const flow = await untilAborted(notebook.dataflow(), signal);
+    const texts = await notebook.staleText();
     const cells = notebook.cells();
     const last = this.log.entries.findLast(
       ({ type }) => type === 'user' || type === 'reply'
@@ -113,7 +114,7 @@ export class Watcher {
     return {
       path: notebook.path,
       cells,
-      stale: staleLines(flow, cells),
+      stale: staleLines(flow, texts, cells),
       activeCell: asking ? notebook.activeCellId : seen.activeCell,
       kernel: {
         name: kernel.name,

@@ -8,8 +8,10 @@ it.each([
   '| a | Sales (\\$) |\n|-|-|\n| b | \\$ 6 |',
   '5 \\$ or 6 \\$',
   'It costs \\$5, and $r = 0.3$ or $2x$.'
-])('escapes the prices of %j', escaped => {
-  expect(escapePrices(escaped.replaceAll('\\$', '$'))).toBe(escaped);
+])('escapes the prices of %j', once => {
+  const twice = once.replaceAll('\\$', '\\\\$');
+  expect(escapePrices(once.replaceAll('\\$', '$'))).toBe(twice);
+  expect(escapePrices(once)).toBe(twice);
 });
 
 it.each([
@@ -18,7 +20,7 @@ it.each([
   '`$5 and $6`',
   '```sh\necho $1\n\necho $2 $3\n```',
   '    echo $1 $2',
-  'Already \\$5 and \\\\$6',
+  'Already \\\\$5 and \\\\$6, or $x = \\$5$',
   'https://example.org/?a=$1&b=$2',
   'df$a and df$b'
 ])('leaves %j as it is', text => {
@@ -27,7 +29,7 @@ it.each([
 
 it('leaves the lines that the cell had before', () => {
   expect(escapePrices('$1 or $2\n$3 or $4', '$1 or $2')).toBe(
-    '$1 or $2\n\\$3 or \\$4'
+    '$1 or $2\n\\\\$3 or \\\\$4'
   );
 });
 
@@ -48,7 +50,7 @@ it('adds nothing but backslashes before dollar signs', () => {
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), pieces => {
       const text = pieces.join('');
-      expect(escapePrices(text).replaceAll('\\$', '$')).toBe(text);
+      expect(escapePrices(text).replaceAll('\\\\$', '$')).toBe(text);
     }),
     { seed: 1, numRuns: 300 }
   );

@@ -1,5 +1,4 @@
 import { MemoryCell, printed } from '../../workspace/__tests__/memory';
-import { FIGURES_KEY } from '../record';
 import { FigureTracker } from '../tracker';
 
 /** A notebook under a tracker. A string is a Markdown cell, and `[code, output]` a code cell. */
@@ -15,13 +14,10 @@ export function tracked(specs) {
             : spec)
       })
   );
-  const store = (id, record) => {
-    const { metadata } = cells.find(cell => cell.id === id);
-    delete metadata[FIGURES_KEY];
-    Object.assign(metadata, record && { [FIGURES_KEY]: record });
-  };
+  const store = (id, record) =>
+    cells.find(cell => cell.id === id).setRecord(record);
   let tracker = new FigureTracker(store);
-  const check = () => tracker.check(cells.map(cell => cell.read()));
+  const check = () => tracker.check(cells);
   const stale = () =>
     check().flatMap(({ figures }) =>
       figures.map(({ stated, now }) => `${stated} → ${now ?? 'gone'}`)

@@ -4,10 +4,12 @@ import { TranslationBundle } from '@jupyterlab/translation';
 import { errorIcon, historyIcon } from '@jupyterlab/ui-components';
 import { Debouncer } from '@lumino/polling';
 import { Signal } from '@lumino/signaling';
+import type { StaleFigure } from '../../figures/follow';
 import type { Dataflow } from '../../staleness/dataflow';
 import type { Cause, MissingName } from '../../staleness/staleness';
 import { Notebook } from '../../workspace/workspace';
 import { watchCells } from '../../document/watch-cells';
+import { FigureWatch } from './figure-watch';
 import { setMark } from './mark';
 
 /** The pause in typing or running after which the marks follow. */
@@ -18,12 +20,14 @@ const NAMES_TOLD = 3;
 export class StaleMarks {
   private readonly later = new Debouncer(() => void this.refresh(), PAUSE_MS);
   private readonly stopWatching: () => void;
+  private readonly stopFollowing: () => void;
   private refreshes = 0;
   private flow: Dataflow | undefined;
 
   constructor(
     private readonly panel: NotebookPanel,
     private readonly notebook: Notebook,
+    private readonly figures: FigureWatch,
     private readonly trans: TranslationBundle
   ) {
     const { content, context, sessionContext } = panel;
@@ -38,6 +42,7 @@ export class StaleMarks {
       }
     });
     context.model.cells.changed.connect(() => this.schedule(), this);
+    this.stopFollowing = figures.subscribe(() => this.paint());
     content.activeCellChanged.connect(() => this.paint(), this);
     sessionContext.kernelChanged.connect(() => this.schedule(), this);
     this.schedule();
@@ -45,6 +50,7 @@ export class StaleMarks {
 
   dispose(): void {
     this.stopWatching();
+    this.stopFollowing();
     Signal.clearData(this);
     this.later.dispose();
     this.flow = undefined;
@@ -82,6 +88,8 @@ export class StaleMarks {
         ? this.trans.__('cell [%1]', count)
         : this.trans.__('a cell that has not run');
     };
+    const texts = this.later.isDisposed ? [] : this.figures.stale;
+    const quoted = new Map(texts.map(({ id, figures }) => [id, figures]));
     for (const cell of cells) {
       const { id } = cell.model;
       const cause = flow?.stale.get(id);
@@ -92,6 +100,7 @@ export class StaleMarks {
       const missing = typing ? [] : (flow?.missing.get(id) ?? []);
       const tooltip = [
         ...(cause ? [this.causeText(cause, label)] : []),
+        ...this.figureTexts(quoted.get(id) ?? [], label),
         ...missing.slice(0, NAMES_TOLD).map(name => this.missingText(name))
       ].join('\n');
       const icon = missing.length > 0 ? errorIcon : historyIcon;
@@ -133,6 +142,18 @@ export class StaleMarks {
           label(cause.from)
         );
     }
+  }
+
+  private figureTexts(
+    figures: readonly StaleFigure[],
+    label: (id: string) => string
+  ): string[] {
+    const { trans } = this;
+    return figures.map(({ stated, now, cellId }) =>
+      now
+        ? trans.__('Stale: %1 is now %2 in %3.', stated, now, label(cellId))
+        : trans.__('Stale: %1 is no longer shown by %2.', stated, label(cellId))
+    );
   }
 
   private missingText({ name, below }: MissingName): string {

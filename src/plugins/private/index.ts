@@ -9,7 +9,7 @@ import { ReadonlyPartialJSONObject } from '@lumino/coreutils';
 import { isPrivateCell, isSharedCell } from '../../document/cell';
 import { keepPrivateMarks } from '../../lab/marks/private-marks';
 import { PRIVATE_TAG, SHARED_KEY, sharingOf } from '../../privacy/tag';
-import { clickedAside } from '../../lab/clicked-cell';
+import { cellsMeant } from '../../lab/clicked-cell';
 import { ICore } from '../core/token';
 
 const HIDE = 'sidecell:toggle-private';
@@ -30,11 +30,8 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
     tracker: INotebookTracker,
     palette: ICommandPalette | null
   ) {
-    const cellsFor = ({ clicked }: ReadonlyPartialJSONObject): ICellModel[] => {
-      const aside = clicked ? clickedAside(app, tracker) : undefined;
-      const selected = tracker.currentWidget?.content.selectedCells ?? [];
-      return aside ? [aside] : selected.map(it => it.model);
-    };
+    const cellsFor = (args: ReadonlyPartialJSONObject): ICellModel[] =>
+      cellsMeant(app, tracker, args);
     const allPrivate = (cells: ICellModel[]): boolean =>
       cells.length > 0 && cells.every(cell => isPrivateCell(cell.sharedModel));
     const allShared = (cells: ICellModel[]): boolean =>

@@ -14,6 +14,7 @@ import {
 } from '@jupyterlab/notebook';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import type { StaleMarks } from '../../lab/marks/stale-marks';
+import { addKeepFigures } from './keep-figures';
 import { ICore } from '../core/token';
 import type { Application } from '../core/services';
 
@@ -27,13 +28,15 @@ export const stale: JupyterFrontEndPlugin<void> = {
   requires: [ICore, INotebookTracker],
   optional: [ICommandPalette, ISessionContextDialogs],
   async activate(
-    { commands }: JupyterFrontEnd,
+    app: JupyterFrontEnd,
     { application }: ICore,
     tracker: INotebookTracker,
     palette: ICommandPalette | null,
     dialogs: ISessionContextDialogs | null
   ) {
+    const { commands } = app;
     const { trans } = application;
+    addKeepFigures(app, tracker, application);
     commands.addCommand('sidecell:run-stale', {
       label: trans.__('Run Stale Cells'),
       describedBy: NO_ARGUMENTS,
@@ -49,7 +52,7 @@ export const stale: JupyterFrontEndPlugin<void> = {
       isToggled: () => showsMarks(settings),
       execute: () => settings.set(SETTING, !showsMarks(settings))
     });
-    for (const name of ['run-stale', 'toggle-stale-marks']) {
+    for (const name of ['run-stale', 'keep-figures', 'toggle-stale-marks']) {
       palette?.addItem({ command: `sidecell:${name}`, category: 'Sidecell' });
     }
     const mark = (panel: NotebookPanel): void =>
@@ -69,11 +72,18 @@ async function keepMarks(
   { notebooks, trans }: Application
 ): Promise<void> {
   await panel.context.ready;
-  const { StaleMarks } = await import('../../lab/marks/stale-marks');
+  const [{ StaleMarks }, { FigureWatch }] = await Promise.all([
+    import('../../lab/marks/stale-marks'),
+    import('../../lab/marks/figure-watch')
+  ]);
+  if (panel.isDisposed) {
+    return;
+  }
+  const figures = new FigureWatch(panel);
   let marks: StaleMarks | undefined;
   const update = (): void => {
     if (showsMarks(settings) && !panel.isDisposed) {
-      marks ??= new StaleMarks(panel, notebooks.of(panel), trans);
+      marks ??= new StaleMarks(panel, notebooks.of(panel), figures, trans);
     } else {
       marks?.dispose();
       marks = undefined;
@@ -109,7 +119,16 @@ async function runStale(
     );
   const ids = await plan();
   if (ids.size === 0) {
-    Notification.info(trans.__('No cell is stale.'), { autoClose: 3000 });
+    const texts = (await notebook.staleText()).length;
+    const message =
+      texts > 0
+        ? trans._n(
+            'No code is stale, but %1 Markdown cell has figures that are out of date.',
+            'No code is stale, but %1 Markdown cells have figures that are out of date.',
+            texts
+          )
+        : trans.__('No cell is stale.');
+    Notification.info(message, { autoClose: 3000 });
   } else if (await run(ids)) {
     // A cell's first observed run may show that its unobserved one had changed its input too.
     const { stale } = await notebook.dataflow();

@@ -22,6 +22,18 @@ function on(cells, options?) {
   return { use, workspace, notebook: workspace.own, kernel: workspace.kernel };
 }
 
+it("escapes the prices that it writes in Markdown, and not the user's", async () => {
+  const { use, notebook } = on([
+    { type: 'markdown', source: '$1 or $2\n\nTBD' }
+  ]);
+  await use(editCell, { cell_id: 'c1', find: 'TBD', replace: '$3 or $4' });
+  await use(insertCell, { source: '$5 or $6', cell_type: 'markdown' });
+  expect(notebook.sources()).toEqual([
+    '$1 or $2\n\n\\\\$3 or \\\\$4',
+    '\\\\$5 or \\\\$6'
+  ]);
+});
+
 describe('a new cell', () => {
   it('goes to the end, in order, unless it has an anchor that exists', async () => {
     const { use, notebook } = on(['title', 'imports']);

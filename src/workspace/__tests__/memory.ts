@@ -1,3 +1,5 @@
+import { FIGURES_KEY } from '../../figures/record';
+import { FigureTracker } from '../../figures/tracker';
 import { Shield } from '../../privacy/shield';
 import { isPrivate, isShared, SHARED_KEY } from '../../privacy/tag';
 import { Runs } from '../../staleness/runs';
@@ -79,6 +81,15 @@ export class MemoryCell {
       outputs: () => this.outputs(),
       toJSON: () => this.toJSON()
     };
+  }
+
+  record() {
+    return this.metadata[FIGURES_KEY];
+  }
+
+  setRecord(record) {
+    delete this.metadata[FIGURES_KEY];
+    Object.assign(this.metadata, record && { [FIGURES_KEY]: record });
   }
 
   get failed() {
@@ -197,6 +208,9 @@ class MemoryNotebook {
   activeCellId;
   list: MemoryCell[];
   readonly guard: Shield;
+  private readonly figures = new FigureTracker((id, record) =>
+    this.cell(id).setRecord(record)
+  );
 
   /** A cell is its source, or its fields. Ids default to c1, c2 and so on. */
   constructor(
@@ -231,6 +245,10 @@ class MemoryNotebook {
 
   dataflow() {
     return this.guard.dataflow();
+  }
+
+  async staleText() {
+    return this.figures.check(this.list);
   }
 
   shield(id, outputs) {
