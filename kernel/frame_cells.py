@@ -38,12 +38,12 @@ def first_rows(table: Any, rows: int, with_index: bool) -> str:
     return f"{title}:\n{text.getvalue()[:-1]}"
 
 
-def repeated_values(table: Any, labels: Sequence[str]) -> str:
+def repeated_values(table: Any, labels: Sequence[str], unlisted: str | None) -> str:
     """A line for each text column with few values. Columns that have the same ones share it."""
     step = (len(table) * len(labels) // SEARCHED_CELLS) | 1
     columns: dict[tuple[str, ...], list[str]] = {}
     for at, label in enumerate(labels):
-        if values := _few_values(_column(table, at), step):
+        if label != unlisted and (values := _few_values(_column(table, at), step)):
             columns.setdefault(values, []).append(label)
     lines = [
         f"  {listing(names, len(names), 200)}: {', '.join(map(repr, shorten_apart(values, 60)))}"

@@ -37,8 +37,11 @@ class Description(NamedTuple):
         return "\n".join(filter(None, self))
 
 
-def describe_frame(frame: Any, rows: int | None = None) -> Description:
-    """Shape, types, missing counts, values and rows. A series is described as its one column."""
+def describe_frame(frame: Any, rows: int | None = None, unlisted: str | None = None) -> Description:
+    """Shape, types, missing counts, rows, and the values of columns but `unlisted`.
+
+    A series is described as its one column.
+    """
     table = plain_table(frame)
     if table is None:
         raise HelperError(f"This is a {type_name(frame)}, not a pandas or Polars data frame.")
@@ -56,7 +59,9 @@ def describe_frame(frame: Any, rows: int | None = None) -> Description:
     rows = min(rows, height)
     return Description(
         "\n".join(lines + _describe_columns(table, labels)),
-        repeated_values(table, labels[:TYPED_COLUMNS]) if height > min(rows, FIRST_ROWS) else "",
+        repeated_values(table, labels[:TYPED_COLUMNS], unlisted)
+        if height > min(rows, FIRST_ROWS)
+        else "",
         first_rows(table, rows, _has_labels(table)) if rows else "",
     )
 

@@ -50,12 +50,16 @@ def shorten_apart(texts: Sequence[str], limit: int) -> list[str]:
     return [cut.get(text[:LONGEST_TEXT]) or shorten(text, limit) for text in texts]
 
 
+def common_start(texts: Sequence[str]) -> str:
+    low, high = min(texts), max(texts)
+    return next((low[:at] for at, (one, other) in enumerate(zip(low, high)) if one != other), low)
+
+
 def _forks(texts: list[str], shown: int) -> dict[str, list[int]]:
     """The places where each text parts from the others, if `shown` characters follow each place."""
     if len(texts) == 1:
         return {texts[0]: []}
-    low, high = min(texts), max(texts)
-    at = next((at for at, (one, other) in enumerate(zip(low, high)) if one != other), len(low))
+    at = len(common_start(texts))
     branches: dict[str, list[str]] = {}
     for text in texts:
         branches.setdefault(text[at : at + shown], []).append(text)

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { EVERYTHING, expect, test } from './fixtures';
 
@@ -41,4 +41,40 @@ test('an untidy file beside the notebook is previewed, loaded and described', as
   expect(await sidecell.sources(path)).toEqual([
     expect.stringMatching(/pd\.read_csv\(\s*"bakery\.csv"/)
   ]);
+});
+
+test('a folder is loaded for Polars, and a database is described', async ({
+  model,
+  server,
+  sidecell
+}) => {
+  const path = 'q4/report.ipynb';
+  const connect = [
+    'import sqlite3, polars as pl',
+    'con = sqlite3.connect("shop.db")',
+    'con.execute("create table shops (id integer primary key, town text)");',
+    'con.execute("create table staff (shop integer references shops (id))");'
+  ].join('\n');
+  await sidecell.openNotebook([''], { path });
+  const raw = join(server.root, 'q4/raw');
+  await mkdir(raw);
+  await writeFile(join(raw, 'm1.csv'), 'Item,Price (£)\nTea,1.5\n', 'latin1');
+  await writeFile(join(raw, 'm2.csv'), 'Item,Price (£)\nJam,2\n', 'latin1');
+  model.script(
+    { calls: [{ name: 'execute_cell', args: { code: connect } }] },
+    reading({ path: 'raw', variable: 'prices' }),
+    reading({ path: 'con' }),
+    { text: 'Loaded.' },
+    { text: 'Seen.' }
+  );
+
+  await sidecell.ask('Load the prices', { path });
+  await sidecell.ask('What is in shop.db?', { path });
+
+  const [, ran, loaded, connection, named] = model.requests.map(it => it.last);
+  expect(ran).toContain('2 tables: shops, staff');
+  expect(loaded).toMatch(/Polars DataFrame, 2 rows.*Price \(£\) \(Float64\)/s);
+  expect(connection).toContain('staff (0 rows): shop INTEGER → shops(id)');
+  expect(named).toMatch(/town TEXT.*sqlite3\.connect\("shop\.db"\)/s);
+  expect((await sidecell.sources(path)).at(-1)).toContain('.glob("*.csv")');
 });

@@ -28,11 +28,12 @@ def read_columnar(source: Source, format: str, given: dict[str, Any]) -> Reading
     start = _start_of_parquet if format == "parquet" else _start_of_feather
     sampled = None if source.sample.head.startswith(b"FEA1") else start(content)
     if sampled:
-        sample, rows = sampled
-        return Reading(recipe, recipe.run(io.BytesIO(sample.getvalue())), f"{rows:,} rows")
+        sample, rows = sampled[0].getvalue(), sampled[1]
+        frame = recipe.run(io.BytesIO(sample))
+        return Reading(recipe, frame, f"{rows:,} rows", content=source.content(sample))
     if not isinstance(content, str):
         content.seek(0)
-    return Reading(recipe, recipe.run(content))
+    return Reading(recipe, recipe.run(content), content=source.content(None))
 
 
 def _start_of_parquet(content: object) -> tuple[io.BytesIO, int] | None:

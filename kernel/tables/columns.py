@@ -13,8 +13,9 @@ from .dates import Arguments, conversion, date_readings
 from .doubts import doubt_names, doubt_text, doubt_values
 from .flags import take_flags
 from .missing import Column, settle_missing
+from .notes import Notes
 from .numerals import Numerals, is_code, read_numerals, shapes_of
-from .recipe import ENTRY_LINES, Code, Notes, Recipe
+from .recipe import ENTRY_LINES, Code, Recipe
 from .wording import quoted
 
 #: Exports write codes as ="007" to keep Excel from reading them as numbers.
@@ -53,7 +54,7 @@ def settle_types(
     if unknown := [name for name in named if name not in [column.name for column in columns]]:
         known = quoted((column.name for column in columns), 600)
         raise HelperError(f"There is no column {quoted(unknown)}. The columns: {known}.")
-    recipe.columns = [column.name for column in columns]
+    recipe.columns = list(columns)
     numbers: dict[Column, Numerals] = {}
     codes, others = [], []
     for column in columns:
@@ -119,6 +120,7 @@ def _settle_numbers(
     steps: dict[Code, list[object]] = defaultdict(list)
     for column, numerals in numbers.items():
         own = decimal if decimal in numerals.decimals else numerals.decimals
+        column.replacements = numerals.replacements(own)
         if is_csv:
             is_read = own == decimal and numerals.is_plain(decimal, thousands)
         else:
@@ -199,6 +201,7 @@ def _settle_dates(
         readings = _readings(column, given)
         if len(readings) == 1:
             steps[readings[0]].append(column.name)
+            column.date_format = dict(readings[0])["format"]
         elif readings:
             formats = " or ".join(dict(each)["format"] for each in readings)
             advice = "Ask the user, then give dayfirst or date_format."

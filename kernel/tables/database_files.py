@@ -14,8 +14,9 @@ from ..databases.catalog import Table, quote
 from ..databases.connections import catalog_of
 from ..frames import Description
 from ..patience import within
+from .notes import Notes
 from .packages import require
-from .recipe import Code, Notes, Reading, Recipe
+from .recipe import Code, Reading, Recipe
 
 SAMPLED_ROWS = 2000
 
@@ -52,8 +53,7 @@ def read_database(path: Path, format: str, wanted: str | None, notes: Notes) -> 
             described = describe_tables(catalog, tables, wanted)
             if len(tables) == 1:
                 return _read_table(connection, connect, tables[0], described, notes)
-    how = "pd.read_sql_query(sql, con)" if format == "sqlite" else "con.sql(sql).df()"
-    notes.found.append(f"The code opens a connection. Query it as in {how}.")
+    notes.found.append("The code opens a connection, to query with SQL.")
     return Reading(connect, None, description=described)
 
 
@@ -62,7 +62,7 @@ def _open_sqlite(path: Path) -> tuple[Any, Recipe]:
     # Even a reader would leave new files beside a database that has a write-ahead log when in use.
     is_at_rest = not any(Path(f"{path}-{end}").exists() for end in ("wal", "journal"))
     address = f"{path.absolute().as_uri()}?mode=ro{'&immutable=1' * is_at_rest}"
-    return sqlite3.connect(address, uri=True), Recipe("sqlite3.connect", imports=["sqlite3"])
+    return sqlite3.connect(address, uri=True), Recipe("sqlite3.connect")
 
 
 def _open_duckdb(path: Path) -> tuple[Any, Recipe]:
@@ -75,7 +75,7 @@ def _open_duckdb(path: Path) -> tuple[Any, Recipe]:
             if not settings:
                 raise
     options = {"read_only": True} if settings else {}
-    return connection, Recipe("duckdb.connect", options, imports=["duckdb"])
+    return connection, Recipe("duckdb.connect", options)
 
 
 def _read_table(
@@ -85,13 +85,11 @@ def _read_table(
     if connect.function == "sqlite3.connect":
         recipe = Recipe("pd.read_sql_query", argument=Code("{}, {source}", query))
         recipe.opener = Code("contextlib.closing(sqlite3.connect({path}))")
-        recipe.imports = ["contextlib", "sqlite3"]
     else:
         recipe = Recipe("_file.execute", argument=Code("{}", query), suffix=".df()")
         recipe.opener = Code(
             "duckdb.connect({path}" + ", read_only=True" * bool(connect.options) + ")"
         )
-        recipe.imports = ["duckdb"]
     if table.is_view:
         return Reading(recipe, None, description=described)
     notes.quote("In the database:", [line.strip() for line in described.details.splitlines()[1:]])

@@ -10,15 +10,15 @@ from typing import Any
 
 from ..errors import HelperError
 from .cells import Row, extent, is_blank
-from .columns import settle_columns, strip_padding
 from .dialect import SPACES, Dialect, find_dialect
 from .encoding import Text
 from .fixed_width import fixed_width
+from .grid import Grid
 from .layout import LISTED_ROWS, Layout
 from .layout_finder import find_layout, unique
-from .missing import Column
+from .notes import Notes
 from .options import PLACEMENT, STRUCTURE, pick
-from .recipe import Code, Notes, Reading, Recipe
+from .recipe import Code, Reading, Recipe
 from .source import Sample, Source
 from .wording import estimate, row_numbers
 
@@ -28,7 +28,7 @@ ALIGNMENTS = 12
 SLOW_ENGINE_BYTES = 100 << 20
 
 
-def read_delimited(source: Source, text: Text, given: dict[str, Any], notes: Notes) -> Reading:
+def read_delimited(source: Source, text: Text, given: dict[str, Any], notes: Notes) -> Grid:
     sample = source.sample
     dialect = find_dialect(text.head if sample.whole else text.head[:200_000], given)
     if sample.whole and "sep" not in given:
@@ -58,11 +58,17 @@ def read_delimited(source: Source, text: Text, given: dict[str, Any], notes: Not
     source.give_to_unpacking_reader(recipe)
 
     raw = _as_text(recipe).run(io.BytesIO(content))
-    columns = [Column(name, raw.iloc[:, at].dropna().unique()) for at, name in enumerate(raw)]
-    settle_columns(recipe, columns, given, notes)
-    strip_padding(recipe, columns, notes)
-    frame = recipe.run(io.BytesIO(content))
-    return Reading(recipe, frame, describe_sampling(sample, len(frame), len(content)))
+
+    def read(recipe: Recipe) -> Reading:
+        frame = recipe.run(io.BytesIO(content))
+        sampling = describe_sampling(sample, len(frame), len(content))
+        return Reading(
+            recipe, frame, sampling, content=source.content(None if sample.whole else content)
+        )
+
+    return Grid(
+        recipe, {name: raw.iloc[:, at].dropna().unique() for at, name in enumerate(raw)}, read
+    )
 
 
 def describe_sampling(sample: Sample, rows: int, size: int) -> str | None:

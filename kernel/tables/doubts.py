@@ -7,8 +7,8 @@ import re
 from .cells import Kind, kind_of
 from .header import UNIT
 from .missing import Column
+from .notes import Notes
 from .numerals import read_numerals
-from .recipe import Notes
 from .wording import quoted
 
 CHECKED_VALUES = 2000

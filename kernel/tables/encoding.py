@@ -7,20 +7,15 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .recipe import Notes
+from ..errors import HelperError
+from .notes import Notes
 from .source import Sample
 
 SHOWN_WORDS = 5
+TELLING_BYTES = 64 << 10
 
 # No encoding of one or two bytes uses a byte below "0" within a character.
 _WITHIN_CHARACTERS = bytes(range(ord("0"), 256))
-
-
-class UnknownEncodingError(Exception):
-    """The file can be read once the encoding of these bytes is known."""
-
-    def __init__(self, content: bytes) -> None:
-        self.content = content
 
 
 @dataclass
@@ -35,7 +30,31 @@ class Text:
         return text.encode(self.options.get("encoding", "utf-8"), "replace")
 
 
+def bytes_to_name(sample: Sample, given: str | None) -> bytes | None:
+    """What the companion needs to name the encoding. None if it is given, or is plain UTF-8."""
+    if given:
+        return None
+    if re.search(rb"\0[^\0]", sample.head):
+        return sample.head[:TELLING_BYTES]
+    content = _whole_characters(sample)
+    try:
+        return content[:3] if content.decode().startswith("\ufeff") else None
+    except UnicodeDecodeError as error:
+        # The first lines may declare an encoding, and those around the first fault show it.
+        start = max(content.rfind(b"\n", 0, error.start), 0)
+        head = content[: min(start, 500)].rpartition(b"\n")[0]
+        lines = [line for line in content[start:].splitlines() if not line.isascii()]
+        telling = b"\n".join([*[head] * bool(head), *dict.fromkeys(lines)])
+        return (
+            telling
+            if len(telling) <= TELLING_BYTES
+            else telling[:TELLING_BYTES].rstrip(_WITHIN_CHARACTERS)
+        )
+
+
 def decode(sample: Sample, given: str | None, detected: str | None, notes: Notes) -> Text:
+    if not (given or detected) and bytes_to_name(sample, None):
+        raise HelperError("This is a binary file, in no format that read_dataframe knows.")
     name = codecs.lookup(given or detected or "utf-8").name
     content = sample.head if name.startswith(("utf-16", "utf-32")) else _whole_characters(sample)
     options: dict[str, Any] = {} if name == "utf-8" else {"encoding": name}
@@ -45,8 +64,6 @@ def decode(sample: Sample, given: str | None, detected: str | None, notes: Notes
         options["encoding_errors"] = "replace"
         notes.doubts.append(f"Some bytes are not valid {name}, and are read as “\ufffd”.")
     head = sample.head.decode(name, "replace")
-    if not (given or detected) and (options or re.search("^\ufeff|\0[^\0]", head)):
-        raise UnknownEncodingError(sample.head if "\0" in head else content)
     if not given and not name.startswith("utf"):
         notes.doubts.append(_guess_note(name, content.decode(name, "replace")))
     # The start of the file has the byte-order mark, and a window's first line is dropped anyway.

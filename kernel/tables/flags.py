@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from .cells import split_flag
 from .missing import Column
+from .notes import Notes
 from .numerals import read_numerals, shapes_of
-from .recipe import ENTRY_LINES, Notes
+from .recipe import ENTRY_LINES
 from .wording import quoted
 
 

@@ -57,7 +57,9 @@ def _could_be_note(row: Row, shape: Shape) -> bool:
     cells = filled(row)
     if not cells or is_rule(row) or is_fact(row, shape):
         return True
-    if _NOTE.match(cells[0]) and not shape.matches(row):
+    # In "Source: Census, 2020", the year only seems to be a value.
+    is_sentence = any(cell.startswith(" ") for cell in row[1:2]) and ":" in cells[0]
+    if _NOTE.match(cells[0]) and (is_sentence or not shape.matches(row)):
         return bool(shape.values) or len(cells) < max(shape.cells, 2)
     if cells[0].endswith(":") and len(cells) == 2 < shape.cells:
         return True

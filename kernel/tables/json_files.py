@@ -25,7 +25,8 @@ from .json_shape import (
     tables_in,
 )
 from .missing import Column, settle_missing
-from .recipe import Code, Notes, Reading, Recipe
+from .notes import Notes
+from .recipe import Code, Reading, Recipe
 from .source import Source
 from .wording import quoted
 
@@ -49,13 +50,13 @@ def read_json(source: Source, text: Text, given: dict[str, Any], notes: Notes) -
         recipe = plain
         source.give_to_unpacking_reader(recipe)
     else:
-        recipe.imports.append("json")
         source.give_as_file(recipe)
     _settle_strings(recipe, raw, given, notes)
     if _LONG_INTEGER.search(content):
         _doubt_rounding(raw, notes)
     frame = recipe.run(io.BytesIO(data))
-    return Reading(recipe, frame, describe_sampling(sample, len(frame), len(data)))
+    sampling = describe_sampling(sample, len(frame), len(data))
+    return Reading(recipe, frame, sampling, content=source.content(data if sampling else None))
 
 
 def _gives_same_frame(recipe: Recipe, data: bytes, frame: Any) -> bool:

@@ -11,7 +11,7 @@ from .footer import find_end
 from .header import Header, find_header, is_all_labels, is_rule, joined_names
 from .layout import Layout
 from .layout_notes import report_layout, report_other_tables
-from .recipe import Notes
+from .notes import Notes
 from .shape import Shape
 
 #: If one of these options is a list, detection is skipped and pandas gets it as it is.

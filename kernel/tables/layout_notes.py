@@ -11,7 +11,7 @@ from .cells import Row, filled, is_blank
 from .facts import has_axis_label
 from .header import is_all_labels, is_rule
 from .layout import Layout
-from .recipe import Notes
+from .notes import Notes
 from .totals import has_total_label, is_only_named_total, sums_the_rest
 from .wording import excerpt, quoted, row_numbers, whole_lines
 

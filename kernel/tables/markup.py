@@ -10,8 +10,9 @@ from .columns import settle_types
 from .encoding import Text
 from .layout_finder import find_layout
 from .missing import Column, settle_missing
+from .notes import Notes
 from .packages import require
-from .recipe import Code, Notes, Reading, Recipe
+from .recipe import Code, Reading, Recipe
 from .source import Source
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .cells import PANDAS_MISSING, VALUES, is_missing_mark, kind_of
-from .numerals import shapes_of
-from .recipe import Notes
+from .notes import Notes
+from .numerals import Replacement, shapes_of
 from .wording import quoted
 
 #: A short word that occurs among the values of this many columns is taken for a missing mark.
@@ -32,6 +32,9 @@ class Column:
         self.has_gaps = "" in self.texts
         #: Whether flags have been removed from the texts.
         self.has_flags = False
+        #: What makes plain numbers of the texts, or the format of their dates.
+        self.replacements: list[Replacement] = []
+        self.date_format = ""
 
     def words(self) -> set[str] | None:
         """The shapes of the few non-values in a column of values. None for a column of text."""

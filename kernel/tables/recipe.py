@@ -2,19 +2,44 @@
 
 from __future__ import annotations
 
+import ast
 import json
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..frames import Description
+from ..kinds import class_package
 from .packages import require
-from .wording import quoted
+
+if TYPE_CHECKING:
+    from .missing import Column
 
 LINE_LENGTH = 88
 COLUMNS_BEFORE_A_LOOP = 2
 ENTRY_LINES = 12
-QUOTED_LINES = 60
+
+_MODULES = (
+    "bz2",
+    "contextlib",
+    "gzip",
+    "io",
+    "json",
+    "lzma",
+    "pathlib",
+    "sqlite3",
+    "tarfile",
+    "zipfile",
+)
+_PACKAGES = {
+    "duckdb": "duckdb",
+    "pd": "pandas as pd",
+    "pl": "polars as pl",
+    "zstandard": "zstandard",
+}
+#: The names that the code may need for itself.
+RESERVED = (*_MODULES, *_PACKAGES, "range", "sorted", "str")
 
 
 @dataclass(frozen=True, init=False)
@@ -39,29 +64,6 @@ class Code:
 
 
 @dataclass
-class Notes:
-    """What was detected, and what the reader cannot be sure of."""
-
-    found: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-    #: The file's own words about its data, such as titles and footnotes, under headings.
-    quotes: list[str] = field(default_factory=list)
-    _columns: dict[tuple[str, str], tuple[int, list[object]]] = field(default_factory=dict)
-
-    def quote(self, heading: str, lines: Sequence[str]) -> None:
-        more = [f"… {len(lines) - QUOTED_LINES:,} more"] * (len(lines) > QUOTED_LINES)
-        if lines:
-            self.quotes += [heading, *(f"  {line}" for line in [*lines[:QUOTED_LINES], *more])]
-
-    def doubt_column(self, before: str, name: object, after: str) -> None:
-        """Says a doubt once, with the names of all the columns for which it holds."""
-        at, names = self._columns.setdefault((before, after), (len(self.doubts), []))
-        names.append(name)
-        each = "Each of " * (not before and len(names) > 1)
-        self.doubts[at : at + 1] = [f"{before}{each}{quoted(names)}{after}"]
-
-
-@dataclass
 class Recipe:
     function: str
     options: dict[str, Any] = field(default_factory=dict)
@@ -69,10 +71,9 @@ class Recipe:
     suffix: str = ""
     #: Code that opens the file as `_file`, if the function cannot be given its path.
     opener: Code | None = None
-    imports: list[str] = field(default_factory=list)
     steps: list[Code] = field(default_factory=list)
-    #: The names of all columns, once they are known.
-    columns: list[object] = field(default_factory=list)
+    #: How the file spells each column, once that is known.
+    columns: list[Column] = field(default_factory=list)
 
     @property
     def makes_frame(self) -> bool:
@@ -89,26 +90,29 @@ class Recipe:
 
     def _named(self, columns: Sequence[object]) -> Code:
         """Most columns of a wide table are better named by the few that they leave."""
-        others = [name for name in self.columns if name not in columns]
+        others = [each.name for each in self.columns if each.name not in columns]
         if self.columns and len(columns) > ENTRY_LINES + 2 * len(others):
             return Code("{df}.columns.drop({})", others) if others else Code("{df}.columns")
         return Code("{}", list(columns))
 
     def code(self, path: str, variable: str) -> str:
-        imports = [f"import {module}" for module in sorted(self.imports)]
-        is_pandas = self.imports != ["duckdb"]
-        lines = [*imports, *[""] * bool(imports), *["import pandas as pd", ""] * is_pandas]
+        return imports_for("\n".join(self.statements(literal(path), variable)))
+
+    def statements(self, path: str, variable: str) -> list[str]:
+        """The lines that read the file whose path the expression `path` gives."""
         if self.opener:
-            lines.append(f"with {self.opener.write(literal, path=literal(path))} as _file:")
+            lines = [f"with {self.opener.write(literal, path=path)} as _file:"]
             lines += [f"    {line}" for line in self._call(literal, variable, "_file")]
         else:
-            lines += self._call(literal, variable, literal(path))
+            lines = self._call(literal, variable, path)
         lines += [step.write(literal, df=variable) for step in self.steps]
-        return "\n".join(lines)
+        return "\n".join(lines).split("\n")
 
     def run(self, source: object) -> Any:
         """Reads an unpacked file, or a sample of it, as `code` reads the whole."""
         scope: dict[str, Any] = {"pd": require("pandas"), "json": json, "source": source}
+
+        scope["pl"] = sys.modules.get("polars")
 
         def bind(value: object) -> str:
             name = f"value{len(scope)}"
@@ -129,6 +133,15 @@ class Recipe:
         if len(line) <= LINE_LENGTH:
             return [line]
         return [start, *(f"    {argument}," for argument in arguments), end]
+
+
+def imports_for(code: str) -> str:
+    """The code, below the imports that it needs."""
+    used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    modules = [name for name in _MODULES if name in used]
+    packages = [imported for name, imported in _PACKAGES.items() if name in used]
+    blocks = ("\n".join(f"import {name}" for name in names) for names in (modules, packages))
+    return "\n\n".join([*filter(None, blocks), code])
 
 
 def _option(name: str, value: object, spell: Callable[[object], str]) -> str:
@@ -155,6 +168,8 @@ def literal(value: object) -> str:
         return f"{{{', '.join(pairs)}}}"
     if value is str:
         return "str"
+    if isinstance(value, type) and class_package(value) == "polars":
+        return f"pl.{value}"
     if isinstance(value, range) and value.start == 0:
         return f"range({value.stop})"
     return repr(value)
@@ -168,3 +183,5 @@ class Reading:
     #: How much of the file `frame` holds, if not all of it.
     sampling: str | None = None
     description: Description | None = None
+    #: The file's path, or the bytes of its sample, for another library to try.
+    content: str | bytes | None = None

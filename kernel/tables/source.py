@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import HelperError
+from .notes import Notes
 from .packages import require
-from .recipe import Code, Notes, Recipe
+from .recipe import Code, Recipe
 from .wording import quoted
 
 WHOLE_BYTES = 4 << 20
@@ -92,21 +93,24 @@ class Source:
 
     def give_as_file(self, recipe: Recipe) -> None:
         if self.archive == "zip":
-            module, opener = "zipfile", "zipfile.ZipFile({path}) as _zip, _zip.open({})"
+            opener = "zipfile.ZipFile({path}) as _zip, _zip.open({})"
         elif self.archive == "tar":
-            module, opener = "tarfile", "tarfile.open({path}) as _tar, _tar.extractfile({})"
+            opener = "tarfile.open({path}) as _tar, _tar.extractfile({})"
         elif self.compression == "zstd":
             # Its stream can neither seek nor be read by the line.
-            module, opener = "zstandard", "zstandard.open({path}) as _zst, io.BytesIO(_zst.read())"
-            recipe.imports.append("io")
+            opener = "zstandard.open({path}) as _zst, io.BytesIO(_zst.read())"
         elif self.compression:
-            module = _MODULES[self.compression]
-            opener = module + ".open({path})"
+            opener = _MODULES[self.compression] + ".open({path})"
         else:
             # Not the built-in, since `open` is a common name for a price.
-            module, opener = "pathlib", 'pathlib.Path({path}).open("rb")'
-        recipe.imports.append(module)
+            opener = 'pathlib.Path({path}).open("rb")'
         recipe.opener = Code(opener, self.member)
+
+    def content(self, sample: bytes | None) -> str | bytes | None:
+        """What stands for the file if another library is to read it. `sample` is None for all."""
+        if self.compression or self.archive:
+            return None
+        return str(self.path) if sample is None else sample
 
     def _list_members(self) -> None:
         if self.compression == "zip":

@@ -6,8 +6,9 @@ from typing import Any
 
 from ..errors import HelperError
 from ..text import shorten
+from .notes import Notes
 from .packages import require
-from .recipe import Notes, Reading, Recipe
+from .recipe import Reading, Recipe
 from .source import Source
 
 WHOLE_CELLS = 500_000

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import HelperError
-from .cells import Row, filled, is_blank
-from .columns import settle_columns, strip_padding
+from .cells import Row, filled, is_blank, is_missing_mark
+from .grid import Grid
 from .layout import LISTED_ROWS, Layout
 from .layout_finder import find_layout
-from .missing import Column
+from .notes import Notes
 from .options import PLACEMENT, STRUCTURE, pick
 from .packages import require
-from .recipe import Code, Notes, Reading, Recipe
+from .recipe import Code, Reading, Recipe
 from .source import Source
 from .wording import estimate, quoted
 
@@ -22,6 +23,7 @@ GLANCED_ROWS = 60
 READ_CELLS = 300_000
 
 _AS_STORED = {"dtype": object, "na_filter": False}
+_VALUE_OPTIONS = ("dtype", "na_values", "keep_default_na")
 _ABOUT_THE_DATA = re.compile(r"read ?me|notes?|about|info|cover|contents|metadata|legend", re.I)
 
 
@@ -31,38 +33,46 @@ class Sheet:
     rows: list[Row]
 
 
-def read_workbook(source: Source, given: dict[str, Any], notes: Notes) -> Reading:
-    with require("pandas").ExcelFile(source.unpacked()) as book:
-        heights = _stated_heights(book)
-        name = _choose_sheet(book, given.get("sheet_name"), notes)
-        width = max(map(len, _load(book, name, GLANCED_ROWS).rows), default=1)
-        limit = max(READ_CELLS // width, GLANCED_ROWS)
-        sheet = _load(book, name, limit)
-        if all(map(is_blank, sheet.rows)):
-            raise HelperError(f"The sheet {name!r} is empty. Sheets: {quoted(book.sheet_names)}.")
-        whole = len(sheet.rows) < limit
-        recipe = Recipe("pd.read_excel", {"sheet_name": name})
-        layout = find_layout(sheet.rows, given if whole else {**given, "skipfooter": 0}, notes)
-        if layout:
-            _select(recipe, layout)
-        recipe.options.update(pick(given, STRUCTURE if layout else STRUCTURE + PLACEMENT))
-        if not whole or "nrows" in given:
-            recipe.options.pop("skipfooter", None)
-        first_rows = {} if whole else {"nrows": min(limit // 10, given.get("nrows", limit))}
-        overridden = not layout or bool(pick(given, STRUCTURE))
-        columns = _columns(book, recipe, sheet, None if overridden else layout, first_rows)
-        settle_columns(recipe, columns, given, notes)
-        if layout and not overridden and "dtype" not in given and book.engine == "openpyxl":
-            _restore_zeros(book.book[name], layout, recipe, columns, notes)
-        strip_padding(recipe, columns, notes)
+def read_workbook(source: Source, given: dict[str, Any], notes: Notes, closing: ExitStack) -> Grid:
+    book = closing.enter_context(require("pandas").ExcelFile(source.unpacked()))
+    heights = _stated_heights(book)
+    name = _choose_sheet(book, given.get("sheet_name"), notes)
+    width = max(map(len, _load(book, name, GLANCED_ROWS).rows), default=1)
+    limit = max(READ_CELLS // width, GLANCED_ROWS)
+    sheet = _load(book, name, limit)
+    if all(map(is_blank, sheet.rows)):
+        raise HelperError(f"The sheet {name!r} is empty. Sheets: {quoted(book.sheet_names)}.")
+    whole = len(sheet.rows) < limit
+    # The only sheet needs no name, which may differ from one month's file to the next.
+    recipe = Recipe("pd.read_excel", {"sheet_name": name} if len(book.sheet_names) > 1 else {})
+    layout = find_layout(sheet.rows, given if whole else {**given, "skipfooter": 0}, notes)
+    if layout:
+        _select(recipe, layout)
+    recipe.options.update(pick(given, STRUCTURE if layout else STRUCTURE + PLACEMENT))
+    if not whole:
+        recipe.options.pop("skipfooter", None)
+        recipe.options.update(pick(given, ["skipfooter"]))
+    if "nrows" in given:
+        recipe.options.pop("skipfooter", None)
+    first_rows = (
+        {} if whole else {"nrows": min(limit // 10, given.get("nrows", limit)), "skipfooter": 0}
+    )
+    layout = None if pick(given, STRUCTURE) else layout
+    cells = _cells(book, recipe, sheet, layout, first_rows)
+    if layout and not pick(given, _VALUE_OPTIONS) and book.engine == "openpyxl":
+        _restore_zeros(book.book[name], layout, recipe, cells, notes)
+    source.give_to_binary_reader(recipe)
+
+    def read(recipe: Recipe) -> Reading:
         frame = replace(recipe, options={**recipe.options, **first_rows}).run(book)
         _doubt_gaps(frame, notes)
-    if not whole:
-        recipe.options.update(pick(given, ["skipfooter"]))
-    source.give_to_binary_reader(recipe)
-    height = heights.get(name) or 0
-    size = f"{estimate(height)} rows by its own count" if height >= limit else "more rows"
-    return Reading(recipe, frame, None if whole else f"{size}, and its end was not seen")
+        if whole:
+            return Reading(recipe, frame, content=source.content(None))
+        height = heights.get(name) or 0
+        size = f"{estimate(height)} rows by its own count" if height >= limit else "more rows"
+        return Reading(recipe, frame, f"{size}, and its end was not seen")
+
+    return Grid(recipe, cells, read)
 
 
 def _stated_heights(book: Any) -> dict[str, int | None]:
@@ -130,9 +140,9 @@ def _letters(column: int) -> str:
     return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def _columns(
+def _cells(
     book: Any, recipe: Recipe, sheet: Sheet, layout: Layout | None, first_rows: dict[str, int]
-) -> list[Column]:
+) -> dict[object, list[Any]]:
     """Takes the cells from the loaded grid where possible, because reading a sheet is slow."""
     options = {**recipe.options, **_AS_STORED, **first_rows}
     if "nrows" in options or layout:
@@ -142,28 +152,28 @@ def _columns(
         if len(names) == len(layout.columns):
             rows = [sheet.cells[at] for at in layout.body()]
             cells = (dict.fromkeys(row[at] for row in rows) for at in layout.columns)
-            return [_column(name, each) for name, each in zip(names, cells)]
+            return {name: _known(each) for name, each in zip(names, cells)}
     raw = Recipe(recipe.function, options).run(book)
-    return [_column(name, raw.iloc[:, at].unique()) for at, name in enumerate(raw)]
+    return {name: _known(raw.iloc[:, at].unique()) for at, name in enumerate(raw)}
 
 
-def _column(name: object, cells: Any) -> Column:
-    return Column(name, (cell for cell in cells if cell == cell))
+def _known(cells: Any) -> list[Any]:
+    return [cell for cell in cells if cell == cell]
 
 
 def _restore_zeros(
-    sheet: Any, layout: Layout, recipe: Recipe, columns: list[Column], notes: Notes
+    sheet: Any, layout: Layout, recipe: Recipe, columns: dict[object, list[Any]], notes: Notes
 ) -> None:
     """Restores the leading zeros of codes that Excel stores as numbers with a format like 00000."""
     number = layout.header.end + 1
     cells = next(sheet.iter_rows(min_row=number, max_row=number), ())
-    for column, cell in zip(columns, cells[layout.columns.start :]):
+    for (name, values), cell in zip(columns.items(), cells[layout.columns.start :]):
         zeros = cell.number_format or ""
-        is_whole = not column.texts and all(type(each) is int for each in column.natives)
-        if is_whole and re.fullmatch("00+", zeros):
+        is_whole = all(is_missing_mark(it) if type(it) is str else type(it) is int for it in values)
+        if is_whole and int in map(type, values) and re.fullmatch("00+", zeros):
             pad = Code('.astype("Int64").astype("string").str.zfill({})', len(zeros))
-            recipe.convert([column.name], "", pad)
-            notes.found.append(f"{quoted([column.name])} has the leading zeros that Excel shows.")
+            recipe.convert([name], "", pad)
+            notes.found.append(f"{quoted([name])} has the leading zeros that Excel shows.")
 
 
 def _doubt_gaps(frame: Any, notes: Notes) -> None:

@@ -25,7 +25,7 @@ def test_reads_a_published_table_as_expected(expected):
     path = TABLES / expected["file"]
     result = read_file(path)
     sheet = expected["options"].get("sheet_name")
-    if sheet and f'sheet_name="{sheet}"' not in result.code:
+    if sheet and "sheet_name" in result.code and f'sheet_name="{sheet}"' not in result.code:
         assert repr(sheet) in result.doubts
         result = read_file(path, sheet_name=sheet)
 

@@ -112,6 +112,7 @@ def test_reads_the_same_table_however_it_is_delimited(tmp_path, text):
         (TABLE + ",49,12.75\n", "49"),
         (TABLE + "\nSumme,49,\n\n* provisional\n", "Summe"),
         (TABLE + "Source: a, b, c, d, e\n", "Source"),
+        (TABLE + "Source: Census, 2020\n", "Census | 2020"),
         (TABLE + "\nMean,16.3,4.25\nSD,12,4\n", "Mean"),
         ("city,sold,price\n,How many?,How much?\n" + ROWS, "How many?"),
         (TABLE.replace("Lima", "#checked\nLima"), "#checked"),

@@ -47,6 +47,7 @@ const RULES: Record<string, Rule> = {
   'undo.begin': showsNoValues,
   'system.describe': showsNoValues,
   'tables.preview': showsNoValues,
+  'tables.folders.preview': showsNoValues,
   'columns.describe': refusing(({ name }) => [name]),
   'undo.plan': withoutConflictValues,
   'undo.undo': withoutConflictValues,

@@ -9,8 +9,8 @@ import { callTool, contextWith, prepare } from './harness';
 
 const CODE = 'sales = pd.read_csv("sales.csv", sep=";")';
 
-function setUp(found = {}) {
-  const workspace = new MemoryWorkspace([], {
+function setUp(found = {}, sources = []) {
+  const workspace = new MemoryWorkspace(sources, {
     path: 'q3/report.ipynb',
     files: { 'q3/sales.csv': '', 'q3/export': '', 'q3/.env': '' }
   });
@@ -135,7 +135,7 @@ it.each([
   [{ path: 'sales.csv', variable: 'a; import os' }, 'plain name'],
   [{ path: '../../secret.csv' }, 'outside the server root'],
   [{ path: '.env' }, 'secrets'],
-  [{ path: '.' }, 'is a folder']
+  [{ path: 'sales.csv/*' }, 'not a folder']
 ])('refuses %j before it reaches the kernel', async (args, reason) => {
   const { workspace, calls } = setUp();
 
@@ -185,6 +185,95 @@ describe('a preview with many values, footnotes and rows', () => {
     const text = await textWithin(400, { code: `${CODE}\n`.repeat(50) });
     expect(text).not.toContain('read_csv');
     expect(text).toContain('Give read_dataframe `variable`');
+  });
+});
+
+it.each([
+  [['import polars as pl'], true],
+  [['import pandas as pd, numpy', 'import polars as pl\npl.read_csv(a)'], true],
+  [['import polars as pl', 'import pandas as pd\npd.read_csv(a)'], undefined],
+  [['import pylab as pl\npl.plot(a)'], undefined]
+])('for the cells %j, asks for Polars: %s', async (sources, polars) => {
+  const { workspace, calls } = setUp({}, sources);
+  await callTool(readDataframe, { path: 'sales.csv' }, { workspace });
+
+  expect(calls[0].polars).toBe(polars);
+});
+
+describe('a folder', () => {
+  const FILES = [
+    'a1.csv',
+    'a2.csv',
+    'b.txt',
+    '.c.csv',
+    '~$d.xlsx',
+    'old/a3.csv'
+  ];
+
+  function withFolder(names = FILES, groups = 1) {
+    const { workspace, calls } = setUp();
+    const { helpers } = workspace.kernel;
+    names.forEach(name => workspace.files.contents.set(`q3/raw/${name}`, 'a'));
+    helpers['tables.folders.preview'] = args => ({
+      groups: Array.from({ length: groups }, (_, at) => ({
+        ...helpers['tables.preview'](args),
+        title: `Group ${at + 1}`,
+        rows: `First rows:\n${'some, long, row\n'.repeat(200)}`
+      })),
+      notes: ['One is empty.']
+    });
+    return { workspace, calls };
+  }
+
+  it.each([
+    ['raw', ['a1.csv', 'a2.csv', 'old/a3.csv']],
+    ['raw/a*.csv', ['a1.csv', 'a2.csv']],
+    ['raw\\*.txt', ['b.txt']],
+    ['raw/**/a[13].csv', ['a1.csv', 'old/a3.csv']]
+  ])('%s stands for its tables', async (path, names) => {
+    const { workspace, calls } = withFolder();
+    const { text } = await callTool(readDataframe, { path }, { workspace });
+
+    expect(calls).toMatchObject([{ relative: 'raw', names, unexamined: [] }]);
+    expect(text).toMatch(/^Group 1: .*sep=";".*One is empty/s);
+  });
+
+  it('says when nothing matches', async () => {
+    await expect(
+      callTool(readDataframe, { path: 'raw/*.ods' }, withFolder())
+    ).rejects.toThrow('Nothing matches *.ods in raw');
+  });
+
+  it('leaves out a file that a cell with private data uses', async () => {
+    const { workspace, calls } = withFolder();
+    const cell = { type: 'code', source: 'load("raw/a2.csv")', derived: true };
+    workspace.own.cells = () => [cell];
+    const { text } = await callTool(
+      readDataframe,
+      { path: 'raw' },
+      { workspace }
+    );
+
+    expect(JSON.stringify(calls)).not.toContain('a2.csv');
+    expect(text).toContain('the user must agree to each: 1');
+  });
+
+  it('has some of very many files examined, from first to last', async () => {
+    const names = Array.from({ length: 900 }, (_, at) => `${1000 + at}.csv`);
+    const { workspace, calls } = withFolder(names);
+    await callTool(readDataframe, { path: 'raw' }, { workspace });
+
+    expect(calls[0].names).toHaveLength(200);
+    expect(calls[0].names.at(-1)).toBe('1899.csv');
+    expect(calls[0].unexamined).toHaveLength(700);
+  });
+
+  it('names every group within the budget', async () => {
+    const parts = { ...withFolder(FILES, 12), budget: 3000 };
+    const { text } = await callTool(readDataframe, { path: 'raw' }, parts);
+
+    expect(countTokens(text)).toBeLessThanOrEqual(3000);
+    expect(text).toMatch(/Group 1:.*sep=";".*Group 12:.*option `group`/s);
   });
 });
 

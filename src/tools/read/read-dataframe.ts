@@ -1,29 +1,21 @@
 import { z } from 'zod';
-import { countTokens, cutMiddle } from '../../base/budget';
+import { cutMiddle } from '../../base/budget';
 import { Refusal } from '../../base/errors';
-import { ResolvedPath } from '../../workspace/files';
 import { Kernel } from '../../notebook/kernel';
-import { existingFile, nameOf } from '../file-paths';
+import { listVariables } from '../../notebook/variables';
+import { nameOf } from '../file-paths';
 import { proposeNewCell } from '../new-cell';
 import { approved, cautionFor, requireRead } from '../read-approval';
 import { notebookArgument, Target } from '../target';
 import { defineTool, Proposal, ToolContext } from '../tool';
-import {
-  description,
-  preview,
-  Preview,
-  reportText,
-  rowsWithin
-} from './table-report';
+import { placeOf } from './table-files';
+import { description, Previews, previewsOf } from './table-previews';
+import { previewsText, reportText } from './table-report';
 
 const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
 
-/** Of the budget, the share for the cell's own output, and the most for the code. */
+/** Of the budget, the share for the cell's own output. */
 const OUTPUT_SHARE = 0.3;
-const CODE_SHARE = 0.8;
-
-/** A small model is slow to read sample rows, and tempted to answer from them. */
-const FEW_ROWS_TOKENS = 115;
 
 const schema = z.object({
   path: z.string(),
@@ -39,7 +31,7 @@ const schema = z.object({
 export const readDataframe = defineTool({
   name: 'read_dataframe',
   description:
-    'Preview a table file (CSV, Excel, Parquet, JSON), with code that reads it right.',
+    'Preview a table file, folder, glob or database, with code that reads it right.',
   schema,
   group: 'read',
   effect: 'read',
@@ -48,87 +40,49 @@ export const readDataframe = defineTool({
     if (variable && !IDENTIFIER.test(variable)) {
       throw new Refusal('`variable` must be a plain name, such as df.');
     }
-    const { kernel } = (await Target.of(context, notebook)).notebook;
-    if (await namesVariable(path, context)) {
+    const target = (await Target.of(context, notebook)).notebook;
+    const { kernel } = target;
+    if (await namesVariable(path, kernel, context)) {
       return proposeDescription({ name: path, options }, kernel, context);
     }
-    const file = await existingFile(path, context);
+    const place = await placeOf(path, context);
+    const file = place.path;
     if (/\.ipynb\b/i.test(file.path)) {
       throw new Refusal(`${nameOf(file)} is a notebook. Use read_file.`);
     }
-    const { absolute, relative } = file;
-    const args = { absolute, relative, format, options, variable };
-    const look = (): Promise<Preview> => previewOf(args, kernel, context);
+    const look = (): Promise<Previews> =>
+      previewsOf({ place, format, options, variable }, target, context);
+    const label = [file.path, place.pattern].filter(Boolean).join('/') || '.';
     if (variable) {
       await requireRead(file, 'read_dataframe without `variable`', context);
-      return proposeLoad(
-        { file, name: variable, notebook, kernel },
-        await look(),
-        context
-      );
+      const load = { label, name: variable, notebook, kernel };
+      return proposeLoad(load, await look(), context);
     }
     const caution = await cautionFor(file, context);
     return {
-      title: context.trans.__('Preview %1', file.path),
+      title: context.trans.__('Preview %1', label),
       caution,
-      run: async () => {
-        const text = previewText(nameOf(file), await look(), context);
-        return { text, files: caution ? approved(file) : undefined };
-      }
+      run: async () => ({
+        text: previewsText(await look(), context),
+        files: caution ? approved(file) : undefined
+      })
     };
   }
 });
 
-function previewText(
-  title: string,
-  found: Preview,
-  { codeBlocks, budget }: ToolContext
-): string {
-  const withCode = codeBlocks
-    ? `It is not loaded yet. This code reads it right, so begin with it:\n\`\`\`python\n${found.code}\n\`\`\``
-    : `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
-  // A part of the code would be copied as if it were all.
-  const ending =
-    countTokens(withCode) <= budget * CODE_SHARE
-      ? withCode
-      : 'The code that reads it right is long. Give read_dataframe `variable` to add it as a cell.';
-  const rows = codeBlocks
-    ? rowsWithin(found.rows, FEW_ROWS_TOKENS)
-    : found.rows;
-  return reportText({ ...found, title, rows, ending }, budget);
-}
-
-/** The kernel unpacks the file, and hands back bytes that are not plain UTF-8 for the companion to name. */
-async function previewOf(
-  args: Record<string, unknown>,
-  kernel: Kernel,
-  { workspace, signal }: ToolContext
-): Promise<Preview> {
-  const first = preview
-    .or(z.object({ undecoded: z.string() }))
-    .parse(await kernel.call('tables.preview', args, signal));
-  if (!('undecoded' in first)) {
-    return first;
-  }
-  const detected = await workspace.files.encodingOf(first.undecoded);
-  if (!detected) {
-    throw new Refusal(
-      'This is a binary file, in no format that read_dataframe knows.'
-    );
-  }
-  return preview.parse(
-    await kernel.call('tables.preview', { ...args, detected }, signal)
-  );
-}
-
+/** A file of the same name goes before a variable, and a variable before a folder. */
 async function namesVariable(
   path: string,
-  { workspace }: ToolContext
+  kernel: Kernel,
+  { workspace, signal }: ToolContext
 ): Promise<boolean> {
-  return (
-    IDENTIFIER.test(path) &&
-    (await workspace.files.resolve(path)).kind !== 'file'
-  );
+  if (!IDENTIFIER.test(path)) {
+    return false;
+  }
+  const { kind } = await workspace.files.resolve(path);
+  return kind === 'folder'
+    ? Object.hasOwn((await listVariables(kernel, signal)).summaries, path)
+    : kind === 'missing';
 }
 
 function proposeDescription(
@@ -149,7 +103,7 @@ function proposeDescription(
 }
 
 interface Load {
-  file: ResolvedPath;
+  label: string;
   name: string;
   /** The call's own argument. */
   notebook: string | undefined;
@@ -157,15 +111,15 @@ interface Load {
 }
 
 async function proposeLoad(
-  { file, name, notebook, kernel }: Load,
-  found: Preview,
+  { label, name, notebook, kernel }: Load,
+  { groups: [found], notes }: Previews,
   context: ToolContext
 ): Promise<Proposal> {
   const { trans, budget, signal } = context;
   const cell = await proposeNewCell(
     { ...context, budget: Math.floor(budget * OUTPUT_SHARE) },
     {
-      title: trans.__('Load %1 as %2', file.path, name),
+      title: trans.__('Load %1 as %2', label, name),
       code: found.isFrame ? `${found.code}\n${name}.head()` : found.code,
       notebook
     }
@@ -191,7 +145,8 @@ async function proposeLoad(
       ]
         .filter(Boolean)
         .join('\n');
-      const report = { ...found, ...loaded, title: nameOf(file), ending };
+      const doubts = [...found.doubts, ...notes];
+      const report = { ...found, ...loaded, doubts, ending };
       return { ...result, text: cutMiddle(reportText(report, budget), budget) };
     }
   };

@@ -1,38 +1,71 @@
-import { z } from 'zod';
 import { countTokens, cutMiddle, fairShare, fitting } from '../../base/budget';
+import { ToolContext } from '../tool';
+import { Description, Preview, Previews } from './table-previews';
 
 /** Room for the line breaks between the parts, and for the marks where they are cut. */
 const MARGIN = 25;
+/** Of the budget, the most for the code, and for notes on the files that are in no group. */
+const CODE_SHARE = 0.8;
+const NOTES_SHARE = 0.15;
+/** A group with less room than this gets only a line. */
+const GROUP_TOKENS = 500;
+const LINE_TOKENS = 70;
 
-export const description = z.object({
-  /** Its size, and its columns with their types. */
-  table: z.string(),
-  /** A heading, and a line for each column's values or each of a database's tables. */
-  details: z.string().default(''),
-  /** A heading, and CSV. */
-  rows: z.string().default('')
-});
+/** A small model is slow to read sample rows, and tempted to answer from them. */
+const FEW_ROWS_TOKENS = 115;
 
-export const preview = description.extend({
-  found: z.array(z.string()),
-  doubts: z.array(z.string()),
-  /** The file's titles, footnotes and labels, under headings. */
-  quotes: z.string().default(''),
-  code: z.string(),
-  /** Otherwise the code opens a connection. */
-  isFrame: z.boolean().default(true),
-  /** Whether the kernel already has a variable of the wanted name. */
-  replaces: z.boolean()
-});
-
-export type Preview = z.infer<typeof preview>;
-
-export type Report = z.infer<typeof description> &
+type Report = Description &
   Partial<Pick<Preview, 'found' | 'doubts' | 'quotes'>> & {
     title: string;
     /** Holds the code, so it is never cut. */
     ending?: string;
   };
+
+/** The largest groups in full, and a line for each of the others. */
+export function previewsText(
+  { groups, notes }: Previews,
+  { codeBlocks, budget }: ToolContext
+): string {
+  const full = Math.max(1, Math.floor(budget / GROUP_TOKENS) - 2);
+  const lines = groups
+    .slice(full)
+    .map(({ title, table }) =>
+      linesWithin(`${title}: ${table.replaceAll('\n', '. ')}`, LINE_TOKENS)
+    );
+  const rest = [
+    linesWithin(lines.join('\n'), budget / 4),
+    linesWithin(notes.join('\n'), budget * NOTES_SHARE),
+    groups.length > 1 ? 'The option `group` chooses a group by its number.' : ''
+  ].filter(Boolean);
+  const room = budget - countTokens(rest.join('\n\n'));
+  const first = groups.slice(0, full);
+  const texts = (each: number): string[] =>
+    first.map(group => previewText(group, Math.floor(each), codeBlocks));
+  const share = fairShare(
+    room,
+    texts(room).map(text => countTokens(text) + MARGIN)
+  );
+  return [...texts(share), ...rest].join('\n\n');
+}
+
+function previewText(
+  found: Preview,
+  budget: number,
+  codeBlocks = false
+): string {
+  const withCode = codeBlocks
+    ? `It is not loaded yet. This code reads it right, so begin with it:\n\`\`\`python\n${found.code}\n\`\`\``
+    : `Nothing is loaded yet. Give \`variable\` to add and run this cell:\n${found.code}`;
+  // A part of the code would be copied as if it were all.
+  const ending =
+    countTokens(withCode) <= budget * CODE_SHARE
+      ? withCode
+      : 'The code that reads it right is long. Give read_dataframe `variable` to add it as a cell.';
+  const rows = codeBlocks
+    ? rowsWithin(found.rows, FEW_ROWS_TOKENS)
+    : found.rows;
+  return reportText({ ...found, rows, ending }, budget);
+}
 
 /** Doubts and columns come before all else. Values, footnotes and rows share what is left. */
 export function reportText(report: Report, budget: number): string {
@@ -66,7 +99,7 @@ function linesWithin(text: string, tokens: number): string {
   return countTokens(kept) > 12 ? `${kept} [… cut short]` : '';
 }
 
-export function rowsWithin(rows: string, tokens: number): string {
+function rowsWithin(rows: string, tokens: number): string {
   if (countTokens(rows) <= Math.max(0, tokens)) {
     return rows;
   }
