@@ -10,6 +10,7 @@ import { NotebookDocument } from './document';
 export function subjectOf(context: NotebookDocument, draw: Draw): Subject {
   return {
     cells: () => codeCells(context),
+    staleText: async () => (await import('./stale-text')).staleTextIn(context),
     state: () => stateOf(context),
     kernelName: () => kernelNameOf(context),
     startKernel: async () =>

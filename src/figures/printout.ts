@@ -21,6 +21,8 @@ export interface Printed {
   /** The stems of its line, and that of the word just before it. */
   words: readonly string[];
   name: string | undefined;
+  /** The stems of the name of its column, in a table. */
+  heading: readonly string[];
 }
 
 /** A number that a figure may quote. */
@@ -38,8 +40,8 @@ export class Printout {
   private readonly index: NumberIndex<Printed>;
 
   constructor(readonly text: string) {
-    const seen = new Map<string, number>();
-    this.numbers = text.split('\n').flatMap(line => numbersOf(line, seen));
+    const above: Above = { rows: new Map(), header: '' };
+    this.numbers = text.split('\n').flatMap(line => numbersOf(line, above));
     this.index = new NumberIndex(
       this.numbers.flatMap(place =>
         place.values.map(value => ({ value, place }))
@@ -63,7 +65,7 @@ export function resultText(outputs: readonly Output[]): string {
     text.length > 2 * READ_AT_EACH_END
       ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}`
       : text
-  ).trim();
+  ).trimEnd();
 }
 
 function outputText(output: Output): string {
@@ -92,18 +94,28 @@ function rowsOf(html: string): string {
     .replace(/<[^<>]*>/g, '  ');
 }
 
-/** `seen` counts the lines so far by their words, which tells apart the rows of a table without labels. */
-function numbersOf(line: string, seen: Map<string, number>): Printed[] {
+/** What the lines so far tell about the next. */
+interface Above {
+  /** How many had the same words, which tells apart the rows of a table without labels. */
+  rows: Map<string, number>;
+  /** The last one that has the names of several columns, or of an indented one. */
+  header: string;
+}
+
+function numbersOf(line: string, above: Above): Printed[] {
   // Programs part numbers with a space more often than they group digits with one.
-  const spaced = line.replace(DATE, ' ').replace(/(?<=\d) (?=\d)/g, '  ');
+  const spaced = line
+    .replace(DATE, date => ' '.repeat(date.length))
+    .replace(/(?<=\d) (?=\d)/g, '\t');
   const figures = figuresIn(spaced);
   if (figures.length === 0) {
+    above.header = / {2}\S/.test(line) ? line : above.header;
     return [];
   }
   const words = [...new Set(stemsOf(spaced))];
   const label = fingerprint(spaced.replace(/(?<=\d)e(?=[+-])|\P{L}/gu, ''));
-  const row = seen.get(label) ?? 0;
-  seen.set(label, row + 1);
+  const row = above.rows.get(label) ?? 0;
+  above.rows.set(label, row + 1);
   return figures.map((figure, column) => {
     const before = spaced.slice(figures[column - 1]?.offset, figure.offset);
     return {
@@ -112,14 +124,25 @@ function numbersOf(line: string, seen: Map<string, number>): Printed[] {
       line,
       place: `${label}.${row}.${column}`,
       words,
+      heading: headingAt(figure.offset + figure.text.length, above.header),
       name: stemsOf(before.replace(/(float|int)\d+\($/, '')).at(-1)
     };
   });
 }
 
-function fitOf(statement: Statement, { words, name }: Printed): number {
+/** pandas and R align a column's name with the right edge of its numbers. */
+function headingAt(end: number, header: string): string[] {
+  const aligned = /^\S ?$/.test(header.slice(end - 1, end + 1));
+  return aligned ? stemsOf(header.slice(0, end).split('  ').at(-1) ?? '') : [];
+}
+
+function fitOf(
+  statement: Statement,
+  { words, name, heading }: Printed
+): number {
   const shares = words.some(word => statement.words.has(word));
   const named = words.some(word => statement.neighbours.includes(word));
   const adjacent = name !== undefined && statement.neighbours.includes(name);
-  return Number(shares) + Number(named) + Number(adjacent);
+  const headed = heading.some(word => statement.words.has(word));
+  return Number(headed) + Number(shares) + Number(named) + Number(adjacent);
 }

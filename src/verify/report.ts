@@ -1,3 +1,4 @@
+import type { StaleFigure } from '../figures/follow';
 import { Image, Output } from '../notebook/output';
 
 /** A code cell as it was when a verification began. */
@@ -19,7 +20,8 @@ export const STATUSES = [
   'different',
   'error',
   'skipped',
-  'not-run'
+  'not-run',
+  'stale'
 ] as const;
 export type Status = (typeof STATUSES)[number];
 
@@ -61,6 +63,8 @@ export interface CellResult extends Omit<CodeCell, 'outputs'> {
   /** A cell with the status `error` and no failure is one in which the kernel died. */
   failure?: Failure;
   gap?: Gap;
+  /** Of a Markdown cell, which is among the results only if it is `stale`. */
+  figures?: StaleFigure[];
   /** What it warned of in the clean kernel. */
   warnings?: string[];
 }
@@ -69,7 +73,7 @@ export function countOf(cells: readonly CellResult[], status: Status): number {
   return cells.filter(cell => cell.status === status).length;
 }
 
-/** Whether every cell ran, and none failed or differed. */
+/** Whether every cell ran, and none failed, differed or has stale figures. */
 export function isOk(cells: readonly CellResult[]): boolean {
   return !cells.some(cell => needsFix(cell) || cell.status === 'not-run');
 }
@@ -80,5 +84,5 @@ export function isVerified(cells: readonly CellResult[]): boolean {
 }
 
 export function needsFix({ status }: CellResult): boolean {
-  return status === 'error' || status === 'different';
+  return status === 'error' || status === 'different' || status === 'stale';
 }

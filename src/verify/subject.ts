@@ -1,3 +1,4 @@
+import type { StaleText } from '../figures/tracker';
 import { KernelMessage } from '../notebook/collector';
 import { Draw } from './pixels';
 import { CodeCell, Failure } from './report';
@@ -26,6 +27,7 @@ export interface CleanKernel {
 /** A notebook, as far as verifying goes. */
 export interface Subject {
   cells(): CodeCell[];
+  staleText(): Promise<StaleText[]>;
   /** The name of its kernelspec. */
   kernelName(): string;
   /** Differs after any change to the cells, their runs or the choice of kernel. */

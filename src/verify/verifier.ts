@@ -106,7 +106,7 @@ export class Verifier extends Observable {
   ): Promise<readonly CellResult[]> {
     const allowed = this.allowedFor(cells);
     const { Verification } = await import('./verification');
-    return new Verification({
+    const results = await new Verification({
       subject: this.subject,
       cells,
       allowed,
@@ -118,6 +118,16 @@ export class Verifier extends Observable {
         this.notify();
       }
     }).finish();
+    // Closing the notebook stops the run.
+    const texts = signal.aborted ? [] : await this.subject.staleText();
+    const stale = texts.map((text): CellResult => ({
+      ...text,
+      tags: [],
+      status: 'stale'
+    }));
+    // A run that has become an offer leaves no results.
+    this.results &&= [...results, ...stale];
+    return [...results, ...stale];
   }
 
   private allowedFor(cells: readonly CodeCell[]): Effect[] {

@@ -53,12 +53,14 @@ export function verdictOf(
   }
   const failed = countOf(results, 'error');
   const different = countOf(results, 'different');
+  const stale = countOf(results, 'stale');
   const left = countOf(results, 'not-run');
   return {
     tone: failed ? 'error' : 'warning',
     text: listed([
       failed && trans._n('%1 failed', '%1 failed', failed),
       different && trans._n('%1 differs', '%1 differ', different),
+      stale && trans._n('%1 stale', '%1 stale', stale),
       left && trans._n('%1 not run', '%1 not run', left)
     ])
   };

@@ -2,6 +2,7 @@ import { asCode } from '../../document/cell';
 import { SharedNotebook } from '../../document/shared-notebook';
 import { subjectOf } from '../../document/subject';
 import { View } from '../../document/write';
+import { staleTextIn } from '../../document/stale-text';
 import { Verifier } from '../../verify/verifier';
 import { draw } from '../images';
 import { CellOutputs } from './cell-outputs';
@@ -31,6 +32,8 @@ export class FileNotebook extends SharedNotebook {
       id => asCode(this.find(id)),
       () => this.changed()
     );
+    // The outputs that the Markdown quotes have to be seen before any cell runs.
+    staleTextIn(document);
   }
 
   /** As in a notebook that has just been opened. */

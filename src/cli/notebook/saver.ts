@@ -1,5 +1,6 @@
 import type { Contents } from '@jupyterlab/services';
 import { messageOf } from '../../base/errors';
+import { staleTextIn } from '../../document/stale-text';
 import { Leases } from '../../task/leases';
 import { FileDocument } from './file-document';
 
@@ -58,6 +59,8 @@ export class Saver {
     const { path, model } = this.document;
     await this.checkUntouched();
     this.dirty = false;
+    // Markdown that has gone stale is to be marked in the file.
+    staleTextIn(this.document);
     const content = model.sharedModel.toJSON();
     await this.contents.save(path, {
       type: 'notebook',

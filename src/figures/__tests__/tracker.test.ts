@@ -124,6 +124,28 @@ it('follows the number that the words point to, and not its namesake', () => {
   expect(notebook.print(1, 'n = 140')).toEqual(['172 → 140']);
 });
 
+it('finds a short figure in a large table by its row and its column', () => {
+  const names = 'price rooms age area floor rent tax'.split(' ');
+  const matrix = value =>
+    [
+      ['', ...names],
+      ...names.map(row => [
+        row,
+        ...names.map(column =>
+          row + column === 'agerent' ? value : '0.100000'
+        )
+      ])
+    ]
+      .map(cells => cells.map(it => it.padStart(10)).join(''))
+      .join('\n');
+  const notebook = tracked([
+    ['df.corr()', matrix('0.931000')],
+    ['a', ''],
+    'Age and rent go together (r = 0.93).'
+  ]);
+  expect(notebook.print(0, matrix('0.912000'))).toEqual(['0.93 → 0.912000']);
+});
+
 it('reads a table that has only HTML', () => {
   const styled = value =>
     displayed({

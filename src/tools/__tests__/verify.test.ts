@@ -115,3 +115,26 @@ test('the user can interrupt a verification that takes too long', async () => {
   expect(text).toContain('The user stopped it.');
   expect(kernels.gone).toBe(1);
 });
+
+test('names the figures of stale Markdown, unless their output is private', async () => {
+  const { workspace, subject } = setUp([
+    'a',
+    { source: 'b', tags: ['sidecell-private'], outputs: [] },
+    'text',
+    'text'
+  ]);
+  workspace.own.cell('c1').stored = [printed('140')];
+  const text = (id, cellId) => ({
+    id,
+    figures: [{ stated: '172', now: '140', cellId }]
+  });
+  subject.staleText = async () => [text('c3', 'c1'), text('c4', 'c2')];
+  const result = await callTool(runNotebook, VERIFY, { workspace });
+  expect(result.text).toMatch(/^Not verified/);
+  expect(result.text).toContain(
+    'Cell c3 is Markdown with outdated figures: 172 is now 140 in c1.'
+  );
+  expect(result.text).toContain(
+    'Cell c4 is Markdown with outdated figures. They are private'
+  );
+});

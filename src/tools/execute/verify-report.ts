@@ -1,6 +1,7 @@
 import { cutMiddle } from '../../base/budget';
 import { shortIds } from '../../notebook/cell-ids';
 import { describeOutputs } from '../../describe/output-text';
+import { tellFigures } from '../../figures/told';
 import { isPrivate } from '../../privacy/tag';
 import { Notebook } from '../../workspace/workspace';
 import {
@@ -38,7 +39,9 @@ export function describeResults(
   results: readonly CellResult[],
   notebook: Notebook
 ): string {
-  const counts = STATUSES.filter(status => countOf(results, status) > 0)
+  const counts = STATUSES.filter(
+    status => status !== 'stale' && countOf(results, status) > 0
+  )
     .map(status => `${countOf(results, status)} ${status}`)
     .join(', ');
   const verdict = isVerified(results)
@@ -85,7 +88,9 @@ export function fixRequest(result: CellResult, notebook: Notebook): string {
   return [
     'I ran the notebook from top to bottom in a clean kernel.',
     describeProblem(result, notebook),
-    'Find the cause, which may be in another cell, and fix it. Then verify the notebook again.'
+    result.figures
+      ? 'Bring the text in line with the outputs, and check that its conclusions still hold.'
+      : 'Find the cause, which may be in another cell, and fix it. Then verify the notebook again.'
   ].join('\n\n');
 }
 
@@ -111,7 +116,11 @@ function describeOutcome(
   result: CellResult,
   notebook: Notebook
 ): string {
-  const { id, failure, difference } = result;
+  const { id, failure, difference, figures } = result;
+  if (figures) {
+    const told = tellFigures({ id, figures }, notebook.cells());
+    return `${cell} is Markdown with outdated figures${told ? `: ${told}.` : '. They are private, so ask the user to look at it.'}`;
+  }
   if (!failure && !difference) {
     return `${cell} did not finish: the kernel died.`;
   }

@@ -8,6 +8,7 @@ import { Lines } from '../code/lines';
 import { ActionButton, LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
 import { DifferenceView, ValueView, Warnings } from './difference-view';
+import { FiguresView } from './figures-view';
 
 export interface CellActions {
   onReveal: (result: CellResult) => void;
@@ -30,7 +31,8 @@ export function ResultView({
     different: trans.__('Different'),
     error: trans.__('Failed'),
     skipped: trans.__('Skipped'),
-    'not-run': trans.__('Not run')
+    'not-run': trans.__('Not run'),
+    stale: trans.__('Stale')
   };
   return (
     <li
@@ -72,6 +74,7 @@ export function ResultView({
       {values?.map((value, index) => (
         <ValueView key={index} {...value} />
       ))}
+      {result.figures && <FiguresView figures={result.figures} />}
       {result.warnings && <Warnings warnings={result.warnings} />}
       {status === 'varies' && (
         <p className="jp-sidecell-hint">

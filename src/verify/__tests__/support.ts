@@ -73,6 +73,7 @@ export function bench(specs, script = {}) {
   };
   const subject = {
     cells: () => structuredClone(cells),
+    staleText: async () => [],
     state: () => JSON.stringify(cells),
     kernelName: () => 'python3',
     confines: true,

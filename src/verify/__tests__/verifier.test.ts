@@ -319,3 +319,17 @@ describe('consent', () => {
     });
   });
 });
+
+it('does not verify a notebook whose Markdown has stale figures', async () => {
+  const { verifier, subject } = bench(['a']);
+  const figures = [{ stated: '172', now: '140', cellId: 'c1' }];
+  subject.staleText = async () => [
+    { id: 'c2', position: 2, source: 'n = 172', figures }
+  ];
+  const results = await verifier.run();
+  expect(results).toMatchObject([
+    { status: 'same' },
+    { status: 'stale', figures }
+  ]);
+  expect(isOk(results)).toBe(false);
+});
