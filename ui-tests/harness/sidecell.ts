@@ -44,6 +44,9 @@ export class Sidecell {
           'docmanager:open',
           { path, kernelPreference: { shouldStart: kernel } }
         );
+        panel.context.saveState.connect((_, state) => {
+          panel.node.dataset.saveState = state;
+        });
         await panel.revealed;
         if (kernel) {
           await panel.sessionContext.ready;
@@ -135,8 +138,15 @@ export class Sidecell {
     );
   }
 
+  /** During an autosave, JupyterLab would take that for someone else's change, and ask. */
   async save(path = NOTEBOOK): Promise<void> {
-    await (await this.notebook(path)).evaluate(it => it.context.save());
+    const panel = await this.notebook(path);
+    await panel.evaluate(async ({ context, node }) => {
+      while (node.dataset.saveState === 'started') {
+        await new Promise(resolve => setTimeout(resolve, 20));
+      }
+      await context.save();
+    });
   }
 
   /** Waits until a notebook has no unsaved changes. */
