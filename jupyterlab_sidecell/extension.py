@@ -14,6 +14,7 @@ from . import (
     models,
     outside,
     project,
+    runs,
     tasks,
     verify,
 )
@@ -27,6 +28,7 @@ PARTS = (
     agents,
     tasks,
     leases,
+    runs,
     project,
     files,
     outside,

@@ -80,6 +80,13 @@ class Handler(APIHandler):
             raise RequestError(400, f"The request needs the text field '{name}'.")
         return value
 
+    def whole_number(self, name: str) -> int:
+        """An argument of the query, which is 0 unless it is given."""
+        value = self.get_query_argument(name, "0")
+        if not value.isdecimal() or len(value) > 18:
+            raise RequestError(400, f"'{name}' must be a whole number.")
+        return int(value)
+
     def reply(self, value: object) -> None:
         self.finish(json.dumps(value))
 

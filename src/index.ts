@@ -1,3 +1,4 @@
+import { background } from './plugins/background';
 import { cellActions } from './plugins/cell-actions';
 import { inlineReview } from './plugins/inline-review';
 import { completer } from './plugins/completer';
@@ -15,6 +16,7 @@ export default [
   sidecell,
   extensions,
   undo,
+  background,
   verify,
   stale,
   privateCells,

@@ -17,6 +17,7 @@ class Claim(NamedTuple):
     kind: str
     holder: str
     host: str
+    task: str | None = None
 
     def yields_to(self, others: Iterable["Claim"]) -> bool:
         rivals = _RIVALS.get(self.kind, ())

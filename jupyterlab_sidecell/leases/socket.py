@@ -46,15 +46,18 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
     def on_message(self, message: str | bytes) -> None:
         try:
             frame = json.loads(message)
-            wanted = [(it["notebook"], str(it["kind"])) for it in frame["claims"]]
-            self._files = {notebook: file_of(self.settings, notebook) for notebook, _ in wanted}
+            wanted = [(it["notebook"], str(it["kind"]), it.get("task")) for it in frame["claims"]]
+            self._files = {notebook: file_of(self.settings, notebook) for notebook, *_ in wanted}
             self._number = int(frame["n"])
         except (AttributeError, LookupError, RecursionError, RequestError, TypeError, ValueError):
             self.close(
                 MALFORMED, "Each claim needs a kind, and a notebook below the server's root."
             )
             return
-        claims = [Claim(self._files[path], kind, self._holder, self._host) for path, kind in wanted]
+        claims = [
+            Claim(self._files[path], kind, self._holder, self._host, task and str(task))
+            for path, kind, task in wanted
+        ]
         self._register.declare(self._holder, claims)
 
     def on_close(self) -> None:
@@ -65,7 +68,13 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
 
     def _tell(self, claims: list[Claim]) -> None:
         relevant = [
-            {"notebook": notebook, "kind": it.kind, "holder": it.holder, "host": it.host}
+            {
+                "notebook": notebook,
+                "kind": it.kind,
+                "holder": it.holder,
+                "host": it.host,
+                "task": it.task,
+            }
             for notebook, file in self._files.items()
             for it in claims
             if it.file == file

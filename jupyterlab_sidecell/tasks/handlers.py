@@ -44,7 +44,8 @@ class LogHandler(StoreHandler):
     @authenticated
     @authorized
     async def get(self, task: str) -> None:
-        self.reply(await self.on_disk(lambda: self.store.read(task)))
+        start = self.whole_number("from")
+        self.reply((await self.on_disk(lambda: self.store.read(task)))[start:])
 
     @authenticated
     @authorized

@@ -6,6 +6,7 @@ import { Observable } from '../base/observable';
 import { afterRename, Rename } from '../workspace/rename';
 import { Conversation } from './conversation';
 import { rememberCurrent, rememberedTask } from './current-task';
+import { drivenBy } from './driving/task-lease';
 import { Host } from './host';
 import { isOrphan } from './orphan';
 import { Task } from './task';
@@ -71,6 +72,17 @@ export class Agent extends Observable {
     return this.makeCurrent(await this.load(id));
   }
 
+  /** Makes a task that another page or process is driving the current one of its notebook. */
+  async followTask(id: string): Promise<Conversation> {
+    const conversation = await this.load(id);
+    const { notebook } = conversation.root.log.state;
+    this.current.set(notebook, Promise.resolve(conversation));
+    rememberCurrent(this.host, conversation.root.log);
+    return this.shown?.root.log.state.notebook === notebook
+      ? this.show(conversation)
+      : conversation;
+  }
+
   /** Whether a task may become a notebook's current one. The user is asked if that would interrupt code. */
   async mayReplace(notebook: string, id?: string): Promise<boolean> {
     const rival = this.conversations.find(
@@ -109,6 +121,7 @@ export class Agent extends Observable {
 
   async rename(id: string, title: string): Promise<void> {
     const log = await this.logOf(id);
+    await this.refuseIfDriven(log);
     log.add({ type: 'titled', title });
     await log.saved();
   }
@@ -126,6 +139,9 @@ export class Agent extends Observable {
   async remove(id: string): Promise<void> {
     const held = this.conversations.find(({ root }) => root.id === id);
     await held?.stop();
+    // A log that cannot be read can still be deleted.
+    const log = await this.logOf(id).catch(() => undefined);
+    await (log && this.refuseIfDriven(log));
     const all = await this.summaries();
     const tree = (parent: string): string[] => [
       ...all
@@ -171,6 +187,15 @@ export class Agent extends Observable {
       if (afterRename(notebook, rename) !== notebook && !this.loaded.has(id)) {
         await follow(await this.logOf(id));
       }
+    }
+  }
+
+  /** A write from here would end the driver's turn. */
+  private async refuseIfDriven({ id, state }: TaskLog): Promise<void> {
+    const { leases, trans } = this.host;
+    const driver = await leases.driverNow(state.notebook);
+    if (driver?.task === id) {
+      throw new Error(drivenBy(driver, trans));
     }
   }
 
@@ -230,7 +255,9 @@ export class Agent extends Observable {
         await this.host.open(task.workspace.path).catch(() => undefined);
         conversation.reportDamage();
         await conversation.recover();
-        await conversation.findLostChanges();
+        if (!this.host.leases.driver(task.workspace.path)) {
+          await conversation.findLostChanges();
+        }
         return conversation;
       });
     this.loaded.set(id, loading);

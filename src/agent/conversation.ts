@@ -1,5 +1,6 @@
 import { UserMessage } from '../task/attachment';
 import { TurnEnd } from '../task/entry';
+import { Claim } from '../task/leases';
 import { lostChanges } from '../task/lost-changes';
 import { LogConflict } from '../task/store';
 import { lingering, untilAborted, within } from '../base/abort';
@@ -7,16 +8,25 @@ import { applyChanges } from '../workspace/apply';
 import { CellChange } from '../notebook/change';
 import { messageOf } from '../base/errors';
 import { Observable } from '../base/observable';
-import { closeOpenCalls } from './calls/close';
 import { Grant, grantsIn } from './calls/grants';
+import { LeftRuns } from './calls/left-runs';
 import { logUnknownEnds } from './calls/stopping';
 import { condense } from './context/condense';
+import { HandOver, mayHandOver } from './driving/hand-over';
+import {
+  adoptLeftRuns,
+  collectResults,
+  hasKeptRun,
+  isUnsettled,
+  pause,
+  wasAsking
+} from './driving/recovery';
+import { drivenBy, TaskLease } from './driving/task-lease';
 import { Host } from './host';
 import { Inbox } from './inbox';
 import { OutsideCalls } from './outside/outside-calls';
 import { Task, Turn } from './task';
 import { TurnContext } from './turn-context';
-import { returnMode } from './turn-mode';
 import { Undo } from '../undo/undo';
 import { SETTLE_MS } from '../undo/variables';
 
@@ -29,6 +39,10 @@ export class Conversation extends Observable {
   fault: string | undefined;
   /** Logged changes that the notebook lacked when the task was opened. */
   lost: readonly CellChange[] = [];
+  /** The other page or process that is running this task. */
+  driver: Claim | undefined;
+  private readonly left = new LeftRuns();
+  private readonly lease: TaskLease;
   private readonly unfinished: Turn['unfinished'] = new Map();
   private turn: { stop: AbortController; end: Promise<TurnEnd> } | undefined;
   private paused: Promise<unknown> = Promise.resolve();
@@ -40,12 +54,25 @@ export class Conversation extends Observable {
     super();
     this.inbox = new Inbox(host.stash?.below(root.id));
     this.undo = new Undo(root, host, work => this.pause(work));
+    this.lease = new TaskLease(root, host, this.left, {
+      stop: () => void this.stop(),
+      handOver: heir => this.handOver(heir)
+    });
+    this.left.subscribe(() => {
+      this.wake();
+      this.notify();
+    });
     root.subscribe(() => this.notify());
     this.inbox.subscribe(() => this.notify());
   }
 
   get running(): boolean {
     return this.turn !== undefined;
+  }
+
+  /** Whether a turn is running, or code that one has left behind. */
+  get busy(): boolean {
+    return this.running || this.left.running;
   }
 
   /** Whether Stop would cut short a cell, a command or another call that has begun. */
@@ -85,7 +112,7 @@ export class Conversation extends Observable {
     } else {
       this.inbox.add({ text, attachments, mode });
     }
-    return this.resume();
+    return this.driver?.host === 'background' ? this.takeOver() : this.resume();
   }
 
   /** Goes on from where the log stands: after Stop, a pause or an error. */
@@ -93,9 +120,53 @@ export class Conversation extends Observable {
     return this.turn?.end ?? this.drive(turn => this.runToEnd(turn));
   }
 
+  /** Has the task's driver hand it over, in the middle of a cell if need be, and goes on from there. */
+  takeOver(): Promise<TurnEnd> {
+    const goOn = async (turn: Turn): Promise<TurnEnd> => {
+      const { host, root } = this;
+      this.setDriver(undefined);
+      await host.open(root.workspace.path);
+      await host.syncFile?.(root.workspace.path, 'read');
+      await adoptLeftRuns(root.active.contextFor(turn));
+      const { turnEnd } = root.log.state;
+      return turnEnd && this.inbox.waiting.length === 0
+        ? turnEnd
+        : this.runToEnd(turn);
+    };
+    return this.turn?.end ?? this.drive(goOn, { takesOver: true });
+  }
+
+  /** Stops the task wherever it is running. */
+  async stopAnywhere(): Promise<void> {
+    const { leases } = this.host;
+    const { path } = this.root.workspace;
+    await this.stop();
+    if (this.driver) {
+      const asked = leases.announce(path, 'stop');
+      await this.until(() => !this.driver).finally(asked);
+    }
+  }
+
+  setDriver(claim: Claim | undefined): void {
+    if (claim?.holder !== this.driver?.holder) {
+      this.driver = claim;
+      this.fault = undefined;
+      this.root.mute(claim !== undefined);
+      this.notify();
+    }
+  }
+
+  /** Reads what the task's driver has stored. */
+  async refresh(): Promise<void> {
+    if (!this.lease.held) {
+      await this.root.refresh();
+    }
+  }
+
   /** Ends the turn at once, and interrupts the code that this task has started. */
   async stop(): Promise<void> {
     this.turn?.stop.abort();
+    this.left.clear();
     this.unfinished.forEach(({ run }) => run.interrupt());
     // Code takes a moment to end, and the next turn would find it still running.
     this.paused = Promise.all([this.paused, this.runsEnded()]);
@@ -158,38 +229,36 @@ export class Conversation extends Observable {
       [first.text, others.length > 0 && more, rest].filter(Boolean).join(' ');
   }
 
-  /** Settles a turn that its page left unfinished. What waited for the user is asked again. */
+  /** Settles what the last driver left unfinished. What waited for the user is asked again. */
   async recover(): Promise<void> {
-    const { active } = this.root;
-    const { agent, turnEnd, openCalls } = active.log.state;
-    if (turnEnd) {
-      logUnknownEnds(active.log);
-    }
-    const release =
-      !turnEnd && !this.running && (await this.host.store.lock(this.root.id));
-    if (!release) {
+    const { host, root } = this;
+    if (!isUnsettled(root.active.log) || this.busy) {
       return;
     }
-    release();
-    const [open] = openCalls;
-    const asks =
-      open?.stage === 'asked' || (open?.stage === 'waiting' && !open.child);
-    // An outside agent has been told that its call was cut off.
-    if (asks && !agent) {
-      await this.untilAsked(this.resume());
+    if (await host.leases.driverNow(root.workspace.path)) {
       return;
     }
-    closeOpenCalls(active.log);
-    returnMode(active.log);
-    const text = this.host.trans.__(
-      'The agent paused when its page was closed.'
-    );
-    active.log.add({
-      type: 'turn-ended',
-      status: 'stopped',
-      text,
-      remedy: agent ? undefined : 'continue'
-    });
+    await root.refresh();
+    const { log, workspace } = root.active;
+    const collects = await hasKeptRun(log, workspace);
+    if (this.busy) {
+      return;
+    }
+    logUnknownEnds(log);
+    const asks = wasAsking(log);
+    if (asks || collects) {
+      const end = this.drive(async turn => {
+        const context = root.active.contextFor(turn);
+        await adoptLeftRuns(context);
+        const collected = asks ? undefined : await collectResults(context);
+        return collected && this.inbox.waiting.length === 0
+          ? collected
+          : this.runToEnd(turn);
+      });
+      await (asks && this.untilAsked(end));
+    } else if (!log.state.turnEnd) {
+      pause(log, host);
+    }
   }
 
   /** A message that follows must find the question open, to be taken as its answer. */
@@ -268,6 +337,30 @@ export class Conversation extends Observable {
     );
   }
 
+  /** Lets the model go on when code that it left running has ended, unless it had been paused. */
+  private wake(): void {
+    const done = this.root.log.state.turnEnd?.status === 'done';
+    if (done && !this.running && !this.fault && this.left.ended.length > 0) {
+      void this.resume();
+    }
+  }
+
+  /** Lets go of the turn and its code without ending either, if this is a moment for it. */
+  private handOver(heir: Claim): void {
+    const { inbox, root, turn, unfinished } = this;
+    const { activity, log, path } = root.active;
+    if (turn) {
+      const { aborted } = turn.stop.signal;
+      if (aborted || !mayHandOver({ activity, inbox, log, unfinished })) {
+        return;
+      }
+      turn.stop.abort(new HandOver(drivenBy(heir, this.host.trans)));
+      path.forEach(it => it.log.add({ type: 'handed-over', to: heir.host }));
+    }
+    unfinished.clear();
+    this.left.clear();
+  }
+
   private runsEnded(): Promise<unknown> {
     const runs = [...this.unfinished.values()].map(({ run }) => run.done);
     return within(Promise.all(runs), SETTLE_MS);
@@ -287,17 +380,25 @@ export class Conversation extends Observable {
     return result;
   }
 
-  private drive(work: (turn: Turn) => Promise<TurnEnd>): Promise<TurnEnd> {
-    const { inbox, unfinished } = this;
+  private drive(
+    work: (turn: Turn) => Promise<TurnEnd>,
+    { takesOver = false } = {}
+  ): Promise<TurnEnd> {
+    const { inbox, left, unfinished } = this;
     const stop = new AbortController();
     const { signal } = stop;
     const end = untilAborted(this.paused, signal)
+      .then(() => (takesOver ? this.lease.takeOver(signal) : undefined))
       .then(() =>
-        this.exclusively(() => work({ inbox, unfinished, signal }), signal)
+        this.exclusively(
+          () => work({ inbox, left, unfinished, signal }),
+          signal
+        )
       )
       .catch((error: unknown) => this.endWithFault(error, signal))
       .finally(() => {
         this.turn = undefined;
+        this.wake();
         this.root.tree.forEach(task => task.activity.enter({ name: 'idle' }));
       });
     this.turn = { stop, end };
@@ -306,24 +407,16 @@ export class Conversation extends Observable {
     return end;
   }
 
-  private async exclusively<T>(
+  private exclusively<T>(
     work: () => Promise<T>,
     signal: AbortSignal
   ): Promise<T> {
-    const release = await this.host.store.lock(this.root.id);
-    if (!release) {
-      throw new Error(
-        this.host.trans.__('This task is running in another browser tab.')
-      );
-    }
-    try {
+    return this.lease.during(async () => {
       await untilAborted(this.root.catchUp(), signal);
       const end = await work();
       await this.saved(signal);
       return end;
-    } finally {
-      release();
-    }
+    });
   }
 
   private async saved(signal: AbortSignal): Promise<void> {
@@ -336,6 +429,9 @@ export class Conversation extends Observable {
     signal: AbortSignal
   ): Promise<TurnEnd> {
     const { trans } = this.host;
+    if (error instanceof HandOver) {
+      return { status: 'stopped', text: error.message };
+    }
     if (error === signal.reason) {
       return { status: 'stopped', text: trans.__('Stopped.') };
     }

@@ -16,7 +16,9 @@ export function finalReply(
   entries: readonly TaskEntry[]
 ): EntryOf<'reply'> | undefined {
   const last = entries.findLast(
-    ({ type }) => type === 'user' || type === 'reminder' || type === 'reply'
+    entry =>
+      ['user', 'reminder', 'reply'].includes(entry.type) ||
+      (entry.type === 'code-ended' && entry.wakes)
   );
   return last?.type === 'reply' && last.calls.length === 0 ? last : undefined;
 }

@@ -43,6 +43,8 @@ export interface Host {
   workspace(path: string): Workspace;
   /** Opens a notebook without taking focus, unless it is open. */
   open(path: string): Promise<unknown>;
+  /** Takes into a notebook what others have saved to its file, and then saves it, unless told only to read. */
+  syncFile?(path: string, only?: 'read'): Promise<void>;
   /** Connects to a profile's model, or without an id to the default one. */
   connect(profileId?: string): Promise<Connection>;
   loadProject(workspace: Workspace): Promise<Project>;

@@ -6,6 +6,8 @@ import { checkAnswer } from './answer/check';
 import { storeAttachments } from './attachments';
 import { answerOpenCalls } from './calls/dispatch';
 import { closeOpenCalls } from './calls/close';
+import { deliverLateResults } from './calls/late-results';
+import { throwIfHandedOver } from './driving/hand-over';
 import { endOfTurn } from './ending';
 import { requestReply } from './reply';
 import { agentIdFor } from './task-profile';
@@ -29,6 +31,7 @@ async function loop(turn: TurnContext): Promise<TurnEnd> {
   for (;;) {
     await answerOpenCalls(turn);
     signal.throwIfAborted();
+    await deliverLateResults(turn);
     const { parent, completion } = log.state;
     // What the user has typed meanwhile is for the parent of a finished subtask.
     if (!parent || completion === undefined) {
@@ -46,7 +49,9 @@ async function loop(turn: TurnContext): Promise<TurnEnd> {
 
 /** Ends the turn, or else gets the model's next reply. */
 async function step(turn: TurnContext): Promise<TurnEnd | undefined> {
-  const end = (await checkAnswer(turn)) ?? endOfTurn(turn);
+  // While its code runs, the model can neither compute a figure nor finish a todo.
+  const pause = turn.left.isEmpty ? await checkAnswer(turn) : undefined;
+  const end = pause ?? endOfTurn(turn);
   if (!end) {
     turn.log.add(await requestReply(turn));
   }
@@ -77,6 +82,7 @@ async function deliverMessages(turn: TurnContext): Promise<void> {
 
 function endAfter(error: unknown, turn: TurnContext): TurnEnd {
   const { activity, host, log, signal } = turn;
+  throwIfHandedOver(signal);
   if (error instanceof Paused) {
     return { ...error.end, partial: undefined };
   }

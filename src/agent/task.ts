@@ -12,6 +12,7 @@ import { Workspace } from '../workspace/workspace';
 import { Activity } from './activity';
 import { RequestSetupBuilder } from './request-setup';
 import { closeOpenCalls, skipOpenCalls } from './calls/close';
+import { LeftRuns } from './calls/left-runs';
 import { Host } from './host';
 import { Inbox } from './inbox';
 import { runTurn } from './loop';
@@ -22,7 +23,10 @@ import { agentIdFor, profileIdFor } from './task-profile';
 import { Paused, TurnContext } from './turn-context';
 
 /** What a task shares with its subtasks during a turn. */
-export type Turn = Pick<TurnContext, 'inbox' | 'signal' | 'unfinished'>;
+export type Turn = Pick<
+  TurnContext,
+  'inbox' | 'left' | 'signal' | 'unfinished'
+>;
 
 const ID_LENGTH = 16;
 
@@ -113,7 +117,12 @@ export class Task extends Observable {
   /** The request that a message would start now. */
   preview(signal = new AbortController().signal): Promise<Preview> {
     return previewOf(
-      this.contextFor({ inbox: new Inbox(), signal, unfinished: new Map() })
+      this.contextFor({
+        inbox: new Inbox(),
+        left: new LeftRuns(),
+        signal,
+        unfinished: new Map()
+      })
     );
   }
 
@@ -128,6 +137,21 @@ export class Task extends Observable {
       await this.reload();
       await this.catchUp();
     }
+  }
+
+  /** Reads what its driver has stored since the last time. */
+  async refresh(): Promise<void> {
+    const behind = await Promise.all(
+      this.active.path.map(task => task.log.isBehind())
+    );
+    if (behind.includes(true)) {
+      await this.reload();
+    }
+  }
+
+  /** While another page or process drives the task, a write from here would end its turn. */
+  mute(muted: boolean): void {
+    this.tree.forEach(task => (task.log.muted = muted));
   }
 
   private async reload(): Promise<void> {
@@ -281,6 +305,7 @@ export class Task extends Observable {
 
   private adopt(log: TaskLog): Task {
     const child = new Task(log, this, this.host);
+    log.muted = this.log.muted;
     child.subscribe(() => this.notify());
     this.children.push(child);
     return child;

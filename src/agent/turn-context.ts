@@ -7,6 +7,7 @@ import { Subtask, ToolContext, ToolResult } from '../tools/tool';
 import { Workspace } from '../workspace/workspace';
 import { Activity } from './activity';
 import { CallSetup, RequestSetupBuilder } from './request-setup';
+import { LeftRuns } from './calls/left-runs';
 import { Host } from './host';
 import { Inbox } from './inbox';
 import { Watcher } from './observe/watcher';
@@ -30,7 +31,8 @@ export interface TurnContext {
   readonly setupBuilder: RequestSetupBuilder;
   readonly watcher: Watcher;
   readonly unfinished: ToolContext['unfinished'];
-  /** Aborted by Stop. */
+  readonly left: LeftRuns;
+  /** Aborted by Stop, and when the turn is handed over. */
   readonly signal: AbortSignal;
   /** The setup for a call in the mode that the task is in now. */
   callSetup(): Promise<CallSetup>;

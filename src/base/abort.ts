@@ -31,6 +31,20 @@ export async function within<T>(
   }
 }
 
+/** Resolves after a time, which may be infinite, or rejects as soon as `signal` aborts. */
+export function sleep(
+  milliseconds: number,
+  signal = new AbortController().signal
+): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const elapsed = new Promise<void>(resolve => {
+    if (milliseconds < Infinity) {
+      timer = setTimeout(resolve, milliseconds);
+    }
+  });
+  return untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
+}
+
 const LINGER_MS = 500;
 const delayedSignals = new WeakMap<AbortSignal, AbortSignal>();
 

@@ -2,9 +2,10 @@ import type { YNotebook } from '@jupyter/ydoc';
 import { Refusal } from '../base/errors';
 import type { StaleText } from '../figures/tracker';
 import { LiveKernel } from '../kernel-client/live/live-kernel';
+import { Passwords } from '../kernel-client/live/passwords';
 import { Cell } from '../notebook/cell';
 import { CellWrite } from '../notebook/change';
-import { Kernel, Run, RunOutcome } from '../notebook/kernel';
+import { KeptRun, Kernel, Run, RunOutcome } from '../notebook/kernel';
 import { Output } from '../notebook/output';
 import { Shield } from '../privacy/shield';
 import type { Dataflow } from '../staleness/dataflow';
@@ -42,7 +43,8 @@ export abstract class SharedNotebook implements Notebook {
     const { context } = holder;
     const kernel = (this.ownKernel = new LiveKernel(
       context.sessionContext,
-      () => context.model.sharedModel.metadata
+      () => context.model.sharedModel.metadata,
+      () => context.path
     ));
     const cells = (): Cell[] =>
       this.shared.cells.map(cell => readCell(cell, kernel.watch));
@@ -56,6 +58,10 @@ export abstract class SharedNotebook implements Notebook {
 
   get path(): string {
     return this.holder.context.path;
+  }
+
+  get passwords(): Passwords {
+    return this.ownKernel.watch.passwords;
   }
 
   cells(): Cell[] {
@@ -119,6 +125,42 @@ export abstract class SharedNotebook implements Notebook {
     return this.guard.run(id, run);
   }
 
+  async keptRun(): Promise<KeptRun | undefined> {
+    const record = await this.ownKernel.keeper.find();
+    if (!record) {
+      return undefined;
+    }
+    const { joinInCell } = await import('./kept-run');
+    const { code, cellId, label } = record.sent;
+    const start = (): Run =>
+      joinInCell(record, this.ownKernel, this.runs, (outputs, count) =>
+        this.showKept(cellId, outputs, count)
+      );
+    const join = (): Run =>
+      this.guard.joined(
+        this.ownKernel.keeper.follow(record.request, start),
+        code,
+        cellId
+      );
+    return { label, cellId, ended: record.end !== null, join };
+  }
+
+  /** For a kept run that no call waits for. Its cell gets the output, unless it has moved on. */
+  async settleKeptRun(): Promise<void> {
+    const { keeper } = this.ownKernel;
+    const record = await keeper.find();
+    if (!record || keeper.follows(record.request)) {
+      return;
+    }
+    const cell = asCode(this.find(record.sent.cellId ?? ''));
+    const isOpen = !record.end || cell?.execution_count === null;
+    if (cell?.source === record.sent.code && isOpen) {
+      (await this.keptRun())?.join();
+    } else if (record.end) {
+      await keeper.server.discard(record.request);
+    }
+  }
+
   /** Sends a code cell to the kernel, with its id in the request's metadata, and resolves when that is done with it. */
   protected abstract send(id: string): Promise<unknown>;
 
@@ -127,6 +169,11 @@ export abstract class SharedNotebook implements Notebook {
 
   /** Called after the agent has written or run a cell. */
   protected abstract changed(id: string): void;
+
+  /** Called when a cell that is still running has more output. */
+  protected grew(id: string): void {
+    this.changed(id);
+  }
 
   /** For a cell that the kernel never ran, so that no execution count came to replace its [*]. */
   protected showIdle(id: string): void {
@@ -153,6 +200,40 @@ export abstract class SharedNotebook implements Notebook {
   private read(id: string): Cell | undefined {
     const cell = this.find(id);
     return cell && readCell(cell, this.ownKernel.watch);
+  }
+
+  /** `count` is undefined while the cell runs. */
+  private showKept(
+    cellId = '',
+    outputs: unknown[],
+    count?: number | null
+  ): void {
+    const cell = asCode(this.find(cellId));
+    if (!cell) {
+      return;
+    }
+    const { source } = cell;
+    const metadata = { trusted: true };
+    const run = { outputs, execution_count: count ?? null };
+    const whole = {
+      id: cellId,
+      cell_type: 'code' as const,
+      source,
+      metadata,
+      ...run
+    };
+    writeChange(this.view, this.shared, {
+      kind: 'outputs',
+      cellId,
+      cell: whole
+    });
+    if (count === undefined) {
+      cell.executionState = 'running';
+      this.grew(cellId);
+    } else {
+      cell.executionState = 'idle';
+      this.changed(cellId);
+    }
   }
 
   private keepIds(): string | undefined {

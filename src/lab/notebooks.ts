@@ -11,11 +11,13 @@ import { Refusal } from '../base/errors';
 import { Observable } from '../base/observable';
 import { closed } from '../document/shared-notebook';
 import { createEmpty } from '../server/notebook-files';
+import { Leases } from '../task/leases';
 import { afterRename, Rename } from '../workspace/rename';
 import { Workspace } from '../workspace/workspace';
 import { saveSoon } from './live/autosave';
 import { openBehind, touch } from './live/documents';
 import { LiveNotebook } from './live/live-notebook';
+import { SharedFile } from './live/shared-file';
 import { hasTabs } from './tabs';
 
 interface Options {
@@ -23,6 +25,7 @@ interface Options {
   tracker: INotebookTracker;
   documents: IDocumentManager;
   executor: INotebookCellExecutor;
+  leases: Leases;
 }
 
 type Binding = Pick<
@@ -35,6 +38,7 @@ export class Notebooks extends Observable {
   /** Each rename of a file or a folder in this page, open or not. Deleting counts as one. */
   readonly renames: Rename[] = [];
   private readonly live = new WeakMap<NotebookPanel, LiveNotebook>();
+  private readonly files = new WeakMap<object, SharedFile>();
   private readonly opening = new Map<string, Promise<NotebookPanel>>();
   private readonly renameListeners: ((rename: Rename) => void)[] = [];
   private front: NotebookPanel | null = null;
@@ -92,6 +96,18 @@ export class Notebooks extends Observable {
   /** Opens a notebook without taking the focus, unless it is open already. */
   async open(path: string): Promise<void> {
     await this.panel(path);
+  }
+
+  /** Takes into an open notebook what others have saved to its file, and then saves it, unless told only to read. */
+  async syncFile(path: string, only?: 'read'): Promise<void> {
+    const context = this.find(path)?.context;
+    const file = context?.isReady ? this.files.get(context) : undefined;
+    await (only ? file?.read() : file?.write());
+  }
+
+  /** What the user has typed at password prompts, which a runner has to mask too. */
+  async passwordsTypedIn(path: string): Promise<string[]> {
+    return this.adopt(await this.panel(path)).passwords.all;
   }
 
   /** Takes the user to a cell. False if the notebook or the cell is no longer there. */
@@ -197,12 +213,23 @@ export class Notebooks extends Observable {
     if (!notebook) {
       const { executor, documents } = this.options;
       const save = saveSoon(panel.context, documents);
+      this.share(panel.context, save);
       notebook = new LiveNotebook(panel, executor, save);
       this.live.set(panel, notebook);
       panel.context.pathChanged.connect(() => this.notify());
       panel.disposed.connect(() => this.notify());
     }
     return notebook;
+  }
+
+  private share(context: NotebookPanel['context'], saveSoon: () => void): void {
+    const { documents, leases } = this.options;
+    const { contents } = documents.services;
+    const panel = (): NotebookPanel | undefined => this.find(context.path);
+    if (!this.files.has(context)) {
+      const options = { contents, leases, panel, saveSoon };
+      this.files.set(context, new SharedFile(context, options));
+    }
   }
 
   private updateFront(): void {

@@ -7,10 +7,11 @@ export function announceOpenNotebooks(
   leases: Leases
 ): void {
   const announce = ({ context, disposed }: NotebookPanel): void => {
-    let release = leases.announce(context.path, 'open');
+    let { path } = context;
+    const release = leases.announce(path, 'open');
     const move = (): void => {
-      release();
-      release = leases.announce(context.path, 'open');
+      leases.move(path, context.path);
+      path = context.path;
     };
     context.pathChanged.connect(move);
     disposed.connect(() => {

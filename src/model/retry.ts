@@ -1,4 +1,4 @@
-import { untilAborted } from '../base/abort';
+import { sleep } from '../base/abort';
 import { Translation } from '../base/translation';
 import { Model, ModelError, ModelEvent, ModelRequest } from './model';
 
@@ -132,12 +132,4 @@ function warmer(request: ModelRequest): ModelRequest {
     TEMPERATURE_ON_RETRY
   );
   return { ...request, sampling: sampling && { ...sampling, temperature } };
-}
-
-async function sleep(milliseconds: number, signal: AbortSignal): Promise<void> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const elapsed = new Promise(resolve => {
-    timer = setTimeout(resolve, milliseconds);
-  });
-  await untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
 }

@@ -17,6 +17,18 @@ export interface Run {
   interrupt(): void;
   /** Reports when the code starts or stops waiting for the user to type. */
   onInput(listener: (waiting: boolean) => void): void;
+  /** Has the server keep the output, so that another page or process can join the run. The first label stays. */
+  keep?(label: string): Promise<void>;
+}
+
+/** A run whose output the server has kept. */
+export interface KeptRun {
+  readonly label: string;
+  /** Absent for scratch code. */
+  readonly cellId?: string;
+  readonly ended: boolean;
+  /** Follows the run, and shows all of its output in its cell. */
+  join(): Run;
 }
 
 /** The kernel is absent, busy or too slow, or has no such helper for its language. */

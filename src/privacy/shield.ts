@@ -96,6 +96,12 @@ export class Shield {
     return this.shielded(run, { cellId });
   }
 
+  /** For a run that another page or process has sent. */
+  joined(run: Run, source: string, cellId?: string): Run {
+    this.data.noteRun(source, cellId);
+    return this.shielded(run, cellId ? { cellId } : { source });
+  }
+
   /** Where the cells cannot be parsed, only edits show. */
   async dataflow(): Promise<Dataflow> {
     return this.analyse(this.cache('all')).catch(() => this.analyse(undefined));

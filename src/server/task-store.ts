@@ -15,8 +15,6 @@ const listing = z.array(
 
 /** Task logs in the companion. */
 export class ServerTaskStore implements TaskStore {
-  private readonly released = new Map<string, Promise<unknown>>();
-
   constructor(
     private readonly companion: Companion,
     private readonly trans: Translation
@@ -26,8 +24,8 @@ export class ServerTaskStore implements TaskStore {
     return this.companion.json(listing, 'tasks');
   }
 
-  read(id: string): Promise<string[]> {
-    return this.companion.json(z.array(z.string()), `tasks/${id}`);
+  read(id: string, from = 0): Promise<string[]> {
+    return this.companion.json(z.array(z.string()), `tasks/${id}?from=${from}`);
   }
 
   async append(
@@ -73,30 +71,5 @@ export class ServerTaskStore implements TaskStore {
         ? new MissingBlob(error.message)
         : error;
     }
-  }
-
-  /** The browser drops a page's locks with the page. Other browsers are held off by `append`'s position. */
-  async lock(id: string): Promise<(() => void) | undefined> {
-    if (!globalThis.isSecureContext) {
-      return () => undefined;
-    }
-    // This page's own last hold may not have ended yet.
-    await this.released.get(id);
-    return new Promise((resolve, reject) => {
-      const held: Promise<unknown> = navigator.locks.request(
-        `sidecell:${id}`,
-        { ifAvailable: true },
-        lock =>
-          lock
-            ? new Promise<void>(release =>
-                resolve(() => {
-                  this.released.set(id, held);
-                  release();
-                })
-              )
-            : resolve(undefined)
-      );
-      held.catch(reject);
-    });
   }
 }

@@ -4,6 +4,7 @@ import { dataDiff } from '../notebook/kernel-undo';
 import { systemInfo } from '../workspace/system-info';
 import { storedAttachment, storedImage, turnMode } from './attachment';
 import { findings } from './findings';
+import { HOST_KINDS } from './leases';
 import { replay, toolCall, usage } from './message';
 import { reverted, runEnd, runRecord, runStart } from './undo-facts';
 
@@ -60,7 +61,9 @@ const callView = z.object({
   changes: z.array(change),
   code: z.string().optional(),
   detail: z.string().optional(),
-  cell: cellRef.optional()
+  cell: cellRef.optional(),
+  /** The ids of the cells that it runs in order, if there are several. */
+  batch: z.array(z.string()).optional()
 });
 export type CallView = z.infer<typeof callView>;
 
@@ -212,12 +215,18 @@ export const fact = z.discriminatedUnion('type', [
     findings: findings.optional(),
     ...outcome.shape
   }),
-  /** What became of the code of a call that ended as `running`. */
+  /** What became of the code of a call that ended as `running` or `unfinished`. */
   entryOf('code-ended', {
     callId: z.string(),
     status: callStatus,
-    text: z.string()
+    text: z.string(),
+    /** Whether the model had left it running, and is to go on with this result. */
+    wakes: z.boolean().optional(),
+    images: z.array(storedImage).optional(),
+    marks: z.array(cellMark).optional(),
+    diff: dataDiff.optional()
   }),
+  entryOf('handed-over', { to: z.enum(HOST_KINDS) }),
   entryOf('mode', {
     mode: z.string(),
     /** The task's own mode, while it borrows this one for a turn. */

@@ -57,6 +57,9 @@ class History {
       this.reply(entry);
     } else if (entry.type === 'tool-ended') {
       this.answer(pruned ? prune(entry) : entry);
+    } else if (entry.type === 'code-ended' && entry.wakes) {
+      const { text, images } = pruned ? prune(entry) : entry;
+      this.say(lateResult(text), images);
     } else if (entry.type === 'turn-ended' && entry.partial?.trim()) {
       this.cutOff(entry.partial);
     } else if (
@@ -153,7 +156,18 @@ class History {
 type Reply = Pick<EntryOf<'reply'>, 'text' | 'calls' | 'replay'>;
 type Result = Pick<EntryOf<'tool-ended'>, 'callId' | 'text' | 'images'>;
 
-function prune({ callId, text, images, said }: EntryOf<'tool-ended'>): Result {
+/** What a cell prints must not be able to end its output and pass for the user's words. */
+function lateResult(text: string): string {
+  const output = text.replace(/<\/(?=output)/gi, '<\\/');
+  return `[From Sidecell: the code that you left running has ended. Go on with the task.]\n<output>\n${output}\n</output>`;
+}
+
+function prune({
+  callId,
+  text,
+  images,
+  said
+}: Result & { said?: string }): Result {
   const keeps =
     said !== undefined || (text.length <= KEPT_WHEN_PRUNED && !images);
   return {

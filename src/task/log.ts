@@ -53,6 +53,8 @@ function viewsOf(entries: readonly TaskEntry[]): Views {
 
 /** A task's append-only log. It is stored as it grows, from the first message on. */
 export class TaskLog extends Observable {
+  /** While this is set, nothing is stored. */
+  muted = false;
   private all: TaskEntry[] = [];
   private current: TaskEntry[] = [];
   private views = viewsOf([]);
@@ -124,6 +126,10 @@ export class TaskLog extends Observable {
       choices.forEach(entry => this.take({ ...entry, index: this.all.length }));
       this.notify();
     }
+  }
+
+  async isBehind(): Promise<boolean> {
+    return (await this.store.read(this.id, this.stored)).length > 0;
   }
 
   /** Rejects with a `LogConflict` if another page has added to the log. */
@@ -202,7 +208,7 @@ export class TaskLog extends Observable {
   private async write(fewestLines: number): Promise<void> {
     const position = this.stored;
     const entries = this.all.slice(position);
-    if (entries.length >= fewestLines && this.begun) {
+    if (entries.length >= fewestLines && this.begun && !this.muted) {
       const { summary } = this;
       const lines = await Promise.all(
         entries.map(entry => lineOf(entry, text => this.putBlob(text)))

@@ -66,9 +66,11 @@ export class Rows {
 
   /** A later reply may have used the call's id again. */
   private endCode(lateEnd: EntryOf<'code-ended'>): void {
+    const status = lateEnd.wakes ? 'unfinished' : 'running';
     const row = this.all
-      .filter(isStillRunning)
-      .find(({ call }) => call.id === lateEnd.callId);
+      .filter(it => it.type === 'call')
+      .filter(it => !it.lateEnd && it.call.id === lateEnd.callId)
+      .findLast(({ end }) => end?.status === status);
     Object.assign(row ?? {}, { lateEnd });
   }
 }

@@ -34,6 +34,8 @@ export class Seen {
       this.pending = entry.changes;
     } else if (entry.type === 'tool-ended') {
       this.finishCall(entry);
+    } else if (entry.type === 'code-ended') {
+      entry.marks?.forEach(mark => this.marks.set(keyOf(mark), mark));
     } else if (
       entry.type === 'damaged' ||
       (entry.type === 'condensed' && entry.method !== 'pruned')

@@ -30,6 +30,8 @@ export interface TaskState {
   fellBack?: string;
   /** The outside agent whose calls make up the latest turn. */
   agent?: OutsideAgent;
+  /** Who the turn that is under way has been handed over to. */
+  driver?: EntryOf<'handed-over'>['to'];
   openCalls: OpenCall[];
   /** How the last turn ended. Undefined while one is under way, or was when its page closed. */
   turnEnd?: EntryOf<'turn-ended'>;
@@ -111,6 +113,10 @@ function progress(entry: TaskEntry, state: TaskState): Partial<TaskState> {
       return { turnEnd: undefined, completion: undefined, closed: undefined };
     case 'reminder':
       return { completion: undefined };
+    case 'code-ended':
+      return entry.wakes ? { turnEnd: undefined, completion: undefined } : {};
+    case 'handed-over':
+      return { turnEnd: undefined, driver: entry.to };
     case 'reply':
       return {
         turnEnd: undefined,
@@ -145,7 +151,7 @@ function progress(entry: TaskEntry, state: TaskState): Partial<TaskState> {
         context: state.context && { ...state.context, used: entry.tokensAfter }
       };
     case 'turn-ended':
-      return { turnEnd: entry };
+      return { turnEnd: entry, driver: undefined };
     case 'closed':
       return { closed: entry.status };
     default:

@@ -10,8 +10,8 @@ export class MissingBlob extends Error {}
 export interface TaskStore {
   /** Each task with its last summary, or with null where that has to be made again and is `outdated`. */
   list(): Promise<{ id: string; summary: unknown; outdated?: unknown }[]>;
-  /** The whole lines of a log. None, if there is no such log. */
-  read(id: string): Promise<string[]>;
+  /** The whole lines of a log, from a position on. None, if there is no such log. */
+  read(id: string, from?: number): Promise<string[]>;
   /** Throws a `LogConflict` unless the log has exactly `position` lines. */
   append(
     id: string,
@@ -23,6 +23,4 @@ export interface TaskStore {
   /** Stores a large value beside a log, and gives its hash. */
   putBlob(id: string, text: string): Promise<string>;
   getBlob(id: string, hash: string): Promise<string>;
-  /** Takes the sole right to drive a task, and gives its release. Undefined while another page has it. */
-  lock(id: string): Promise<(() => void) | undefined>;
 }

@@ -27,7 +27,7 @@ const ENDINGS: Record<Exclude<RunEnd['status'], 'kernel-lost'>, string> = {
   'cell-deleted': 'was deleted by the user while it ran',
   'notebook-closed': 'was still running when the user closed the notebook',
   interrupted: 'took too long, and the user interrupted it',
-  running: 'is still running. The user chose to go on with its output so far'
+  running: 'is still running'
 };
 
 /** Refuses, before anything is changed, to run code that has no kernel or would queue unseen. */
@@ -42,11 +42,23 @@ export function checkCanRun(target: Target, context: ToolContext): void {
   if (slow) {
     const id = slow.cellId && target.short(slow.cellId);
     throw new Refusal(
-      id
-        ? `Cell ${id} is still running, so nothing else was run. To wait for its output, call execute_cell with cell_id "${id}".`
-        : 'Your scratch code is still running, so nothing else was run. Ask the user to wait or to interrupt the kernel.'
+      `${id ? `Cell ${id}` : 'Your scratch code'} is still running, so nothing else was run. ${whileRunning(id, context)}`
     );
   }
+}
+
+/** What the model can do about its code that has not ended. */
+function whileRunning(
+  id: string | undefined,
+  { codeBlocks }: ToolContext
+): string {
+  if (codeBlocks) {
+    return 'Answer in words, with no code. You will get its result when it ends.';
+  }
+  const wait = id
+    ? ` To wait for it now, call execute_cell with cell_id "${id}".`
+    : '';
+  return `If you end your turn, you are woken with its result.${wait} To stop it, call execute_cell with interrupt true.`;
 }
 
 /** Runs a cell, or joins its unfinished run, and describes what it shows. */
@@ -83,7 +95,7 @@ export async function runCell(
   const howToPage = (offset: number): string =>
     `read_notebook cell_ids=["${id}"] offset=${start + offset}`;
   return {
-    ...describeRun(`Cell ${id}`, outputs, end, context.budget, howToPage),
+    ...describeRun(id, outputs, end, context, howToPage),
     // The user may have edited the cell while it ran.
     shown: cell && [
       {
@@ -150,15 +162,19 @@ export async function runScratch(
     return notRun('The code', withdrawal);
   }
   const run = target.notebook.kernel.runScratch(code);
+  return followScratch(target, run, context, control);
+}
+
+/** Waits for code that has no cell, and describes what it shows. */
+export async function followScratch(
+  target: Target,
+  run: Run,
+  context: ToolContext,
+  control: Control
+): Promise<ToolResult> {
   const end = await follow({ run }, target, context, control);
   const howToPage = (): string => 'print less to see them';
-  const result = describeRun(
-    'The code',
-    run.outputs(),
-    end,
-    context.budget,
-    howToPage
-  );
+  const result = describeRun(undefined, run.outputs(), end, context, howToPage);
   return result.text.includes('StdinNotImplementedError')
     ? {
         ...result,
@@ -170,7 +186,7 @@ export async function runScratch(
 /** Waits for a run for as long as the user wants to. */
 async function follow(
   { run, cellId }: { run: Run; cellId?: string },
-  { notebook: { path } }: Target,
+  { notebook: { path }, path: notebook }: Target,
   { signal, unfinished }: ToolContext,
   control: Control
 ): Promise<RunEnd> {
@@ -192,6 +208,7 @@ async function follow(
         : end;
     }
     if (choice === 'go-on') {
+      control.report({ leftAs: { notebook, cellId } });
       return { status: 'running' };
     }
     if (choice === 'interrupt') {
@@ -201,11 +218,12 @@ async function follow(
   }
 }
 
+/** `id` is absent for scratch code. */
 function describeRun(
-  subject: string,
+  id: string | undefined,
   outputs: Output[],
   end: RunEnd,
-  budget: number,
+  context: ToolContext,
   howToPage: (offset: number) => string
 ): ToolResult {
   const { text, images } = describeOutputs(outputs, IMAGES_PER_RESULT);
@@ -214,8 +232,11 @@ function describeRun(
       ? `did not finish: ${lossOf(end.cause)}`
       : ENDINGS[end.status];
   const silent = end.status === 'ok' && !text ? ', with no output' : '';
-  const head = `${subject} ${ending}${silent}.`;
-  const room = budget - countTokens(head) - MARGIN;
+  const soFar = text ? 'Its output so far:' : 'It has no output so far.';
+  const advice =
+    end.status === 'running' ? ` ${whileRunning(id, context)} ${soFar}` : '';
+  const head = `${id ? `Cell ${id}` : 'The code'} ${ending}${silent}.${advice}`;
+  const room = context.budget - countTokens(head) - MARGIN;
   return {
     text: `${head}\n${cutMiddle(text, room, howToPage)}`.trimEnd(),
     failed: end.status !== 'ok',

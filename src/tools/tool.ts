@@ -50,6 +50,10 @@ export interface Progress {
   queued?: boolean;
   /** The call's code in the kernel, or null while it has not been sent. */
   run?: Run | null;
+  /** The latest of the call's runs whose output the server is keeping. */
+  kept?: Run;
+  /** Where the code is, if the call goes on without its end. */
+  leftAs?: { notebook?: string; cellId?: string };
 }
 
 export interface Subtask {
@@ -72,7 +76,7 @@ export interface Control {
     notebook: string | undefined,
     code: readonly { id?: string; source: string }[]
   ): Promise<void>;
-  /** Resolves with the user's choice once `work` has outlasted the cell timeout, or with undefined when it ends. */
+  /** Resolves with the user's choice once `work` has outlasted the cell timeout, or with undefined when it ends. A message makes a run "go-on". */
   whenSlow(work: Promise<unknown>): Promise<SlowChoice | undefined>;
   ask(question: string, suggestions: string[]): Promise<string>;
   /** Runs a subtask, and resolves with its result. */

@@ -26,6 +26,8 @@ class RunningHandler(APIHandler):
         # Listing drops the sessions whose kernel has gone.
         await self.session_manager.list_sessions()
         await self.settings["terminal_manager"].terminate_all()
+        if keeper := self.settings.get("sidecell_runs"):
+            keeper._runs.clear()
         self.set_status(204)
 
 

@@ -1,3 +1,4 @@
+import { MemoryRegister } from '../../task/__tests__/memory-leases';
 import fc from 'fast-check';
 import { MemoryWorkspace, printed } from '../../workspace/__tests__/memory';
 import { NEVER, setUp } from './bench';
@@ -145,10 +146,10 @@ describe('two tabs', () => {
     await first.agent.shown.stop();
   });
 
-  it('do not disturb each other by looking, even without locks', async () => {
+  it('do not disturb each other by looking, even without a lease', async () => {
     const first = setUp();
     let finish;
-    first.store.lock = async () => () => {};
+    first.store.register = new MemoryRegister();
     first.model.script({
       text: 'Working',
       hold: new Promise(resolve => (finish = resolve))
@@ -164,7 +165,7 @@ describe('two tabs', () => {
   it('may both show an approval, of which only the first answer counts', async () => {
     const first = setUp({ settings: { autoApprove: [] } });
     const { store, workspace } = first;
-    store.lock = async () => () => {};
+    store.register = new MemoryRegister();
     first.model.script(run('x = 1'), 'Done.');
     const turn = first.ask('Go');
     const mine = await first.question();

@@ -338,7 +338,7 @@ describe('a slow cell', () => {
     (await question()).answer('go-on');
     await turn;
     expect(results().map(result => result.text)).toEqual([
-      expect.stringContaining('is still running. The user chose'),
+      expect.stringContaining('is still running. If you end'),
       expect.stringContaining('nothing else was run'),
       expect.stringContaining('ran.\ndone')
     ]);

@@ -49,6 +49,7 @@ export function sourcesIn(entry: TaskEntry): string[] {
     case 'files-shown':
     case 'observed':
     case 'tool-ended':
+    case 'code-ended':
       return [entry.text];
     default:
       return [];

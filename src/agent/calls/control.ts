@@ -1,10 +1,15 @@
 import { Kernel } from '../../notebook/kernel';
 import { UserMessage } from '../../task/attachment';
 import { Control, Progress, SlowChoice, Withdrawal } from '../../tools/tool';
-import { within } from '../../base/abort';
+import { sleep } from '../../base/abort';
+import { messageOf } from '../../base/errors';
+import { labelOfOpenCall } from '../driving/kept-runs';
 import { TurnContext } from '../turn-context';
 import { deliverable } from '../turn-mode';
 import { Recorder } from './undo-recorder';
+
+/** A cell that ends within this time after a message is answered whole, which saves a request. */
+const MESSAGE_GRACE_MS = 1000;
 
 /** What one running call may ask of its task. */
 export function controlFor(
@@ -12,10 +17,18 @@ export function controlFor(
   callId: string,
   recorder: Recorder
 ): Control {
-  const { activity, inbox, signal } = turn;
+  const { activity, host, inbox, log, signal } = turn;
   const report = (progress: Progress): void => {
-    if (progress.run) {
+    const { run } = progress;
+    if (run) {
       recorder.noteSent();
+      run.keep?.(labelOfOpenCall(log)).then(
+        () => report({ kept: run }),
+        (error: unknown) =>
+          host.record(
+            `The server is not keeping the output: ${messageOf(error)}`
+          )
+      );
     }
     const { phase } = activity;
     // A run that was left behind may still report.
@@ -77,18 +90,44 @@ async function whenFree(
 }
 
 async function whenSlow(
-  { activity, host, signal }: TurnContext,
+  turn: TurnContext,
   work: Promise<unknown>
 ): Promise<SlowChoice | undefined> {
-  const ended = new AbortController();
-  const finished = work.then(() => ended.abort());
-  const seconds = host.settings().cellTimeout;
-  await (seconds > 0 ? within(finished, seconds * 1000) : finished);
-  const over = AbortSignal.any([signal, ended.signal]);
-  if (over.aborted) {
-    return undefined;
+  const over = new AbortController();
+  const signal = AbortSignal.any([turn.signal, over.signal]);
+  const ends = [work.then(() => undefined), askWhenSlow(turn, signal)];
+  if (turn.activity.progress.run) {
+    ends.push(messageWaits(turn, signal).then(() => 'go-on'));
   }
-  return activity
-    .ask<SlowChoice>(answer => ({ kind: 'slow', answer }), over)
-    .catch(() => undefined);
+  try {
+    return await Promise.race(ends);
+  } catch (error) {
+    if (!turn.signal.aborted) {
+      throw error;
+    }
+    return undefined;
+  } finally {
+    over.abort();
+  }
+}
+
+async function askWhenSlow(
+  { activity, host }: TurnContext,
+  signal: AbortSignal
+): Promise<SlowChoice | undefined> {
+  const seconds = host.settings().cellTimeout;
+  await sleep(seconds > 0 ? seconds * 1000 : Infinity, signal);
+  return activity.ask<SlowChoice>(answer => ({ kind: 'slow', answer }), signal);
+}
+
+/** Resolves once a message has waited long enough, unless the user takes it back. */
+async function messageWaits(
+  { inbox, log }: TurnContext,
+  signal: AbortSignal
+): Promise<void> {
+  const waits = (): boolean => deliverable(inbox, log).length > 0;
+  do {
+    await inbox.until(waits, signal);
+    await sleep(MESSAGE_GRACE_MS, signal);
+  } while (!waits());
 }

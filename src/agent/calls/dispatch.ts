@@ -1,13 +1,12 @@
-import { dataText } from '../../task/data-text';
 import { CallView } from '../../task/entry';
 import { OpenCall } from '../../task/state';
 import { Control, Proposal, Tool } from '../../tools/tool';
 import { untilAborted } from '../../base/abort';
 import { applyChanges, checkChanges } from '../../workspace/apply';
-import { cutMiddle } from '../../base/budget';
 import { messageOf, Refusal } from '../../base/errors';
-import { firstLine } from '../../base/plain-text';
-import { DataDiff } from '../../notebook/kernel-undo';
+import { join, wasWritten } from '../../tools/execute/join';
+import { throwIfHandedOver } from '../driving/hand-over';
+import { OwedRun, runOfOpenCall } from '../driving/kept-runs';
 import { CallSetup } from '../request-setup';
 import { Paused, TurnContext } from '../turn-context';
 import { deliverable } from '../turn-mode';
@@ -17,15 +16,12 @@ import { approve } from './approval';
 import { argumentsOf } from './arguments';
 import { closeOpenCalls, NOT_RUN, skipOpenCalls } from './close';
 import { controlFor } from './control';
-import { prepare } from './prepare';
-import { CallEnd, endOf, marksOf, maskedText, resultBudget } from './result';
+import { fitted } from './fitted';
+import { prepare, toolContext } from './prepare';
+import { CallEnd, endOf, marksOf, resultBudget } from './result';
 import { checkRights, toolNamed } from './rights';
-import { fateAfterStop, logLateEnd } from './stopping';
+import { fateAfterStop, followLeftCode } from './stopping';
 
-/** What the data changes may add to a result. They are cut apart from it, to leave its own cut intact. */
-const DATA_SHARE = 0.06;
-const LOST =
-  'The call has ended, but its result is lost. Check the notebook before you repeat it.';
 const MESSAGE_WAITS =
   'the user has sent a message, which you should read first';
 const HELD_BACK: CallEnd = {
@@ -33,76 +29,99 @@ const HELD_BACK: CallEnd = {
   text: `Skipped, because ${MESSAGE_WAITS}.`
 };
 
+/** `alone`: the reply's other calls go on, even though this one has not succeeded. */
+type Answer = CallEnd & { alone?: boolean };
+
 /** Gives each open call its result, in order. After one that does not succeed, the rest are skipped. */
 export async function answerOpenCalls(turn: TurnContext): Promise<void> {
-  const { activity, host, log, signal } = turn;
-  if (log.state.openCalls[0]?.stage === 'started') {
-    closeOpenCalls(log);
-  }
-  for (let open; (open = log.state.openCalls[0]);) {
-    signal.throwIfAborted();
-    const { id: callId, name } = open.call;
-    activity.enter({ name: 'calling', callId });
-    const began = Date.now();
-    const setup = await turn.callSetup();
-    const recorder = new Recorder(turn);
-    const { alone, ...end } = await answer(open, setup, turn, recorder);
-    const budget = resultBudget(setup.connection.contextWindow);
-    log.add({
-      type: 'tool-ended',
-      callId,
-      ...(await fitted(end, recorder.finish(), budget, turn))
-    });
-    const { run } = activity.progress;
-    if (run && end.status === 'running') {
-      void logLateEnd(log, callId, run);
-    }
-    host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
-    if (end.status !== 'ok' && !alone) {
-      const held = deliverable(turn.inbox, log).length > 0;
-      skipOpenCalls(
-        log,
-        held ? MESSAGE_WAITS : 'an earlier call did not succeed'
-      );
-    } else if (end.completion !== undefined) {
-      skipOpenCalls(log, 'you had presented the result');
-    }
+  await finishStartedCall(turn, { goesOn: true });
+  for (let open; (open = turn.log.state.openCalls[0]);) {
+    const call = open;
+    await endCall(open, turn, (setup, recorder) =>
+      answer(call, setup, turn, recorder)
+    );
   }
 }
 
-/** An end within the budget and without keys. What cannot be checked for them is withheld. */
-async function fitted(
-  result: CallEnd,
-  comparing: Promise<DataDiff | undefined>,
-  budget: number,
-  turn: TurnContext
-): Promise<CallEnd> {
-  // The server masks the text while the kernel compares the data.
-  const masking = maskedText(result.text, budget, turn);
-  masking.catch(() => undefined);
-  const end = { ...result, diff: await comparing };
-  try {
-    const texts = await Promise.all([
-      masking,
-      end.diff &&
-        maskedText(dataText(end.diff), Math.ceil(budget * DATA_SHARE), turn)
-    ]);
-    return { ...end, text: texts.filter(Boolean).join('\n') };
-  } catch {
-    if (['stopped', 'running', 'ran-on'].includes(end.status)) {
-      return { ...end, text: firstLine(end.text, budget) };
-    }
-    // An answer or a subtask's result comes from the user or the model, and not from the machine.
-    return (end.said ?? turn.log.state.openCalls[0]?.child)
-      ? { ...end, text: cutMiddle(end.text, budget) }
-      : {
-          ...end,
-          status: 'unknown',
-          text: LOST,
-          marks: undefined,
-          files: undefined
-        };
+/** Ends a call that an earlier driver started, from the output that the server has kept. It never runs again. */
+export async function finishStartedCall(
+  turn: TurnContext,
+  { goesOn }: { goesOn: boolean }
+): Promise<void> {
+  const { log, workspace } = turn;
+  const [open] = log.state.openCalls;
+  if (open?.stage !== 'started') {
+    return;
   }
+  const owed = await runOfOpenCall(log, workspace);
+  if (owed) {
+    await endCall(open, turn, (setup, recorder) =>
+      rejoin(owed, goesOn, setup, turn, recorder)
+    );
+  } else {
+    closeOpenCalls(log);
+  }
+}
+
+async function endCall(
+  { call: { id: callId, name } }: OpenCall,
+  turn: TurnContext,
+  work: (setup: CallSetup, recorder: Recorder) => Promise<Answer>
+): Promise<void> {
+  const { activity, host, log, signal } = turn;
+  signal.throwIfAborted();
+  activity.enter({ name: 'calling', callId });
+  const began = Date.now();
+  const setup = await turn.callSetup();
+  const recorder = new Recorder(turn);
+  const { alone, ...end } = await work(setup, recorder);
+  const budget = resultBudget(setup.connection.contextWindow);
+  log.add({
+    type: 'tool-ended',
+    callId,
+    ...(await fitted(end, recorder.finish(), budget, turn))
+  });
+  followLeftCode(callId, end.status, turn);
+  host.record(`${name}: ${end.status} after ${Date.now() - began} ms.`);
+  if (end.status !== 'ok' && !alone) {
+    const held = deliverable(turn.inbox, log).length > 0;
+    skipOpenCalls(
+      log,
+      held ? MESSAGE_WAITS : 'an earlier call did not succeed'
+    );
+  } else if (end.completion !== undefined) {
+    skipOpenCalls(log, 'you had presented the result');
+  }
+}
+
+/** A call's changes are written before its code is sent, so only the code is left to wait for. */
+async function rejoin(
+  { kept, notebook, row }: OwedRun,
+  goesOn: boolean,
+  setup: CallSetup,
+  turn: TurnContext,
+  recorder: Recorder
+): Promise<CallEnd> {
+  const { title = '', code, changes = [], batch } = row.view ?? {};
+  const sent = { run: kept.join(), notebook, cellId: kept.cellId };
+  const context = toolContext(setup, turn);
+  const written = await marksOf(changes, turn.workspace);
+  await recorder.resume();
+  const end = await carryOut(
+    {
+      title,
+      code,
+      run: it => join(sent, context, it, { changes, batch, goesOn })
+    },
+    controlFor(turn, row.call.id, recorder),
+    turn
+  );
+  const marks = written.filter(mark => wasWritten(mark, changes));
+  return {
+    ...end,
+    applied: changes.length > 0 || undefined,
+    marks: [...marks, ...(end.marks ?? [])]
+  };
 }
 
 /** The one pipeline: validate, prepare, check, ask, log, apply, run. */
@@ -111,7 +130,7 @@ async function answer(
   setup: CallSetup,
   turn: TurnContext,
   recorder: Recorder
-): Promise<CallEnd & { alone?: boolean }> {
+): Promise<Answer> {
   const { host, workspace } = turn;
   const { call } = open;
   try {
@@ -127,14 +146,22 @@ async function answer(
     }
     const tool = toolNamed(call.name, setup, host.tools);
     let proposal = await prepare(tool, argumentsOf(call, tool), setup, turn);
-    const { title, changes = [], code, detail, cell } = proposal;
+    const {
+      title,
+      changes = [],
+      code,
+      codeCells = [],
+      detail,
+      cell
+    } = proposal;
     const view: CallView = {
       callId: call.id,
       title,
       changes,
       code,
       detail,
-      cell
+      cell,
+      batch: codeCells.length > 1 ? codeCells.map(({ id }) => id) : undefined
     };
     checkRights(proposal, setup, workspace.path);
     await checkChanges(workspace, changes);
@@ -234,6 +261,7 @@ async function carryOut(
       marks: marks.length > 0 ? marks : undefined
     };
   } catch (error) {
+    throwIfHandedOver(signal);
     if (error instanceof Paused || log.state.openCalls[0]?.child) {
       throw error;
     }

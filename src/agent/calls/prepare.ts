@@ -12,11 +12,28 @@ export async function prepare(
   tool: Tool,
   args: Record<string, unknown>,
   setup: CallSetup,
+  turn: TurnContext,
+  budget?: number
+): Promise<Proposal> {
+  const { signal } = turn;
+  const context = toolContext(setup, turn, budget);
+  const preparing = tool.prepare(args, context).then(async proposal => {
+    await checkNoShell(proposal, args.notebook, context, setup);
+    return proposal;
+  });
+  return untilAborted(preparing, signal).catch((error: unknown) => {
+    signal.throwIfAborted();
+    throw new Refusal(messageOf(error));
+  });
+}
+
+export function toolContext(
+  setup: CallSetup,
   { host, log, signal, unfinished, workspace }: TurnContext,
   budget = resultBudget(setup.connection.contextWindow)
-): Promise<Proposal> {
+): ToolContext {
   const { connection, protocolName, language, mode, project, depth } = setup;
-  const context: ToolContext = {
+  return {
     language,
     mode,
     project,
@@ -31,12 +48,4 @@ export async function prepare(
     destinationIn: slug => destinationIn(slug, log, host),
     trans: host.trans
   };
-  const preparing = tool.prepare(args, context).then(async proposal => {
-    await checkNoShell(proposal, args.notebook, context, setup);
-    return proposal;
-  });
-  return untilAborted(preparing, signal).catch((error: unknown) => {
-    signal.throwIfAborted();
-    throw new Refusal(messageOf(error));
-  });
 }

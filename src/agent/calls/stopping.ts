@@ -1,8 +1,10 @@
 import { within } from '../../base/abort';
-import { Run, RunOutcome } from '../../notebook/kernel';
+import { RunOutcome } from '../../notebook/kernel';
+import { CallStatus } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { isStillRunning } from '../../task/rows';
 import { Progress, Proposal } from '../../tools/tool';
+import { TurnContext } from '../turn-context';
 import { CallEnd } from './result';
 
 /** How long interrupted code gets to end before its card says that it is still running. */
@@ -40,16 +42,30 @@ export async function fateAfterStop(
       };
 }
 
-/** Corrects the end of a call once its code, which Stop did not end, is over. */
-export async function logLateEnd(
-  log: TaskLog,
+/** Looks after the code of a call that has ended before it, so that the model learns how it ends. */
+export function followLeftCode(
   callId: string,
-  run: Run
-): Promise<void> {
-  log.add({ type: 'code-ended', callId, ...fateOf(await run.done) });
+  status: CallStatus,
+  { activity, left, log }: TurnContext
+): void {
+  const { run, leftAs } = activity.progress;
+  if (!run) {
+    return;
+  }
+  if (status === 'running') {
+    void run.done.then(outcome =>
+      log.add({ type: 'code-ended', callId, ...fateOf(outcome) })
+    );
+  }
+  // An outside agent cannot be woken.
+  if (leftAs && !log.state.agent) {
+    left.add({ callId, run, ...leftAs });
+  } else {
+    left.remove(run);
+  }
 }
 
-/** The same for code that an earlier page left running, which this one cannot follow. */
+/** For stopped code that an earlier page left running, which this one does not follow. */
 export function logUnknownEnds(log: TaskLog): void {
   for (const row of log.rows.filter(isStillRunning)) {
     log.add({

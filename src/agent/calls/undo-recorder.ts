@@ -1,5 +1,5 @@
 import { untilAborted } from '../../base/abort';
-import { Cell } from '../../notebook/cell';
+import { Cell, realSource } from '../../notebook/cell';
 import { newId } from '../../notebook/cell-ids';
 import { messageOf } from '../../base/errors';
 import { Run } from '../../notebook/kernel';
@@ -26,6 +26,15 @@ interface Recording {
 
 /** The data diffs of runs that outlasted their calls, for a later call that waits for them. */
 const late = new WeakMap<Run, Promise<DataDiff | undefined>>();
+
+/** What a run that outlasted its call did to the data. After Stop it does not wait. */
+export async function lateDiff(
+  run: Run,
+  signal: AbortSignal
+): Promise<DataDiff | undefined> {
+  const diff = late.get(run);
+  return diff && untilAborted(diff, signal).catch(() => undefined);
+}
 
 /** Logs what one call's code replaces in the notebook, and has the kernel record what it does to the variables. */
 export class Recorder {
@@ -77,6 +86,24 @@ export class Recorder {
     });
   }
 
+  /** Goes on with the record that an earlier driver began, unless it was ended. */
+  async resume(): Promise<void> {
+    const { log, workspace } = this.turn;
+    const start = log.entries.findLast(
+      ({ type }) => type === 'run-started' || type === 'run-ended'
+    );
+    if (start?.type === 'run-started') {
+      const { run, notebook: path, cells, process } = start;
+      const notebook = await workspace.notebook(path);
+      const code = notebook
+        .cells()
+        .filter(({ id }) => cells.includes(id))
+        .map(cell => ({ id: cell.id, source: realSource(cell) }));
+      const snapshot = process !== undefined;
+      this.recording = { run, path, notebook, code, snapshot, sent: true };
+    }
+  }
+
   /** Code that is announced may still be withdrawn, and then there is nothing to undo. */
   noteSent(): void {
     if (this.recording) {
@@ -89,7 +116,7 @@ export class Recorder {
     await this.close();
     for (const run of this.leftRunning) {
       if (!this.unfinished.includes(run)) {
-        this.diffs.push(await this.unlessStopped(late.get(run)));
+        this.diffs.push(await lateDiff(run, this.turn.signal));
       }
     }
     const data = this.diffs.flatMap(diff => diff?.data ?? []);

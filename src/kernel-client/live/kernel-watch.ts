@@ -48,22 +48,6 @@ export class KernelWatch extends Observable {
     return this.passwords.mask(this.widgets.withText(outputs));
   }
 
-  /** Resolves as soon as `condition` holds. Never, once `signal` has aborted. */
-  until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
-    return new Promise(resolve => {
-      const check = (): void => {
-        if (signal?.aborted) {
-          unsubscribe();
-        } else if (condition()) {
-          unsubscribe();
-          resolve();
-        }
-      };
-      const unsubscribe = this.subscribe(check);
-      check();
-    });
-  }
-
   /**
    * Interrupts one of this page's requests, once it has been executing for `delay` milliseconds.
    * A signal hits whatever is running, so code that is about to end anyway is better left to.
@@ -74,6 +58,17 @@ export class KernelWatch extends Observable {
     if (this.queue.current === id) {
       await this.connection?.interrupt().catch(console.warn);
     }
+  }
+
+  /** Counts a request that another connection has sent as one of this page's, until `over` resolves. */
+  async adopt(id: string, over: Promise<unknown>): Promise<void> {
+    const { queue } = this;
+    queue.adopt(id);
+    this.notify();
+    await over;
+    queue.finish(id);
+    this.activity++;
+    this.notify();
   }
 
   private follow(): void {

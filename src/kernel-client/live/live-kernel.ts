@@ -12,6 +12,7 @@ import {
 import { matchingKernel } from './kernel-choice';
 import { KernelWatch } from './kernel-watch';
 import { Job, LiveRun } from './live-run';
+import { RunKeeper } from './run-keeper';
 import { sendScratch } from './scratch';
 import { KernelSession } from './session';
 
@@ -30,12 +31,15 @@ const UNAVAILABLE: Record<Exclude<KernelStatus, 'idle'>, string> = {
 /** The kernel of an open notebook, whichever one its session has at the time. */
 export class LiveKernel implements Kernel {
   readonly watch: KernelWatch;
+  readonly keeper: RunKeeper;
 
   constructor(
     session: KernelSession,
-    private readonly metadata: () => INotebookMetadata
+    private readonly metadata: () => INotebookMetadata,
+    path: () => string
   ) {
     this.watch = new KernelWatch(session);
+    this.keeper = new RunKeeper(this.watch, path);
   }
 
   get name(): string {
@@ -84,6 +88,7 @@ export class LiveKernel implements Kernel {
 
   async whenFree(signal: AbortSignal): Promise<RunOutcome | undefined> {
     await untilAborted(this.started(), signal);
+    this.keeper.prepare();
     if (this.status !== 'busy') {
       return undefined;
     }
@@ -111,6 +116,7 @@ export class LiveKernel implements Kernel {
     const connection = this.connect({ evenIfBusy: false });
     const { watch } = this;
     const over = new AbortController();
+    this.keeper.prepare();
     watch.helperCalls++;
     const result = callHelper(
       connection,
@@ -158,7 +164,10 @@ export class LiveKernel implements Kernel {
       }
       return own;
     };
-    return new LiveRun(this.watch, { ...job, isOwn, ready: this.started() });
+    const ready = this.started();
+    return this.keeper.keepable(
+      new LiveRun(this.watch, { ...job, isOwn, ready })
+    );
   }
 
   async restart(): Promise<void> {

@@ -33,6 +33,9 @@ export interface Job {
 /** A run that follows its own request's messages, whatever becomes of the cell. */
 export class LiveRun implements Run {
   readonly done: Promise<RunOutcome>;
+  /** Resolves once the code has been sent from here, which it may never be. */
+  readonly request: Promise<KernelMessage.IMessage>;
+  private readonly requested = new PromiseDelegate<KernelMessage.IMessage>();
   private readonly early = new PromiseDelegate<RunOutcome>();
   private readonly replied = new PromiseDelegate<z.infer<typeof reply>>();
   private readonly idle = new PromiseDelegate<void>();
@@ -47,6 +50,7 @@ export class LiveRun implements Run {
     private readonly watch: KernelWatch,
     private readonly job: Job
   ) {
+    this.request = this.requested.promise;
     watch.session.disposed.connect(() => this.onClosed(), this);
     this.done = Promise.race([this.early.promise, this.execute()]).finally(
       () => {
@@ -106,6 +110,7 @@ export class LiveRun implements Run {
     const type = message.header.msg_type;
     if (!this.id && type === 'execute_request' && this.job.isOwn(message)) {
       this.id = message.header.msg_id;
+      this.requested.resolve(message);
       if (this.interrupted) {
         this.interrupt();
       }

@@ -7,6 +7,10 @@ const SHORTEST = 4;
 export class Passwords {
   private readonly typed = new Set<string>();
 
+  get all(): string[] {
+    return [...this.typed];
+  }
+
   add(password: string): void {
     if (password.length >= SHORTEST) {
       this.typed.add(password);

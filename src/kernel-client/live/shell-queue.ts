@@ -57,6 +57,12 @@ export class ShellQueue {
     }
   }
 
+  /** For a request that is being executed already, and so goes before all others. */
+  adopt(id: string): void {
+    this.requests.unshift({ id, helper: false, code: true });
+    this.current = id;
+  }
+
   received(message: Message): void {
     const { msg_id: id, msg_type: type } = parentOf(message);
     if (id && message.header.msg_type === 'kernel_info_reply') {
@@ -91,7 +97,7 @@ export class ShellQueue {
   }
 
   /** The shell works in order, so whatever was sent earlier is over too. */
-  private finish(id: string): void {
+  finish(id: string): void {
     const count = this.requests.findIndex(it => it.id === id) + 1;
     const over = this.requests.splice(0, count);
     if (over.some(it => it.id === this.current)) {

@@ -46,6 +46,11 @@ export class LiveNotebook extends SharedNotebook {
     this.saveSoon();
   }
 
+  /** The user may have scrolled elsewhere, and is not brought back every second. */
+  protected override grew(): void {
+    this.saveSoon();
+  }
+
   protected override showIdle(id: string): void {
     super.showIdle(id);
     const cell = this.widget(id);

@@ -61,15 +61,16 @@ export const sidecell: JupyterFrontEndPlugin<ICore> = {
     loggers: ILoggerRegistry | null
   ) {
     const trans = translator.load('jupyterlab_sidecell');
+    const companion = new Companion(app.serviceManager.serverSettings);
+    const leases = new ServerLeases(companion, 'page', trans);
+    announceOpenNotebooks(tracker, leases);
     const notebooks = new Notebooks({
       shell: app.shell,
       tracker,
       documents,
-      executor
+      executor,
+      leases
     });
-    const companion = new Companion(app.serviceManager.serverSettings);
-    const leases = new ServerLeases(companion, 'page', trans);
-    announceOpenNotebooks(tracker, leases);
     const application: Application = {
       app,
       documents,

@@ -6,6 +6,7 @@ import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import { ITranslator, TranslationBundle } from '@jupyterlab/translation';
 import { Agent } from '../../agent/agent';
+import { Following } from '../../agent/driving/following';
 import { Drafts } from '../../composer/drafts/drafts';
 import { Stash } from '../../base/stash';
 import { MentionSource } from '../../composer/mentions/mention';
@@ -117,6 +118,7 @@ export async function createServices(
     record,
     workspace,
     open: path => notebooks.open(path),
+    syncFile: (path, only) => notebooks.syncFile(path, only),
     profiles,
     connect: id => profiles.connect(id),
     promptAgent: (id, turn) => outsideAgents.prompt(id, turn),
@@ -132,6 +134,7 @@ export async function createServices(
   if (profiles.state !== 'no-companion') {
     await followRenames(agent, application);
     followNotebooks(agent, application);
+    new Following(agent, host);
   }
   return {
     ...application,
@@ -194,8 +197,6 @@ function followNotebooks(
   follow();
   if (status) {
     const warn = leaveWarning(status);
-    agent.subscribe(() =>
-      warn(agent.conversations.some(({ running }) => running))
-    );
+    agent.subscribe(() => warn(agent.conversations.some(({ busy }) => busy)));
   }
 }

@@ -63,10 +63,11 @@ export function approveAll({ agent }: Services): void {
 
 /** Stops the visible task or, if that is idle, every other running task. */
 export async function stop({ agent }: Services): Promise<void> {
-  const running: Conversation[] = agent.shown?.running
-    ? [agent.shown]
-    : agent.conversations;
-  await Promise.all(running.map(conversation => conversation.stop()));
+  const running: Conversation[] =
+    agent.shown?.busy || agent.shown?.driver
+      ? [agent.shown]
+      : agent.conversations;
+  await Promise.all(running.map(conversation => conversation.stopAnywhere()));
 }
 
 export function notebookInUse({ agent, notebooks, trans }: Services): string {

@@ -19,7 +19,8 @@ export class MemoryRegister {
   }
 
   declare({ holder, host }, wishes) {
-    const same = a => b => a.notebook === b.notebook && a.kind === b.kind;
+    const same = a => b =>
+      a.notebook === b.notebook && a.kind === b.kind && a.task === b.task;
     const kept = this.claims.filter(
       it => it.holder !== holder || wishes.some(same(it))
     );

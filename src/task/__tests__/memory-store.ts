@@ -7,7 +7,6 @@ export class MemoryStore {
   readonly summaries = new Map();
   readonly blobs = new Map<string, string>();
   readonly register = new MemoryRegister();
-  readonly locks = new Set<string>();
   /** Every line in the order in which it was stored, with its task's id. */
   readonly journal: [string, string][] = [];
   /** If set, appending fails with it. */
@@ -31,8 +30,8 @@ export class MemoryStore {
     }));
   }
 
-  async read(id) {
-    return this.logs.get(id) ?? [];
+  async read(id, from = 0) {
+    return (this.logs.get(id) ?? []).slice(from);
   }
 
   async append(id, position, lines, summary) {
@@ -62,13 +61,5 @@ export class MemoryStore {
       throw new MissingBlob();
     }
     return this.blobs.get(hash);
-  }
-
-  async lock(id) {
-    if (this.locks.has(id)) {
-      return undefined;
-    }
-    this.locks.add(id);
-    return () => void this.locks.delete(id);
   }
 }

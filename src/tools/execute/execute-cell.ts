@@ -8,13 +8,14 @@ import { previewOfInsertion, proposeNewCell } from '../new-cell';
 import { checkCanRun, runCell, runScratch } from '../run';
 import { notebookArgument, Target } from '../target';
 import { defineTool, Proposal, ToolContext } from '../tool';
+import { proposeInterrupt } from './interrupt';
 import { shownCode } from './shown-code';
 import { nameLastValue, withStoredValue } from './store-result';
 
 export const executeCell = defineTool({
   name: 'execute_cell',
   description:
-    'Add a cell with code and run it, or run cell_id. Returns its output. scratch: leave no cell or Python variables. store_result: name the last value.',
+    'Add a cell with code and run it, or run cell_id. scratch: leave no cell or Python variables. store_result: name the last value.',
   group: 'execute',
   schema: z.object({
     code: z.string().optional(),
@@ -22,6 +23,7 @@ export const executeCell = defineTool({
     after: z.string().optional(),
     scratch: z.boolean().default(false),
     store_result: z.boolean().default(false),
+    interrupt: z.boolean().optional(),
     notebook: notebookArgument
   }),
   preview: ({ code, cell_id: id, after, scratch }, notebook) =>
@@ -31,6 +33,9 @@ export const executeCell = defineTool({
   async prepare(args, context) {
     const { cell_id: id, after, notebook } = args;
     const target = await Target.of(context, notebook);
+    if (args.interrupt) {
+      return proposeInterrupt(target, context);
+    }
     if (id) {
       const proposal = existingCell(target, id, args.code, context);
       return args.store_result

@@ -1,21 +1,17 @@
 import { z } from 'zod';
 import { untilAborted } from '../../base/abort';
-import { staleCell } from '../../workspace/apply';
 import { Cell, realSource } from '../../notebook/cell';
 import { boundIn } from '../../staleness/bound';
 import { Refusal } from '../../base/errors';
-import { CellMark } from '../../task/entry';
-import { checkCanRun, runCell } from '../run';
+import { checkCanRun } from '../run';
 import { notebookArgument, Target } from '../target';
-import { Control, defineTool, ToolContext, ToolResult } from '../tool';
-import { Rerun } from './rerun';
+import { defineTool, ToolContext } from '../tool';
 import { restartCaution } from './restart-caution';
+import { runInOrder } from './run-in-order';
 import { shownCode } from './shown-code';
 import { proposeVerify } from './verify';
 
 const scope = z.enum(['all', 'stale', 'above', 'below', 'verify']);
-/** The share of a result that its warnings and changed lines may take. */
-const FINDINGS_SHARE = 0.4;
 
 export const runNotebook = defineTool({
   name: 'run_notebook',
@@ -108,50 +104,4 @@ function cellsIn(
         ? cells.slice(0, split())
         : cells.slice(split());
   return chosen.filter(cell => cell.type === 'code' && cell.source.trim());
-}
-
-/** Reports what warned or changed, and the cell at which it ends. The others' outputs are one read away. */
-async function runInOrder(
-  approved: readonly { id: string; source: string }[],
-  target: Target,
-  context: ToolContext,
-  control: Control
-): Promise<ToolResult> {
-  const shown: CellMark[] = [];
-  const rerun = new Rerun(target, context.seen);
-  const room = Math.floor(context.budget * FINDINGS_SHARE);
-  const forCell = { ...context, budget: context.budget - room };
-  const ran = new Set<string>();
-  let last: ToolResult = { text: '' };
-  for (const { id, source: code } of approved) {
-    context.signal.throwIfAborted();
-    const cell = target.notebook.cells().find(other => other.id === id);
-    if (!cell) {
-      continue;
-    }
-    if (realSource(cell) !== code) {
-      last = { text: staleCell(cell).message, failed: true };
-      break;
-    }
-    rerun.note(cell);
-    last = await runCell(target, id, forCell, control);
-    // The model is not shown the sources, so what it knew of them stands.
-    const source = context.seen.mark(target.ref(id))?.source;
-    shown.push(
-      ...(last.shown ?? []).flatMap(mark =>
-        source ? [{ ...mark, source }] : []
-      )
-    );
-    if (last.failed) {
-      break;
-    }
-    ran.add(id);
-  }
-  const { text, findings } = await rerun.report(ran, room);
-  const parts = [
-    `${ran.size} of ${approved.length} cells ran without error.`,
-    text,
-    ran.size > 0 && !last.failed ? `The last: ${last.text}` : last.text
-  ];
-  return { ...last, text: parts.filter(Boolean).join('\n'), shown, findings };
 }

@@ -1,6 +1,7 @@
 import React, { useMemo } from 'react';
 import { Conversation } from '../../agent/conversation';
 import { Composer } from '../composer/composer';
+import { Driver, LeftRunning } from '../dock/driver';
 import { Footer } from '../dock/footer';
 import { Notices } from '../dock/notices';
 import { Queue } from '../dock/queue';
@@ -41,11 +42,19 @@ export function ChatView({ conversation, hidden }: Props): JSX.Element {
         <div className="jp-sidecell-dock">
           <Notices />
           <Queue />
-          {conversation.running ? <Status /> : <UndoBar />}
+          <Progress conversation={conversation} />
           <Composer />
           <Footer />
         </div>
       </div>
     </ChatContext.Provider>
   );
+}
+
+function Progress({ conversation }: Pick<Props, 'conversation'>): JSX.Element {
+  const { busy, driver, running } = conversation;
+  if (!busy) {
+    return driver ? <Driver claim={driver} /> : <UndoBar />;
+  }
+  return running ? <Status /> : <LeftRunning />;
 }

@@ -37,7 +37,10 @@ export function Transcript(): JSX.Element {
 
 function rowOf(item: Item, last: boolean, chat: Chat): ReactNode {
   const { conversation, task } = chat;
-  const idle = !conversation.running && task === conversation.root.active;
+  const idle =
+    !conversation.running &&
+    !conversation.driver &&
+    task === conversation.root.active;
   switch (item.type) {
     case 'user':
       return item.agent ? (

@@ -59,12 +59,12 @@ export function Composer(): JSX.Element {
         <ModePicker />
         <ModelPicker />
         <span className="jp-sidecell-spacer" />
-        {conversation.running && (
+        {(conversation.busy || conversation.driver) && (
           <IconButton
             className="jp-sidecell-stop"
             icon={stopIcon}
             label={trans.__('Stop')}
-            onClick={() => void conversation.stop()}
+            onClick={() => void conversation.stopAnywhere()}
           />
         )}
         <IconButton
@@ -115,11 +115,14 @@ function useSubmit(draft: MessageDraft, slashes: Slash[]): () => void {
 }
 
 function placeholderOf(
-  { root, running }: Conversation,
+  { driver, root, running }: Conversation,
   trans: Translation
 ): string {
   if (root.active.activity.question?.kind === 'followup') {
     return trans.__('Type your answer');
+  }
+  if (driver?.host === 'background') {
+    return trans.__('A message takes the task back to this page');
   }
   if (running) {
     return trans.__('Queue a message');

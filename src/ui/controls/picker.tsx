@@ -6,12 +6,13 @@ interface Props {
   label: string;
   value: string;
   options: { value: string; name: string; description: string }[];
+  disabled?: boolean;
   onChange: (value: string) => void;
 }
 
 /** A native select, drawn only as wide as its present choice. */
 export function Picker(props: Props): JSX.Element {
-  const { label, value, options, onChange } = props;
+  const { label, value, options, disabled, onChange } = props;
   const chosen = options.find(option => option.value === value);
   return (
     <span className="jp-sidecell-picker">
@@ -21,6 +22,7 @@ export function Picker(props: Props): JSX.Element {
         aria-label={label}
         title={chosen?.description}
         value={value}
+        disabled={disabled}
         onChange={({ target }) => onChange(target.value)}
       >
         {!chosen && <option disabled>{value}</option>}

@@ -73,6 +73,7 @@ function ThisTask({ grants }: { grants: Grant[] }): JSX.Element {
             {name}
             <LinkButton
               aria-label={trans.__('Revoke %1', name)}
+              disabled={conversation.driver !== undefined}
               onClick={() => conversation.revoke(grant)}
             >
               {trans.__('Revoke')}

@@ -8,7 +8,8 @@ import { useTaskProfile } from '../use-task-profile';
 
 export function ModePicker(): JSX.Element {
   const { projects } = useServices();
-  const { active } = useChat().conversation.root;
+  const { driver, root } = useChat().conversation;
+  const { active } = root;
   const trans = useTrans();
   const { log } = active;
   const current = useSyncExternalStore(log.subscribe, () => log.state.mode);
@@ -18,6 +19,7 @@ export function ModePicker(): JSX.Element {
       label={trans.__('Mode')}
       value={current}
       options={modes.map(mode => ({ ...mode, value: mode.slug }))}
+      disabled={driver !== undefined}
       onChange={slug => active.setMode(slug)}
     />
   );
@@ -26,7 +28,8 @@ export function ModePicker(): JSX.Element {
 /** Sets the task's model, and the one that later tasks start with in this mode. */
 export function ModelPicker(): JSX.Element {
   const { preferences, profiles } = useServices();
-  const { active } = useChat().conversation.root;
+  const { driver, root } = useChat().conversation;
+  const { active } = root;
   const profile = useTaskProfile();
   const trans = useTrans();
   const choose = (id: string): Promise<void> => {
@@ -50,6 +53,7 @@ export function ModelPicker(): JSX.Element {
           ? trans.__('Outside agent')
           : trans.__('%1 at %2', each.model, each.baseUrl)
       }))}
+      disabled={driver !== undefined}
       onChange={id => void choose(id)}
     />
   );

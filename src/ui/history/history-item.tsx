@@ -80,7 +80,7 @@ function Facts({ task }: { task: TaskSummary }): JSX.Element {
   const trans = useTrans();
   const { id, mode, notebook, status, updated, usage } = task;
   const runs = agent.conversations.some(
-    ({ root, running }) => running && root.id === id
+    ({ root, busy, driver }) => (busy || driver) && root.id === id
   );
   const facts = [
     modeName(projects.get(notebook), mode),

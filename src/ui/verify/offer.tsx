@@ -17,7 +17,7 @@ export function VerifyOffer(): JSX.Element | null {
   useObservable(verifier);
   const finished = conversation.root.log.state.turnEnd?.status === 'done';
   const changed = conversation.undo.timeline.inEffect.length > 0;
-  if (!verifier?.offered || conversation.running || !finished || !changed) {
+  if (!verifier?.offered || conversation.busy || !finished || !changed) {
     return null;
   }
   const verify = (): void =>

@@ -1,0 +1,49 @@
+import {
+  JupyterFrontEnd,
+  JupyterFrontEndPlugin
+} from '@jupyterlab/application';
+import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
+import { messageOf } from '../../base/errors';
+import { ICore } from '../core/token';
+
+export const background: JupyterFrontEndPlugin<void> = {
+  id: 'jupyterlab-sidecell:background',
+  description:
+    'Lets a turn go on without its page, and shows what has happened meanwhile.',
+  autoStart: true,
+  requires: [ICore, INotebookTracker],
+  activate(_: JupyterFrontEnd, core: ICore, tracker: INotebookTracker) {
+    const { leases, record } = core.application;
+    // Sidecell follows the tasks of others as soon as it is loaded.
+    leases.subscribe(() => {
+      if (leases.notebooks.some(notebook => leases.driver(notebook))) {
+        void core.load();
+      }
+    });
+    const welcome = (panel: NotebookPanel): void =>
+      void showKeptOutput(core, panel).catch((error: unknown) =>
+        record(messageOf(error))
+      );
+    tracker.forEach(welcome);
+    tracker.widgetAdded.connect((_, panel) => welcome(panel));
+  }
+};
+
+/** Gives a cell, and its task, what it has shown since its page or tab was closed. */
+async function showKeptOutput(
+  core: ICore,
+  panel: NotebookPanel
+): Promise<void> {
+  const { leases, notebooks } = core.application;
+  const { context } = panel;
+  await context.ready;
+  const notebook = notebooks.of(panel);
+  if (!(await notebook.keptRun().catch(() => undefined))) {
+    return;
+  }
+  const { agent } = await core.load();
+  const conversation = await agent.conversationOf(context.path);
+  if (!conversation.busy && !(await leases.driverNow(context.path))) {
+    await notebook.settleKeptRun();
+  }
+}
