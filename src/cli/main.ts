@@ -1,6 +1,7 @@
 // Start-up loads only this and the private server's launcher. The agent loads while that server starts.
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import type { McpOptions } from './commands/mcp';
 import type { RunOptions } from './commands/run';
 import type { VerifyOptions } from './commands/verify';
 import { EXIT } from './exit';
@@ -69,6 +70,21 @@ program
         )
       )
     )
+  );
+
+program
+  .command('mcp')
+  .description("Serve the notebook's tools to another agent, over stdio.")
+  .option(
+    '--approve <kinds>',
+    'what needs no approval in a closed notebook, as in edit,execute',
+    approvals
+  )
+  .option('--notebook <file>', "keep all calls in this notebook's task")
+  .addOption(serverOption)
+  .addOption(new Option('--session <id>').hideHelp())
+  .action((options: McpOptions) =>
+    runToExit(async stop => (await import('./commands/mcp')).mcp(options, stop))
   );
 
 function approvals(value: string, earlier: string[] = []): string[] {

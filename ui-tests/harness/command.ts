@@ -15,6 +15,32 @@ interface Options {
   terminal?: boolean;
 }
 
+/** How the user of a test's server starts the command. */
+export function commandLine(
+  user: Pick<JupyterServer, 'root' | 'env'>,
+  args: string[],
+  { cwd = '', env, terminal }: Options = {}
+) {
+  const [command, ...rest] = [
+    ...(terminal ? [PYTHON, '-c', IN_TERMINAL] : []),
+    ...(INSTALLED
+      ? [join(BIN, 'sidecell')]
+      : [PYTHON, '-m', 'jupyterlab_sidecell.cli']),
+    ...args
+  ];
+  const all = {
+    ...user.env,
+    ...(!INSTALLED && { PYTHONPATH: CHECKOUT }),
+    ...env
+  };
+  return {
+    command,
+    args: rest,
+    cwd: join(user.root, cwd),
+    env: all as Record<string, string>
+  };
+}
+
 /** The `sidecell` command, run by the user of a test's server: with their folders, settings and model. */
 export class Command {
   stdout = '';
@@ -26,19 +52,10 @@ export class Command {
   constructor(
     user: Pick<JupyterServer, 'root' | 'env'>,
     args: string[],
-    { cwd = '', env, terminal }: Options = {}
+    options: Options = {}
   ) {
-    const [program, ...rest] = [
-      ...(terminal ? [PYTHON, '-c', IN_TERMINAL] : []),
-      ...(INSTALLED
-        ? [join(BIN, 'sidecell')]
-        : [PYTHON, '-m', 'jupyterlab_sidecell.cli']),
-      ...args
-    ];
-    this.process = spawn(program, rest, {
-      cwd: join(user.root, cwd),
-      env: { ...user.env, ...(!INSTALLED && { PYTHONPATH: CHECKOUT }), ...env }
-    });
+    const { command, args: rest, ...place } = commandLine(user, args, options);
+    this.process = spawn(command, rest, place);
     this.process.stdout?.on('data', text => (this.stdout += text));
     this.process.stderr?.on('data', text => (this.stderr += text));
     this.ended = once(this.process, 'close').then(

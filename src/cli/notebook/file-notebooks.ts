@@ -67,6 +67,23 @@ export class FileNotebooks {
     await Promise.all(saving);
   }
 
+  /** Whether work can go on in a notebook as it was read, if it was. */
+  async isCurrent(path: string): Promise<boolean> {
+    const saver = this.loaded.get(path)?.saver;
+    return !this.failure.aborted && ((await saver?.isCurrent()) ?? true);
+  }
+
+  /** Spares the kernels of the notebooks that somebody else has opened or written since. */
+  async leaveSharedKernels(): Promise<void> {
+    for (const [path, { notebook, saver }] of this.loaded) {
+      // Others' claims are known only to one who has a claim there.
+      await this.leases.take(path, 'call').catch(() => undefined);
+      if (this.leases.other(path, 'open') || !(await saver.isCurrent())) {
+        notebook.document.sessionContext.disown();
+      }
+    }
+  }
+
   /** Shuts down the kernels that were started here. */
   async close(): Promise<void> {
     this.isClosed = true;

@@ -39,6 +39,13 @@ export class Saver {
     return (this.saving = this.saving.then(() => this.save()));
   }
 
+  /** Whether the file has every change so far, and nobody else has written it. */
+  isCurrent(): Promise<boolean> {
+    return this.saved()
+      .then(() => this.isKnownOnDisk())
+      .catch(() => false);
+  }
+
   private async save(): Promise<void> {
     if (!this.dirty) {
       return;
@@ -74,10 +81,14 @@ export class Saver {
     if (this.leases.other(this.document.path, 'open')) {
       throw new Error('It has been opened in a page.');
     }
-    const [now, { hash, last_modified }] = [await this.onDisk(), this.known];
-    if (hash ? now.hash !== hash : now.last_modified !== last_modified) {
+    if (!(await this.isKnownOnDisk())) {
       throw new Error('It has changed on disk since it was read.');
     }
+  }
+
+  private async isKnownOnDisk(): Promise<boolean> {
+    const [now, { hash, last_modified }] = [await this.onDisk(), this.known];
+    return hash ? now.hash === hash : now.last_modified === last_modified;
   }
 
   private onDisk(): Promise<Contents.IModel> {

@@ -92,6 +92,11 @@ export class ServerSession implements KernelSession {
     }
   }
 
+  /** Lets the kernel outlast `close`. */
+  disown(): void {
+    this.own = undefined;
+  }
+
   async close(): Promise<void> {
     this.isDisposed = true;
     this.disposed.emit();

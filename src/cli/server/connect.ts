@@ -12,18 +12,29 @@ export async function withServer<T>(
   files: readonly string[],
   work: (server: Promise<Server>) => Promise<T>
 ): Promise<T> {
+  if (url !== undefined) {
+    return work(import('./server').then(({ Server }) => Server.at(url)));
+  }
+  const own = startOwnServer(files);
+  try {
+    return await work(own.server);
+  } finally {
+    await own.stop();
+  }
+}
+
+export interface OwnServer {
+  server: Promise<Server>;
+  stop(): Promise<void>;
+}
+
+/** Starts a private server that serves `files`. */
+export function startOwnServer(files: readonly string[]): OwnServer {
   const [, bundle = '', python = ''] = process.argv;
   const script = join(bundle, '../../serve.py');
-  const own =
-    url === undefined
-      ? new PrivateServer([python, script, rootFor(files)])
-      : undefined;
-  const server = import('./server').then(({ Server }) =>
-    own ? Server.ofOwn(own) : Server.at(url ?? '')
-  );
-  try {
-    return await work(server);
-  } finally {
-    await own?.stop();
-  }
+  const own = new PrivateServer([python, script, rootFor(files)]);
+  return {
+    server: import('./server').then(({ Server }) => Server.ofOwn(own)),
+    stop: () => own.stop()
+  };
 }

@@ -31,7 +31,7 @@ export class Server {
 
   private constructor(
     readonly companion: Companion,
-    private readonly root: string,
+    readonly root: string,
     readonly specs: KernelSpec.ISpecModels,
     /** The user's settings for Sidecell in this server's JupyterLab. */
     readonly settings: () => Promise<Settings>,
@@ -71,7 +71,7 @@ export class Server {
       () => settingsOn(companion.settings),
       never
     ).catch((error: unknown) => {
-      throw new Error(whyUnreachable(base, error));
+      throw new Error(whyUnreachable(base, error), { cause: error });
     });
   }
 

@@ -50,7 +50,9 @@ export function ServerRow(props: ServerProps): JSX.Element {
         />
       </div>
       <Note>{facts.filter(Boolean).join(' · ')}</Note>
-      {fault && <p className="jp-sidecell-project-fault">{fault}</p>}
+      {fault && !needsSignIn && (
+        <p className="jp-sidecell-project-fault">{fault}</p>
+      )}
       {(needsSignIn || entry.signedIn) && <SignIn {...props} />}
       {entry.enabled && offering && (
         <Fold summary={trans._n('%1 tool', '%1 tools', count)}>
