@@ -20,6 +20,7 @@ export class Seen {
   private pending: Change[] = [];
   /** The outside agent's session that was last told, if one was. */
   private session: string | undefined;
+  private readonly marksOfSession = new Map<string, Map<string, CellMark>>();
 
   constructor(entries: readonly TaskEntry[]) {
     entries.forEach(entry => this.add(entry));
@@ -48,10 +49,18 @@ export class Seen {
     return this.marks.get(keyOf(cell));
   }
 
-  /** An outside agent does not read the log, so it lacks what others were told. */
+  /** An outside agent does not read the log, so it lacks what others were told since its last call. */
   private address(session: string | undefined): void {
-    if (session && session !== this.session) {
+    if (session === this.session) {
+      return;
+    }
+    if (this.session) {
+      this.marksOfSession.set(this.session, new Map(this.marks));
+    }
+    if (session) {
       this.kernel = undefined;
+      const known = this.marksOfSession.get(session);
+      known?.forEach((mark, key) => this.marks.set(key, mark));
     }
     this.session = session;
   }

@@ -41,6 +41,16 @@ it('gives each new session an overview, and the rules of the administrator', asy
   expect(texts.slice(1).join()).toMatch(/^<notebook>[^]*Use metres/);
 });
 
+it("keeps the user's edit from a session, though another was told of it", async () => {
+  const { call, notebook, sources } = await outside();
+  await call('read_notebook');
+  const [{ id }] = notebook.cells();
+  notebook.cell(id).source = 'x = 5';
+  await call('read_notebook', {}, { agent: { name: 'Other', session: 'two' } });
+  await call('edit_cell', { cell_id: id, replace: 'x = 2' });
+  expect(sources()).toEqual(['x = 5']);
+});
+
 it('undoes calls in close succession together, and tells the agent', async () => {
   jest.useFakeTimers({ advanceTimers: true });
   const { call, conversation, sources } = await outside();

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../../base/errors';
 import { OwnServer, startOwnServer } from '../server/connect';
@@ -24,14 +24,15 @@ export class Places {
     this.running = new RunningServers(url);
   }
 
-  /** A path from the working folder, or as results write it: from a notebook or a server's root. */
+  /** A path from the working folder, or from a server's root, as results write it. */
   async of(given: string): Promise<Place> {
+    if (!given.endsWith('.ipynb')) {
+      throw new Refusal(
+        `${given} is not a notebook: its name must end in .ipynb.`
+      );
+    }
     const servers = await this.running.nearby();
-    const folders = [
-      '.',
-      ...[...this.named].map(file => dirname(file)),
-      ...servers.map(({ root }) => root)
-    ];
+    const folders = ['.', ...servers.map(({ root }) => root)];
     const found = folders
       .map(folder => located(resolve(folder, given)))
       .find(file => existsSync(file));
@@ -47,7 +48,9 @@ export class Places {
   async implied(): Promise<Place> {
     const servers = await this.running.nearby();
     const open = await Promise.all(servers.map(openFiles));
-    const [only, ...others] = new Set([...this.named, ...open.flat()]);
+    // A notebook on another machine cannot be looked for.
+    const used = [...this.named].filter(it => this.url ?? existsSync(it));
+    const [only, ...others] = new Set([...used, ...open.flat()]);
     if (only && others.length === 0) {
       return this.at(only, servers);
     }
@@ -71,9 +74,7 @@ export class Places {
   }
 
   private note(file: string, servers: Place['servers']): Place {
-    if (existsSync(file) || this.url !== undefined) {
-      this.named.add(file);
-    }
+    this.named.add(file);
     return { file, servers };
   }
 

@@ -29,7 +29,11 @@ interface Options {
   needsPage: boolean;
 }
 
-type Placed = Place & { call: OutsideCall };
+interface Placed extends Place {
+  call: OutsideCall;
+  /** Adapts a text of the result to the caller. */
+  reword?: (text: string) => string;
+}
 
 /** Takes each call to its notebook: in the page that has it open, or else in this process. */
 export class Router {
@@ -52,7 +56,8 @@ export class Router {
       const placed = await this.arrivals.add(() => this.place(call));
       const queue = this.queues.get(placed.file) ?? new Queue();
       this.queues.set(placed.file, queue);
-      return await queue.add(() => this.deliver(placed, cancel));
+      const result = await queue.add(() => this.deliver(placed, cancel));
+      return { ...result, texts: result.texts.map(placed.reword ?? String) };
     } catch (error) {
       return failure(messageOf(error));
     }
@@ -95,14 +100,16 @@ export class Router {
     given: string,
     origin: Place | undefined
   ): Promise<Placed> {
-    const made = await this.places.ofNew(
-      given.replace(/(\.ipynb)?$/, '.ipynb')
-    );
+    const name = given.replace(/(\.ipynb)?$/, '.ipynb');
+    const made = await this.places.ofNew(name);
     const place = origin ?? made;
     const [server] = place.servers;
     const folder = posix.dirname(`/${server.pathOf(place.file)}`);
     const path = posix.relative(folder, `/${server.pathOf(made.file)}`);
-    return { ...place, call: { ...call, arguments: { path } } };
+    // The tool's paths start at its notebook, and the caller's at the working folder.
+    const reword = (text: string): string =>
+      text.replace(`notebook="${path}"`, () => `notebook="${name}"`);
+    return { ...place, call: { ...call, arguments: { path } }, reword };
   }
 
   private async deliver(
