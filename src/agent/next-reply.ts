@@ -16,7 +16,7 @@ import { RequestSetup } from './request-setup';
 /** A small model that writes more than this has usually lost its way. */
 const REPLY_TOKENS = { code: 700, explanation: 1200 };
 /** A low temperature gives the best first try, and after two failures only the same code again. */
-const TEMPERATURE = { usual: 0.2, stuck: 0.7 };
+const TEMPERATURE = { usual: 0.2, afresh: 0.7 };
 const REQUEST_TOKENS = 150;
 
 /** How the next reply is asked for, and how it is read. */
@@ -24,6 +24,8 @@ export interface NextReply {
   cue: string;
   placement?: Placement;
   sampling?: Sampling;
+  /** Whether the model is not shown the tries that have just failed. */
+  afresh?: boolean;
 }
 
 /** A call of this turn that has ended. */
@@ -42,6 +44,8 @@ interface Progress {
   advanced: boolean;
   /** The cell whose run has just failed. */
   failed?: Cell;
+  /** Whether a repair of it has failed too. */
+  afresh: boolean;
 }
 
 export function nextReply(
@@ -64,7 +68,8 @@ export function nextReply(
   return {
     cue: cueOf(progress, placement, cells, setup),
     placement,
-    sampling: samplingOf(progress, placement)
+    sampling: samplingOf(progress, placement),
+    afresh: progress.afresh
   };
 }
 
@@ -80,15 +85,17 @@ function progressOf(
     .filter(({ status }) => status !== 'skipped')
     .map(end => ({ end, start: starts.find(it => it.callId === end.callId) }));
   const ran = steps.findLast(({ start }) => start?.code !== undefined);
+  const failed =
+    ran?.end.status === 'error'
+      ? cells.find(cell => cell.id === ran.start?.cell?.id && cell.failed)
+      : undefined;
   return {
     text: message?.text ?? '',
     request: message?.mode?.cells,
     steps,
     advanced: steps.some(({ end }) => end.status === 'ok'),
-    failed:
-      ran?.end.status === 'error'
-        ? cells.find(cell => cell.id === ran.start?.cell?.id && cell.failed)
-        : undefined
+    failed,
+    afresh: failed !== undefined && steps.at(-2)?.end.status === 'error'
   };
 }
 
@@ -97,13 +104,15 @@ function placementOf(
   cells: readonly Cell[],
   setup: RequestSetup
 ): Placement {
-  const { request, steps, advanced, failed } = progress;
+  const { request, steps, advanced, failed, afresh } = progress;
   const short = shortIds(cells);
+  const replacedWhole = (cell: Cell): boolean =>
+    request?.action === 'edit' || (afresh && wasWrittenIn(steps, cell));
   const known = (cell: Cell): KnownCell => ({
     id: short(cell.id),
     type: cell.type,
     source: shownSource(cell.source),
-    failingLine: request?.action === 'edit' ? undefined : failingLineOf(cell)
+    failingLine: replacedWhole(cell) ? undefined : failingLineOf(cell)
   });
   const rewrites = request && request.action !== 'add' && !advanced;
   const asked = cells.filter(({ id }) => request?.ids.includes(short(id)));
@@ -124,6 +133,17 @@ function placementOf(
   };
 }
 
+/** Whether the cell holds nothing of the user's. */
+function wasWrittenIn(steps: readonly Step[], { id }: Cell): boolean {
+  return steps
+    .flatMap(({ start }) => start?.changes ?? [])
+    .some(
+      it =>
+        (it.kind === 'insert' || (it.kind === 'edit' && !it.before.trim())) &&
+        it.cellId === id
+    );
+}
+
 function blockUse(
   { request, advanced }: Progress,
   { mode, project, tools }: RequestSetup
@@ -139,7 +159,7 @@ function blockUse(
 }
 
 function cueOf(
-  { text, request, steps, advanced, failed }: Progress,
+  { text, request, steps, advanced, failed, afresh }: Progress,
   { use, targets }: Placement,
   cells: readonly Cell[],
   { connection, language }: RequestSetup
@@ -162,8 +182,8 @@ function cueOf(
     tag: only?.type === 'code' ? language : 'markdown',
     rewritesSeveral: asksForCell && !only && request.action !== 'add',
     adds: asksForCell && request.action === 'add',
-    error: failed && errorOf(failed),
-    failedAgain: failed && failuresIn(steps) >= 2,
+    error: failed && !afresh && errorOf(failed),
+    earlierError: failed && afresh && errorOf(failed),
     unseenChart:
       succeeded && !connection.vision && last.end.images !== undefined,
     written: succeeded && (!runs || request !== undefined),
@@ -188,17 +208,13 @@ function errorOf(cell: Cell): string {
   return firstLine(describeOutputs(errors).text, 200);
 }
 
-function failuresIn(steps: readonly Step[]): number {
-  return steps.filter(({ end }) => end.status === 'error').length;
-}
-
 function samplingOf(
-  { steps }: Progress,
+  { afresh }: Progress,
   { use, targets }: Placement
 ): Sampling {
   const rewritten = countTokens(targets.map(({ source }) => source).join('\n'));
   return {
-    temperature: failuresIn(steps) >= 2 ? TEMPERATURE.stuck : TEMPERATURE.usual,
+    temperature: afresh ? TEMPERATURE.afresh : TEMPERATURE.usual,
     maxOutput:
       use === 'shown' ? REPLY_TOKENS.explanation : REPLY_TOKENS.code + rewritten
   };

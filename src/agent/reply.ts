@@ -1,6 +1,6 @@
 import { ModelError, ModelEvent } from '../model/model';
 import { endpointMark } from '../model/profile';
-import { Fact } from '../task/entry';
+import { Fact, TaskEntry } from '../task/entry';
 import { TaskLog } from '../task/log';
 import { Replay, ToolCall, Usage } from '../task/message';
 import { untilAborted } from '../base/abort';
@@ -10,6 +10,7 @@ import { RequestSetup } from './request-setup';
 import { condense, fitContext } from './context/condense';
 import { contextAfter, tokensInUse, wasTrimmed } from './context/usage';
 import { cannotCall, fallBackToBlocks } from './fallback';
+import { withoutFailedTries } from './fresh-start';
 import { NextReply, nextReply } from './next-reply';
 import { dataFilesFor } from './observe/data-files';
 import { earlierTasks, ruleHint } from './observe/memory';
@@ -106,11 +107,12 @@ async function request(turn: TurnContext, setup: RequestSetup): Promise<Reply> {
   const { host, log } = turn;
   const { connection, mode, tools } = setup;
   const next = await cue(turn, setup);
-  const expected = tokensInUse(log.entries, setup);
+  const entries = next.afresh ? withoutFailedTries(log.entries) : log.entries;
+  const expected = tokensInUse(entries, setup);
   host.record(
     `Request in ${mode.slug} to ${connection.profile.model}: about ${expected} of ${connection.contextWindow} tokens. Tools: ${tools.map(tool => tool.name).join(', ')}`
   );
-  const received = await receive(turn, setup, next);
+  const received = await receive(turn, setup, entries, next);
   const { text, reasoning, calls, usage, replay } = received;
   if (!text.trim() && calls.length === 0) {
     throw new ModelError(
@@ -137,6 +139,7 @@ async function request(turn: TurnContext, setup: RequestSetup): Promise<Reply> {
 async function receive(
   { activity, log, signal }: TurnContext,
   setup: RequestSetup,
+  entries: readonly TaskEntry[],
   { placement, sampling }: NextReply
 ): Promise<Received> {
   const { connection, protocol, specs } = setup;
@@ -145,7 +148,7 @@ async function receive(
   let unfinished: ToolCall[] = [];
   const since = Date.now();
   activity.enter({ name: 'requesting', draft: received, since });
-  const asked = await untilAborted(requestFor(setup, log), signal);
+  const asked = await untilAborted(requestFor(setup, log, entries), signal);
   const events = connection.model.stream({ ...asked, sampling }, signal);
   for await (const event of protocol.decode(events, specs, placement)) {
     if (event.type === 'partial-call') {

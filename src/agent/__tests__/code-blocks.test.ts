@@ -47,6 +47,19 @@ it('puts the next block in place of one that failed, and only extends its reques
   });
 });
 
+it('starts afresh once a repair has failed too, without showing the failed code', async () => {
+  const { ask, model, sources } = small();
+  const failed = block('a = 1\nb = d.X\nshow(b)');
+  model.script(block('kept = 1'), failed, failed, block('b = d.x'), 'Done.');
+  await ask('Go');
+  const { messages, sampling } = model.requests[3];
+  expect(JSON.stringify(messages)).toContain('kept = 1');
+  expect(JSON.stringify(messages)).not.toContain('d.X');
+  expect(model.last(3)).toContain("An earlier try failed with: KeyError: 'X'");
+  expect(sampling.temperature).toBe(0.7);
+  expect(sources()).toEqual(['kept = 1', 'b = d.x']);
+});
+
 it.each([
   ['its correction', 'print(df.x.sum())', ['a', 'print(df.x.sum())']],
   [
