@@ -77,6 +77,17 @@ test('a newcomer with no key gets an answer from the embedded model', async ({
     text: 'This is the stand-in for llama-server.'
   });
 
+  await test.step('a finished model without a profile is offered first', async () => {
+    await button('Model settings').click();
+    await button('Delete').click();
+    await button('Delete').click();
+    await expect(
+      panel.getByRole('button').filter({ hasText: /^(Use|Save)$/ })
+    ).toHaveText(['Use', 'Save']);
+    await button('Use').click();
+    await expect(card).toBeHidden();
+  });
+
   await test.step('removing the download removes its profile', async () => {
     await button('Model settings').click();
     await button('Add a model').click();

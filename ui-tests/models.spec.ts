@@ -52,6 +52,20 @@ test.describe('with no profile, behind a hub’s base URL', () => {
       await button('Delete').click();
     });
 
+    await test.step('a key stays when its provider is chosen, but goes to no second one', async () => {
+      const provider = panel.getByLabel('Provider');
+      await keyBox.fill(KEY);
+      await page.route('**/sidecell/models/drafts*', route => route.abort());
+      await provider.selectOption('openai');
+      await expect(keyBox).toHaveValue(KEY);
+      await provider.selectOption('anthropic');
+      await expect(keyBox).toHaveValue('');
+      await provider.selectOption('openai-compatible');
+      await panel.getByLabel('URL').clear();
+      await keyBox.focus();
+      await page.unroute('**/sidecell/models/drafts*');
+    });
+
     await test.step('the form lists the models, and tests one', async () => {
       await expect(button('Use vLLM')).toBeVisible();
       model.settings.key = KEY;

@@ -45,9 +45,12 @@ class AgentHandler(Handler):
     @authenticated
     @authorized
     async def get(self, agent_id: str) -> None:
-        """What the page needs for a session."""
+        """What the page needs for a session on a notebook."""
         policy_of(self.settings).require_agent(agent_id)
-        agent = self._agents.get(agent_id)
+        agent, notebook = (
+            self._agents.get(agent_id),
+            self.get_query_argument("notebook", strip=False),
+        )
         self.reply(
             {
                 "id": agent_id,
@@ -56,7 +59,9 @@ class AgentHandler(Handler):
                 "login": agent.login,
                 "folder": str(await asyncio.to_thread(working_folder)),
                 "meta": agent.session_meta,
-                "server": tool_server(self.settings["serverapp"]),
+                "server": await asyncio.to_thread(
+                    tool_server, self.settings["serverapp"], notebook
+                ),
             }
         )
 

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from jupyter_server.serverapp import ServerApp
 
+from ..cli import NoNodeError, node_command
 from ..handler import RequestError
 from ..models.keys import KnownKeys
+from ..paths import parts_of
 from ..storage import private_folder
 from .catalogue import SERVER, Agent
 
@@ -50,14 +52,18 @@ def working_folder() -> Path:
     return private_folder("agents")
 
 
-def tool_server(server: ServerApp) -> dict[str, object]:
+def tool_server(server: ServerApp, notebook: str) -> dict[str, object]:
     """The entry for `sidecell mcp`, which finds the server's token in Jupyter's runtime folder."""
-    variables = {"JUPYTER_RUNTIME_DIR": server.runtime_dir, "PATH": _search_path()}
+    try:
+        program, *arguments = node_command()
+    except NoNodeError as error:
+        raise RequestError(400, f"An agent works through the sidecell command. {error}") from error
+    file = str(Path(server.root_dir, *parts_of(notebook)))
     return {
         "name": SERVER,
-        "command": sys.executable,
-        "args": ["-m", "jupyterlab_sidecell.cli", "mcp", "--server", server.connection_url],
-        "env": [{"name": name, "value": value} for name, value in variables.items()],
+        "command": program,
+        "args": [*arguments, "mcp", "--server", server.connection_url, "--notebook", file],
+        "env": [{"name": "JUPYTER_RUNTIME_DIR", "value": server.runtime_dir}],
     }
 
 

@@ -12,7 +12,7 @@ export const agentFacts = z.object({
   folder: z.string(),
   /** What the agent's own extensions to `session/new` are given. */
   meta: z.record(z.string(), z.unknown()),
-  /** How the agent starts `sidecell mcp`. */
+  /** How the agent starts `sidecell mcp` for the notebook. */
   server: z.object({
     name: z.string(),
     command: z.string(),
@@ -24,7 +24,7 @@ export type AgentFacts = z.infer<typeof agentFacts>;
 
 /** The companion's part. Both methods are refused if the administrator does not allow the agent. */
 export interface AgentLink {
-  describe(id: string): Promise<AgentFacts>;
+  describe(id: string, notebook: string): Promise<AgentFacts>;
   /** Starts the agent's process, which ends with the channel. */
   open(
     id: string,

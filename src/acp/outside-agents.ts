@@ -29,7 +29,10 @@ export class OutsideAgents {
   async prompt(id: string, turn: TurnContext): Promise<TurnEnd | undefined> {
     turn.activity.enter({ name: 'preparing' });
     keepProfile(turn.log, turn.host);
-    const agent = await untilAborted(this.link.describe(id), turn.signal);
+    const agent = await untilAborted(
+      this.link.describe(id, turn.workspace.path),
+      turn.signal
+    );
     await requireConfinement(agent, turn);
     // That is where the calls of `sidecell mcp` arrive.
     const { outside: calls } = await untilAborted(

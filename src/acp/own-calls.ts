@@ -64,7 +64,10 @@ export async function askAboutOwnCall(
     'Permission for %1',
     await titleOf(call, agent, turn)
   );
-  const input = [inputOf(call), outputOf(call)].filter(Boolean).join('\n');
+  // The card's own title may be cut, and the user must see all that they allow.
+  const input = [inputOf(call) || call.title, outputOf(call)]
+    .filter(Boolean)
+    .join('\n');
   const view = openCard(title, await host.redact(input), agent, turn);
   const { callId } = view;
   log.add({ type: 'asked', ...view });
@@ -109,9 +112,8 @@ async function titleOf(
   return `${agent.name}: ${firstLine(text, TITLE_LENGTH)}`;
 }
 
-/** Without arguments the title is all that there is, and the card's own may be cut. */
-function inputOf({ rawInput, title }: ToolCallUpdate): string {
-  return rawInput ? JSON.stringify(rawInput, null, 2) : (title ?? '');
+function inputOf({ rawInput }: ToolCallUpdate): string {
+  return rawInput ? JSON.stringify(rawInput, null, 2) : '';
 }
 
 function outputOf({ content, rawOutput }: ToolCallUpdate): string {

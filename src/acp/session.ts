@@ -67,9 +67,9 @@ export class Session {
       });
   }
 
-  async start(notebook: string, signal: AbortSignal): Promise<void> {
+  async start(signal: AbortSignal): Promise<void> {
     try {
-      const starting = this.explained(this.greet(notebook));
+      const starting = this.explained(this.greet());
       if (!(await untilAborted(within(starting, START_MS), signal))) {
         const { trans, facts } = this;
         throw new Error(
@@ -125,7 +125,7 @@ export class Session {
     this.channel.close();
   }
 
-  private async greet(notebook: string): Promise<true> {
+  private async greet(): Promise<true> {
     const { agent } = this.connection;
     const { folder, meta, name, server } = this.facts;
     const { protocolVersion, agentCapabilities } = await agent.request(
@@ -143,10 +143,11 @@ export class Session {
       );
     }
     this.seesImages = agentCapabilities?.promptCapabilities?.image === true;
-    const bound = [`--notebook=${notebook}`, `--session=${this.name}`];
     ({ sessionId: this.id } = await agent.request('session/new', {
       cwd: folder,
-      mcpServers: [{ ...server, args: [...server.args, ...bound] }],
+      mcpServers: [
+        { ...server, args: [...server.args, '--session', this.name] }
+      ],
       _meta: meta
     }));
     return true;

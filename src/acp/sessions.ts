@@ -55,7 +55,7 @@ export class Sessions {
     known?.session.close();
     const { Session } = await untilAborted(import('./session'), signal);
     const session = new Session(agent, this.link, host.trans);
-    await session.start(path, signal);
+    await session.start(signal);
     const kept = { session, continues, told: 0 };
     this.byNotebook.set(path, kept);
     return kept;

@@ -24,8 +24,9 @@ export class ServerAgents implements AgentLink {
     private readonly trans: Translation
   ) {}
 
-  describe(id: string): Promise<AgentFacts> {
-    return this.companion.json(agentFacts, `agents/${id}`);
+  describe(id: string, notebook: string): Promise<AgentFacts> {
+    const query = new URLSearchParams({ notebook }).toString();
+    return this.companion.json(agentFacts, `agents/${id}?${query}`);
   }
 
   open(

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef } from 'react';
+import { useCallback, useEffect, useMemo, useRef } from 'react';
 import { EMBEDDED_URL, EmbeddedSetup } from '../../server/embedded';
 import { Profiles, StoredProfile } from '../../server/profiles';
 import { messageOf } from '../../base/errors';
@@ -6,8 +6,11 @@ import { BLANK, draftOf } from '../models/draft';
 import { useWork } from '../models/use-work';
 import { useObservable } from '../use-observable';
 
-interface SetupState {
+export interface SetupState {
   setup: EmbeddedSetup;
+  /** A model whose set-up has ended while no page was watching, so that it has no profile yet. */
+  unsaved: string | undefined;
+  save: (model: string) => void;
   /** Removes the default model's file, and its profile with it. */
   remove: () => void;
   error: string | undefined;
@@ -25,13 +28,12 @@ export function useSetup(profiles: Profiles, onSaved: () => void): SetupState {
   useEffect(() => {
     saved.current = onSaved;
   });
-  useEffect(
-    () =>
-      setup.watch(model =>
-        run(() => saveProfile(profiles, model).then(saved.current))
-      ),
-    [profiles, setup, run]
+  const save = useCallback(
+    (model: string) =>
+      run(() => saveProfile(profiles, model).then(saved.current)),
+    [profiles, run]
   );
+  useEffect(() => setup.watch(save), [setup, save]);
 
   const remove = (): void =>
     run(async () => {
@@ -42,7 +44,15 @@ export function useSetup(profiles: Profiles, onSaved: () => void): SetupState {
       }
     });
   const told = setup.problem ?? setup.status?.failure ?? undefined;
-  return { setup, remove, error: error ? messageOf(error) : told };
+  const ready = setup.status?.ready ?? undefined;
+  const unsaved = ready === storedProfile(profiles)?.model ? undefined : ready;
+  return {
+    setup,
+    unsaved,
+    save,
+    remove,
+    error: error ? messageOf(error) : told
+  };
 }
 
 /** There is one embedded model at a time, so its profile is reused. */

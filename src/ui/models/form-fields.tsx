@@ -36,7 +36,9 @@ export function EndpointFields(props: EndpointProps): ReactElement {
   const trans = useTrans();
   const chooseProvider = (provider: string): void => {
     const usual = profiles.providers.find(({ id }) => id === provider)?.baseUrl;
-    // A key that was typed for one service must not be tried on the next.
+    // A key that was given for one address must not be tried on the next.
+    const moves = !['', hostOf(usual ?? '')].includes(hostOf(draft.baseUrl));
+    const withoutKey = moves && { key: undefined, headers: undefined };
     change(
       usual
         ? {
@@ -44,8 +46,7 @@ export function EndpointFields(props: EndpointProps): ReactElement {
             baseUrl: usual,
             model: '',
             wireFormat: null,
-            key: undefined,
-            headers: undefined,
+            ...withoutKey,
             moveKey: false
           }
         : { provider }

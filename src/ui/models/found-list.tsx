@@ -1,8 +1,11 @@
-import React, { ReactElement, useEffect, useState } from 'react';
+import React, { ReactElement, useCallback, useEffect, useState } from 'react';
+import { isAgent } from '../../model/profile';
+import { findAgents, FoundAgent } from '../../server/agents';
 import { ProfileDraft, Found, Profiles } from '../../server/profiles';
 import { messageOf } from '../../base/errors';
 import { LinkButton } from '../controls/buttons';
 import { useTrans } from '../translation';
+import { AgentRow } from './agent-row';
 import { Action, Notice, Select } from './controls';
 import { BLANK, hostOf, providerName } from './draft';
 import { useWork } from './use-work';
@@ -14,32 +17,44 @@ interface Props {
   onUndecided: (draft: ProfileDraft) => void;
 }
 
-/** The keys and local servers that the companion finds, each ready at one click. */
+/** The keys, local servers and outside agents that the companion finds, each ready at one click. */
 export function FoundList(props: Props): ReactElement {
   const { profiles } = props;
   const trans = useTrans();
-  const { run, busy, value: found = [], error } = useWork<Found[]>();
-  useEffect(() => run(() => profiles.discover()), [profiles, run]);
+  const { run, busy, value, error } = useWork<[Found[], FoundAgent[]]>();
+  const look = useCallback(
+    () =>
+      run(() =>
+        Promise.all([profiles.discover(), findAgents(profiles.companion)])
+      ),
+    [profiles, run]
+  );
+  useEffect(look, [look]);
+  const [models = [], agents = []] = value ?? [];
+  const newAgents = agents.filter(
+    ({ id }) => !profiles.all.some(it => isAgent(it) && it.model === id)
+  );
+  const isEmpty = models.length + newAgents.length === 0;
   const none = error
     ? messageOf(error)
-    : trans.__('No API key or local model server was found.');
+    : trans.__('No API key, local model server or outside agent was found.');
   return (
     <>
-      {found.length > 0 && (
+      {!isEmpty && (
         <ul aria-label={trans.__('Found on this machine')}>
-          {found.map(each => (
+          {models.map(each => (
             <FoundRow key={each.baseUrl} found={each} {...props} />
+          ))}
+          {newAgents.map(each => (
+            <AgentRow key={each.id} agent={each} {...props} />
           ))}
         </ul>
       )}
       <p className="jp-sidecell-models-hint" role="status">
-        {busy && trans.__('Looking for API keys and local model servers…')}
-        {!busy && found.length === 0 && `${none} `}
+        {busy && trans.__('Looking for API keys, model servers and agents…')}
+        {!busy && isEmpty && `${none} `}
         {!busy && (
-          <LinkButton
-            type="button"
-            onClick={() => run(() => profiles.discover())}
-          >
+          <LinkButton type="button" onClick={look}>
             {trans.__('Look again')}
           </LinkButton>
         )}

@@ -7,7 +7,7 @@ import React, {
 } from 'react';
 import { barsOwnModels } from '../../agent/policy';
 import { ProfileDraft, Profiles } from '../../server/profiles';
-import { EmbeddedCard } from '../embedded/embedded-card';
+import { EmbeddedOffer } from '../embedded/embedded-card';
 import { OwnAgent } from '../mcp/own-agent';
 import { Locked, useLocks } from '../policy/locked';
 import { usePolicy } from '../policy/use-policy';
@@ -32,7 +32,8 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
   const trans = useTrans();
   const [editing, setEditing] = useState<ProfileDraft>();
   const back = (): void => setEditing(undefined);
-  const mayAdd = !barsOwnModels(usePolicy());
+  const policy = usePolicy();
+  const mayAdd = !barsOwnModels(policy);
   const isFirst = profiles.all.length === 0 && mayAdd;
   const { agent } = useServices();
   // With no other profile left, a new one is the user's pick for the task in view.
@@ -78,6 +79,10 @@ export function ModelsView({ profiles, onDone }: Props): ReactElement {
   return (
     <Page title={trans.__('Models')} problems={profiles.problems}>
       <ProfileList profiles={profiles} onEdit={setEditing} />
+      {mayAdd && <EmbeddedOffer profiles={profiles} onSaved={back} />}
+      {!mayAdd && !!policy.allowedAgents?.length && (
+        <FoundList profiles={profiles} onSaved={back} onUndecided={back} />
+      )}
       <div className="jp-sidecell-models-actions">
         <Action primary onClick={onDone}>
           {trans.__('Done')}
@@ -165,10 +170,11 @@ function NewProfile(props: {
         )}
       </p>
       <FoundList {...props} onUndecided={setInitial} />
-      <EmbeddedCard {...props} />
+      <EmbeddedOffer {...props}>
+        <h3>{trans.__('Enter the details')}</h3>
+        <ProfileForm key={initial.baseUrl} initial={initial} {...props} />
+      </EmbeddedOffer>
       <OwnAgent />
-      <h3>{trans.__('Enter the details')}</h3>
-      <ProfileForm key={initial.baseUrl} initial={initial} {...props} />
     </>
   );
 }
