@@ -23,7 +23,12 @@ const WITH_SIDECELL = {
   // With the lowest versions of Sidecell's dependencies that this JupyterLab allows.
   oldest: [
     'oldest-python',
-    ...['jupyterlab==4.6.4', 'jupyter_server==2.19.0', 'httpx==0.25.0'],
+    ...[
+      'jupyterlab==4.2.7',
+      'ipykernel<7',
+      'jupyter_server==2.14.0',
+      'httpx==0.25.0'
+    ],
     ...['chardet==7.8.0', 'pathspec==0.12.1', 'regex==2023.10.3', ...DATA]
   ],
   newest: [

@@ -127,7 +127,11 @@ export class Notebooks extends Observable {
     panel.content.deselectAll();
     panel.content.activeCellIndex = index;
     this.options.shell.activateById(panel.id);
-    panel.content.scrollToItem(index, 'smart').catch(() => undefined);
+    // JupyterLab 4.2 scrolls by estimated heights, and may stop short of the cell.
+    panel.content.scrollToItem(index, 'smart').then(
+      () => panel.content.activeCell?.node.scrollIntoView({ block: 'nearest' }),
+      () => undefined
+    );
     return true;
   }
 
@@ -173,7 +177,7 @@ export class Notebooks extends Observable {
     this.requireTabs(path);
     const { documents, shell, tracker } = this.options;
     const previous = tracker.currentWidget;
-    const panel = await loaded(await openBehind(documents, path));
+    const panel = await loaded(await openBehind(documents, shell, path));
     // While the focus is in the sidebar, the tracker makes any new notebook its current one, and a
     // click back into the old one does not undo that: Shift+Enter would run the hidden notebook's cell.
     if (previous && tracker.currentWidget === panel && !panel.isVisible) {
