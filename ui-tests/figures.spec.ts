@@ -71,7 +71,7 @@ test("a reply's figures lead to their outputs, prices stay text, and a rule is r
   const { panel } = sidecell;
   await sidecell.openNotebook(['print("median", 57000 / 1)', 'x = 1']);
   const answer = {
-    text: 'The median is **$57,000**, the top 91.5k and the mean 61,250. Costs $5-$10. Profit in k$\n\n```rule\nPay means gross yearly pay.\n```'
+    text: 'The median is **$57,000**, the top 91.5k and the mean 61,250, so $m = 57000$. Costs $5-$10. Profit in k$\n\n```rule\nPay means gross yearly pay.\n```'
   };
   model.script(
     call('execute_cell', { cell_id: 'c0' }),
@@ -93,6 +93,9 @@ test("a reply's figures lead to their outputs, prices stay text, and a rule is r
   const reply = panel.locator('.jp-sidecell-reply').last();
   await expect(reply).toContainText('Costs $5-$10. Profit in k$');
   await expect(reply.locator('.jp-sidecell-unsourced')).toHaveText(['61,250']);
+  await expect(reply.locator('.jp-sidecell-figure mjx-container')).toHaveCount(
+    1
+  );
   await reply.getByRole('button', { name: '91.5k' }).click();
   await expect(reply).toContainText('top 91500.0');
   await page.locator('.jp-Notebook .jp-Cell').nth(1).click();

@@ -19,10 +19,7 @@ const SIGNS = [
 /** A small model would propose a rule whenever it is told how to, so it is `onlyAsked`. */
 export function mayHoldRule(message: string, onlyAsked: boolean): boolean {
   const signs = onlyAsked ? [REQUEST] : [REQUEST, ...SIGNS];
-  // The message of /init has instructions of its own.
-  return (
-    !message.includes('```' + RULE_TAG) && signs.some(it => it.test(message))
-  );
+  return signs.some(sign => sign.test(message));
 }
 
 /** A file of rules with a proposal at its end. A single line becomes an item of a list. */

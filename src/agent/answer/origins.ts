@@ -3,7 +3,7 @@ import { Numbers } from '../../describe/figures';
 import { convinces } from '../../figures/chance';
 import { Printout } from '../../figures/printout';
 import { Statement, statementsIn } from '../../figures/prose';
-import { CellRef, TaskEntry } from '../../task/entry';
+import { CellRef, EntryOf, TaskEntry } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { claimsIn } from './claims';
 import { questionBefore, sourcesIn } from './uncomputed';
@@ -67,7 +67,10 @@ export function originsOf(
   const claims = isAnswer ? claimsIn(reply, questionBefore(before, log)) : [];
   const open = claims.filter(({ text }) => !origins.has(text));
   if (open.length > 0) {
-    const numbers = new Numbers([given, ...before.flatMap(sourcesIn)]);
+    const numbers = new Numbers([
+      given,
+      ...before.filter(it => !readsBack(it, before)).flatMap(sourcesIn)
+    ]);
     open
       .filter(it => !numbers.holds(it))
       .forEach(it => origins.set(it.text, null));
@@ -114,17 +117,35 @@ function passagesOf(
   if (entry.type !== 'tool-ended' || entry.said !== undefined) {
     return [];
   }
-  const start = entries
-    .filter(it => it.type === 'tool-started')
-    .findLast(it => it.index < index && it.callId === entry.callId);
-  // What an edit reads back are the model's own words.
-  return !start || (start.changes.length > 0 && start.code === undefined)
+  const start = startOf(entry, entries);
+  return !start || readsBack(entry, entries)
     ? []
     : split(
         entry.text,
         { index, code: start.code ?? '', title: start.title },
         entry.marks?.[0]?.notebook
       );
+}
+
+function startOf(
+  end: EntryOf<'tool-ended'>,
+  entries: readonly TaskEntry[]
+): EntryOf<'tool-started'> | undefined {
+  return entries.findLast(
+    (it): it is EntryOf<'tool-started'> =>
+      it.index < end.index &&
+      it.type === 'tool-started' &&
+      it.callId === end.callId
+  );
+}
+
+/** The result of an edit only repeats the model's own words. */
+function readsBack(entry: TaskEntry, entries: readonly TaskEntry[]): boolean {
+  return (
+    entry.type === 'tool-ended' &&
+    entry.applied === true &&
+    startOf(entry, entries)?.code === undefined
+  );
 }
 
 /** A text for the model, parted into the outputs of its cells and what comes before them. */

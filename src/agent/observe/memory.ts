@@ -61,7 +61,8 @@ export function ruleHint(
   { depth, connection, protocolName }: RequestSetup
 ): Briefing | undefined {
   const isSmall = isCompact(connection) || protocolName === 'blocks';
-  return depth === 0 && !mode?.cells && mayHoldRule(text, isSmall)
+  // A message with a mode is the saved prompt of an action or a command.
+  return depth === 0 && !mode && mayHoldRule(text, isSmall)
     ? { type: 'briefed', text: RULE_HINT }
     : undefined;
 }

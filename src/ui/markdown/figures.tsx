@@ -20,11 +20,9 @@ export function Figures({ text }: { text: string }): JSX.Element {
     if (origin !== undefined) {
       nodes.push(
         text.slice(end, offset),
-        origin ? (
-          <Sourced key={offset} figure={figure} origin={origin} />
-        ) : (
-          <Unsourced key={offset} figure={figure} />
-        )
+        <Traced key={offset} origin={origin}>
+          {figure}
+        </Traced>
       );
       end = offset + figure.length;
     }
@@ -37,11 +35,37 @@ export function Figures({ text }: { text: string }): JSX.Element {
   );
 }
 
+/** A formula cannot be taken apart, so it is marked or linked as a whole. */
+export function FormulaFigures(props: {
+  tex: string;
+  children: ReactNode;
+}): JSX.Element {
+  const origins = useContext(OriginsContext);
+  const found = figuresIn(props.tex).map(({ text }) => origins?.get(text));
+  const origin = found.includes(null) ? null : found.findLast(Boolean);
+  return origin === undefined ? (
+    <>{props.children}</>
+  ) : (
+    <Traced origin={origin}>{props.children}</Traced>
+  );
+}
+
 /** A result that is in no cell is quoted in place. */
-function Sourced(props: { figure: string; origin: Origin }): JSX.Element {
-  const { figure, origin } = props;
+function Traced(props: {
+  origin: Origin | null;
+  children: ReactNode;
+}): JSX.Element {
+  const { origin, children } = props;
   const trans = useTrans();
   const [open, setOpen] = useState(false);
+  if (!origin) {
+    const note = trans.__('No output, file or message shows this figure.');
+    return (
+      <span className="jp-sidecell-unsourced" title={note} role="note">
+        {children}
+      </span>
+    );
+  }
   const line = firstLine(origin.line, LONGEST_QUOTE);
   const from = origin.title ?? trans.__('Sent with your message');
   return (
@@ -51,7 +75,7 @@ function Sourced(props: { figure: string; origin: Origin }): JSX.Element {
           {...origin.cell}
           title={trans.__('Go to the output: %1', line)}
         >
-          {figure}
+          {children}
         </CellLink>
       ) : (
         <LinkButton
@@ -59,7 +83,7 @@ function Sourced(props: { figure: string; origin: Origin }): JSX.Element {
           aria-expanded={open}
           onClick={() => setOpen(!open)}
         >
-          {figure}
+          {children}
         </LinkButton>
       )}
       {open && (
@@ -68,21 +92,6 @@ function Sourced(props: { figure: string; origin: Origin }): JSX.Element {
           ({from}: <code>{line}</code>)
         </span>
       )}
-    </span>
-  );
-}
-
-function Unsourced({ figure }: { figure: string }): JSX.Element {
-  const trans = useTrans();
-  const note = trans.__('No output, file or message shows this figure.');
-  return (
-    <span
-      className="jp-sidecell-unsourced"
-      title={note}
-      role="note"
-      aria-label={`${figure}. ${note}`}
-    >
-      {figure}
     </span>
   );
 }

@@ -4,7 +4,7 @@ import { RULE_TAG } from '../../modes/remember';
 import { CodeBlock } from '../code/code-block';
 import { RuleCard } from '../project/rule-card';
 import { blocksOf, BlockStream, Token } from './blocks';
-import { Figures, OriginsContext } from './figures';
+import { Figures, FormulaFigures, OriginsContext } from './figures';
 import { Formula } from './formula';
 import { Link } from './link';
 
@@ -79,7 +79,13 @@ function nodeOf(token: Token): ReactNode {
         </code>
       );
     case 'maths':
-      return <Formula {...token} />;
+      return token.display ? (
+        <Formula {...token} />
+      ) : (
+        <FormulaFigures tex={token.tex}>
+          <Formula {...token} />
+        </FormulaFigures>
+      );
     case 'link':
       return (
         <Link href={token.href}>
