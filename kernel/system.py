@@ -9,6 +9,8 @@ import platform
 from pathlib import Path
 from typing import Any
 
+from .undo.memory import headroom
+
 _PACKAGES = (
     "pandas",
     "numpy",
@@ -35,6 +37,7 @@ def describe(notebook: str | None = None) -> dict[str, Any]:
         "os": "macOS" if system == "Darwin" else system,
         "shell": os.environ.get("COMSPEC" if system == "Windows" else "SHELL"),
         "packages": _versions(),
+        "freeMemory": headroom(),
     }
     # The working folder may have been deleted, and a container's user may have no home.
     for key, folder in (("workingFolder", Path.cwd), ("homeFolder", Path.home)):

@@ -163,3 +163,53 @@ test('a private cell is hidden by one click, through every tool', async ({
   );
   expect((await sidecell.sources())[0]).toContain('"hunter4710"');
 });
+
+test('an edited module is noticed, reloaded in one step, and goes with a message', async ({
+  page,
+  model,
+  server,
+  sidecell
+}) => {
+  server.write('helpers.py', 'def rows():\n    return 172\n');
+  await sidecell.openNotebook([
+    'from helpers import rows',
+    'print(rows())',
+    'print("unrelated")'
+  ]);
+  await sidecell.runAll();
+  model.script(
+    call('edit_file', { path: 'helpers.py', find: '172', replace: '140' }),
+    call('run_notebook', { scope: 'stale' }),
+    call('execute_cell', { code: '!exit 37', scratch: true }),
+    DONE
+  );
+  await sidecell.ask('Drop the duplicates');
+  expect(model.requests[1].last).toContain('old code of helpers.py');
+  const [, rerun, command] = results(model, 3);
+  expect(rerun).toMatch(/Reloaded helpers.py. 2 of 2 [^]*140/);
+  expect(command).toContain('exit status 37');
+
+  await sidecell.command('docmanager:open', { path: 'helpers.py' });
+  await page.locator('.jp-FileEditor .cm-line').nth(1).click();
+  await page.keyboard.press('End');
+  await page.keyboard.type('0');
+  await page.keyboard.press('Shift+Home');
+  await sidecell.command('docmanager:save');
+  const marks = page.locator('.jp-sidecell-mark-stale');
+  await expect(marks).toHaveCount(2);
+  model.script(DONE);
+  await sidecell.command('sidecell:open');
+  const box = sidecell.panel.locator('.jp-sidecell-composer textarea');
+  await box.fill('Explain this');
+  await box.press('Enter');
+  await expect
+    .poll(() => model.requests.at(-1)?.last)
+    .toMatch(/selected, from line 2:\nreturn 1400/);
+
+  await sidecell.command('docmanager:open', { path: 'notebook.ipynb' });
+  await sidecell.command('sidecell:run-stale');
+  await expect(page.locator('.jp-OutputArea-output').first()).toHaveText(
+    '1400'
+  );
+  await expect(marks).toHaveCount(0);
+});

@@ -19,6 +19,8 @@ _SECONDS_PER_NUMBER = 1e-8
 _SECONDS_PER_OBJECT = 3e-7
 # In the result of `head()`, an empty column is no surprise.
 _FEW_ROWS = 5
+# Counting what is missing in a larger new frame would slow the step that loads it.
+_CELLS_COUNTED = 2_000_000
 
 
 @dataclass
@@ -62,6 +64,8 @@ class TableComparison:
             yield from _rows(joined, after.rows, is_join=True, only_warnings=True)
         if after.rows > _FEW_ROWS:
             yield from self._empty_columns(after, list(after.columns))
+        if after.rows * len(after.columns) <= _CELLS_COUNTED:
+            yield from self._gaps(after, list(after.columns))
 
     def changed(self, before: Side, after: Side, joined: int | None) -> Iterator[Fact]:
         if joined is not None and joined != before.rows and after.rows > joined:
@@ -83,6 +87,7 @@ class TableComparison:
             if keys:
                 yield _about_columns(kind, keys)
         yield from self._empty_columns(after, added)
+        yield from self._gaps(after, added)
         for key in after.columns:
             if key in before.columns:
                 yield from _type_change(key[0], before.columns[key], after.columns[key])
@@ -135,6 +140,14 @@ class TableComparison:
             starts_empty = _missing(column.head(100)) == min(after.rows, 100)
             if starts_empty and self._affords(after, key) and _missing(column) == after.rows:
                 yield key
+
+    def _gaps(self, after: Side, keys: list[ColumnKey]) -> Iterator[Fact]:
+        """The new columns that lack some of their values."""
+        counted = (key for key in keys[:200] if self._affords(after, key))
+        counts = ((key[0], _missing(after.column(key))) for key in counted)
+        gaps = [[name, count] for name, count in counts if 0 < count < after.rows]
+        if gaps:
+            yield fact("gaps", columns=gaps[:20], count=len(gaps))
 
     def _values(self, key: ColumnKey, before: Side, after: Side, aligned: bool) -> Iterator[Fact]:
         if time.monotonic() > self._deadline:

@@ -19,10 +19,11 @@ function stateOf(cell: Cell): string {
     return 'code, running';
   }
   const count = cell.executionCount;
-  if (cell.failed) {
-    return `code${count === null ? '' : ` [${count}]`}, failed`;
+  if (count === null) {
+    return cell.failed ? 'code, failed' : 'code, not run';
   }
-  return count === null ? 'code, not run' : `code [${count}]`;
+  const kernel = cell.fromEarlierKernel ? ' of an earlier kernel' : '';
+  return `code [${count}]${kernel}${cell.failed ? ', failed' : ''}`;
 }
 
 /** A cell in one line. */

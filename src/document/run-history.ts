@@ -46,6 +46,7 @@ function follow(watch: KernelWatch, runs: Runs): void {
     const { msg_id: id, msg_type: type } = message.header;
     const parent = parentOf(message).msg_id;
     const request = requests.get(parent);
+    countIn(message, runs);
     if (type === 'execute_request' && typeof cellId === 'string') {
       requests.set(id, { cellId, awaited: 2 });
     } else if (request && KernelMessage.isExecuteInputMsg(message)) {
@@ -58,7 +59,10 @@ function follow(watch: KernelWatch, runs: Runs): void {
       request.run.failed = true;
     } else if (type === 'execute_reply') {
       const report = reportIn(message.content);
-      runs.consumables = report?.consumables ?? runs.consumables;
+      if (report) {
+        runs.consumables = report.consumables;
+        runs.modules = report.modules ?? undefined;
+      }
       if (request) {
         (request.run ?? request).observed = report?.run;
       }
@@ -68,4 +72,15 @@ function follow(watch: KernelWatch, runs: Runs): void {
       requests.delete(parent);
     }
   });
+}
+
+/** A cell's input carries its own count, and a reply that of the last cell to have run. */
+function countIn(
+  { header, content }: KernelMessage.IMessage,
+  runs: Runs
+): void {
+  const count = 'execution_count' in content ? content.execution_count : null;
+  if (typeof count === 'number') {
+    runs.counted(count - Number(header.msg_type === 'execute_input'));
+  }
 }

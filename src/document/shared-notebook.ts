@@ -47,7 +47,12 @@ export abstract class SharedNotebook implements Notebook {
       () => context.path
     ));
     const cells = (): Cell[] =>
-      this.shared.cells.map(cell => readCell(cell, kernel.watch));
+      this.shared.cells
+        .map(cell => readCell(cell, kernel.watch))
+        .map(cell => ({
+          ...cell,
+          fromEarlierKernel: this.runs.isFromEarlierKernel(cell)
+        }));
     this.runs = runsOf(context, kernel.watch);
     this.guard = shieldOf(holder, kernel, this.runs, cells, browser);
     this.kernel = this.guard.kernel;

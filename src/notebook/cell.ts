@@ -12,6 +12,8 @@ export interface Cell {
   readonly type: CellType;
   readonly source: string;
   readonly executionCount: number | null;
+  /** Whether its count and outputs are known to come from a kernel that is gone. */
+  readonly fromEarlierKernel?: boolean;
   /** Whether the user keeps it from the model. It then has a placeholder source and a note for outputs. */
   readonly private: boolean;
   /** Whether it computes from private data, so that its outputs are kept from the model. */

@@ -48,6 +48,13 @@ const dataFact = z.discriminatedUnion('kind', [
     columns: z.array(z.string()),
     count: z.number()
   }),
+  z.object({
+    kind: kind('gaps'),
+    ...about,
+    /** New columns, each with how many of its values are missing. */
+    columns: z.array(z.tuple([z.string(), z.number()])),
+    count: z.number()
+  }),
   z.object({ kind: kind('renamed'), ...onColumn, to: z.string() }),
   z.object({
     kind: kind('type'),

@@ -43,6 +43,7 @@ const withoutConflictValues: Rule = async ({ isHidden, send }) => {
 const RULES: Record<string, Rule> = {
   'bindings.names': showsNoValues,
   'interpreter.locate': showsNoValues,
+  'observe.reload_modules': showsNoValues,
   'results.name_last_value': showsNoValues,
   'undo.begin': showsNoValues,
   'system.describe': showsNoValues,

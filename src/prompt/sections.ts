@@ -139,6 +139,8 @@ export function systemInformation(context: PromptContext): string {
   const namesShell = !context.compact || facts.os === 'Windows';
   const text = fill(systemProse, context, {
     ...facts,
+    // It differs from task to task, which would defeat a provider's cache.
+    freeMemory: undefined,
     shell: namesShell && !context.noShell ? facts.shell : undefined,
     languageAndVersion: `${capitalized(language)} ${languageVersion}`.trim(),
     packages: Object.entries(packages ?? {})

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Kernel } from '../notebook/kernel';
+import type { Dataflow } from './dataflow';
 import { IsBound } from './plan';
 
 /** Which names the kernel has. One that cannot be asked, such as a busy one, is taken to have them all. */
@@ -15,4 +16,17 @@ export async function boundIn(
     signal.throwIfAborted();
     return () => true;
   }
+}
+
+/** The dataflow after a file may have been edited. If the kernel has modules of the user's, any answer of it tells their state. */
+export async function freshDataflow(
+  notebook: { kernel: Kernel; dataflow(): Promise<Dataflow> },
+  signal: AbortSignal
+): Promise<Dataflow> {
+  const flow = await notebook.dataflow();
+  if (!flow.graph.modules) {
+    return flow;
+  }
+  await boundIn(notebook.kernel, signal);
+  return notebook.dataflow();
 }

@@ -1,6 +1,7 @@
 import { Cell } from '../notebook/cell';
 import { FlowCell, Graph, RANDOM_STATE } from './graph';
 import { graphOf } from './link';
+import { outdatedFiles } from './modules';
 import { NameCache, Names } from './names';
 import { IsBound, planRun } from './plan';
 import { Runs } from './runs';
@@ -11,6 +12,8 @@ export class Dataflow {
   /** The cells whose outputs are out of date, by id and in order. */
   readonly stale: ReadonlyMap<string, Cause>;
   readonly missing: ReadonlyMap<string, MissingName[]>;
+  /** The user's modules that must be reloaded before their cells can be brought up to date. */
+  readonly outdated: readonly string[];
 
   constructor(readonly graph: Graph) {
     const shown = new Set(graph.nodes.filter(it => it.shown).map(it => it.id));
@@ -18,6 +21,7 @@ export class Dataflow {
       [...staleCells(graph)].filter(([id]) => shown.has(id))
     );
     this.missing = missingNames(graph);
+    this.outdated = outdatedFiles(graph);
   }
 
   /** The ids of the cells to run, in order, after which none is stale. */
@@ -61,6 +65,7 @@ export async function analyse(
           ),
       run: run && {
         observed: run.observed,
+        count: run.count,
         time: run.time,
         names: namesOf(run.source),
         edited: meaning(run.source) !== meaning(source)
@@ -68,7 +73,7 @@ export async function analyse(
     };
   });
   const goneCode = gone.map(run => ({ ...run, names: namesOf(run.source) }));
-  return new Dataflow(
-    graphOf(flowCells, goneCode, new Set([RANDOM_STATE, ...runs.consumables]))
-  );
+  const consumables = new Set([RANDOM_STATE, ...runs.consumables]);
+  const graph = graphOf(flowCells, goneCode, consumables);
+  return new Dataflow({ ...graph, modules: runs.modules });
 }

@@ -1,3 +1,4 @@
+import type { OwnModules } from './modules';
 import { Names } from './names';
 import { Observation } from './observation';
 import { PastRun } from './runs';
@@ -17,7 +18,7 @@ export interface FlowCell {
   id: string;
   names: Names | null;
   /** Its last run. `edited` says whether its code is another now. */
-  run?: FlowRun & { edited: boolean };
+  run?: FlowRun & { count: number; edited: boolean };
   /** Whether it has outputs that could be out of date. */
   shown: boolean;
   /** Whether its last expression gave a value, which it shows. */
@@ -51,6 +52,7 @@ export interface Graph {
   history: Map<string, Write[]>;
   /** The names whose values change whenever they are used. */
   consumables: ReadonlySet<string>;
+  modules?: OwnModules;
 }
 
 /** The inputs that a cell may have changed through a call, if the kernel did not observe its run. */

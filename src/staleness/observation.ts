@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { ownModules } from './modules';
 
 const list = z.array(z.string());
 /** Columns, keys or attributes, each as a number. A value without such parts is one part. */
@@ -30,7 +31,13 @@ const report = z.object({
   source: z.literal('sidecell'),
   /** The variables that change whenever they are used, such as random generators. */
   consumables: list,
+  modules: z.nullish(ownModules),
   run: z.optional(observation)
+});
+
+const remarks = z.object({
+  source: z.literal('sidecell-remarks'),
+  texts: list
 });
 
 const reply = z.object({ payload: z.array(z.unknown()) });
@@ -39,4 +46,10 @@ const reply = z.object({ payload: z.array(z.unknown()) });
 export function reportIn(content: unknown): z.infer<typeof report> | undefined {
   const payloads = reply.safeParse(content).data?.payload ?? [];
   return payloads.flatMap(it => report.safeParse(it).data ?? [])[0];
+}
+
+/** What the kernel has to say of a run beyond its outputs, such as that a shell command failed. */
+export function remarksIn(content: unknown): string[] {
+  const payloads = reply.safeParse(content).data?.payload ?? [];
+  return payloads.flatMap(it => remarks.safeParse(it).data?.texts ?? []);
 }

@@ -1,3 +1,4 @@
+import type { OwnModules } from './modules';
 import type { Observation } from './observation';
 
 /** What a cell's outputs came from. Of two runs, the later has the greater `time`. */
@@ -39,17 +40,38 @@ const RUNS_KEPT = 50;
 export class Runs {
   /** The variables that change whenever they are used, such as random generators, as far as the kernel has said. */
   consumables: readonly string[] = [];
+  modules: OwnModules | undefined;
   private readonly byCell = new Map<string, CellRun[]>();
   private readonly undos: number[] = [];
   /** The counts of the runs that others, such as a collaborator, have sent to this kernel. */
   private readonly foreign = new Set<number>();
   private era = 0;
   private now = 0;
+  /** How many cells the kernel had run before the page began to follow it. */
+  private unwatched: number | undefined;
 
   /** Execution counts start again. */
   nextKernel(): void {
+    // The first call only sets the file's runs apart, and its kernel may be theirs.
+    this.unwatched = this.era > 0 ? 0 : undefined;
+    this.modules = undefined;
     this.era += ERA;
     this.foreign.clear();
+  }
+
+  /** The kernel has said how many cells it has run. */
+  counted(count: number): void {
+    this.unwatched ??= count;
+  }
+
+  /** Whether a cell's outputs are known to come from a kernel that is gone. */
+  isFromEarlierKernel({ id, executionCount: count }: Counted): boolean {
+    const run = this.all(id).findLast(it => it.count === count);
+    return (
+      run !== undefined &&
+      run.time < this.era &&
+      run.count > (this.unwatched ?? Infinity)
+    );
   }
 
   sentByOthers(count: number): void {

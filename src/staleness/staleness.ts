@@ -1,9 +1,12 @@
 import { Graph, isImport, Node, writeBefore } from './graph';
+import { changedModule } from './modules';
 import { compounds } from './repeats';
 
 /** Why a cell's outputs are out of date. `from` is the cell that writes `name`. */
 export type Cause =
   | { kind: 'edited' }
+  /** It uses a module of the user's, whose file has changed since. */
+  | { kind: 'module'; file: string }
   /** The code that it had `name` from has been deleted. */
   | { kind: 'deleted'; name: string }
   /** It had `name` as its own earlier run had changed it. */
@@ -45,6 +48,10 @@ function causeOf(
   const { id, run, inputs, writes } = node;
   if (!run || run.edited) {
     return run && { kind: 'edited' };
+  }
+  const file = changedModule(node, graph);
+  if (file) {
+    return { kind: 'module', file };
   }
   for (const [name, writer] of inputs) {
     if (isImport(writer, name)) {

@@ -50,6 +50,11 @@ function phrase(fact: DataFact, trans: Translation): string {
       return `${fact.before} → ${fact.after}`;
     case 'missing':
       return trans.__('%1 new missing', number(fact.count));
+    case 'gaps': {
+      const counts = fact.columns.map(([name, n]) => `${name} (${number(n)})`);
+      const named = columns({ ...fact, columns: counts }, trans);
+      return trans.__('missing values in %1', named);
+    }
     case 'filled':
       return trans.__('%1 fewer missing', number(fact.count));
     case 'all-missing':

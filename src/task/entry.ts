@@ -45,6 +45,8 @@ export type CellMark = z.infer<typeof cellMark>;
 const outcome = z.object({
   mode: z.string().optional(),
   todos: z.array(todo).optional(),
+  /** The name of the error that its code raised. */
+  raised: z.string().optional(),
   /** The result that the model presents. */
   completion: z.string().optional(),
   /** The user's own words: an answer, or the reason for a rejection. */
@@ -211,6 +213,8 @@ export const fact = z.discriminatedUnion('type', [
     applied: z.boolean().optional(),
     images: z.array(storedImage).optional(),
     marks: z.array(cellMark).optional(),
+    /** Whose choice it is that the call was refused. */
+    deniedBy: z.enum(['mode', 'user', 'administrator']).optional(),
     diff: dataDiff.optional(),
     findings: findings.optional(),
     ...outcome.shape

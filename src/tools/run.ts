@@ -61,11 +61,16 @@ function whileRunning(
   return `If you end your turn, you are woken with its result.${wait} To stop it, call execute_cell with interrupt true.`;
 }
 
+interface RunContext extends ToolContext {
+  /** Whether more cells follow, so that nobody waits for this one's charts to be drawn. */
+  passing?: boolean;
+}
+
 /** Runs a cell, or joins its unfinished run, and describes what it shows. */
 export async function runCell(
   target: Target,
   cellId: string,
-  context: ToolContext,
+  context: RunContext,
   control: Control,
   joined?: Run
 ): Promise<ToolResult> {
@@ -86,10 +91,12 @@ export async function runCell(
   const run = joined ?? notebook.runCell(cellId);
   const end = await follow({ run, cellId }, target, context, control);
   const ran = { id: cellId, outputs: () => run.outputs() };
-  const outputs = await untilAborted(
-    drawnOutputs(notebook, ran, DRAWING_MS),
-    context.signal
-  );
+  const outputs = context.passing
+    ? run.outputs()
+    : await untilAborted(
+        drawnOutputs(notebook, ran, DRAWING_MS),
+        context.signal
+      );
   const cell = notebook.cells().find(other => other.id === cellId);
   const start = cell ? (cellHead(cell, id) + OUTPUT_RULE).length : 0;
   const howToPage = (offset: number): string =>
@@ -240,6 +247,7 @@ function describeRun(
   return {
     text: `${head}\n${cutMiddle(text, room, howToPage)}`.trimEnd(),
     failed: end.status !== 'ok',
+    raised: outputs.findLast(it => it.output_type === 'error')?.ename,
     ...(['running', 'interrupted'].includes(end.status) && {
       unfinished: true
     }),

@@ -22,6 +22,8 @@ export const systemInfo = z.object({
    * file tools.
    */
   remote: z.boolean().optional(),
+  /** The bytes that the kernel could still take, within any limit, when the task began. */
+  freeMemory: z.number().optional(),
   /** Versions of the main data packages that are installed. */
   packages: z.record(z.string(), z.string()).optional()
 });

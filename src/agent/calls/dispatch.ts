@@ -19,7 +19,7 @@ import { controlFor } from './control';
 import { fitted } from './fitted';
 import { prepare, toolContext } from './prepare';
 import { CallEnd, endOf, marksOf, resultBudget } from './result';
-import { checkRights, toolNamed } from './rights';
+import { checkRights, Denial, toolNamed } from './rights';
 import { fateAfterStop, followLeftCode } from './stopping';
 
 const MESSAGE_WAITS =
@@ -188,7 +188,8 @@ async function answer(
     return end.applied ? { ...end, text: note + end.text } : end;
   } catch (error) {
     if (error instanceof Refusal) {
-      return { status: 'error', text: error.message };
+      const deniedBy = error instanceof Denial ? error.by : undefined;
+      return { status: 'error', text: error.message, deniedBy };
     }
     throw error;
   }

@@ -1,10 +1,10 @@
-import { Refusal } from '../../base/errors';
 import { firstLine } from '../../base/plain-text';
 import { realSource } from '../../notebook/cell';
 import { Target } from '../../tools/target';
 import { Proposal, ToolContext } from '../../tools/tool';
 import { Permissions, SHELL_TOOL } from '../permissions';
 import { reasonOf } from '../policy';
+import { Denial } from './rights';
 
 /** Refuses code that has IPython run a shell command, if the tool for those is switched off. */
 export async function checkNoShell(
@@ -43,7 +43,8 @@ export async function checkNoShell(
   const culprit = holder?.private
     ? 'a private line'
     : `\`${firstLine(uses[position] ?? '', 80)}\``;
-  throw new Refusal(
+  throw new Denial(
+    who,
     `The ${who} has switched off shell commands, so nothing was done: ${culprit}${holder ? ` in cell ${holder.id}` : ''} may run one, unless the code is just invalid Python.${reasonOf(barring)} Do not start a program in another way. If one is needed, ask the user to run it.`
   );
 }

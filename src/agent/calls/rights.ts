@@ -1,4 +1,5 @@
 import { Mode, rightTo, ToolGroup } from '../../modes/mode';
+import { mayEditFiles } from '../../tools/edit/file-change';
 import { OTHER_NAMES } from '../../tools/other-names';
 import { Proposal, Tool } from '../../tools/tool';
 import { Change, isCellChange } from '../../notebook/change';
@@ -6,8 +7,20 @@ import { Refusal } from '../../base/errors';
 import { Permissions } from '../permissions';
 import { Policy, reasonOf } from '../policy';
 
+const FILE_TOOLS = ['write_file', 'edit_file'];
+
 /** What a task may do, and the tools that it is offered. */
 type Rights = Permissions & { tools: readonly Tool[] };
+
+/** A refusal for lack of a right. Its card tells the user whose choice that is. */
+export class Denial extends Refusal {
+  constructor(
+    readonly by: 'mode' | 'user' | 'administrator',
+    message: string
+  ) {
+    super(message);
+  }
+}
 
 /** The offered tool of this name. Throws a `Refusal` that says why there is none. */
 export function toolNamed(
@@ -24,6 +37,9 @@ export function toolNamed(
   const group = all.find(tool => tool.name === name)?.group;
   if (group && group !== 'always' && !rightTo(mode, group)) {
     throw withoutRight(group, `use ${name}`, rights);
+  }
+  if (FILE_TOOLS.includes(name) && !mayEditFiles(rights)) {
+    throw withoutRight('edit', 'edit files other than notebooks', rights);
   }
   const ours = OTHER_NAMES.get(name);
   const names = tools.map(tool => tool.name).join(', ');
@@ -88,8 +104,9 @@ function checkSwitchedOn(name: string, { disabled, policy }: Rights): void {
 }
 
 /** Without the `policy`, it is the user's own choice. */
-function switchedOff(what: string, policy?: Policy): Refusal {
-  return new Refusal(
+function switchedOff(what: string, policy?: Policy): Denial {
+  return new Denial(
+    policy ? 'administrator' : 'user',
     `The ${policy ? 'administrator' : 'user'} has switched off ${what}, so nothing was done.${reasonOf(policy)} Do not do its work in another way.`
   );
 }
@@ -105,7 +122,8 @@ function withoutRight(
   const way = tools.some(tool => tool.name === 'switch_mode')
     ? 'offer another mode with switch_mode'
     : 'ask the user to pick another mode';
-  return new Refusal(
+  return new Denial(
+    'mode',
     `The ${mode.slug} mode cannot ${action}, so nothing was done. If it is needed, ${way}.`
   );
 }

@@ -3,6 +3,7 @@ import { Cell } from '../../notebook/cell';
 import { shortIds } from '../../notebook/cell-ids';
 import { cellExcerpt } from '../../describe/cell-text';
 import { outline } from '../../describe/outline';
+import { sizeText } from '../../tools/file-paths';
 
 const LEAST_PER_CELL = 12;
 
@@ -12,6 +13,8 @@ export interface NotebookState {
   cells: readonly Cell[];
   activeCell: string | undefined;
   kernel: { name: string; state: string; process?: string };
+  /** In bytes. It changes all the time, so only an overview gives it. */
+  freeMemory?: number;
   /** Undefined if the kernel could not be asked. */
   variables: Record<string, string> | undefined;
   /** What is said of stale cells and missing names. Empty if there are none. */
@@ -39,7 +42,10 @@ export function overviewOf(
   const active = state.activeCell
     ? `, active cell ${short(state.activeCell)}`
     : '';
-  const head = `<notebook>\n${path}: ${cells.length} cell${cells.length === 1 ? '' : 's'}${active}\n${kernelLine(kernel)}`;
+  const memory = state.freeMemory
+    ? `, ${sizeText(state.freeMemory)} of memory free`
+    : '';
+  const head = `<notebook>\n${path}: ${cells.length} cell${cells.length === 1 ? '' : 's'}${active}\n${kernelLine(kernel)}${memory}`;
   const variables = state.variables
     ? variableLines('Variables', state.variables, budget / 4) ||
       'Variables: none'

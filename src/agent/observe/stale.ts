@@ -10,7 +10,7 @@ const STALE_TOLD = 6;
 const MISSING_TOLD = 3;
 const LONGEST_NAME = 30;
 
-/** A line each for the stale cells, the stale Markdown and the missing names. The names in private cells are left out. */
+/** A line each for the outdated modules, the stale cells, the stale Markdown and the missing names. The names in private cells are left out. */
 export function staleLines(
   flow: Dataflow,
   texts: readonly StaleText[],
@@ -36,6 +36,7 @@ export function staleLines(
     return figures ? `${short(text.id)} (${figures})` : [];
   });
   return [
+    outdatedLine(flow.outdated),
     line('Stale cells', stale, STALE_TOLD),
     line('Markdown with outdated figures', quoting, STALE_TOLD),
     line('Would fail in a new kernel', missing, MISSING_TOLD)
@@ -44,9 +45,18 @@ export function staleLines(
     .join('\n');
 }
 
+function outdatedLine(files: readonly string[]): string {
+  return files.length > 0
+    ? `The kernel still runs the old code of ${files.slice(0, STALE_TOLD).join(', ')}. To reload it and rerun what uses it: run_notebook with scope "stale".`
+    : '';
+}
+
 function causeText(cause: Cause, short: (id: string) => string): string {
   if (cause.kind === 'edited') {
     return 'edited since it ran';
+  }
+  if (cause.kind === 'module') {
+    return `${cause.file} changed since it ran`;
   }
   const name = firstLine(cause.name, LONGEST_NAME);
   if (cause.kind === 'deleted') {

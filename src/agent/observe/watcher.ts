@@ -7,6 +7,8 @@ import { Refusal } from '../../base/errors';
 import { Kernel } from '../../notebook/kernel';
 import { readSystemInfo, SystemInfo } from '../../workspace/system-info';
 import { listVariables, Variables } from '../../notebook/variables';
+import { freshDataflow } from '../../staleness/bound';
+import { Dataflow } from '../../staleness/dataflow';
 import { Notebook, Workspace } from '../../workspace/workspace';
 import { Host } from '../host';
 import { closing, observationOf } from './changes';
@@ -103,7 +105,7 @@ export class Watcher {
   ): Promise<NotebookState> {
     const { kernel } = notebook;
     const variables = await this.variables(notebook, signal);
-    const flow = await untilAborted(notebook.dataflow(), signal);
+    const flow = await untilAborted(this.dataflow(notebook, signal), signal);
     const texts = await notebook.staleText();
     const cells = notebook.cells();
     const last = this.log.entries.findLast(
@@ -121,8 +123,19 @@ export class Watcher {
         state: variables ? 'idle' : kernel.status,
         process: variables?.process
       },
+      freeMemory: this.log.state.system?.freeMemory,
       variables: variables?.summaries
     };
+  }
+
+  /** A cell's run has just told the state of the user's modules. Anything else may have edited one. */
+  private dataflow(notebook: Notebook, signal: AbortSignal): Promise<Dataflow> {
+    const last = this.log.entries.findLast(
+      ({ type }) => type === 'user' || type === 'tool-started'
+    );
+    return last?.type === 'tool-started' && last.cell && last.code
+      ? notebook.dataflow()
+      : freshDataflow(notebook, signal);
   }
 
   private async variables(

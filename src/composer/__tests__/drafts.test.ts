@@ -242,3 +242,37 @@ describe('a slash', () => {
     expect(effectOf(text, slashes)).toEqual(effect);
   });
 });
+
+describe('the open file', () => {
+  const files = {
+    'work/tools.py': 'import os\n\ndef load():\n    return 1\n',
+    'work/patients.txt': 'Ann'
+  };
+  const place = {
+    path: 'work/tools.py',
+    first: 3,
+    last: 4,
+    selected: 'def load():\n    return 1'
+  };
+  const sent = async (draft, ...places) => {
+    places.forEach(it => draft.followEditor(it));
+    draft.setText('Explain');
+    return (await draft.take()).attachments;
+  };
+
+  it('goes with one message, as its selection and the lines around it', async () => {
+    const draft = setUp([], files).load().of(PATH);
+    const [{ label, text }] = await sent(draft, place);
+    expect(label).toBe('tools.py:3-4');
+    expect(text).toMatch(/from line 3:\ndef load[^]*lines 1-5 of 5\nimport os/);
+    expect(await sent(draft, place)).toEqual([]);
+  });
+
+  it('stays out once the user has left it, and if a private cell names it', async () => {
+    const cells = [{ source: 'open("patients.txt")', private: true }];
+    const draft = setUp(cells, files).load().of(PATH);
+    expect(await sent(draft, place, undefined)).toEqual([]);
+    const data = { path: 'work/patients.txt', first: 1, last: 1, selected: '' };
+    expect(await sent(draft, data)).toEqual([]);
+  });
+});

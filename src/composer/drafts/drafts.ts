@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Workspace } from '../../workspace/workspace';
 import { cellKey, cellSource } from '../mentions/cells';
-import { fileSource } from '../mentions/files';
+import { fileSource, pathFrom } from '../mentions/files';
 import { MentionSource } from '../mentions/mention';
 import { DraftOptions, MessageDraft } from './message-draft';
 
@@ -64,18 +64,9 @@ export class Drafts {
 
   /** Attaches files or folders by their paths from the server root. */
   async attachFiles(notebook: string, paths: readonly string[]): Promise<void> {
-    // The notebook's folder, without any drive name.
-    const home = notebook
-      .replace(/^[^/]*:/, '')
-      .split('/')
-      .slice(0, -1);
     await Promise.all(
       paths.map(path => {
-        const parts = path.split('/');
-        const apart = home.findIndex((part, depth) => part !== parts[depth]);
-        const shared = apart < 0 ? home.length : apart;
-        const up = home.slice(shared).map(() => '..');
-        const key = [...up, ...parts.slice(shared)].join('/') || '.';
+        const key = pathFrom(notebook, path);
         return this.of(notebook).mention(
           { source: fileSource.id, key },
           { kind: 'file', label: key }

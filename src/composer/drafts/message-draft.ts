@@ -11,9 +11,12 @@ import { IMAGES_PER_RESULT } from '../../describe/output-text';
 import { Translation } from '../../base/translation';
 import { Workspace } from '../../workspace/workspace';
 import { MentionSource } from '../mentions/mention';
+import { EditorPlace, openFileAttachment } from '../mentions/open-file';
 import { Stash } from '../../base/stash';
 
 const MOST_CHIPS = 30;
+/** The id of the one chip that follows the editor. */
+const OPEN_FILE = 'open-file';
 
 const origin = z.object({ source: z.string(), key: z.string() });
 export type Origin = z.infer<typeof origin>;
@@ -46,6 +49,9 @@ export class MessageDraft extends Observable {
   /** Why something could not be attached or sent. The next change clears it. */
   fault: string | undefined;
   private taking = false;
+  private following = Promise.resolve();
+  /** What was last attached of the open file. Once it is sent or removed, it does not come back. */
+  private offered: string | undefined;
 
   constructor(private readonly options: DraftOptions) {
     super();
@@ -54,7 +60,9 @@ export class MessageDraft extends Observable {
   }
 
   get isEmpty(): boolean {
-    return this.text.trim() === '' && this.chips.length === 0;
+    return (
+      this.text.trim() === '' && this.chips.every(({ id }) => id === OPEN_FILE)
+    );
   }
 
   setText(text: string): void {
@@ -89,6 +97,28 @@ export class MessageDraft extends Observable {
     }
   }
 
+  /** Attaches the user's place in the open file, in exchange for an earlier one. */
+  followEditor(place: EditorPlace | undefined): void {
+    this.following = this.following.then(async () => {
+      const attachment =
+        place &&
+        (await openFileAttachment(place, this.options.workspace).catch(
+          // The file is ignored, too large or holds private cells.
+          () => undefined
+        ));
+      const others = this.chips.filter(({ id }) => id !== OPEN_FILE);
+      if (attachment && attachment.text !== this.offered) {
+        this.setChips([
+          { id: OPEN_FILE, attachments: [attachment] },
+          ...others
+        ]);
+      } else if (!attachment && others.length < this.chips.length) {
+        this.setChips(others);
+      }
+      this.offered = attachment?.text;
+    });
+  }
+
   remove(id: string): void {
     this.setChips(this.chips.filter(chip => chip.id !== id));
     this.report(undefined);
@@ -101,12 +131,14 @@ export class MessageDraft extends Observable {
 
   /** Reads the mentions again and returns the message. If one cannot be read, the draft is kept. */
   async take(): Promise<UserMessage | undefined> {
-    const { text, chips } = this;
+    const { text } = this;
     if (this.taking || this.isEmpty) {
       return undefined;
     }
     this.taking = true;
     try {
+      await this.following;
+      const { chips } = this;
       const fresh = await Promise.all(chips.map(chip => this.reread(chip)));
       const attachments = fresh.flatMap(chip => chip.attachments);
       // Keep whatever the user has typed in the meantime.

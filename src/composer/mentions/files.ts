@@ -38,6 +38,20 @@ export const fileSource: MentionSource = {
   }
 };
 
+/** A path from the server root, as it is written from a notebook's folder. */
+export function pathFrom(notebook: string, path: string): string {
+  // The notebook's folder, without any drive name.
+  const home = notebook
+    .replace(/^[^/]*:/, '')
+    .split('/')
+    .slice(0, -1);
+  const parts = path.split('/');
+  const apart = home.findIndex((part, depth) => part !== parts[depth]);
+  const shared = apart < 0 ? home.length : apart;
+  const up = home.slice(shared).map(() => '..');
+  return [...up, ...parts.slice(shared)].join('/') || '.';
+}
+
 async function mentionsIn(typed: string, files: Files): Promise<Mention[]> {
   let folder = await files.resolve(typed || '.');
   // "raw/" need not be a folder here: it may match the end of a longer path.

@@ -6,6 +6,7 @@ import { within } from '../../base/abort';
 import { Collector } from '../../notebook/collector';
 import { Run, RunOutcome } from '../../notebook/kernel';
 import { Output } from '../../notebook/output';
+import { remarksIn } from '../../staleness/observation';
 import { KernelWatch, Loss } from './kernel-watch';
 import { TYPED_PASSWORD } from '../../privacy/stand-ins';
 import { isAborted, parentOf, stateIn } from './shell-queue';
@@ -41,6 +42,7 @@ export class LiveRun implements Run {
   private readonly idle = new PromiseDelegate<void>();
   private readonly gathered = new Collector();
   private readonly inputListeners: ((waiting: boolean) => void)[] = [];
+  private remarks: Output[] = [];
   private input: KernelMessage.IInputRequestMsg | undefined;
   private id: string | undefined;
   private sent = false;
@@ -61,7 +63,9 @@ export class LiveRun implements Run {
   }
 
   outputs(): Output[] {
-    return this.watch.shown(this.id ? this.gathered.all() : this.job.outputs());
+    return this.watch.shown(
+      this.id ? [...this.gathered.all(), ...this.remarks] : this.job.outputs()
+    );
   }
 
   interrupt(): void {
@@ -135,6 +139,10 @@ export class LiveRun implements Run {
         this.early.resolve({ status: 'not-run' })
       );
     } else if (message.header.msg_type === 'execute_reply') {
+      this.remarks = remarksIn(message.content).map(text => ({
+        output_type: 'display_data',
+        data: { 'text/plain': text }
+      }));
       this.replied.resolve(
         reply.safeParse(message.content).data ?? { status: 'error' }
       );

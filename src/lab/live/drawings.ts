@@ -61,8 +61,7 @@ async function whenDrawn(
     if (waited >= (isOnShow ? patienceMs : Math.min(patienceMs, SCROLL_MS))) {
       return isOnShow
         ? {
-            fault:
-              'its place is still blank, as when its scripts cannot be loaded'
+            fault: 'its place on the page is still blank'
           }
         : undefined;
     }

@@ -45,7 +45,18 @@ export class StaleMarks {
     this.stopFollowing = figures.subscribe(() => this.paint());
     content.activeCellChanged.connect(() => this.paint(), this);
     sessionContext.kernelChanged.connect(() => this.schedule(), this);
+    // Each answer of the kernel tells whether a module of the user's has changed.
+    sessionContext.statusChanged.connect(() => this.schedule(), this);
     this.schedule();
+  }
+
+  /** Has the kernel look at the user's modules, if it has any and Sidecell observes it. */
+  onFileSaved(): void {
+    if (this.flow?.graph.modules) {
+      void import('../../staleness/bound').then(({ boundIn }) =>
+        boundIn(this.notebook.kernel, new AbortController().signal)
+      );
+    }
   }
 
   dispose(): void {
@@ -113,6 +124,8 @@ export class StaleMarks {
     switch (cause.kind) {
       case 'edited':
         return trans.__('Stale: edited since it ran.');
+      case 'module':
+        return trans.__('Stale: %1 has changed since it ran.', cause.file);
       case 'deleted':
         return trans.__(
           'Stale: it had %1 from code that has been deleted.',

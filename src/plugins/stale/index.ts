@@ -12,8 +12,11 @@ import {
   NotebookActions,
   NotebookPanel
 } from '@jupyterlab/notebook';
+import { Contents } from '@jupyterlab/services';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
+import { messageOf } from '../../base/errors';
 import type { StaleMarks } from '../../lab/marks/stale-marks';
+import type { Notebook } from '../../workspace/workspace';
 import { addKeepFigures } from './keep-figures';
 import { ICore } from '../core/token';
 import type { Application } from '../core/services';
@@ -56,7 +59,7 @@ export const stale: JupyterFrontEndPlugin<void> = {
       palette?.addItem({ command: `sidecell:${name}`, category: 'Sidecell' });
     }
     const mark = (panel: NotebookPanel): void =>
-      void keepMarks(panel, settings, application);
+      void keepMarks(panel, settings, application, app.serviceManager.contents);
     tracker.forEach(mark);
     tracker.widgetAdded.connect((_, panel) => mark(panel));
   }
@@ -69,7 +72,8 @@ function showsMarks(settings: ISettingRegistry.ISettings): boolean {
 async function keepMarks(
   panel: NotebookPanel,
   settings: ISettingRegistry.ISettings,
-  { notebooks, trans }: Application
+  { notebooks, trans }: Application,
+  contents: Contents.IManager
 ): Promise<void> {
   await panel.context.ready;
   const [{ StaleMarks }, { FigureWatch }] = await Promise.all([
@@ -90,6 +94,11 @@ async function keepMarks(
     }
   };
   settings.changed.connect(update, panel);
+  contents.fileChanged.connect((_, { newValue }) => {
+    if (newValue?.path?.endsWith('.py')) {
+      marks?.onFileSaved();
+    }
+  }, panel);
   panel.disposed.connect(update);
   update();
 }
@@ -117,6 +126,9 @@ async function runStale(
       dialogs ?? undefined,
       translator
     );
+  if (!(await reloaded(notebook))) {
+    return;
+  }
   const ids = await plan();
   if (ids.size === 0) {
     const texts = (await notebook.staleText()).length;
@@ -135,5 +147,22 @@ async function runStale(
     if ([...stale.values()].some(({ kind }) => kind === 'repeated')) {
       await run(await plan());
     }
+  }
+}
+
+/** Reloads the user's modules that have changed. False if one fails, which the user is told. */
+async function reloaded(notebook: Notebook): Promise<boolean> {
+  const { freshDataflow } = await import('../../staleness/bound');
+  const { reloadModules } = await import('../../staleness/modules');
+  const { signal } = new AbortController();
+  try {
+    const { outdated, graph } = await freshDataflow(notebook, signal);
+    if (outdated.length > 0) {
+      await reloadModules(notebook.kernel, graph, signal);
+    }
+    return true;
+  } catch (error) {
+    Notification.error(messageOf(error), { autoClose: false });
+    return false;
   }
 }

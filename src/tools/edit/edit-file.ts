@@ -8,6 +8,7 @@ import { existingFile } from '../file-paths';
 import { requireRead } from '../read-approval';
 import { defineTool } from '../tool';
 import {
+  mayEditFiles,
   proposeFileChange,
   refuseNotebook,
   unchangedText
@@ -21,6 +22,7 @@ export const editFile = defineTool({
   schema: z.object({ path: z.string(), find: z.string(), replace: z.string() }),
   group: 'edit',
   effect: 'edit',
+  available: mayEditFiles,
   async prepare({ path, find, replace }, context) {
     const file = await existingFile(path, context);
     refuseNotebook(file);

@@ -6,9 +6,18 @@ import {
   staleFile
 } from '../../workspace/files';
 import { fingerprint } from '../../base/fingerprint';
+import { rightTo } from '../../modes/mode';
 import { nameOf } from '../file-paths';
-import { Proposal, ToolContext } from '../tool';
+import { Proposal, ToolConditions, ToolContext } from '../tool';
 import { suspectLoss } from './suspect-loss';
+
+/** A pattern without alternatives that ends as the name of a notebook does. */
+const ONLY_NOTEBOOKS = /^[^|]*\.ipynb\$$/;
+
+/** False in a mode that may edit only notebooks, all of which the file tools refuse. */
+export function mayEditFiles({ mode }: Pick<ToolConditions, 'mode'>): boolean {
+  return !ONLY_NOTEBOOKS.test(rightTo(mode, 'edit')?.fileRegex ?? '');
+}
 
 export function refuseNotebook(file: ResolvedPath): void {
   if (isNotebook(file.path)) {

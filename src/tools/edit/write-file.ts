@@ -5,6 +5,7 @@ import { restoreHidden } from '../../privacy/stand-ins';
 import { nameOf } from '../file-paths';
 import { defineTool } from '../tool';
 import {
+  mayEditFiles,
   proposeFileChange,
   refuseNotebook,
   unchangedText
@@ -16,6 +17,7 @@ export const writeFile = defineTool({
   schema: z.object({ path: z.string(), content: z.string() }),
   group: 'edit',
   effect: 'edit',
+  available: mayEditFiles,
   async prepare({ path, content }, context) {
     const file = await context.workspace.files.resolve(path);
     if (file.kind === 'folder' || /[\\/]$/.test(path)) {

@@ -50,7 +50,8 @@ export async function runInOrder(
     if (!joined) {
       rerun.note(cell);
     }
-    last = await runCell(target, id, forCell, control, joined);
+    const passing = id !== ids.at(-1);
+    last = await runCell(target, id, { ...forCell, passing }, control, joined);
     shown.push(...withKnownSources(last.shown ?? [], context));
     if (!last.failed) {
       ran.add(id);

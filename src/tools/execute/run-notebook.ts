@@ -5,7 +5,8 @@ import { boundIn } from '../../staleness/bound';
 import { Refusal } from '../../base/errors';
 import { checkCanRun } from '../run';
 import { notebookArgument, Target } from '../target';
-import { defineTool, ToolContext } from '../tool';
+import { defineTool, Proposal, ToolContext } from '../tool';
+import { withReload } from './reload';
 import { restartCaution } from './restart-caution';
 import { runInOrder } from './run-in-order';
 import { shownCode } from './shown-code';
@@ -41,7 +42,7 @@ export const runNotebook = defineTool({
       id: cell.id,
       source: realSource(cell)
     }));
-    return {
+    const proposal: Proposal = {
       title: args.restart
         ? trans._n(
             'Restart the kernel and run %1 cell',
@@ -67,6 +68,7 @@ export const runNotebook = defineTool({
           : result;
       }
     };
+    return args.restart ? proposal : withReload(proposal, target, context);
   }
 });
 
@@ -79,8 +81,9 @@ async function staleCells(
   const isBound = restart
     ? () => false
     : await boundIn(notebook.kernel, signal);
-  const ids = new Set((await notebook.dataflow()).toRefresh(isBound));
-  if (ids.size === 0) {
+  const flow = await notebook.dataflow();
+  const ids = new Set(flow.toRefresh(isBound));
+  if (ids.size === 0 && flow.outdated.length === 0) {
     throw new Refusal('No cell is stale, so nothing was run.');
   }
   return notebook.cells().filter(cell => ids.has(cell.id));

@@ -3,6 +3,7 @@ import type { Drag } from '@lumino/dragdrop';
 import { ClipboardEvent } from 'react';
 import { z } from 'zod';
 import { CELLS_MIME } from '../../lab/copied-cells';
+import { editorPlace } from '../../lab/editor-place';
 import { parseJson } from '../../base/json';
 import { messageOf } from '../../base/errors';
 import { Translation } from '../../base/translation';
@@ -45,7 +46,7 @@ export class Intake {
     }
   }
 
-  /** Accepts drops on `zone`. Returns a function that stops listening. */
+  /** Accepts drops on `zone`, and follows the open file. Returns a function that stops listening. */
   listen(zone: Element): () => void {
     const ended = new AbortController();
     const on = (types: string[], listener: (event: Event) => void): void =>
@@ -73,6 +74,15 @@ export class Intake {
         zone
           .querySelector<HTMLElement>('.jp-sidecell-composer textarea')
           ?.focus();
+      }
+    });
+    on(['focusin'], ({ target }) => {
+      if (
+        target instanceof Element &&
+        target.closest('.jp-sidecell-composer')
+      ) {
+        const { app, drafts } = this.services;
+        drafts.of(this.notebook).followEditor(editorPlace(app.shell));
       }
     });
     return () => ended.abort();
