@@ -224,7 +224,7 @@ describe('the history', () => {
       'My first'
     ]);
     expect(await agent.exportMarkdown(id)).toMatch(
-      /^# My first[^]*Set x[^]*```\nx = 1\n```[^]*Done\.\n$/
+      /^# My first[^]*Set x[^]*```python\nx = 1\n```[^]*Done\.\n$/
     );
     await agent.remove(agent.shown.root.id);
     expect([...store.logs.keys()]).toEqual([id]);

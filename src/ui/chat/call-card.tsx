@@ -23,7 +23,9 @@ import { StepUndo } from '../undo/buttons';
 import { FindingsView } from '../verify/findings-view';
 import { CallBody } from './call-body';
 import { CallOutcome, CellLink } from './call-outcome';
+import { subjectOf, toolLabel, wasRefused } from './call-words';
 import { QuestionForm } from './questions';
+import { ToolName } from './tool-name';
 
 interface Props extends Omit<CallRow, 'type'> {
   /** Present while the agent is working on this call. */
@@ -62,8 +64,10 @@ export const CallCard = memo(function CallCard(props: Props) {
   return (
     <div
       role="group"
-      aria-label={view?.title ?? call.name}
-      data-status={(props.lateEnd ?? end)?.status}
+      aria-label={view?.title ?? toolLabel(call.name, trans) ?? call.name}
+      data-status={
+        wasRefused(props) ? 'refused' : (props.lateEnd ?? end)?.status
+      }
       className={classes('jp-sidecell-call', {
         'jp-mod-open': open,
         'jp-mod-asking': question !== undefined
@@ -76,7 +80,7 @@ export const CallCard = memo(function CallCard(props: Props) {
           disabled={asking}
           onClick={() => setChosen(!open)}
         >
-          <Title {...props} />
+          <Title {...props} open={open} />
         </button>
         {end && <StepUndo end={end} />}
         {view?.cell && cellExists && (
@@ -117,18 +121,24 @@ function useAskedView(question: Question | undefined): CallView | undefined {
 }
 
 /** A call that found warnings or other results gets no tick. */
-function iconOf({ end, lateEnd }: Props): typeof checkIcon {
+function iconOf({ view, end, lateEnd }: Props): typeof checkIcon {
+  if (wasRefused({ view, end })) {
+    return closeIcon;
+  }
   if (end?.status === 'ok' && end.findings) {
     return infoIcon;
   }
   return end ? ICONS[(lateEnd ?? end).status] : circleEmptyIcon;
 }
 
-function Title(props: Props): JSX.Element {
+function Title(props: Props & { open: boolean }): JSX.Element {
   const { call, view, progress, question } = props;
   const end = props.lateEnd ?? props.end;
   const trans = useTrans();
-  const status = end && callStatusLabels(trans)[end.status];
+  const status = wasRefused(props)
+    ? trans.__('Not run')
+    : end && callStatusLabels(trans)[end.status];
+  const subject = props.open ? '' : subjectOf(props);
   const works = progress && (!question || question.kind === 'slow');
   return (
     <>
@@ -137,8 +147,11 @@ function Title(props: Props): JSX.Element {
       ) : (
         <Icon icon={iconOf(props)} />
       )}
-      {view ? <span>{view.title}</span> : <code>{call.name}</code>}
-      {status && (
+      <span className="jp-sidecell-call-name">
+        {view?.title ?? <ToolName name={call.name} />}
+        {subject && <code title={subject}>{subject}</code>}
+      </span>
+      {end && (
         <span
           className={end.status === 'ok' ? 'jp-sr-only' : 'jp-sidecell-tag'}
         >

@@ -1,13 +1,14 @@
 import { launchIcon } from '@jupyterlab/ui-components';
 import React from 'react';
-import { CellRef } from '../../task/entry';
-import { resultOf } from '../../task/data-text';
+import { CellRef, EntryOf } from '../../task/entry';
 import { CallRow } from '../../task/rows';
 import { IconButton, LinkButton } from '../controls/buttons';
 import { Markdown } from '../markdown/markdown';
+import { Locked } from '../policy/locked';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
+import { failureOf, wasRefused } from './call-words';
 import { Thumbnail } from './thumbnail';
 
 /** Looks the cell up by its id when clicked, and never guesses. */
@@ -33,6 +34,29 @@ export function CellLink(props: {
   );
 }
 
+/** The refusal itself is written for the model, and shows when the card is opened. */
+function Refused({
+  by
+}: {
+  by: EntryOf<'tool-ended'>['deniedBy'];
+}): JSX.Element {
+  const trans = useTrans();
+  if (by === 'administrator') {
+    return (
+      <Locked facts={[trans.__('Your administrator has switched this off.')]} />
+    );
+  }
+  const reasons = {
+    mode: trans.__('This mode does not allow it.'),
+    user: trans.__('You have switched this off.')
+  };
+  return (
+    <p className="jp-sidecell-gist">
+      {by ? reasons[by] : trans.__('It could not be done as the model asked.')}
+    </p>
+  );
+}
+
 /** The part of a call's result that stays visible while its card is folded. */
 export function CallOutcome(
   props: Pick<CallRow, 'view' | 'end' | 'child'> & { open: boolean }
@@ -46,11 +70,13 @@ export function CallOutcome(
   return (
     <>
       {!open && answered && view?.detail && <Markdown text={view.detail} />}
-      {!open && end?.status === 'error' && (
-        <p className="jp-sidecell-gist">
-          {resultOf(end).trim().split('\n').at(-1)}
-        </p>
-      )}
+      {!open &&
+        end?.status === 'error' &&
+        (wasRefused(props) ? (
+          <Refused by={end.deniedBy} />
+        ) : (
+          <p className="jp-sidecell-gist">{failureOf(end)}</p>
+        ))}
       {end?.said && (
         <div className="jp-sidecell-user">
           <span className="jp-sr-only">{trans.__('You:')}</span>

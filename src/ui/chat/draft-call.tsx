@@ -4,6 +4,7 @@ import { Code } from '../code/code-block';
 import { Markdown } from '../markdown/markdown';
 import { useChat } from '../services';
 import { previewOf } from './partial-call';
+import { ToolName } from './tool-name';
 
 /** While code is still arriving, only this many of its last lines are shown. */
 const LATEST_LINES = 20;
@@ -17,7 +18,7 @@ export const DraftCall = memo(function DraftCall(call: ToolCall) {
       <div className="jp-sidecell-call-head">
         <span className="jp-sidecell-call-title">
           <span className="jp-sidecell-spinner" />
-          <code>{call.name}</code>
+          <ToolName name={call.name} />
         </span>
       </div>
       {preview && (

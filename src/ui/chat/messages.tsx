@@ -1,4 +1,4 @@
-import { editIcon, refreshIcon } from '@jupyterlab/ui-components';
+import { classes, editIcon, refreshIcon } from '@jupyterlab/ui-components';
 import React, { memo } from 'react';
 import { EntryOf } from '../../task/entry';
 import { SentChips } from '../composer/chips';
@@ -17,8 +17,12 @@ export const UserMessage = memo(function UserMessage(props: {
 }) {
   const { entry, editable } = props;
   const { navigation } = useServices();
-  const { conversation } = useChat();
+  const { conversation, task } = useChat();
   const trans = useTrans();
+  // A subtask begins with what its parent wrote.
+  const isBrief =
+    task.parent &&
+    task.log.entries.find(({ type }) => type === 'user') === entry;
   const { editing, opener, onClose } = useEditing();
   if (editing) {
     return (
@@ -39,8 +43,14 @@ export const UserMessage = memo(function UserMessage(props: {
     );
   }
   return (
-    <div className="jp-sidecell-user">
-      <span className="jp-sr-only">{trans.__('You:')}</span>
+    <div className={classes('jp-sidecell-user', { 'jp-mod-brief': !!isBrief })}>
+      {isBrief ? (
+        <p className="jp-sidecell-hint">
+          {trans.__('Brief from the parent task')}
+        </p>
+      ) : (
+        <span className="jp-sr-only">{trans.__('You:')}</span>
+      )}
       <p className="jp-sidecell-plain" dir="auto">
         {entry.text}
       </p>

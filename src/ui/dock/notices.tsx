@@ -15,9 +15,12 @@ export function Notices(): JSX.Element {
   const { navigation } = useServices();
   const { conversation, task } = useChat();
   const trans = useTrans();
+  const { fault } = conversation;
+  // A log that cannot be stored also ends the turn, and the chat then says so.
+  const isInChat = fault === task.log.state.turnEnd?.text;
   return (
     <div className="jp-sidecell-notices">
-      {conversation.fault && <Banner kind="error" text={conversation.fault} />}
+      {fault && !isInChat && <Banner kind="error" text={fault} />}
       {task.log.rows.some(isStillRunning) && <StillRunning />}
       {conversation.lost.length > 0 && <LostChanges />}
       {task !== conversation.root.active && (

@@ -10,6 +10,7 @@ import { modeName, taskStatusLabels } from '../labels';
 import { askToDelete, reporting } from '../project/dialogs';
 import { useServices } from '../services';
 import { useTrans } from '../translation';
+import { useObservable } from '../use-observable';
 
 interface Props {
   task: TaskSummary;
@@ -79,12 +80,17 @@ function Facts({ task }: { task: TaskSummary }): JSX.Element {
   const { agent, projects } = useServices();
   const trans = useTrans();
   const { id, mode, notebook, status, updated, usage } = task;
-  const runs = agent.conversations.some(
+  const working = agent.conversations.find(
     ({ root, busy, driver }) => (busy || driver) && root.id === id
   );
+  const activity = working?.root.active.activity;
+  useObservable(activity);
+  const doing = activity?.question
+    ? trans.__('Waiting for you')
+    : trans.__('Running');
   const facts = [
     modeName(projects.get(notebook), mode),
-    runs ? trans.__('Running') : taskStatusLabels(trans)[status],
+    working ? doing : taskStatusLabels(trans)[status],
     Time.formatHuman(new Date(updated), 'short'),
     costOf(usage) ??
       trans.__('%1 tokens', shortCount(usage.input + usage.output))
