@@ -119,6 +119,16 @@ test("a reply's figures lead to their outputs, prices stay text, and a rule is r
   expect(text).toMatch(
     /Pay means gross yearly pay[^]*<earlier_tasks>[^]*What is the median\? → The median is[^]*go on/
   );
+
+  model.script({ text: '```rule\n- One.\n- Two.\n```' });
+  await panel.getByRole('textbox', { name: 'Message' }).fill('/init');
+  await page.keyboard.press('Enter');
+  await panel.getByRole('button', { name: 'Add to the rules' }).click();
+  await expect(panel).toContainText('Remembered');
+  expect(model.requests.at(-1)!.tools).not.toContain('execute_cell');
+  expect(server.read('.jupyter/rules.md')).toContain(
+    'pay.\n\n- One.\n- Two.\n'
+  );
 });
 
 test(

@@ -35,7 +35,8 @@ export class FigureTracker {
   /** To be called both before outputs change and after. */
   check(cells: readonly ShownCell[]): StaleText[] {
     const [known, before] = [this.texts, this.results];
-    [this.texts, this.results] = [new Map(), undefined];
+    this.texts = new Map();
+    this.results = undefined;
     // A notebook whose Markdown has no figures is spared the reading of its outputs.
     const results = (): Results =>
       (this.results ??= new Results(cells, before));

@@ -16,7 +16,7 @@ export function RuleCard(props: {
   text: string;
   complete: boolean;
 }): JSX.Element {
-  const { projects, editor } = useServices();
+  const { projects } = useServices();
   const { path } = useChat().task.workspace;
   const trans = useTrans();
   const { editing, opener, onClose } = useEditing();
@@ -27,7 +27,6 @@ export function RuleCard(props: {
   const holder = rules.find(
     rule => rule.kind !== 'notebook' && rule.text.includes(text)
   )?.source;
-  const file = holder ?? rulesFile(path);
   const kept = props.complete && (holder !== undefined || state === 'added');
   return (
     <div
@@ -56,14 +55,7 @@ export function RuleCard(props: {
           {revealed(text)}
         </p>
       )}
-      {kept && (
-        <p className="jp-sidecell-hint" role="status">
-          <LinkButton onClick={() => void editor.openFile(file)}>
-            {labelOf(file)}
-          </LinkButton>{' '}
-          {!holder && trans.__('That file does not apply to this notebook.')}
-        </p>
-      )}
+      {kept && <KeptIn file={holder ?? rulesFile(path)} applies={!!holder} />}
       {!kept && !editing && props.complete && (
         <div className="jp-sidecell-actions">
           <ActionButton
@@ -82,6 +74,19 @@ export function RuleCard(props: {
         </p>
       )}
     </div>
+  );
+}
+
+function KeptIn(props: { file: Source; applies: boolean }): JSX.Element {
+  const { editor } = useServices();
+  const trans = useTrans();
+  return (
+    <p className="jp-sidecell-hint" role="status">
+      <LinkButton onClick={() => void editor.openFile(props.file)}>
+        {labelOf(props.file)}
+      </LinkButton>{' '}
+      {!props.applies && trans.__('That file does not apply to this notebook.')}
+    </p>
   );
 }
 
