@@ -61,7 +61,9 @@ it('previews the file beside the notebook, and changes nothing', async () => {
       options: { sep: ';' }
     }
   ]);
-  expect(text).toMatch(/^sales.csv \(q3\/sales.csv from the server root\)/);
+  expect(text).toMatch(
+    /^sales.csv \(q3\/sales.csv from the server root\), 0 B/
+  );
   expect(text).toContain('Check: Dates are ambiguous.');
   expect(text).toContain(CODE);
   expect([proposal.code, proposal.changes]).toEqual([undefined, undefined]);
@@ -189,7 +191,7 @@ describe('a preview with many values, footnotes and rows', () => {
 });
 
 it.each([
-  [['import polars as pl'], true],
+  [['import os, polars as pl'], true],
   [['import pandas as pd, numpy', 'import polars as pl\npl.read_csv(a)'], true],
   [['import polars as pl', 'import pandas as pd\npd.read_csv(a)'], undefined],
   [['import pylab as pl\npl.plot(a)'], undefined]

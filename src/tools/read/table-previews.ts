@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../base/errors';
 import { Notebook } from '../../workspace/workspace';
-import { nameOf } from '../file-paths';
+import { nameOf, sizeText } from '../file-paths';
 import { ToolContext } from '../tool';
 import { Place, tableFilesIn } from './table-files';
 
@@ -84,7 +84,12 @@ async function previewFile(
     answer = await ask('tables.preview', { detected });
   }
   return {
-    groups: [{ ...preview.parse(answer), title: nameOf(path) }],
+    groups: [
+      {
+        ...preview.parse(answer),
+        title: `${nameOf(path)}, ${sizeText(path.size)}`
+      }
+    ],
     notes: []
   };
 }
@@ -122,7 +127,7 @@ function usesPolars(notebook: Notebook): boolean {
     .flatMap(cell => (cell.type === 'code' ? cell.source : []))
     .join('\n');
   const uses = (pattern: RegExp): number => code.match(pattern)?.length ?? 0;
-  const imported = uses(/\b(?:import|from) polars\b/g);
-  const pandas = uses(/\b(?:import|from) pandas\b|\bpd\.\w/g);
+  const imported = uses(/^\s*(?:import|from) .*\bpolars\b/gm);
+  const pandas = uses(/^\s*(?:import|from) .*\bpandas\b|\bpd\.\w/gm);
   return imported > 0 && imported + uses(/\bpl\.\w/g) > pandas;
 }
