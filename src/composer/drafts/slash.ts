@@ -88,7 +88,7 @@ export function slashesOf(
 function projectMemory(trans: Translation): Slash[] {
   return [
     {
-      kind: 'command',
+      kind: 'action',
       label: 'init',
       detail: trans.__("Draft rules from this folder's notebooks and data"),
       effect: typed => ({
