@@ -45,6 +45,7 @@ CLAUDE = Agent(
             "options": {
                 "tools": ["TodoWrite", "TaskCreate", "TaskUpdate"],
                 "allowedTools": [f"mcp__{SERVER}"],
+                "allowDangerouslySkipPermissions": False,
                 "strictMcpConfig": True,
                 "settingSources": ["user"],
             }

@@ -1,15 +1,16 @@
 import type {
   ContentBlock,
-  PlanEntry,
   RequestPermissionOutcome,
   RequestPermissionRequest,
   SessionUpdate,
   ToolCallUpdate
 } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
 import { closeOpenCalls } from '../agent/calls/close';
 import { OutsideCalls } from '../agent/outside/outside-calls';
 import { TurnContext } from '../agent/turn-context';
 import { deliverable } from '../agent/turn-mode';
+import { todo, Todo } from '../task/entry';
 import { AgentFacts } from './agent';
 import { requireConfinement } from './confinement';
 import { askAboutOwnCall, isForSidecell, logOwnCall } from './own-calls';
@@ -121,6 +122,14 @@ export class Report implements Listener {
       running.delete(call.toolCallId);
       if (is === 'own') {
         await logOwnCall(call, agent, turn);
+      } else if (is === 'planning' && call.status === 'completed') {
+        // OpenCode reports no plan, so it is read from the call.
+        const { data } = z
+          .object({ todos: z.array(todo) })
+          .safeParse(call.rawInput);
+        if (data) {
+          this.logPlan(data.todos);
+        }
       }
       // The protocol takes no message during a prompt, so this one ends between two steps.
       if (running.size === 0 && deliverable(turn.inbox, turn.log).length > 0) {
@@ -166,7 +175,7 @@ export class Report implements Listener {
     return PLANNING.test(call.name ?? call.title ?? '') ? 'planning' : 'own';
   }
 
-  private logPlan(entries: readonly PlanEntry[]): void {
+  private logPlan(entries: readonly Todo[]): void {
     const todos = entries
       .filter(({ content }) => content.trim())
       .map(({ content, status }) => ({ content, status }));

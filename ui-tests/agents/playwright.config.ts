@@ -7,5 +7,5 @@ export default defineConfig({
   outputDir: '../../.cache/playwright-agents',
   workers: 1,
   timeout: 600_000,
-  expect: { timeout: 120_000 }
+  expect: { timeout: 60_000 }
 });
