@@ -55,6 +55,9 @@ test("an administrator's policy binds the agent, and the panel says what is lock
   await chat.decide('pay = 4711');
   await chat.endsWith('Done.');
 
+  await expect(chat.card('Run a command')).toContainText(
+    /Not run.*Your administrator has switched this off/
+  );
   expect(results(model, 4)[0]).toContain('administrator has switched off');
   expect(results(model, 4)[1]).toMatch(/switched off shell commands.*!ls/);
   expect(model.requests.at(-1)?.text).toContain('Never print names.');

@@ -1,6 +1,7 @@
 import { terminalText } from '../base/plain-text';
 import { Cell } from '../notebook/cell';
 import { Output, textOf } from '../notebook/output';
+import { WIDGET_TEXT } from '../notebook/widgets';
 import { occurrences, replaceSpans } from './span';
 import { standInFor } from './stand-ins';
 import { stringsOf } from './statements';
@@ -50,7 +51,11 @@ export class PrivateCode {
         return this.cut(output);
       }
       if (output.output_type !== 'stream') {
-        const entries = Object.entries(output.data).map(([type, value]) => {
+        // Private code can write into a widget that a public cell has made.
+        const data = Object.entries(output.data).filter(
+          ([type]) => type !== WIDGET_TEXT
+        );
+        const entries = data.map(([type, value]) => {
           const shown = type.startsWith('image/')
             ? value
             : hideWithin(

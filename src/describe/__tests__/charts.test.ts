@@ -169,4 +169,7 @@ it('reads the latest text of widgets, but nothing that is typed into them', () =
   expect(textOf(...widgets.withText([view]))).toBe(
     '[Widget: (IntProgress: 26 of 30) **26/30** [1<2, r2=0.5] (Text "Key")]'
   );
+  // Where any cell is private, its code may have written that text.
+  const shielded = new PrivateCode([], []).removeFrom(widgets.withText([view]));
+  expect(textOf(...shielded)).not.toContain('26');
 });

@@ -59,6 +59,7 @@ export const CallCard = memo(function CallCard(props: Props) {
   // A card that asks for approval stays open, so that nobody approves what they cannot see.
   const asking = question !== undefined || askedWith;
   const open = asking || (chosen ?? progress !== undefined);
+  const subject = open ? '' : subjectOf(props);
   const isNew = view?.changes.some(change => change.kind === 'insert');
   const cellExists = !isNew || (end ? end.applied : startedAt !== undefined);
   return (
@@ -80,13 +81,18 @@ export const CallCard = memo(function CallCard(props: Props) {
           disabled={asking}
           onClick={() => setChosen(!open)}
         >
-          <Title {...props} open={open} />
+          <Title {...props} />
         </button>
         {end && <StepUndo end={end} />}
         {view?.cell && cellExists && (
           <CellLink cell={view.cell} onResult={found => setCellLost(!found)} />
         )}
       </div>
+      {subject && (
+        <p className="jp-sidecell-call-subject" title={subject}>
+          <code>{subject}</code>
+        </p>
+      )}
       {open && (
         <CallBody call={call} view={view} end={end} output={progress?.output} />
       )}
@@ -131,14 +137,13 @@ function iconOf({ view, end, lateEnd }: Props): typeof checkIcon {
   return end ? ICONS[(lateEnd ?? end).status] : circleEmptyIcon;
 }
 
-function Title(props: Props & { open: boolean }): JSX.Element {
+function Title(props: Props): JSX.Element {
   const { call, view, progress, question } = props;
   const end = props.lateEnd ?? props.end;
   const trans = useTrans();
   const status = wasRefused(props)
     ? trans.__('Not run')
     : end && callStatusLabels(trans)[end.status];
-  const subject = props.open ? '' : subjectOf(props);
   const works = progress && (!question || question.kind === 'slow');
   return (
     <>
@@ -147,10 +152,7 @@ function Title(props: Props & { open: boolean }): JSX.Element {
       ) : (
         <Icon icon={iconOf(props)} />
       )}
-      <span className="jp-sidecell-call-name">
-        {view?.title ?? <ToolName name={call.name} />}
-        {subject && <code title={subject}>{subject}</code>}
-      </span>
+      {view ? <span>{view.title}</span> : <ToolName name={call.name} />}
       {end && (
         <span
           className={end.status === 'ok' ? 'jp-sr-only' : 'jp-sidecell-tag'}
