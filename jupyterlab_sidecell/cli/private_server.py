@@ -78,6 +78,7 @@ def _own_config(root: str, token: str) -> Config:
         "ssl_options": {},
         "identity_provider_class": "jupyter_server.auth.IdentityProvider",
         "jpserver_extensions": {"jupyterlab_sidecell": True},
+        "reraise_server_extension_failures": True,
         "log_level": "WARN",
         "shutdown_no_activity_timeout": 0,
     }

@@ -8,6 +8,7 @@ from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
 from ..handler import MB, Handler, RequestError
+from ..paths import parts_of
 from .store import ConflictError, TaskStore
 
 T = TypeVar("T")
@@ -37,7 +38,15 @@ class TasksHandler(StoreHandler):
     @authenticated
     @authorized
     async def get(self) -> None:
-        self.reply(await self.on_disk(self.store.summaries))
+        near = "/".join(parts_of(self.get_query_argument("near", "", strip=False)))
+        self.reply(await self.on_disk(lambda: self.store.summaries(near)))
+
+
+class RootsHandler(StoreHandler):
+    @authenticated
+    @authorized
+    async def get(self, task: str) -> None:
+        self.reply(await self.on_disk(lambda: self.store.roots(task)))
 
 
 class LogHandler(StoreHandler):

@@ -6,9 +6,11 @@ import os
 import shutil
 import threading
 from pathlib import Path
+from typing import Any
 
 from ..replacing import replace_privately
 from ..storage import private_folder, private_opener
+from .roots import folder_name, record_roots, recorded_roots
 
 LOG = "log.jsonl"
 SUMMARY = "summary.json"
@@ -19,18 +21,32 @@ class ConflictError(Exception):
 
 
 class TaskStore:
-    """The tasks of one server root. Tasks name their notebooks by paths relative to that root."""
+    """The tasks of the notebooks below a server root, whichever root they were begun in."""
 
     def __init__(self, root_dir: str) -> None:
-        root = os.fsencode(Path(root_dir).resolve())
-        self._name = hashlib.sha256(root).hexdigest()[:16]
+        self._root = Path(root_dir).resolve()
+        self._name = folder_name(self._root)
         self._lock = threading.Lock()
         # Each log's size in bytes and in lines, so that appending need not read it.
         self._lengths: dict[str, tuple[int, int]] = {}
 
-    def summaries(self) -> list[dict[str, object]]:
-        logs = private_folder("tasks", self._name).glob(f"*/{LOG}")
-        return [{"id": log.parent.name, **_summary_of(log)} for log in logs]
+    def summaries(self, near: str = "") -> list[dict[str, object]]:
+        """`near` is the path of a notebook whose tasks must be among them, however old they are."""
+        record_roots((self._root / near).resolve())
+        folders = recorded_roots() | {private_folder("tasks") / self._name: self._root}
+        return [
+            {"id": log.parent.name, **summary}
+            for folder, root in folders.items()
+            for log in folder.glob(f"*/{LOG}")
+            if (summary := self._seen_from_here(_summary_of(log), root))
+        ]
+
+    def roots(self, task: str) -> dict[str, str] | None:
+        """The task's root and the server's, if they differ."""
+        root = recorded_roots().get(self._folder(task).parent, self._root)
+        if root == self._root:
+            return None
+        return {"task": root.as_posix(), "server": self._root.as_posix()}
 
     def read(self, task: str) -> list[str]:
         """The complete lines. A line that a crash cut off has no line end, and is left out."""
@@ -40,7 +56,7 @@ class TaskStore:
     def append(self, task: str, position: int, lines: list[str], summary: object) -> None:
         content = _encoded(lines)
         with self._lock:
-            log = private_folder("tasks", self._name, task) / LOG
+            log = self._made_folder(task) / LOG
             with open(log, "ab", buffering=0, opener=private_opener) as file:
                 size, count = self._length(task, log.stat().st_size)
                 if count != position:
@@ -60,7 +76,7 @@ class TaskStore:
         content = text.encode(errors="surrogatepass")
         name = hashlib.sha256(content).hexdigest()
         with self._lock:
-            replace_privately(private_folder("tasks", self._name, task, "blobs") / name, content)
+            replace_privately(self._made_folder(task, "blobs") / name, content)
         return name
 
     def get_blob(self, task: str, name: str) -> str:
@@ -73,8 +89,32 @@ class TaskStore:
             raise ConflictError
         return _encoded(lines[len(repeated) :])
 
+    def _seen_from_here(self, listed: dict[str, Any], root: Path) -> dict[str, Any] | None:
+        """With the notebook's path from this root. None if it is out of this server's reach."""
+        if root == self._root:
+            return listed
+        summary = listed["summary"] or listed.get("outdated")
+        if not isinstance(summary, dict) or not isinstance(summary.get("notebook"), str):
+            return listed if root.is_relative_to(self._root) else None
+        notebook = Path(os.path.normpath(root / summary["notebook"]))
+        if not notebook.is_relative_to(self._root):
+            return None
+        summary["notebook"] = notebook.relative_to(self._root).as_posix()
+        return listed
+
     def _folder(self, task: str) -> Path:
-        return private_folder("tasks", self._name) / task
+        tasks = private_folder("tasks")
+        own = tasks / self._name / task
+        others = (folder / task for folder in recorded_roots()) if not own.exists() else ()
+        return next(filter(Path.exists, others), own)
+
+    def _made_folder(self, task: str, *below: str) -> Path:
+        folder = self._folder(task)
+        is_new = not folder.exists()
+        made = private_folder("tasks", folder.parent.name, task, *below)
+        if is_new:
+            record_roots(self._root)
+        return made
 
     def _content(self, task: str) -> bytes:
         try:

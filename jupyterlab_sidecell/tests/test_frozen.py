@@ -54,3 +54,16 @@ def test_tasks_are_found_by_their_server_root():
     assert task["summary"] == {"title": "Tidy up [plot.png]"}
     _, message = map(json.loads, store.read(task["id"]))
     assert store.get_blob(task["id"], message["attachments"][0]["image"]["hash"]) == "iVBORw0KGgo="
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The folder is named after a POSIX path.")
+def test_old_tasks_are_found_from_another_root_once_a_notebook_of_theirs_is_opened():
+    [log] = private_folder("tasks").glob("*/*/log.jsonl")
+    content = log.read_bytes()
+    store = TaskStore("/srv")
+    assert store.summaries() == []
+    [task] = store.summaries(near="notebooks/deep/a.ipynb")
+    assert store.roots(task["id"]) == {"task": "/srv/notebooks", "server": "/srv"}
+    assert store.read(task["id"]) == content.decode().splitlines()
+    assert TaskStore("/").summaries() == TaskStore("/srv/notebooks").summaries() == [task]
+    assert log.read_bytes() == content

@@ -87,6 +87,26 @@ async def test_only_the_user_can_read_a_log(append):
     assert stat.S_IMODE(log_file().parent.stat().st_mode) == 0o700
 
 
-async def test_another_server_root_has_other_tasks(append, tmp_path):
-    await append(0, "one")
-    assert TaskStore(str(tmp_path / "elsewhere")).summaries() == []
+async def test_a_task_is_found_from_any_root_above_its_notebook(call, append, jp_root_dir):
+    await append(0, "one", summary={"notebook": "work/a.ipynb"})
+
+    def notebooks_from(root):
+        return [task["summary"]["notebook"] for task in TaskStore(str(root)).summaries()]
+
+    assert notebooks_from(jp_root_dir / "work") == ["a.ipynb"]
+    assert notebooks_from(jp_root_dir.parent) == [f"{jp_root_dir.name}/work/a.ipynb"]
+    assert notebooks_from(jp_root_dir / "wor") == []
+    assert await call("GET", "tasks", "a1", "roots") == (200, None)
+
+
+async def test_a_task_of_another_root_goes_on_in_its_own_folder(call, append, jp_root_dir):
+    below = TaskStore(str(jp_root_dir / "work"))
+    below.append("a1", 0, ["one"], {"notebook": "a.ipynb"})
+    root = jp_root_dir.resolve().as_posix()
+    roots = {"task": f"{root}/work", "server": root}
+    assert await call("GET", "tasks", "a1", "roots") == (200, roots)
+    await append(1, "two")
+    _, name = await call("POST", "tasks", "a1", "blobs", body={"text": "large"})
+    assert (below.read("a1"), below.get_blob("a1", name)) == (["one", "two"], "large")
+    await call("DELETE", "tasks", "a1")
+    assert below.summaries() == []

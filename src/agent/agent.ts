@@ -99,8 +99,8 @@ export class Agent extends Observable {
   }
 
   /** The top-level tasks, latest first, each with the usage of its subtasks. */
-  async history(): Promise<TaskSummary[]> {
-    const all = await this.summaries();
+  async history(near?: string): Promise<TaskSummary[]> {
+    const all = await this.summaries(near);
     const children = new Map<string | undefined, TaskSummary[]>();
     all.forEach(task =>
       children.set(task.parent, [...(children.get(task.parent) ?? []), task])
@@ -222,7 +222,7 @@ export class Agent extends Observable {
 
   private async latest(notebook: string): Promise<Conversation> {
     const remembered = rememberedTask(this.host, notebook);
-    const latest = (await this.history()).find(
+    const latest = (await this.history(notebook)).find(
       task =>
         task.notebook === notebook && task.id === (remembered?.id ?? task.id)
     );
@@ -296,8 +296,8 @@ export class Agent extends Observable {
   }
 
   /** A log from a newer version is left out, and untouched. */
-  private async summaries(): Promise<TaskSummary[]> {
-    const listed = await this.host.store.list();
+  private async summaries(near?: string): Promise<TaskSummary[]> {
+    const listed = await this.host.store.list(near);
     const summaries = await Promise.all(
       listed.map(async ({ id, summary }) => {
         const rebuilt = (): Promise<TaskSummary | undefined> =>

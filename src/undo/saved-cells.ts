@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { TaskLog } from '../task/log';
+import { Rebase, rebaseField } from '../task/rebase';
 import { Cell } from '../notebook/cell';
 import { Change, isCellChange, wholeCell } from '../notebook/change';
 import { Workspace } from '../workspace/workspace';
@@ -46,6 +47,13 @@ export async function loadSavedCells(
   hash: string | undefined
 ): Promise<SavedCells[]> {
   return hash ? stored.parse(JSON.parse(await log.getBlob(hash))).shelves : [];
+}
+
+/** A blob for another server root, if it holds saved cells. Any other stays as it is. */
+export function rebaseSavedCells(blob: string, rebase: Rebase): string {
+  return blob.startsWith(`{"version":${VERSION},"shelves":[`)
+    ? JSON.stringify(rebaseField(JSON.parse(blob), 'shelves.notebook', rebase))
+    : blob;
 }
 
 /** What the changes do not say of the cells that they delete or move. */
