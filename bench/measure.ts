@@ -1,6 +1,7 @@
 /** The benchmark's entry point. Playwright runs each measure, and `harness/table.ts` prints the rows. */
 import { test as base } from '@playwright/test';
 import { Lab } from './harness/lab';
+import { commandRun, commandVerify } from './measures/command';
 import { context } from './measures/context';
 import { largeOutput } from './measures/large-output';
 import { longTask } from './measures/long-task';
@@ -25,7 +26,9 @@ const MEASURES = {
   'large-output': largeOutput,
   prefix,
   'task-list': taskList,
-  'long-task': longTask
+  'long-task': longTask,
+  run: commandRun,
+  verify: commandVerify
 };
 
 const test = base.extend<object, { lab: Lab }>({

@@ -16,7 +16,7 @@ function installPeer() {
   return installed ? join(home, 'share', 'jupyter', 'labextensions') : '';
 }
 
-setUp('test');
+setUp('bench');
 run('playwright', ['test', '--config', 'bench'], {
   env: {
     BENCH_MEASURES: process.argv.slice(2).join(' '),

@@ -38,4 +38,6 @@ def record_roots(folder: Path) -> None:
         if record.parent.is_dir() and not record.exists():
             # With a full disk, the tasks can still be read from their own root.
             with suppress(OSError):
-                replace_privately(record, json.dumps({"version": VERSION, "root": str(root)}).encode())
+                replace_privately(
+                    record, json.dumps({"version": VERSION, "root": str(root)}).encode()
+                )

@@ -32,12 +32,19 @@ export function rebaseLine(line: string, rebase: Rebase): string {
     );
   }
   return JSON.stringify(
-    PATH_FIELDS.reduce((value, field) => rebaseField(value, field, rebase), entry)
+    PATH_FIELDS.reduce(
+      (value, field) => rebaseField(value, field, rebase),
+      entry
+    )
   );
 }
 
 /** A JSON value with the paths in one field, such as `changes.path`, rebased. */
-export function rebaseField(value: unknown, field: string, rebase: Rebase): unknown {
+export function rebaseField(
+  value: unknown,
+  field: string,
+  rebase: Rebase
+): unknown {
   if (Array.isArray(value)) {
     return value.map(item => rebaseField(item, field, rebase));
   }

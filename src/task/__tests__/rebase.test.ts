@@ -6,7 +6,9 @@ const down = path => `project/${path}`;
 
 /** The dotted names of all fields in a JSON schema. */
 function fieldsOf(schema, above = ''): string[] {
-  const parts = [schema.items, schema.anyOf, schema.oneOf].flat().filter(Boolean);
+  const parts = [schema.items, schema.anyOf, schema.oneOf]
+    .flat()
+    .filter(Boolean);
   return [
     ...parts.flatMap(part => fieldsOf(part, above)),
     ...Object.entries(schema.properties ?? {}).flatMap(([key, value]) => [
@@ -18,7 +20,9 @@ function fieldsOf(schema, above = ''): string[] {
 
 it('knows every field of the log that names a notebook or a path', () => {
   const schema = z.toJSONSchema(fact, { unrepresentable: 'any', io: 'input' });
-  const named = fieldsOf(schema).filter(it => /(^|\.)(notebook|path)$/.test(it));
+  const named = fieldsOf(schema).filter(it =>
+    /(^|\.)(notebook|path)$/.test(it)
+  );
   expect(named).toContain('changes.path');
   expect(named.filter(field => !PATH_FIELDS.includes(field))).toEqual([]);
 });
