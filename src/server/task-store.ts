@@ -21,7 +21,10 @@ const roots = z.object({ task: z.string(), server: z.string() }).nullable();
 /** Task logs in the companion. To the rest of Sidecell, all their paths are from this server's root. */
 export class ServerTaskStore implements TaskStore {
   /** For each task that has been read. Null for one that was begun in this root. */
-  private readonly rebases = new Map<string, { toServer: Rebase; toTask: Rebase } | null>();
+  private readonly rebases = new Map<
+    string,
+    { toServer: Rebase; toTask: Rebase } | null
+  >();
 
   constructor(
     private readonly companion: Companion,
@@ -29,7 +32,10 @@ export class ServerTaskStore implements TaskStore {
   ) {}
 
   list(near = ''): Promise<z.infer<typeof listing>> {
-    return this.companion.json(listing, `tasks?near=${encodeURIComponent(near)}`);
+    return this.companion.json(
+      listing,
+      `tasks?near=${encodeURIComponent(near)}`
+    );
   }
 
   async read(id: string, from = 0): Promise<string[]> {

@@ -12,7 +12,9 @@ export interface TaskStore {
    * Each task with its last summary, or with null where that has to be made again and is `outdated`.
    * `near` is a notebook whose tasks are wanted, which lets the store find those of an old version.
    */
-  list(near?: string): Promise<{ id: string; summary: unknown; outdated?: unknown }[]>;
+  list(
+    near?: string
+  ): Promise<{ id: string; summary: unknown; outdated?: unknown }[]>;
   /** The whole lines of a log, from a position on. None, if there is no such log. */
   read(id: string, from?: number): Promise<string[]>;
   /** Throws a `LogConflict` unless the log has exactly `position` lines. */
