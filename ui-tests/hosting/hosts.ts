@@ -113,7 +113,10 @@ export async function putNginxBefore(
 }
 
 /** Gives the hub's URL. A user's home folder is `hub/NAME`. */
-export async function startHub(machine: Machine): Promise<string> {
+export async function startHub(
+  machine: Machine,
+  args: string[] = []
+): Promise<string> {
   const [front, hub, proxy] = [
     await freeOrigin(),
     await freeOrigin(),
@@ -125,7 +128,8 @@ export async function startHub(machine: Machine): Promise<string> {
       `--config=${join(__dirname, 'jupyterhub_config.py')}`,
       `--JupyterHub.bind_url=${front}`,
       `--JupyterHub.hub_bind_url=${hub}`,
-      `--ConfigurableHTTPProxy.api_url=${proxy}`
+      `--ConfigurableHTTPProxy.api_url=${proxy}`,
+      ...args
     ],
     home: machine.folder('hub'),
     url: `${front}/hub/health`,

@@ -1,5 +1,8 @@
 import { messageOf } from '../../base/errors';
+import { subjectOf } from '../../document/subject';
 import { EXIT, ExitStatus } from '../exit';
+import { draw } from '../images';
+import { KernelTurns } from '../kernel-turns';
 import { FileDocument } from '../notebook/file-document';
 import { FileNotebook } from '../notebook/file-notebook';
 import { Server } from '../server/server';
@@ -25,9 +28,15 @@ export async function verify(
     .map(file => ({ file, path: server.pathOf(file) }))
     .entries();
   const verdicts: (Verdict & { path: string })[] = [];
+  const turns = new KernelTurns(jobs);
   const work = async (): Promise<void> => {
     for (const [index, { file, path }] of queue) {
-      const verdict = await verifyFile(server, path, { name: file, yes }, stop);
+      const verdict = await verifyFile(
+        server,
+        path,
+        { name: file, yes, turns },
+        stop
+      );
       if (stop.aborted) {
         return;
       }
@@ -35,7 +44,8 @@ export async function verify(
       (json ? say : print)(verdict.text);
     }
   };
-  await Promise.all(files.slice(0, jobs).map(work));
+  // One more than may run cells, so that the next kernel is ready when its turn comes.
+  await Promise.all(files.slice(0, jobs + 1).map(work));
   stop.throwIfAborted();
   if (json) {
     print(
@@ -54,17 +64,18 @@ export async function verify(
 async function verifyFile(
   server: Server,
   path: string,
-  options: { name: string; yes?: boolean },
+  options: { name: string; yes?: boolean; turns: KernelTurns },
   stop: AbortSignal
 ): Promise<Verdict> {
   let document: FileDocument | undefined;
   try {
     document = await FileDocument.read(server, path);
-    return await verifyNotebook(
-      new FileNotebook(document, () => undefined),
-      options,
-      stop
-    );
+    const subject = subjectOf(document, draw);
+    const notebook = new FileNotebook(document, () => undefined, {
+      ...subject,
+      startKernel: async () => options.turns.take(await subject.startKernel())
+    });
+    return await verifyNotebook(notebook, options, stop);
   } catch (error) {
     const text = `${options.name}: ${messageOf(error)}`;
     return { ok: false, cells: [], text, exit: EXIT.failed };

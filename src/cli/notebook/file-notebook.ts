@@ -3,6 +3,7 @@ import { SharedNotebook } from '../../document/shared-notebook';
 import { subjectOf } from '../../document/subject';
 import { View } from '../../document/write';
 import { staleTextIn } from '../../document/stale-text';
+import { Subject } from '../../verify/subject';
 import { Verifier } from '../../verify/verifier';
 import { draw } from '../images';
 import { CellOutputs } from './cell-outputs';
@@ -23,10 +24,11 @@ export class FileNotebook extends SharedNotebook {
 
   constructor(
     readonly document: FileDocument,
-    private readonly saveSoon: () => void
+    private readonly saveSoon: () => void,
+    subject: Subject = subjectOf(document, draw)
   ) {
     super(document);
-    this.verifier = new Verifier(subjectOf(document, draw));
+    this.verifier = new Verifier(subject);
     this.outputs = new CellOutputs(
       this.ownKernel.watch,
       id => asCode(this.find(id)),
