@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from .cells import VALUES, Row, cell_at, filled, is_blank, kind_of
 from .shape import Shape
@@ -54,11 +55,23 @@ def count_facts(rows: Sequence[Row], shape: Shape) -> int:
     return next((at for at, row in enumerate(rows) if not is_fact(row, shape)), 0)
 
 
-def names_first_column(rows: Sequence[Row], follows_header: bool) -> bool:
-    """Whether the first row only names the first column, as pandas writes below two header rows."""
-    if len(rows) < 2 or not _is_lone_label(rows[0]) or any(map(_is_lone_label, rows[1:1000])):
-        return False
-    return not has_fact_label(rows[0]) and (follows_header or has_axis_label(rows[0]))
+def find_corner(rows: Sequence[Row], follows_header: bool) -> int | None:
+    """The row that only names the first column, as pandas writes below two header rows."""
+    at = next((at for at, row in enumerate(rows[:3]) if not is_blank(row)), 0)
+    if len(rows) < at + 2 or not _is_lone_label(rows[at]) or has_fact_label(rows[at]):
+        return None
+    # If more such rows stand among the data, they are the headings of its sections.
+    later = pairwise(rows[at + 1 : 1000])
+    has_sections = any(_is_lone_label(row) and len(filled(below)) > 1 for row, below in later)
+    return at if has_axis_label(rows[at]) or (follows_header and not has_sections) else None
+
+
+def find_top_of_facts(rows: Sequence[Row], last: int) -> int:
+    """A lone series has its name at the top of its facts, which look just like "key, value"."""
+    top = last
+    while top and cell_at(rows[top - 1], 1):
+        top -= 1
+    return top
 
 
 def is_keyed(row: Row) -> bool:

@@ -57,7 +57,7 @@ def preview(
             f"Groups {SHOWN_GROUPS + 1} and up: {quoted([it[0].name for it in rest], 600)}."
         )
     if folder.unexamined:
-        notes.append(f"Not examined, for lack of time: {quoted(folder.unexamined)}.")
+        notes.append(f"Not examined, for lack of time: {quoted(folder.unexamined, 60)}.")
     return {"groups": groups, "notes": [*place.found, *notes]}
 
 
@@ -99,5 +99,5 @@ def _preview_group(
         # Only the largest group may claim files that nobody has looked at.
         known = folder if number == 1 else replace(folder, unexamined=())
         reading, code = join(members, readings, known, variable or "df", notes)
-    title = f"Group {number}, " * (len(groups) > 1) + _files(members, 160)
+    title = f"Group {number}, " * (len(groups) > 1) + _files(members, 100)
     return {**shown(reading, code, notes, variable), "title": title}

@@ -47,18 +47,21 @@ def survey(folder: Path, requests: dict[str, Request], closing: contextlib.ExitS
     deadline = time.monotonic() + SECONDS
     result = Survey()
     members: list[Member] = []
-    for name, request in requests.items():
+    places = {name: at for at, name in enumerate(requests)}
+    # In strides, so that what is examined before the time is up spans all of the files.
+    for name in sorted(places, key=lambda name: places[name] % 8):
         if members and time.monotonic() > deadline:
             result.unexamined.append(name)
             continue
         try:
             notes = Notes()
-            found = locate(folder / name, request, notes, closing)
+            found = locate(folder / name, requests[name], notes, closing)
             if isinstance(found, Reading) and found.frame is None:
                 raise HelperError("A database. Give its path by itself.")
             members.append(Member(name, found, notes))
         except HelperError as error:
             result.failures.setdefault(str(error), []).append(name)
+    members.sort(key=lambda member: places[member.name])
     groups = _grouped(members, lambda member: frozenset(_names(member.found)))
     result.groups = sorted(groups, key=len, reverse=True)
     return result

@@ -8,7 +8,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from .cells import COMMENTS, Kind, Row, cell_at, extent, filled, is_blank, kind_of
-from .facts import count_facts, has_axis_label, has_fact_label, is_keyed, names_first_column
+from .facts import (
+    count_facts,
+    find_corner,
+    find_top_of_facts,
+    has_axis_label,
+    has_fact_label,
+    is_keyed,
+)
 from .shape import SEARCHED_ROWS, Shape
 
 CANDIDATES = 80
@@ -58,11 +65,10 @@ def _take_facts(header: Header, rows: Sequence[Row], shape: Shape) -> None:
     facts = range(header.end, header.end + count_facts(rows[header.end :], shape))
     header.extras += facts
     header.end = facts.stop
-    if shape.values and names_first_column(
-        rows[header.end :], len(header.rows + header.extras) > 1
-    ):
-        header.corner = cell_at(rows[header.end], 0)
-        header.end += 1
+    corner = find_corner(rows[header.end :], len(header.rows + header.extras) > 1)
+    if shape.values and corner is not None:
+        header.corner = cell_at(rows[header.end + corner], 0)
+        header.end += corner + 1
 
 
 def joined_names(rows: Sequence[Row], width: int) -> list[str]:
@@ -116,6 +122,9 @@ def _row_of_names(rows: Sequence[Row], shape: Shape) -> int | None:
         and not _is_units(rows[last], shape)
     ):
         return last
+    ends_in_fact = any(map(has_fact_label, rows[last : last + 2]))
+    if shape.extent == 2 and ends_in_fact and sum(map(has_fact_label, rows[: last + 2])) > 2:
+        return find_top_of_facts(rows, last)
     return _best_labels(rows, wide, shape)
 
 
@@ -135,7 +144,7 @@ def _best_labels(rows: Sequence[Row], wide: list[int], shape: Shape) -> int | No
         is_above_data = below and extent(row) > max(data, default=0)
         if is_above_data and not is_rule(row) and not (is_comment and extent(row) > shape.extent):
             is_fact = (at - 1 in ranks and _is_units(row, shape)) or (
-                bool(ranks) and 0 in shape.values and has_fact_label(row)
+                bool(ranks) and shape.values.get(0) is Kind.DATE and has_fact_label(row)
             )
             ranks[at] = (not is_fact, labels, len(set(filled(row))), not is_comment)
     tied = [at for at in ranks if ranks[at] == max(ranks.values())]

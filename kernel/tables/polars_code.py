@@ -11,7 +11,6 @@ from typing import Any
 
 from .missing import Column
 from .notes import Notes
-from .options import pick
 from .packages import require
 from .recipe import LINE_LENGTH, Code, Reading, Recipe, literal
 
@@ -75,8 +74,8 @@ def _candidates(reading: Reading) -> Iterator[Recipe]:
         yield _for_csv(reading)
     elif function in ("pd.read_parquet", "pd.read_feather"):
         yield Recipe("pl.read_parquet" if "parquet" in function else "pl.read_ipc", dict(options))
-    elif function == "pd.read_excel":
-        yield Recipe("pl.read_excel", pick(options, ["sheet_name"]))
+    elif function == "pd.read_excel" and options.keys() <= {"sheet_name"}:
+        yield Recipe("pl.read_excel", dict(options))
     elif function in ("pd.read_json", "pd.DataFrame"):
         has_lines = options.get("lines") or "for line in" in reading.recipe.argument.template
         recipe = Recipe("pl.read_ndjson" if has_lines else "pl.read_json", _inference(reading))

@@ -154,6 +154,11 @@ def test_the_code_still_reads_a_file_that_has_grown(tmp_path):
         (",In,,Out,\nday,n,kg,n,kg\nMo,1,2,3,5\n", ["day", "In n", "In kg", "Out n", "Out kg"]),
         ("land,Sales,\n,2021,2022\nA,5,6\nB,7,9\n", ["land", "Sales 2021", "Sales 2022"]),
         ("a,b\n", ["a", "b"]),
+        (
+            "Rows,2,checked\nlatitude,longitude,n\n1.5,2.5,3\n4.5,5.5,6\n",
+            ["latitude", "longitude", "n"],
+        ),
+        ("Rows,3\nid,n\n7,3\n9,6\n4,1\n", ["id", "n"]),
         (",a,a,b\n,mean,sd,mean\nx,1,5,2\ny,3,2,4\n", ["Unnamed: 0", "a mean", "a sd", "b mean"]),
         (
             "Title,Run\nUser,lab\nPoints,3\nnm,abs\n400,0.1\n401,0.2\n402,0.4\n403,1\n",
@@ -275,6 +280,7 @@ NINE_FACTS = (
     [
         ("Price,Close,Open\nTicker,ACME,ACME\nDate,,\n", ["Date", "Close", "Open"], "ACME"),
         ("Price,Close,Close\nTicker,AB,CD\nDate,,\n", ["Date", "Close AB", "Close CD"], "joined"),
+        ("Price,Close,Open\nTicker,ACME,ACME\n\nDate,,\n", ["Date", "Close", "Open"], "ACME"),
         ("Ticker,AB,AB\nPrice,Low,High\nDate,,\n", ["Date", "Low", "High"], "AB"),
         ("Field,Low,High\nVenue,XLON,XLON\nas of,,\n", ["as of", "Low", "High"], "XLON"),
         (",Employed,Rate\n" + NINE_FACTS, ["Unnamed: 0", "Employed", "Rate"], "A2T"),
@@ -296,12 +302,27 @@ NINE_FACTS = (
     ],
 )
 def test_facts_around_the_names_are_not_data(tmp_path, top, names, told):
-    result = read(tmp_path, top + SERIES)
+    result = read(tmp_path, top + SERIES + "Source: invented\n")
 
     assert list(result.frame) == names
     assert [str(day.date()) for day in result.frame.iloc[:, 0]] == DAYS
     assert result.frame.iloc[:, 1:].sum().tolist() == [8, 34]
     assert told in result.found
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Title,GDP\nCDID,ABMI\nUnit,m\nRelease date,13-02-2024\nNext release,May\nNotes,\n",
+        ",GDP\n" + "".join(line.rpartition(",")[0] + "\n" for line in NINE_FACTS.splitlines()),
+        "Source,Bank\nUnit,m\nperiod,GDP\n",
+    ],
+)
+@pytest.mark.parametrize("keys", [DAYS, ["2020 Q1", "2020 Q2", "2020 Q3", "2020 Q4"]])
+def test_finds_the_name_of_a_lone_series_among_its_facts(tmp_path, top, keys):
+    result = read(tmp_path, top + "".join(f"{key},1.5\n" for key in keys))
+
+    assert result.columns["GDP"] == [1.5] * 4
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import { readUnasked } from '../calls/read-unasked';
 import { CallSetup } from '../request-setup';
 import { TurnContext } from '../turn-context';
 
-const EXTENSION = String.raw`\.(?:csv|tsv|tab|psv|dat|xls[xmb]?|ods|parquet|feather|arrow|json|jsonl|ndjson|dta|sav|sas7bdat|rds|rdata|sqlite3?|db|duckdb|h5|hdf5|nc|np[yz]|pkl)(?:\.(?:gz|bz2|xz|zip|zst))?`;
+const EXTENSION = String.raw`\.(?:csv|tsv|tab|psv|dat|xls[xmb]?|ods|parquet|feather|arrow|json|jsonl|ndjson|dta|sav|sas7bdat|xpt|rds|rdata|sqlite3?|db|duckdb|h5|hdf5|nc|np[yz]|pkl)(?:\.(?:gz|bz2|xz|zip|zst))?`;
 const DATA_FILE = new RegExp(`${EXTENSION}$`, 'i');
 const PATH_IN_TEXT = new RegExp(
   String.raw`[\p{L}\p{N}_./\\-]+(?:${EXTENSION}|\.txt)\b`,
