@@ -33,7 +33,8 @@ export class LenientModel {
     }
     this.all.push(body);
     // An agent also asks for such things as a title.
-    const isStep = /"tools":\[\{/.test(body);
+    const isStep =
+      /"tools":\[\{/.test(body) && !body.includes('very short title');
     if (isStep) {
       this.requests.push(body);
     }
