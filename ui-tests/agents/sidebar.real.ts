@@ -96,6 +96,7 @@ test.use({
 
 for (const { name, prefix, shell, plan, confined } of AGENTS) {
   test(`${name} works in the notebook, and only through Sidecell`, async ({
+    page,
     server,
     sidecell,
     vendor
@@ -144,6 +145,21 @@ for (const { name, prefix, shell, plan, confined } of AGENTS) {
       await chat.button('Continue').click();
       await chat.endsWith('I have gone on.');
       expect(vendor.requests.at(-1)).not.toContain('earlier_conversation');
+    });
+
+    await test.step('a mention and a cell action reach it', async () => {
+      vendor.steps.push({ text: 'It is a note.' });
+      server.write('plan.md', 'Count the apples.');
+      await chat.composer.pressSequentially('@plan.md');
+      await chat.panel.getByRole('option', { name: /plan\.md/ }).click();
+      await chat.composer.press('Enter');
+      await chat.endsWith('It is a note.');
+      expect(vendor.requests.at(-1)).toContain('Count the apples.');
+
+      vendor.steps.push(...(confined ? [{ text: 'It sets x.' }] : []));
+      await page.locator('.jp-Cell').first().click();
+      await sidecell.command('sidecell:explain-cell');
+      await chat.endsWith(confined ? 'It sets x.' : 'tools of its own');
     });
 
     await test.step('a mode that changes nothing holds, or keeps it from starting', async () => {
