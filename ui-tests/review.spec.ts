@@ -1,6 +1,7 @@
-import { expect, test } from './fixtures';
-import { Chat } from './harness/chat';
+import { EVERYTHING, expect, test } from './fixtures';
+import { Chat, gate } from './harness/chat';
 import { call, DONE, results } from './harness/script';
+import { allowWhereUnconfinable } from './harness/verify';
 
 const FILL = 'df["n"].fillna(0, inplace=True)';
 
@@ -103,4 +104,51 @@ test("a long cell's Fix and diff are in view, and a shortcut waits for its secon
   await expect(panel.getByText('1 proposed change')).toBeVisible();
   await expect(proposal).toBeInViewport({ ratio: 1 });
   expect(await sidecell.sources()).toEqual([long('1 / 0')]);
+});
+
+test("Verify is offered only after a finished turn, and the review shows the user's rerun @slow", async ({
+  model,
+  page,
+  sidecell
+}) => {
+  await allowWhereUnconfinable(page);
+  await sidecell.set({ autoApprove: EVERYTHING });
+  await sidecell.openNotebook([
+    'n = 9',
+    'print("n is", n)',
+    'import warnings\nwarnings.warn("One\\nTwo")'
+  ]);
+  await sidecell.runAll();
+  const chat = await Chat.open(sidecell);
+  const change = (replace: string) => {
+    model.script(call('edit_cell', { cell_id: 'c0', replace }), DONE);
+    return sidecell.ask('Change it');
+  };
+  await change('n = 5');
+  await expect(chat.button('Verify')).toBeVisible();
+  model.script({ text: 'A slow reply', hold: gate() });
+  await chat.say('Go on');
+  await expect(chat.transcript).toContainText('A slow');
+  await chat.button('Stop').click();
+  await expect(chat.button('Review task')).toBeVisible();
+  await expect(chat.button('Verify')).toBeHidden();
+
+  await sidecell.open();
+  await sidecell.runAll();
+  model.script(call('run_notebook', { scope: 'verify' }), DONE);
+  await sidecell.ask('Verify');
+  expect(results(model, 1)[0]).toContain('c2 warned: UserWarning: One Two');
+  await page.getByRole('button', { name: 'Verified, 1 warned' }).click();
+  await expect(page.getByRole('listitem', { name: 'Cell [6]' })).toContainText(
+    'UserWarning'
+  );
+
+  await chat.button('Review task').click();
+  await expect(page.locator('.jp-sidecell-review ins').last()).toHaveText(
+    'n is 5'
+  );
+  await change('n = 6');
+  await expect(chat.button('Verify')).toBeVisible();
+  await sidecell.command('sidecell:new-task');
+  await expect(chat.button('Verify')).toBeHidden();
 });
