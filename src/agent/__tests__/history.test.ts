@@ -226,6 +226,13 @@ describe('the history', () => {
     expect(await agent.exportMarkdown(id)).toMatch(
       /^# My first[^]*Set x[^]*```python\nx = 1\n```[^]*Done\.\n$/
     );
+    const todos = [{ content: 'Plot it', status: 'pending' }];
+    const { root } = agent.shown;
+    root.log.add({ type: 'todos', todos });
+    await root.log.saved();
+    expect(await agent.exportMarkdown(root.id)).toMatch(
+      /## Todos\n\n- \[ ] Plot it\n$/
+    );
     await agent.remove(agent.shown.root.id);
     expect([...store.logs.keys()]).toEqual([id]);
     expect(agent.shown.root.log.begun).toBe(false);

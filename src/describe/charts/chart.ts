@@ -143,7 +143,8 @@ function rangeText(columns: readonly Values[], time = false): string {
       if (isMissing(value)) {
         missing++;
       } else if (typeof value === 'number') {
-        [low, high] = [Math.min(low, value), Math.max(high, value)];
+        low = Math.min(low, value);
+        high = Math.max(high, value);
       } else {
         texts.add(typeof value === 'string' ? value : JSON.stringify(value));
       }

@@ -88,7 +88,7 @@ function axisOf(channel: string, one: Trace, layout: Layout): Partial<Axis> {
 
 function valuesOf(value: unknown): Values | undefined {
   if (Array.isArray(value)) {
-    return value.flat();
+    return (value as unknown[]).flat();
   }
   const typed = typedArray.safeParse(value).data;
   return typed && numbersIn(fromBase64(typed.bdata), typed.dtype);
