@@ -1,6 +1,5 @@
-import type { OwnModules } from './modules';
 import { Names } from './names';
-import { Observation } from './observation';
+import { Observation, OwnModules } from './observation';
 import { PastRun } from './runs';
 
 /** The global random generator counts as a variable of this name, from a cell that seeds it on. */

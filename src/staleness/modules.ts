@@ -1,22 +1,5 @@
-import * as z from 'zod/mini';
 import type { Kernel } from '../notebook/kernel';
 import { Graph, isImport, Node } from './graph';
-
-/** What the kernel says of the user's own modules, if it has imported any. `kernel/observe` makes it. */
-export const ownModules = z.object({
-  /** The files that differ from what the kernel has loaded. */
-  outdated: z.array(z.string()),
-  /** The imported names that lead to a module which has changed since the kernel first loaded it. */
-  names: z.array(
-    z.object({
-      name: z.string(),
-      file: z.string(),
-      /** The execution count from which on it has had the file's code. Null if it has not yet. */
-      since: z.nullable(z.number())
-    })
-  )
-});
-export type OwnModules = z.infer<typeof ownModules>;
 
 /** The file of a module that a cell uses, and that has changed since the cell ran. */
 export function changedModule(

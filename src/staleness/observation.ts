@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { ownModules } from './modules';
 
 const list = z.array(z.string());
 /** Columns, keys or attributes, each as a number. A value without such parts is one part. */
@@ -26,6 +25,22 @@ const observation = z.object({
   )
 });
 export type Observation = z.infer<typeof observation>;
+
+/** What the kernel says of the user's own modules, if it has imported any. */
+const ownModules = z.object({
+  /** The files that differ from what the kernel has loaded. */
+  outdated: z.array(z.string()),
+  /** The imported names that lead to a module which has changed since the kernel first loaded it. */
+  names: z.array(
+    z.object({
+      name: z.string(),
+      file: z.string(),
+      /** The execution count from which on it has had the file's code. Null if it has not yet. */
+      since: z.nullable(z.number())
+    })
+  )
+});
+export type OwnModules = z.infer<typeof ownModules>;
 
 const report = z.object({
   source: z.literal('sidecell'),

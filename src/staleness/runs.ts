@@ -1,5 +1,4 @@
-import type { OwnModules } from './modules';
-import type { Observation } from './observation';
+import type { Observation, OwnModules } from './observation';
 
 /** What a cell's outputs came from. Of two runs, the later has the greater `time`. */
 export interface CellRun {

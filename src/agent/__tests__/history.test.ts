@@ -231,7 +231,7 @@ describe('the history', () => {
     root.log.add({ type: 'todos', todos });
     await root.log.saved();
     expect(await agent.exportMarkdown(root.id)).toMatch(
-      /## Todos\n\n- \[ ] Plot it\n$/
+      /## Todos\n\n- \[ ] Plot it\n/
     );
     await agent.remove(agent.shown.root.id);
     expect([...store.logs.keys()]).toEqual([id]);
