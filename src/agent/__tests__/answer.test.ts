@@ -31,6 +31,14 @@ describe('an answer with figures that nothing shows', () => {
     expect(notices(bench)).toEqual([expect.stringMatching(/asked to compute/)]);
   });
 
+  it('is sent back although the model has written it into a Markdown cell', async () => {
+    const bench = withData();
+    const source = 'The mean price is 57.1.';
+    const write = call('insert_cell', { cell_type: 'markdown', source });
+    bench.model.script(write, source, compute, 'It is 42.68.');
+    expect((await bench.ask('The mean price?')).text).toBe('It is 42.68.');
+  });
+
   it('is sent back only once, and then marked', async () => {
     const bench = withData();
     bench.model.script(compute, 'It is 57.1.', 'It is 57.1, of 300 orders.');

@@ -3,10 +3,11 @@ import { Numbers } from '../../describe/figures';
 import { convinces } from '../../figures/chance';
 import { Printout } from '../../figures/printout';
 import { Statement, statementsIn } from '../../figures/prose';
-import { CellRef, EntryOf, TaskEntry } from '../../task/entry';
+import { CellRef, TaskEntry } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { claimsIn } from './claims';
-import { questionBefore, sourcesIn } from './uncomputed';
+import { readsBack, sourcesIn, startOf } from './sources';
+import { questionBefore } from './uncomputed';
 
 /** Older results can still be a figure's source, but are not searched for a link. */
 const ENTRIES_SEARCHED = 400;
@@ -67,10 +68,7 @@ export function originsOf(
   const claims = isAnswer ? claimsIn(reply, questionBefore(before, log)) : [];
   const open = claims.filter(({ text }) => !origins.has(text));
   if (open.length > 0) {
-    const numbers = new Numbers([
-      given,
-      ...before.filter(it => !readsBack(it, before)).flatMap(sourcesIn)
-    ]);
+    const numbers = new Numbers([given, ...sourcesIn(before)]);
     open
       .filter(it => !numbers.holds(it))
       .forEach(it => origins.set(it.text, null));
@@ -125,27 +123,6 @@ function passagesOf(
         { index, code: start.code ?? '', title: start.title },
         entry.marks?.[0]?.notebook
       );
-}
-
-function startOf(
-  end: EntryOf<'tool-ended'>,
-  entries: readonly TaskEntry[]
-): EntryOf<'tool-started'> | undefined {
-  return entries.findLast(
-    (it): it is EntryOf<'tool-started'> =>
-      it.index < end.index &&
-      it.type === 'tool-started' &&
-      it.callId === end.callId
-  );
-}
-
-/** The result of an edit only repeats the model's own words. */
-function readsBack(entry: TaskEntry, entries: readonly TaskEntry[]): boolean {
-  return (
-    entry.type === 'tool-ended' &&
-    entry.applied === true &&
-    startOf(entry, entries)?.code === undefined
-  );
 }
 
 /** A text for the model, parted into the outputs of its cells and what comes before them. */

@@ -1,9 +1,9 @@
 import { Numbers } from '../../describe/figures';
-import { describeOutputs } from '../../describe/output-text';
 import { Cell } from '../../notebook/cell';
 import { TaskEntry } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { claimsIn, Question, wordsOf } from './claims';
+import { sourcesIn, sourcesInCells } from './sources';
 
 /** The line of a preview, or the part of a variable's summary, that names columns. */
 const COLUMN_LIST = /(?:^Columns|DataFrame [^:\n]*): (.*)/gm;
@@ -19,10 +19,12 @@ export function uncomputedFigures(
   if (claims.length === 0) {
     return [];
   }
-  const shown = new Numbers([known.prompt, ...entries.flatMap(sourcesIn)]);
+  const shown = new Numbers([known.prompt, ...sourcesIn(entries)]);
   const open = claims.filter(figure => !shown.holds(figure));
   // Reading every output of a notebook is slow, and seldom needed.
-  const inCells = new Numbers(open.length > 0 ? known.cells.map(textOf) : []);
+  const inCells = new Numbers(
+    open.length > 0 ? sourcesInCells(known.cells, entries) : []
+  );
   const uncomputed = open.filter(figure => !inCells.holds(figure));
   return [...new Set(uncomputed.map(figure => figure.text))];
 }
@@ -39,25 +41,6 @@ export function questionBefore(
     names: dataNames(log),
     computed: entries.slice(asked).some(({ type }) => type === 'run-ended')
   };
-}
-
-/** What the model has been shown. Its own replies and summaries are no source. */
-export function sourcesIn(entry: TaskEntry): string[] {
-  switch (entry.type) {
-    case 'user':
-      return [entry, ...(entry.attachments ?? [])].map(it => it.text ?? '');
-    case 'files-shown':
-    case 'observed':
-    case 'tool-ended':
-    case 'code-ended':
-      return [entry.text];
-    default:
-      return [];
-  }
-}
-
-function textOf(cell: Cell): string {
-  return `${cell.source}\n${describeOutputs(cell.outputs()).text}`;
 }
 
 function dataNames({ entries, seen }: TaskLog): Set<string> {
