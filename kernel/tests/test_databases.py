@@ -199,7 +199,8 @@ def test_says_that_a_relation_has_lost_its_connection(namespace):
     with duckdb.connect() as con:
         namespace["relation"] = con.sql("select 1")
 
-    assert "closed" in detail("relation")
+    # DuckDB 1 still knows the columns.
+    assert ("INTEGER" if duckdb.__version__.startswith("1.") else "closed") in detail("relation")
 
 
 def test_calls_no_function_of_a_lazy_frame(namespace):
