@@ -1,6 +1,7 @@
 // A scripted ACP agent, for tests. Each prompt takes the next list of steps from script.json in
 // its working folder, and is appended to a file beside that.
-import { once } from 'node:events';
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import {
@@ -14,7 +15,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 const script = 'script.json';
 const sessionId = 'only';
 const tools = new Client({ name: 'scripted', version: '1' });
-const cancels = new EventTarget();
+const cancels = new EventEmitter();
 let server;
 
 function nextSteps() {
@@ -37,7 +38,7 @@ async function take({ text, plan, call, args, own }, client) {
     return update('plan', { entries: [entry] });
   }
   const toolCall = {
-    toolCallId: crypto.randomUUID(),
+    toolCallId: randomUUID(),
     title: own ?? `${server.name}_${call}`
   };
   await update('tool_call', toolCall);
@@ -67,7 +68,7 @@ agent({ name: 'scripted' })
     return { sessionId };
   })
   .onNotification('session/cancel', () => {
-    cancels.dispatchEvent(new Event('cancel'));
+    cancels.emit('cancel');
   })
   .onRequest('session/prompt', async ({ params, client }) => {
     appendFileSync(`${script}.prompts`, `${JSON.stringify(params.prompt)}\n`);
