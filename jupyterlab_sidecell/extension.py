@@ -6,6 +6,7 @@ from traitlets import TraitError
 from . import (
     admin,
     agents,
+    background,
     dataflow,
     embedded,
     files,
@@ -29,6 +30,7 @@ PARTS = (
     tasks,
     leases,
     runs,
+    background,
     project,
     files,
     outside,

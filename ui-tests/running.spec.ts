@@ -88,7 +88,12 @@ test(
     await expect(page.getByRole('dialog')).toHaveCount(0);
     await expect(second.page.getByRole('dialog')).toHaveCount(0);
 
-    await second.sidecell.command('sidecell:undo');
+    const undone = second.sidecell.command('sidecell:undo');
+    await second.page
+      .getByRole('dialog')
+      .getByRole('button', { name: 'Undo' })
+      .click();
+    await undone;
     expect(await second.sidecell.sources()).toEqual(['a = 2']);
     expect(training.starts).toBe(1);
   }

@@ -41,6 +41,7 @@ ACTIONS = {
     "execute": [
         "GET agents/a/socket",
         "GET mcp/socket",
+        "POST background",
         "POST embedded",
         "POST mcp/calls",
         "POST mcp/sign-in",

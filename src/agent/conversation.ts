@@ -45,6 +45,8 @@ export class Conversation extends Observable {
   private readonly lease: TaskLease;
   private readonly unfinished: Turn['unfinished'] = new Map();
   private turn: { stop: AbortController; end: Promise<TurnEnd> } | undefined;
+  /** Whether the user has said to go on since the task was opened. */
+  private resumed = false;
   private paused: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -117,6 +119,7 @@ export class Conversation extends Observable {
 
   /** Goes on from where the log stands: after Stop, a pause or an error. */
   resume(): Promise<TurnEnd> {
+    this.resumed = true;
     return this.turn?.end ?? this.drive(turn => this.runToEnd(turn));
   }
 
@@ -247,11 +250,12 @@ export class Conversation extends Observable {
     logUnknownEnds(log);
     const asks = wasAsking(log);
     if (asks || collects) {
+      this.resumed = false;
       const end = this.drive(async turn => {
         const context = root.active.contextFor(turn);
         await adoptLeftRuns(context);
         const collected = asks ? undefined : await collectResults(context);
-        return collected && this.inbox.waiting.length === 0
+        return collected && (!this.resumed || turn.signal.aborted)
           ? collected
           : this.runToEnd(turn);
       });

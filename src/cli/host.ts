@@ -20,6 +20,9 @@ import { fitImage } from './images';
 import { FileNotebooks } from './notebook/file-notebooks';
 import { Server } from './server/server';
 
+/** Seconds that a model may be silent in the background, if its profile sets no limit. */
+const UNATTENDED_TIMEOUT = 1800;
+
 /** What the agent has around it under Node: the page's clients of the companion, and notebooks in files. */
 export class NodeHost implements Host {
   readonly tools = TOOLS;
@@ -35,13 +38,19 @@ export class NodeHost implements Host {
   private constructor(
     private readonly server: Server,
     readonly settings: () => Settings,
-    kind: HostKind
+    kind: HostKind,
+    languageCode: string
   ) {
     const { companion, contents } = server;
     const { trans } = this;
+    const inBackground = kind === 'background';
     this.leases = new ServerLeases(companion, kind, trans);
-    this.notebooks = new FileNotebooks(server, this.leases);
-    this.profiles = new Profiles(companion, trans);
+    this.notebooks = new FileNotebooks(server, this.leases, inBackground);
+    this.profiles = new Profiles(
+      companion,
+      trans,
+      inBackground ? UNATTENDED_TIMEOUT : 0
+    );
     this.store = new ServerTaskStore(companion, trans);
     this.mcp = new Mcp(companion, contents, trans);
     this.serverPolicy = new ServerPolicy(companion);
@@ -52,7 +61,7 @@ export class NodeHost implements Host {
       modelOf: path => this.notebooks.find(path)?.document.model,
       settings,
       trans,
-      languageCode: 'en'
+      languageCode
     });
   }
 
@@ -60,10 +69,11 @@ export class NodeHost implements Host {
   static async create(
     server: Server,
     overrides: Partial<Settings>,
-    kind: HostKind = 'command'
+    kind: HostKind = 'command',
+    languageCode = 'en'
   ): Promise<NodeHost> {
     const settings = { ...(await server.settings()), ...overrides };
-    const host = new NodeHost(server, () => settings, kind);
+    const host = new NodeHost(server, () => settings, kind, languageCode);
     await Promise.all([host.profiles.refresh(), host.serverPolicy.refresh()]);
     return host;
   }
@@ -86,6 +96,7 @@ export class NodeHost implements Host {
       web: new ServerWeb(companion),
       async notebook(wanted = path) {
         const notebook = await notebooks.open(wanted);
+        await notebooks.takeInEdits(wanted);
         await notebook.refreshPrivacy();
         return notebook;
       },
@@ -98,6 +109,12 @@ export class NodeHost implements Host {
 
   open(path: string): Promise<unknown> {
     return this.notebooks.open(path);
+  }
+
+  /** There are no unsaved edits of the user's here, so it always saves. */
+  async syncFile(path: string): Promise<void> {
+    await this.notebooks.takeInEdits(path);
+    await this.notebooks.saved();
   }
 
   connect(profileId?: string): Promise<Connection> {

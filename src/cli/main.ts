@@ -87,6 +87,15 @@ program
     runToExit(async stop => (await import('./commands/mcp')).mcp(options, stop))
   );
 
+// The companion starts this one.
+program
+  .command('background', { hidden: true })
+  .action(() =>
+    runToExit(async stop =>
+      (await import('./commands/background')).background(stop)
+    )
+  );
+
 function approvals(value: string, earlier: string[] = []): string[] {
   const kinds = value.split(',').map(kind => kind.trim());
   if (!kinds.every(kind => APPROVALS.includes(kind))) {

@@ -88,7 +88,9 @@ export class Profiles extends Observable {
 
   constructor(
     readonly companion: Companion,
-    private readonly trans: Translation
+    private readonly trans: Translation,
+    /** In seconds, for a profile that would have no time-out. */
+    private readonly lastTimeout = 0
   ) {
     super();
   }
@@ -204,7 +206,8 @@ export class Profiles extends Observable {
       .catch(() => UNTOLD);
     const transport = relayTransport(companion, profile, trans);
     const endpoint = await endpointOf(profile, told, transport, trans);
-    return { endpoint, settled };
+    const timeout = endpoint.timeout || this.lastTimeout;
+    return { endpoint: { ...endpoint, timeout }, settled };
   }
 
   private changed(): Promise<void> {

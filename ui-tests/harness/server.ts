@@ -44,6 +44,7 @@ export class JupyterServer {
   /** The environment that it was started in. */
   env: NodeJS.ProcessEnv = {};
   private process?: ChildProcess;
+  private setup: ServerSetup = {};
 
   static async start(setup: ServerSetup): Promise<JupyterServer> {
     const server = new JupyterServer();
@@ -92,6 +93,18 @@ export class JupyterServer {
     this.log = '';
   }
 
+  get pid(): number | undefined {
+    return this.process?.pid;
+  }
+
+  /** Kills the server, and starts one with the same folders at another address. */
+  async crashAndRestart(): Promise<void> {
+    this.process?.kill('SIGKILL');
+    await once(this.process!, 'exit');
+    fs.rmSync(this.folder('share/labextensions'), { recursive: true });
+    await this.launch(this.setup);
+  }
+
   async stop(): Promise<void> {
     if (this.process?.exitCode === null) {
       this.process.kill();
@@ -107,6 +120,7 @@ export class JupyterServer {
   }
 
   private async launch({ env, config }: ServerSetup): Promise<void> {
+    this.setup = { env, config };
     const port = await freePort();
     const base = String(config?.ServerApp?.base_url ?? '/');
     this.url = `http://127.0.0.1:${port}${base}`.replace(/\/$/, '');

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, Page } from '@playwright/test';
 import { saved } from './nbformat';
@@ -23,6 +23,15 @@ export class Training {
   get starts(): number {
     const ran = existsSync(join(this.server.root, 'starts.txt'));
     return ran ? this.server.read('starts.txt').length : 0;
+  }
+
+  /** Whether the server has put its record of the run on disk. */
+  get isStored(): boolean {
+    const folder = join(this.server.dataDir, 'sidecell/runs');
+    return (
+      existsSync(folder) &&
+      readdirSync(folder).some(name => name.endsWith('.json'))
+    );
   }
 
   /** Resolves once the cell has begun, the server keeps its output and the file has it. */
@@ -52,13 +61,11 @@ export class Training {
 }
 
 /** Opens the notebook in one more tab, which has none of the first one's memory. */
-export async function anotherPage(
-  page: Page,
-  server: JupyterServer,
-  url = server.url
-) {
+export async function anotherPage(page: Page, server: JupyterServer) {
   const other = await page.context().newPage();
-  await other.goto(`${url}/lab/workspaces/w${Date.now()}`);
+  await other.goto(
+    `${server.url}/lab/workspaces/w${Date.now()}?token=${server.token}`
+  );
   await other.waitForFunction(() => 'jupyterapp' in window, null, {
     timeout: 120_000
   });

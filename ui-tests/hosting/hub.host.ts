@@ -3,30 +3,13 @@ import { join } from 'node:path';
 import { Page } from '@playwright/test';
 import { Chat } from '../harness/chat';
 import { notebookOf } from '../harness/notebook';
-import { MOCK_MODEL } from '../mock';
 import { expect, NOTEBOOK, test, visit } from './fixtures';
 import { Site, startHub } from './hosts';
+import { connect, signIn } from './hub';
 import { callMcp, takeJourney } from './journey';
 
 const ADA = { name: 'a@example.org', key: 'first-canary-123' };
 const BOB = { name: 'bob', key: 'second-canary-456' };
-
-async function signIn(page: Page, hub: string, name: string): Promise<void> {
-  await page.goto(`${hub}/hub/login`);
-  await page.getByLabel('Username').fill(name);
-  await page.getByLabel('Password:').fill('any');
-  await page.getByRole('button', { name: 'Sign in' }).click();
-  await page.waitForURL(/\/user\/.*\/lab/, { timeout: 240_000 });
-}
-
-/** Fills in the form that a user without a profile is shown. */
-async function connect({ panel }: Chat, url: string, key: string) {
-  await panel.getByLabel('URL').fill(url);
-  await panel.getByLabel('API key', { exact: true }).fill(key);
-  await panel.getByRole('textbox', { name: 'Model' }).fill(MOCK_MODEL);
-  await panel.getByRole('button', { name: 'Save', exact: true }).click();
-  await expect(panel.getByRole('textbox', { name: 'Message' })).toBeVisible();
-}
 
 function filesHolding(text: string, folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(

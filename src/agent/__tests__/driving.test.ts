@@ -160,6 +160,17 @@ describe('a page that has closed during a cell', () => {
     }
   );
 
+  it('goes on after the result if it is continued meanwhile', async () => {
+    const { page, finish } = await started([run('slow()')]);
+    const next = await page.reload();
+    page.agent.shown.handOver({ host: 'page' });
+    next.model.script('Done.');
+    const turn = (await next.open()).resume();
+    await next.until(running);
+    finish([]);
+    expect((await turn).text).toBe('Done.');
+  });
+
   it("never takes another call's run for its own", async () => {
     const { page } = await started([run('slow()')]);
     const kept = await page.notebook.keptRun();

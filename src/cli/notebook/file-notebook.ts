@@ -1,4 +1,7 @@
+import type { INotebookContent } from '@jupyterlab/nbformat';
 import { asCode } from '../../document/cell';
+import { LastSaved } from '../../document/last-saved';
+import { mergeFile } from '../../document/merge';
 import { SharedNotebook } from '../../document/shared-notebook';
 import { subjectOf } from '../../document/subject';
 import { View } from '../../document/write';
@@ -46,6 +49,12 @@ export class FileNotebook extends SharedNotebook {
   /** Puts what running cells have shown so far into them. */
   takeOutputs(): void {
     this.outputs.refresh();
+  }
+
+  /** Takes in what the user has saved to the file since `base`. */
+  merge(base: LastSaved, file: INotebookContent): void {
+    mergeFile(this.view, this.shared, base, file, 'file');
+    this.verifier.noticeChange();
   }
 
   protected changed(): void {

@@ -4,7 +4,7 @@ import { Leases } from '../../task/leases';
 import { Server } from '../server/server';
 import { FileDocument } from './file-document';
 import { FileNotebook } from './file-notebook';
-import { Saver } from './saver';
+import { Merge, Saver } from './saver';
 
 interface Open {
   notebook: FileNotebook;
@@ -22,7 +22,9 @@ export class FileNotebooks {
 
   constructor(
     private readonly server: Server,
-    private readonly leases: Leases
+    private readonly leases: Leases,
+    /** Whether pages may have the notebooks open, and edit them meanwhile. */
+    private readonly sharesFiles: boolean
   ) {
     this.failure = AbortSignal.any([server.lost, this.failing.signal]);
   }
@@ -67,6 +69,11 @@ export class FileNotebooks {
     await Promise.all(saving);
   }
 
+  /** Merges what the user has saved to a shared file. */
+  async takeInEdits(path: string): Promise<void> {
+    await this.loaded.get(path)?.saver.takeInEdits();
+  }
+
   /** Whether work can go on in a notebook as it was read, if it was. */
   async isCurrent(path: string): Promise<boolean> {
     const saver = this.loaded.get(path)?.saver;
@@ -100,8 +107,21 @@ export class FileNotebooks {
     const { server, leases } = this;
     const fail = (error: unknown): void => this.failing.abort(error);
     const document = await FileDocument.read(server, path);
-    const saver = new Saver(document, server.contents, leases, fail);
-    const notebook = new FileNotebook(document, () => saver.saveSoon());
+    const merge: Merge = (base, file) => notebook.merge(base, file);
+    const saver = new Saver(
+      document,
+      server.contents,
+      leases,
+      fail,
+      this.sharesFiles ? merge : undefined
+    );
+    // The claim makes pages merge too. The task's own notebook gets it with the turn.
+    if (this.sharesFiles && this.loaded.size > 0) {
+      await leases.take(path, 'drive');
+    }
+    const notebook: FileNotebook = new FileNotebook(document, () =>
+      saver.saveSoon()
+    );
     const kernel = await document.connect();
     kernel?.connectionStatusChanged.connect((_, status) => {
       // JupyterLab's client has given up reconnecting.

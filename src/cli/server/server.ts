@@ -75,6 +75,20 @@ export class Server {
     });
   }
 
+  /** The server whose companion has started this process, with the credentials and settings of a page. */
+  static ofCompanion(
+    url: string,
+    headers: Record<string, string>,
+    settings: Settings
+  ): Promise<Server> {
+    const never = new AbortController().signal;
+    return Server.reach(
+      companionAt(url, '', headers),
+      () => Promise.resolve(settings),
+      never
+    );
+  }
+
   private static async reach(
     companion: Companion,
     settings: () => Promise<Settings>,
@@ -102,11 +116,15 @@ export class Server {
   }
 }
 
-function companionAt(baseUrl: string, token: string): Companion {
+function companionAt(
+  baseUrl: string,
+  token: string,
+  credentials: Record<string, string> = {}
+): Companion {
   // A hub takes no token in a URL, and a proxy would log it.
   class Authorized extends WebSocket {
     constructor(url: string, protocols?: string[]) {
-      const headers = token ? { Authorization: `token ${token}` } : {};
+      const headers = token ? { Authorization: `token ${token}` } : credentials;
       super(url, protocols, { headers, maxPayload: 0 });
     }
   }
@@ -116,6 +134,11 @@ function companionAt(baseUrl: string, token: string): Companion {
       wsUrl: baseUrl.replace(/^http/, 'ws'),
       token,
       appendToken: false,
+      fetch(input, init) {
+        const request = new Request(input, init);
+        Object.entries(credentials).forEach(it => request.headers.set(...it));
+        return fetch(request);
+      },
       WebSocket: Authorized as unknown as typeof globalThis.WebSocket
     })
   );

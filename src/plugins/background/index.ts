@@ -2,9 +2,12 @@ import {
   JupyterFrontEnd,
   JupyterFrontEndPlugin
 } from '@jupyterlab/application';
+import { ICommandPalette } from '@jupyterlab/apputils';
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { messageOf } from '../../base/errors';
 import { ICore } from '../core/token';
+
+const COMMAND = 'sidecell:background';
 
 export const background: JupyterFrontEndPlugin<void> = {
   id: 'jupyterlab-sidecell:background',
@@ -12,8 +15,25 @@ export const background: JupyterFrontEndPlugin<void> = {
     'Lets a turn go on without its page, and shows what has happened meanwhile.',
   autoStart: true,
   requires: [ICore, INotebookTracker],
-  activate(_: JupyterFrontEnd, core: ICore, tracker: INotebookTracker) {
-    const { leases, record } = core.application;
+  optional: [ICommandPalette],
+  activate(
+    app: JupyterFrontEnd,
+    core: ICore,
+    tracker: INotebookTracker,
+    palette: ICommandPalette | null
+  ) {
+    const { leases, record, trans } = core.application;
+    app.commands.addCommand(COMMAND, {
+      label: trans.__("Continue Sidecell's Turn in the Background"),
+      describedBy: {
+        args: { type: 'object', properties: { path: { type: 'string' } } }
+      },
+      async execute({ path }) {
+        const { continueInBackground } = await import('./hand-over');
+        return continueInBackground(await core.load(), path);
+      }
+    });
+    palette?.addItem({ command: COMMAND, category: 'Sidecell' });
     // Sidecell follows the tasks of others as soon as it is loaded.
     leases.subscribe(() => {
       if (leases.notebooks.some(notebook => leases.driver(notebook))) {

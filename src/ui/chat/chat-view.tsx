@@ -1,7 +1,7 @@
 import React, { useMemo } from 'react';
 import { Conversation } from '../../agent/conversation';
 import { Composer } from '../composer/composer';
-import { Driver, LeftRunning } from '../dock/driver';
+import { Driver, LeftRunning, ToBackground } from '../dock/driver';
 import { Footer } from '../dock/footer';
 import { Notices } from '../dock/notices';
 import { Queue } from '../dock/queue';
@@ -52,9 +52,16 @@ export function ChatView({ conversation, hidden }: Props): JSX.Element {
 }
 
 function Progress({ conversation }: Pick<Props, 'conversation'>): JSX.Element {
-  const { busy, driver, running } = conversation;
+  const { busy, driver, root, running } = conversation;
   if (!busy) {
     return driver ? <Driver claim={driver} /> : <UndoBar />;
   }
-  return running ? <Status /> : <LeftRunning />;
+  const { activity, log } = root.active;
+  const asks = activity.question && activity.question.kind !== 'slow';
+  return (
+    <>
+      {running ? <Status /> : <LeftRunning />}
+      {!asks && !driver && !log.state.agent && <ToBackground />}
+    </>
+  );
 }

@@ -1,10 +1,11 @@
-import React from 'react';
+import React, { useState } from 'react';
 import { drivenBy } from '../../agent/driving/task-lease';
 import { Claim } from '../../task/leases';
 import { openCallRow } from '../chat/items';
 import { Banner } from '../controls/banner';
-import { ActionButton } from '../controls/buttons';
-import { useChat } from '../services';
+import { ActionButton, LinkButton } from '../controls/buttons';
+import { reporting } from '../project/dialogs';
+import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
 
 /** Says who is running a task that this page only follows. */
@@ -45,5 +46,35 @@ export function LeftRunning(): JSX.Element {
       <span className="jp-sidecell-spinner" />
       <span>{trans.__("Waiting for the agent's cell to end")}</span>
     </div>
+  );
+}
+
+export function ToBackground(): JSX.Element {
+  const { app } = useServices();
+  const { path } = useChat().conversation.root.workspace;
+  const trans = useTrans();
+  const [pending, setPending] = useState(false);
+  const handOver = async (): Promise<void> => {
+    setPending(true);
+    await reporting(trans.__('The task stays in this page'), async () => {
+      await app.commands.execute('sidecell:background', { path });
+    });
+    setPending(false);
+  };
+  return (
+    <p className="jp-sidecell-hint">
+      {pending ? (
+        trans.__('Handing over. Keep this page open for now.')
+      ) : (
+        <LinkButton
+          title={trans.__(
+            'The task goes on in the Jupyter server, and you can close this page.'
+          )}
+          onClick={() => void handOver()}
+        >
+          {trans.__('Continue in the background')}
+        </LinkButton>
+      )}
+    </p>
   );
 }
