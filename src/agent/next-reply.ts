@@ -66,11 +66,27 @@ export function nextReply(
   }
   const placement = placementOf(progress, cells, setup);
   return {
-    cue: cueOf(progress, placement, cells, setup),
+    cue: concernsLeftCode(entries, cells)
+      ? ''
+      : cueOf(progress, placement, cells, setup),
     placement,
     sampling: samplingOf(progress, placement),
     afresh: progress.afresh
   };
+}
+
+/** Code that the model has left running, or its late result, comes with advice of its own. */
+function concernsLeftCode(
+  entries: readonly TaskEntry[],
+  cells: readonly Cell[]
+): boolean {
+  const last = entries.findLast(({ type }) =>
+    ['reply', 'code-ended'].includes(type)
+  );
+  const result = entries.findLast(entry => entry.type === 'tool-ended');
+  return last?.type === 'code-ended'
+    ? last.wakes === true
+    : result?.status === 'unfinished' && cells.some(cell => cell.running);
 }
 
 function progressOf(

@@ -10,6 +10,8 @@ const settled = it => it.until(() => !it.busy);
 
 /** A page whose turn has got to a point. */
 async function started(replies, point = running, options = {}) {
+  // A cell that a test leaves running must not leave a timer too.
+  options = { ...options, settings: { cellTimeout: 0, ...options.settings } };
   const page = setUp(options);
   const { finish } = keepingRuns(page.notebook);
   page.model.script(...replies);

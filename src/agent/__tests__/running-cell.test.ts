@@ -73,6 +73,17 @@ it('lets the model interrupt the cell, and never runs it for that', async () => 
   expect([kernel.ran, kernel.interrupts]).toEqual([['slow()'], 1]);
 });
 
+it('does not ask a model that writes blocks for code while its cell runs', async () => {
+  const { entries, finish, model, settled } = await asked(
+    () => ['```python\nslow()\n```', 'Soon.', 'Done.'],
+    { profile: { protocol: 'blocks' } }
+  );
+  expect(model.last()).toMatch(/Answer in words, with no code/);
+  finish([]);
+  await settled();
+  expect([entries('cued').length, model.requests.length]).toEqual([1, 3]);
+});
+
 it('names the cells of a run that a message has cut short', async () => {
   const { conversation, results } = await asked(
     () => [call('run_notebook', {}), 'Halfway.'],

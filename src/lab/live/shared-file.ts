@@ -39,6 +39,7 @@ export class SharedFile {
   private following = false;
   private merging = false;
   private queue: Promise<unknown> = Promise.resolve();
+  private usualSaves: Promise<unknown> = Promise.resolve();
   private readonly plainSave: () => Promise<void>;
 
   constructor(
@@ -46,6 +47,7 @@ export class SharedFile {
     private readonly options: Options
   ) {
     this.plainSave = context.save.bind(context);
+    context.save = () => (this.following ? this.write() : this.saveAsUsual());
     this.trackBase();
     const check = (): void => void this.followWhileShared();
     const unsubscribe = options.leases.subscribe(check);
@@ -111,7 +113,6 @@ export class SharedFile {
     const { model } = context;
     const onEdit = (): void => void (this.merging || options.saveSoon());
     this.following = true;
-    context.save = () => this.write();
     model.contentChanged.connect(onEdit);
     for (let left = LAST_POLLS; left > 0 && !context.isDisposed;) {
       const wasShared = this.isShared;
@@ -120,14 +121,20 @@ export class SharedFile {
       await sleep(POLL_MS);
     }
     model.contentChanged.disconnect(onEdit);
-    context.save = this.plainSave;
     this.following = false;
     await this.followWhileShared();
   }
 
+  /** Of two saves at once, the second would take the first for someone else's change. */
+  private saveAsUsual(): Promise<void> {
+    const done = this.queue.then(this.plainSave);
+    this.usualSaves = Promise.allSettled([this.usualSaves, done]);
+    return done;
+  }
+
   private inTurn(work: () => Promise<void>): Promise<void> {
     const { leases } = this.options;
-    const done = this.queue.then(() =>
+    const done = Promise.all([this.queue, this.usualSaves]).then(() =>
       leases.whileSaving(this.context.path, work)
     );
     this.queue = done.catch(() => undefined);
