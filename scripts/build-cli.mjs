@@ -32,6 +32,12 @@ const stats = await promisify(rspack)({
     // Optional native parts of `ws`.
     alias: { bufferutil: false, 'utf-8-validate': false }
   },
+  optimization: {
+    // The libraries' licences go into a file beside each chunk.
+    minimizer: [
+      new rspack.SwcJsMinimizerRspackPlugin({ extractComments: true })
+    ]
+  },
   plugins: [
     new rspack.DefinePlugin({
       'process.env.WS_NO_BUFFER_UTIL': true,

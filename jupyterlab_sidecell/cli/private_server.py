@@ -1,7 +1,9 @@
 """A Jupyter server for one run of the command, which ends with it however it ends."""
 
+import errno
 import io
 import json
+import os
 import secrets
 import sys
 import threading
@@ -28,6 +30,9 @@ class WholeFiles(AsyncLargeFileManager):
         content = draft.getvalue()
         with self.perm_to_403(os_path):
             file = Path(os_path).resolve()
+            # Replacing asks only the folder for permission.
+            if file.exists() and not os.access(file, os.W_OK):
+                raise PermissionError(errno.EACCES, "It is read-only", os_path)
             replace_file(file, content.encode() if isinstance(content, str) else content)
 
 

@@ -1,8 +1,5 @@
+import { LARGE_PNG, LONG_SIDE } from '../notebook/image-limits';
 import { Image } from '../notebook/output';
-
-const LONG_SIDE = 1568;
-/** In characters of base64. A PNG larger than this is a photograph, which JPEG stores better. */
-const LARGE_PNG = 1_500_000;
 
 /** The image as a PNG or JPEG within the size limit. Rejects one that does not decode. */
 export async function fitImage(image: Image): Promise<Image> {

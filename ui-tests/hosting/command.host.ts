@@ -31,7 +31,7 @@ test('the command works on a hub from another folder', async ({
   model
 }) => {
   const token = randomUUID();
-  const hub = await startHub(machine, [`--JupyterHub.api_tokens=${token}=ada`]);
+  const hub = await startHub(machine, token);
   const ada = new Site(
     machine.folder('hub/ada'),
     `${hub}/user/ada`,

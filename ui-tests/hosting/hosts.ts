@@ -112,11 +112,8 @@ export async function putNginxBefore(
   });
 }
 
-/** Gives the hub's URL. A user's home folder is `hub/NAME`. */
-export async function startHub(
-  machine: Machine,
-  args: string[] = []
-): Promise<string> {
+/** Gives the hub's URL. A user's home folder is `hub/NAME`. A `token` may start and use the server of the user ada. */
+export async function startHub(machine: Machine, token = ''): Promise<string> {
   const [front, hub, proxy] = [
     await freeOrigin(),
     await freeOrigin(),
@@ -128,12 +125,12 @@ export async function startHub(
       `--config=${join(__dirname, 'jupyterhub_config.py')}`,
       `--JupyterHub.bind_url=${front}`,
       `--JupyterHub.hub_bind_url=${hub}`,
-      `--ConfigurableHTTPProxy.api_url=${proxy}`,
-      ...args
+      `--ConfigurableHTTPProxy.api_url=${proxy}`
     ],
     home: machine.folder('hub'),
     url: `${front}/hub/health`,
     env: {
+      TEST_TOKEN: token,
       TEST_PROXY: join(CACHE, 'proxy/node_modules/.bin/configurable-http-proxy')
     }
   });

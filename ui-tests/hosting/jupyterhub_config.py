@@ -13,3 +13,9 @@ c.Spawner.env_keep = ["PATH", "MPLCONFIGDIR"]
 c.Spawner.http_timeout = 240
 c.Spawner.start_timeout = 240
 c.ConfigurableHTTPProxy.command = [os.environ["TEST_PROXY"]]
+
+if token := os.environ["TEST_TOKEN"]:
+    scopes = [f"{scope}!user=ada" for scope in ("access:servers", "read:users", "servers")]
+    c.Authenticator.allowed_users = {"ada"}
+    c.JupyterHub.services = [{"name": "script", "api_token": token}]
+    c.JupyterHub.load_roles = [{"name": "script", "scopes": scopes, "services": ["script"]}]

@@ -165,7 +165,10 @@ async function takeTurn(
     const text = `${messageOf(error)}\nOpen the task in Sidecell's panel to apply the changes that the file lacks.`;
     return { taskId, status: 'error', text };
   }
-  const text = end.status === 'waiting' ? waitingText(end.question) : end.text;
+  const text =
+    end.status === 'waiting'
+      ? waitingText(end.question, conversation)
+      : end.text;
   return { taskId, status: end.status, text };
 }
 
@@ -198,13 +201,15 @@ function begin(
   return conversation.resume();
 }
 
-function waitingText(question: OpenQuestion): string {
+function waitingText(question: OpenQuestion, { root }: Conversation): string {
+  // A question in the middle of a call, as Verify asks them, does not outlast the process.
+  const isMidCall = root.active.log.state.openCalls[0]?.stage === 'started';
   const how =
-    question.kind === 'followup'
-      ? 'with --continue and your answer as the prompt'
-      : question.caution || question.effects.length === 0
-        ? 'with --continue in a terminal'
-        : `with --continue --approve ${question.effects.join()}`;
+    isMidCall || (question.kind === 'approval' && question.caution)
+      ? 'with --continue in a terminal'
+      : question.kind === 'approval'
+        ? `with --continue --approve ${question.effects.join()}`
+        : 'with --continue and your answer as the prompt';
   return `${questionText(question)}\n\nThis waits for you. Answer in Sidecell's panel, or run the command ${how}.`;
 }
 
