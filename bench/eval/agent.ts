@@ -1,23 +1,38 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { z } from 'zod';
 import { TaskEntry } from '../../src/task/entry';
 import { parseLog } from '../../src/task/parse-log';
 import { english } from '../../src/base/translation';
-import { Chat } from '../../ui-tests/harness/chat';
 import { tally } from './tally';
-import { Desk, OUT_OF_TIME, Outcome, Trial, whileWaiting } from './trial';
+import { Desk, OUT_OF_TIME, Outcome, sidecell, Trial } from './trial';
 
 const NO_HELP = 'Decide that yourself.';
+const APPROVED = ['--approve', 'edit,execute,delegate'];
 
-/** Asks Sidecell, as a user does in the sidebar. */
+const answer = z.object({
+  taskId: z.string(),
+  status: z.enum(['done', 'stopped', 'error', 'waiting']),
+  text: z.string()
+});
+
+/** Asks with `sidecell run`, for a user who gives no help and allows nothing more. */
 export async function askAgent(trial: Trial): Promise<Outcome> {
-  const { sidecell, notebook, message, signal } = trial;
-  const turn = sidecell.ask(message, { path: notebook });
-  await whileWaiting(turn, signal, () => attend(trial));
-  if (signal.aborted) {
-    await sidecell.command('sidecell:stop');
+  const { notebook, message, signal } = trial;
+  const run = async (...args: string[]): Promise<z.infer<typeof answer>> =>
+    answer.parse(
+      (await sidecell(
+        trial,
+        ['run', notebook, ...APPROVED, ...args],
+        signal
+      )) ?? { taskId: '', status: 'stopped', text: '' }
+    );
+  let end = await run('--', message);
+  while (end.status === 'waiting' && !signal.aborted) {
+    end = await run('--continue', NO_HELP);
   }
-  const { taskId, status, text } = await turn;
+  const { taskId, text } = end;
+  const status = end.status === 'waiting' ? 'stopped' : end.status;
   const logs = logsOf(trial);
   const { remedy } =
     logs.get(taskId)?.findLast(entry => entry.type === 'turn-ended') ?? {};
@@ -30,32 +45,6 @@ export async function askAgent(trial: Trial): Promise<Outcome> {
     attempt: tally(all, { status, text: late ? OUT_OF_TIME : text, remedy }),
     transcript: all.flat()
   };
-}
-
-/** Stands in for a user who gives no help, and allows nothing that the settings do not. */
-async function attend(trial: Trial): Promise<void> {
-  const chat = () => Chat.open(trial.sidecell);
-  for (const log of logsOf(trial).values()) {
-    const last = log.at(-1);
-    if (last?.type === 'asked') {
-      const { panel } = await chat();
-      await panel.getByRole('button', { name: /^(Reject|Reply)…$/ }).click();
-      await panel
-        .locator('.jp-sidecell-form')
-        .getByRole('textbox')
-        .fill(NO_HELP);
-      await panel.getByRole('button', { name: /^(Reject|Reply)$/ }).click();
-    } else if (last?.type === 'tool-started' && isQuestion(last.callId, log)) {
-      await (await chat()).say(NO_HELP);
-    }
-  }
-}
-
-function isQuestion(callId: string, log: readonly TaskEntry[]): boolean {
-  const { calls = [] } = log.findLast(entry => entry.type === 'reply') ?? {};
-  return calls.some(
-    ({ id, name }) => id === callId && name === 'ask_followup_question'
-  );
 }
 
 /** The stored logs of the trial's task and its subtasks, by task id. */

@@ -1,12 +1,14 @@
+import { KernelConnection } from '@jupyterlab/services';
 import { z } from 'zod';
 import { Model, ModelError, ToolSpec } from '../../src/model/model';
 import { Message, ToolCall } from '../../src/task/message';
 import { untilAborted } from '../../src/base/abort';
 import { cutMiddle } from '../../src/base/budget';
 import { parseJson } from '../../src/base/json';
-import { parseOutputs } from '../../src/notebook/output';
+import { Collector } from '../../src/notebook/collector';
 import { describeOutputs } from '../../src/describe/output-text';
-import { profilesOf } from './profile';
+import { notebookOf } from '../../ui-tests/harness/notebook';
+import { profilesOf, settingsOf } from './profile';
 import { Attempt } from './results';
 import { OUT_OF_TIME, Outcome, Trial } from './trial';
 
@@ -36,6 +38,7 @@ type Reply = Extract<Message, { role: 'assistant' }>;
 /** The least that an agent can be: the same model and kernel, one tool, and no more prompt than this. */
 export class BareLoop {
   private readonly messages: Message[] = [];
+  private readonly cells: Parameters<typeof notebookOf>[0] = [];
   private readonly counts: Counts = {
     requests: 0,
     input: 0,
@@ -46,13 +49,21 @@ export class BareLoop {
 
   private constructor(
     private readonly trial: Trial,
-    private readonly model: Model
+    private readonly model: Model,
+    private readonly kernel: KernelConnection
   ) {}
 
   static async ask(trial: Trial): Promise<Outcome> {
     const { model } = await profilesOf(trial.server).connect();
-    const loop = new BareLoop(trial, model);
-    const ending = await loop.run().catch(error => loop.endAfter(error));
+    const kernel = new KernelConnection({
+      model: trial.kernel,
+      serverSettings: settingsOf(trial.server)
+    });
+    const loop = new BareLoop(trial, model, kernel);
+    const ending = await loop
+      .run()
+      .catch(error => loop.endAfter(error))
+      .finally(() => kernel.dispose());
     return {
       attempt: { ...ending, ...loop.counts },
       transcript: loop.messages
@@ -119,15 +130,17 @@ export class BareLoop {
 
   /** In a cell, so that there is a notebook to verify. */
   private async runInCell(source: string): Promise<string> {
-    const { sidecell, notebook } = this.trial;
-    const panel = await sidecell.notebook(notebook);
-    await panel.evaluate(({ content, context }, source) => {
-      context.model.sharedModel.addCell({ cell_type: 'code', source });
-      content.activeCellIndex = content.widgets.length - 1;
-    }, source);
-    await sidecell.command('notebook:run-cell');
-    const { outputs = [] } = (await sidecell.cells(notebook)).at(-1) ?? {};
-    const { text } = describeOutputs(parseOutputs(outputs));
+    const collector = new Collector();
+    const future = this.kernel.requestExecute({
+      code: source,
+      allow_stdin: false
+    });
+    future.onIOPub = message => collector.add(message);
+    const { execution_count } = (await future.done).content;
+    const outputs = collector.cell.stored(execution_count);
+    this.cells.push({ source, execution_count, outputs });
+    this.trial.server.write(this.trial.notebook, notebookOf(this.cells));
+    const { text } = describeOutputs(collector.all());
     return cutMiddle(text, RESULT_TOKENS) || 'There was no output.';
   }
 

@@ -34,9 +34,16 @@ export function modelVariables(
   };
 }
 
-export function profilesOf({ url, token }: JupyterServer): Profiles {
-  const settings = ServerConnection.makeSettings({ baseUrl: url, token });
-  return new Profiles(new Companion(settings), english);
+export function settingsOf({
+  url,
+  token
+}: JupyterServer): ServerConnection.ISettings {
+  const wsUrl = url.replace(/^http/, 'ws');
+  return ServerConnection.makeSettings({ baseUrl: url, wsUrl, token });
+}
+
+export function profilesOf(server: JupyterServer): Profiles {
+  return new Profiles(new Companion(settingsOf(server)), english);
 }
 
 /** Makes one of the user's profiles the server's default, under a protocol. The user's own file is only read. */

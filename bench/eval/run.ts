@@ -1,9 +1,17 @@
-import { test as base } from '../../ui-tests/fixtures';
+import { join } from 'node:path';
+import { SessionAPI } from '@jupyterlab/services';
+import { test as base } from '@playwright/test';
+import { JupyterServer } from '../../ui-tests/harness/server';
 import { askAgent } from './agent';
 import { BareLoop } from './bare';
-import { close, openBeside, verify } from './notebook';
+import { clear, startBeside, verify } from './notebook';
 import { Arm, givenOptions } from './options';
-import { chooseProfile, modelVariables, profilesOf } from './profile';
+import {
+  chooseProfile,
+  modelVariables,
+  profilesOf,
+  settingsOf
+} from './profile';
 import {
   messageFor,
   Question,
@@ -20,39 +28,37 @@ const { folder, steps, minutes, profile } = options;
 const questions = sampleOf(readQuestions(folder), options);
 const results = new Results(options.out);
 
+const SETTINGS =
+  'lab/user-settings/jupyterlab-sidecell/plugin.jupyterlab-settings';
+
+// JupyterLab's client tells of each connection.
+console.debug = () => undefined;
+
+// As a fixture, the server is also stopped after Ctrl+C.
+const test = base.extend<{ server: JupyterServer }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  server: async ({}, use) => {
+    const server = await JupyterServer.start({ env: modelVariables(profile) });
+    await use(server);
+    await server.stop();
+  }
+});
+
 for (const arm of options.arms) {
-  const test = base.extend({
-    // The profile is chosen before the page loads.
-    server: async ({ server }, use) => {
-      await chooseProfile(server, profile, arm === 'bare' ? 'native' : arm);
-      await use(server);
-    }
-  });
-  test.use({
-    setup: { env: modelVariables(profile) },
-    settings: {
-      autoApprove: ['read', 'edit', 'execute', 'delegate'],
-      maxSteps: steps,
-      cellTimeout: 0
-    }
-  });
-  test(arm, async ({ page, server, sidecell }) => {
+  test(arm, async ({ server }) => {
+    server.write(join(server.configDir, SETTINGS), { maxSteps: steps });
+    await chooseProfile(server, profile, arm === 'bare' ? 'native' : arm);
     const conditions = await conditionsOn(server);
     for (const question of questions) {
       if (!results.read(arm, question.id)) {
         const notebook = `question-${question.id}.ipynb`;
-        await tryQuestion(arm, question, conditions, {
-          page,
-          server,
-          sidecell,
-          notebook
-        });
+        await tryQuestion(arm, question, conditions, { server, notebook });
       }
     }
   });
 }
 
-async function conditionsOn(server: Desk['server']): Promise<string> {
+async function conditionsOn(server: JupyterServer): Promise<string> {
   const { profile, contextWindow } = await profilesOf(server).connect();
   const now = [
     `${profile.model} with a window of ${contextWindow} tokens`,
@@ -80,16 +86,21 @@ async function tryQuestion(
   const timeLimit = (): AbortSignal =>
     AbortSignal.timeout(Math.ceil(minutes * 60_000));
   const ask = arm === 'bare' ? BareLoop.ask : askAgent;
-  await openBeside(tableOf(folder, question), desk);
+  const { id, kernel } = await startBeside(tableOf(folder, question), desk);
+  if (!kernel) {
+    throw new Error('The server has started no kernel.');
+  }
   const message = messageFor(question);
   const { attempt, transcript } = await ask({
     ...desk,
+    kernel,
     message,
     steps,
     signal: timeLimit()
   });
+  await SessionAPI.shutdownSession(id, settingsOf(desk.server));
   const verifies = await verify(desk, timeLimit());
-  const notebook = await close(desk);
+  const notebook = clear(desk);
   const result = { ...attempt, conditions, verifies };
   results.write(arm, question.id, result, { notebook, transcript });
   const verdict = isRight(attempt.text, question.common_answers)

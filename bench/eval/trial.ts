@@ -1,19 +1,17 @@
-import { setTimeout } from 'node:timers/promises';
-import type { Page } from '@playwright/test';
+import type { Kernel } from '@jupyterlab/services';
+import { Command } from '../../ui-tests/harness/command';
 import type { JupyterServer } from '../../ui-tests/harness/server';
-import type { Sidecell } from '../../ui-tests/harness/sidecell';
 import type { Attempt } from './results';
 
 /** Where a question is worked on. */
 export interface Desk {
-  page: Page;
   server: JupyterServer;
-  sidecell: Sidecell;
   notebook: string;
 }
 
-/** One question for one arm, in an empty notebook that is open and has a kernel. */
+/** One question for one arm, in an empty notebook that has a kernel. */
 export interface Trial extends Desk {
+  kernel: Kernel.IModel;
   message: string;
   steps: number;
   /** Aborts when the question's time is up. */
@@ -27,18 +25,26 @@ export interface Outcome {
 
 export const OUT_OF_TIME = 'Out of time.';
 
-const LOOK_EVERY_MS = 500;
-
-/** Calls `look` now and then, until `work` has ended or the signal aborts. */
-export async function whileWaiting(
-  work: Promise<object>,
-  signal: AbortSignal,
-  look: () => Promise<void>
-): Promise<void> {
-  while (
-    !(await Promise.race([work, setTimeout(LOOK_EVERY_MS)])) &&
-    !signal.aborted
-  ) {
-    await look();
+/** Runs the `sidecell` command on the desk's server, and gives its JSON. `signal` is Ctrl+C. */
+export async function sidecell(
+  { server }: Desk,
+  args: string[],
+  signal: AbortSignal
+): Promise<unknown> {
+  const [name, ...rest] = args;
+  const command = new Command(server, [
+    name,
+    '--json',
+    '--server',
+    server.url,
+    ...rest
+  ]);
+  const stop = (): boolean => command.process.kill('SIGINT');
+  signal.addEventListener('abort', stop);
+  await command.ended;
+  signal.removeEventListener('abort', stop);
+  if (!command.stdout && !signal.aborted) {
+    throw new Error(command.stderr);
   }
+  return JSON.parse(command.stdout || 'null');
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { figuresIn } from '../../src/describe/figures';
 import { PYTHON } from '../../ui-tests/harness/server';
-import { Desk } from '../eval/trial';
+import { Desk } from './desk';
 import { Task } from './tasks';
 
 const rerun = z.object({

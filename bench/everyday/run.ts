@@ -4,9 +4,8 @@ import { setTimeout } from 'node:timers/promises';
 import { expect, test } from '../../ui-tests/fixtures';
 import { Chat } from '../../ui-tests/harness/chat';
 import { logsOf } from '../eval/agent';
-import { close } from '../eval/notebook';
 import { modelVariables } from '../eval/profile';
-import { Desk } from '../eval/trial';
+import { close, Desk } from './desk';
 import { faultOf } from './judge';
 import { Task, TASKS } from './tasks';
 
