@@ -7,7 +7,7 @@ import { TurnContext } from '../agent/turn-context';
 import { untilAborted } from '../base/abort';
 import { newId } from '../notebook/cell-ids';
 import { TurnEnd } from '../task/entry';
-import { historyOf } from '../task/history';
+import { entriesFor, historyOf } from '../task/history';
 import { AgentLink } from './agent';
 import { requireConfinement } from './confinement';
 import { answeredCount, briefingFor, promptFor } from './message';
@@ -82,7 +82,7 @@ async function send(
 ): Promise<StopReason | undefined> {
   const { log } = turn;
   const signal = AbortSignal.any([turn.signal, report.signal]);
-  const news = historyOf(log.entries).slice(kept.told);
+  const news = historyOf(entriesFor(undefined, log.entries)).slice(kept.told);
   const blocks = await untilAborted(
     promptFor(briefing === kept.briefing ? undefined : briefing, news, turn),
     signal

@@ -2,7 +2,7 @@ import { ModelRequest } from '../model/model';
 import { endpointMark } from '../model/profile';
 import { StoredImage } from '../task/attachment';
 import { TaskEntry } from '../task/entry';
-import { historyOf, StoredMessage } from '../task/history';
+import { entriesFor, historyOf, StoredMessage } from '../task/history';
 import { TaskLog } from '../task/log';
 import { Message } from '../task/message';
 import { Image } from '../notebook/output';
@@ -30,11 +30,7 @@ export async function requestFor(
     const note = images.length < message.images.length ? UNSEEN : '';
     return { ...message, text: message.text + note, images };
   };
-  // What other tasks found stays behind when this one moves to another endpoint.
-  const endpoint = endpointMark(connection.profile);
-  const sendable = entries.filter(
-    it => it.type !== 'briefed' || (it.endpoint ?? endpoint) === endpoint
-  );
+  const sendable = entriesFor(endpointMark(connection.profile), entries);
   const messages = await Promise.all(historyOf(sendable).map(withImages));
   return protocol.encode({ system, messages, tools: specs });
 }

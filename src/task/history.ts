@@ -18,6 +18,16 @@ interface WithImages {
   images: StoredImage[];
 }
 
+/** What other tasks found stays behind when this one moves to another endpoint, or to an outside agent. */
+export function entriesFor(
+  endpoint: string | undefined,
+  entries: readonly TaskEntry[]
+): TaskEntry[] {
+  return entries.filter(
+    it => it.type !== 'briefed' || !it.endpoint || it.endpoint === endpoint
+  );
+}
+
 /** The conversation as the model reads it. New entries only ever extend it, until it is condensed. */
 export function historyOf(entries: readonly TaskEntry[]): StoredMessage[] {
   const condensings = entries.filter(entry => entry.type === 'condensed');

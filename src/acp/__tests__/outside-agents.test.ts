@@ -74,6 +74,18 @@ it('tells a new process the conversation so far, but nothing that was taken back
   expect(bench.processes.map(it => it.ended)).toEqual([true, true, false]);
 });
 
+it("is not told of the earlier tasks that a task's model was told of", async () => {
+  const bench = setUpAgent();
+  bench.script.push(saying('Here.'));
+  await bench.ask('Hello');
+  const { log } = bench.agent.shown.root;
+  log.add({ type: 'briefed', text: 'canary', endpoint: 'of a model' });
+  bench.script.push(saying('Again.'));
+  await bench.ask('Go on');
+  expect(bench.prompts[1]).toContain('Go on');
+  expect(bench.prompts[1]).not.toContain('canary');
+});
+
 it('hands a task to a model and back', async () => {
   const bench = setUpAgent();
   bench.script.push(async ({ say, call }) => {

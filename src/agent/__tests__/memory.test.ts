@@ -58,6 +58,24 @@ describe('a new task', () => {
     expect(sent(bench)).not.toContain('canary');
   });
 
+  it('is told nothing once a cell has been hidden', async () => {
+    const bench = setUp({ cells: ['print("canary")'] });
+    await task(bench, 'What does it print?', 'It prints canary.');
+    const [cell] = bench.notebook.cells();
+    bench.notebook.cells = () => [{ ...cell, private: true, source: '' }];
+    await task(bench, 'Go on');
+    expect(sent(bench)).not.toContain('canary');
+  });
+
+  it('is told no part of a password at which a title was cut', async () => {
+    const bench = withProfile();
+    const address = `postgresql://ann:canary${'x'.repeat(40)}@db/shop`;
+    await task(bench, `${'Load it. '.repeat(8)}${address}`);
+    await task(bench, 'Go on');
+    expect(sent(bench)).toContain('Load it.');
+    expect(sent(bench)).not.toContain('canary');
+  });
+
   it('leaves the earlier ones behind when it moves to another endpoint', async () => {
     const bench = withProfile();
     await task(bench, 'Ask canary');

@@ -7,10 +7,12 @@ import { UserMessage } from '../../task/attachment';
 import { Fact } from '../../task/entry';
 import { TaskSummary, taskSummary } from '../../task/summary';
 import { isCompact, RequestSetup } from '../request-setup';
-import { TurnContext } from '../turn-context';
+import { cellsOf, TurnContext } from '../turn-context';
 
 const MOST_TASKS = 3;
 const TITLE_LENGTH = 100;
+/** A title is the user's own text, and a secret that is cut in two is no longer recognised. */
+const CUT_WORD = /[!-~]+…$/;
 const RESULT_TOKENS = 80;
 /** A slow disk must not hold up the request. */
 const PATIENCE_MS = 2000;
@@ -19,11 +21,16 @@ type Briefing = Extract<Fact, { type: 'briefed' }>;
 
 /** For a task's first message: what the notebook's last tasks on the same endpoint asked and found. */
 export async function earlierTasks(
-  { host, log, depth, signal }: TurnContext,
+  turn: TurnContext,
   { connection }: RequestSetup
 ): Promise<Briefing | undefined> {
+  const { host, log, depth, signal } = turn;
   const endpoint = endpointMark(connection.profile);
   if (depth > 0 || log.entries.some(({ type }) => type === 'observed')) {
+    return undefined;
+  }
+  // They may have seen a cell before it was hidden, and a new task is the way to leave that behind.
+  if ((await cellsOf(turn)).some(cell => cell.private || cell.derived)) {
     return undefined;
   }
   const listing = within(
@@ -52,7 +59,7 @@ function lineOf({ title, result }: TaskSummary): string {
   const outcome = result
     ? shown + (shown === result ? '' : '…')
     : '(not finished)';
-  return `- ${firstLine(title, TITLE_LENGTH)} → ${outcome}`;
+  return `- ${firstLine(title, TITLE_LENGTH).replace(CUT_WORD, '…')} → ${outcome}`;
 }
 
 /** How to propose a rule, for a message that may hold one. It is not worth a place in every prompt. */
