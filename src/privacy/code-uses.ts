@@ -51,10 +51,16 @@ const RUNS_SQL = /\.(?:execute|sql)\(\s*f?"\d+"\s*\)$/;
 const SETS_UP =
   /^\s*(?:set|use|pragma|install|load \w+\s*$|attach|alter session|create (?:\w+ ){0,3}secret|$)/i;
 
+/** Stands, among names, for the displays that any code can update by their ids. */
+const NAMED_DISPLAYS = '<displays>';
+
 /** `parsed` is absent for another language than Python, and for code that does not parse. */
 export function usesOf(source: string, parsed?: Names | null): Uses {
   const statements = statementsOf(source);
-  const names = parsed ? fromParser(parsed) : fromText(statements, source);
+  const names = withDisplays(
+    parsed ? fromParser(parsed) : fromText(statements, source),
+    statements
+  );
   const inText = statements
     .flatMap(({ text, strings }) => [text, ...strings])
     .flatMap(text =>
@@ -82,6 +88,23 @@ export function usesOf(source: string, parsed?: Names | null): Uses {
 }
 
 type NameLists = Omit<Uses, 'calls' | 'opened' | 'readsAny'>;
+
+/** A display with an id shows whatever other code later gives to its handle or its id, so it reads them. */
+function withDisplays(names: NameLists, statements: Statement[]): NameLists {
+  const displays = statements.filter(({ text }) => /\bdisplay_id\b/.test(text));
+  const named = displays.some(({ text }) => !/display_id *= *True/.test(text))
+    ? [NAMED_DISPLAYS]
+    : [];
+  return {
+    ...names,
+    reads: [...names.reads, ...displays.flatMap(assignedIn), ...named],
+    writes: [...names.writes, ...named],
+    functions: names.functions.map(it => ({
+      ...it,
+      changes: [...it.changes, ...named]
+    }))
+  };
+}
 
 function fromParser(names: Names): NameLists {
   const { imports, needs } = names;

@@ -1,3 +1,4 @@
+import ignore from 'ignore';
 import { Refusal } from '../base/errors';
 import { Cell, realSource } from '../notebook/cell';
 import { stringsOf } from '../privacy/statements';
@@ -5,6 +6,9 @@ import { ResolvedPath } from '../workspace/files';
 import { Workspace } from '../workspace/workspace';
 import { nameOf } from './file-paths';
 import { ToolContext } from './tool';
+
+/** Such as `sales_*.csv`. Without an ending, a star is more often SQL or a regular expression. */
+const FILE_PATTERN = /^(?=.*\*)\S+\.\w+$/;
 
 /** Why the user must be asked before the model reads a path, even though reading is approved. */
 export async function cautionFor(
@@ -48,7 +52,7 @@ export async function requireRead(
   }
 }
 
-/** Tests whether a file is named by a private cell, or by one that may have written private data to it. */
+/** Tests whether a file is named, also by a pattern, in a private cell or in one that may have written private data to it. */
 export function privateFileTest(
   cells: readonly Cell[]
 ): (path: string) => boolean {
@@ -58,7 +62,10 @@ export function privateFileTest(
       .filter(cell => cell.private || cell.derived)
       .flatMap(cell => stringsOf(realSource(cell)).map(nameIn))
   );
-  return path => named.has(nameIn(path));
+  const patterns = ignore({ allowRelativePaths: true }).add(
+    [...named].filter(name => FILE_PATTERN.test(name))
+  );
+  return path => named.has(nameIn(path)) || patterns.ignores(nameIn(path));
 }
 
 /** The cells of the task's notebook. There are none once it is closed. */

@@ -81,6 +81,23 @@ describe('what is computed from private data', () => {
     ]);
   });
 
+  it.each([
+    ['h = display("…", display_id=True)', 'h.update(pay)', ['c2', 'c3']],
+    [
+      'display("…", display_id="a")',
+      'update_display(pay, display_id="a")',
+      ['c2', 'c3']
+    ],
+    [
+      'h = display("…", display_id=True)',
+      'display(pay, display_id=True)',
+      ['c3']
+    ]
+  ])('includes %s only if %s can update it', async (made, update, ids) => {
+    const cells = [hidden('pay = 4711'), ran(made), ran(update)];
+    expect(await derived(shielded(cells, { parse: NO_PARSER }))).toEqual(ids);
+  });
+
   it('is shared for one cell, until its code changes', async () => {
     const bench = shielded([
       hidden('pay = 4711'),

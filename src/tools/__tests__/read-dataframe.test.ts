@@ -62,7 +62,7 @@ it('previews the file beside the notebook, and changes nothing', async () => {
     }
   ]);
   expect(text).toMatch(
-    /^sales.csv \(q3\/sales.csv from the server root\), 0 B/
+    /^sales.csv \(q3\/sales.csv from the server root\), 0 B: /
   );
   expect(text).toContain('Check: Dates are ambiguous.');
   expect(text).toContain(CODE);
@@ -246,19 +246,22 @@ describe('a folder', () => {
     ).rejects.toThrow('Nothing matches *.ods in raw');
   });
 
-  it('leaves out a file that a cell with private data uses', async () => {
-    const { workspace, calls } = withFolder();
-    const cell = { type: 'code', source: 'load("raw/a2.csv")', derived: true };
-    workspace.own.cells = () => [cell];
-    const { text } = await callTool(
-      readDataframe,
-      { path: 'raw' },
-      { workspace }
-    );
+  it.each(['load("raw/a2.csv")', 'Path("raw").glob("*2.csv")'])(
+    'leaves out a file that a cell with private data uses: %s',
+    async source => {
+      const { workspace, calls } = withFolder();
+      const cell = { type: 'code', source, derived: true };
+      workspace.own.cells = () => [cell];
+      const { text } = await callTool(
+        readDataframe,
+        { path: 'raw' },
+        { workspace }
+      );
 
-    expect(JSON.stringify(calls)).not.toContain('a2.csv');
-    expect(text).toContain('the user must agree to each: 1');
-  });
+      expect(JSON.stringify(calls)).not.toContain('a2.csv');
+      expect(text).toContain('the user must agree to each: 1');
+    }
+  );
 
   it('has some of very many files examined, from first to last', async () => {
     const names = Array.from({ length: 900 }, (_, at) => `${1000 + at}.csv`);

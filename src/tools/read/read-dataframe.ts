@@ -3,8 +3,7 @@ import { cutMiddle } from '../../base/budget';
 import { Refusal } from '../../base/errors';
 import { Kernel } from '../../notebook/kernel';
 import { listVariables } from '../../notebook/variables';
-import { ResolvedPath } from '../../workspace/files';
-import { nameOf, sizeText } from '../file-paths';
+import { nameOf } from '../file-paths';
 import { proposeNewCell } from '../new-cell';
 import { approved, cautionFor, requireRead } from '../read-approval';
 import { notebookArgument, Target } from '../target';
@@ -64,20 +63,12 @@ export const readDataframe = defineTool({
       title: context.trans.__('Preview %1', label),
       caution,
       run: async () => ({
-        text: previewsText(withSize(await look(), file), context),
+        text: previewsText(await look(), context),
         files: caution ? approved(file) : undefined
       })
     };
   }
 });
-
-/** How large a file is decides whether it can be loaded whole. */
-function withSize(previews: Previews, file: ResolvedPath): Previews {
-  const size = file.kind === 'file' ? ` (${sizeText(file.size)})` : '';
-  const [first, ...others] = previews.groups;
-  const titled = { ...first, title: first.title + size };
-  return { ...previews, groups: [titled, ...others] };
-}
 
 /** A file of the same name goes before a variable, and a variable before a folder. */
 async function namesVariable(
