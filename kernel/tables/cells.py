@@ -28,7 +28,9 @@ _NUMBER = re.compile(
     rf"[-+−(]?(?:{CURRENCY}\s*)?[-+−(]?(?:\d+(?:[.,'’ \xa0\u202f]\d{{2,3}})*(?:[.,]\d*)?|[.,]\d+)"
     rf"(?:[eE][-+]?\d+)?\s?(?:%|{CURRENCY})?[-)]?|[-+]?[Ii]nf(?:inity)?"
 )
-_FLAG = re.compile(rf"(?<=\d)(?! (?:bn|pcs?|sec|ns)\b){FLAG}")
+#: Units, currencies, credit and debit, which are spelled with the letters of flags.
+_NO_FLAG = "bn|pcs?|sec|ns|eur|usd|nzd|rub|[cd]r|db"
+_FLAG = re.compile(rf"(?<=\d)(?! (?:{_NO_FLAG})\b){FLAG}")
 _DATE = re.compile(
     r"(?:\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ]\d{2,4}"
     r"|[A-Za-z]{3,9} \d{1,2}, \d{4}|\d{4}年\d{1,2}月\d{1,2}日|\d{4}-\d\d|\d{1,2}:\d\d)"

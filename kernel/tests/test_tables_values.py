@@ -56,6 +56,8 @@ def test_reads_numbers_as_they_are_written(tmp_path, cells, values):
         ["5.5 s", "7 s"],
         ["12", "12 b", "3 c"],
         ["1.5 bn", "700"],
+        ["120.50", "45.00 cr"],
+        ["5.00", "12.50 usd", "13.00 eur"],
         ["3*", "4*"],
     ],
 )
