@@ -6,8 +6,8 @@ import contextlib
 from typing import Any
 
 from .errors import HelperError
-from .frames import describe_frame, dtype_text, is_polars
-from .kinds import plain_table
+from .frames import describe_frame, dtype_text
+from .kinds import is_polars, plain_table
 from .namespace import lookup
 from .secrecy import secret_test
 from .text import shorten, value_text

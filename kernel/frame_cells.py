@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from .kinds import is_from, package_of
+from .kinds import is_from, is_polars
 from .text import LONGEST_TEXT, listing, shorten_apart, value_text
 
 SHOWN_COLUMNS = 20
@@ -53,12 +53,8 @@ def repeated_values(table: Any, labels: Sequence[str], unlisted: str | None) -> 
     return "\n".join([heading, *lines]) if lines else ""
 
 
-def _is_polars(table: Any) -> bool:
-    return package_of(table) == "polars"
-
-
 def _column(table: Any, at: int) -> Any:
-    return table.to_series(at) if _is_polars(table) else table.iloc[:, at]
+    return table.to_series(at) if is_polars(table) else table.iloc[:, at]
 
 
 def _few_values(column: Any, step: int) -> tuple[str, ...]:
@@ -66,7 +62,7 @@ def _few_values(column: Any, step: int) -> tuple[str, ...]:
     start = column.head(_GLANCED_ROWS)
     if start.count() and _distinct_texts(start) is None:
         return ()
-    sample = column.gather_every(step) if _is_polars(column) else column.iloc[::step]
+    sample = column.gather_every(step) if is_polars(column) else column.iloc[::step]
     values = _distinct_texts(sample) or []
     if len(values) == sample.count():
         return ()
@@ -76,7 +72,7 @@ def _few_values(column: Any, step: int) -> tuple[str, ...]:
 
 def _distinct_texts(column: Any) -> list[str] | None:
     """None unless the column holds text, and few different ones."""
-    if _is_polars(column):
+    if is_polars(column):
         is_text = is_from(column.dtype, "polars", "String", "Categorical", "Enum")
         values = column.drop_nulls().unique() if is_text else None
     else:
@@ -87,7 +83,7 @@ def _distinct_texts(column: Any) -> list[str] | None:
 
 
 def _cells(column: Any) -> list[str]:
-    if _is_polars(column):
+    if is_polars(column):
         pairs = zip(column.to_list(), column.is_null())
     else:
         pairs = zip(column.array, column.isna())

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from .errors import HelperError
 from .frame_cells import first_rows, repeated_values
-from .kinds import is_from, package_of, plain_table, type_name
+from .kinds import is_from, is_polars, package_of, plain_table, type_name
 from .text import LONGEST_TEXT, count, listing, shorten, shorten_apart, value_text
 
 TYPED_COLUMNS = 60
@@ -64,10 +64,6 @@ def describe_frame(frame: Any, rows: int | None = None, unlisted: str | None = N
         else "",
         first_rows(table, rows, _has_labels(table)) if rows else "",
     )
-
-
-def is_polars(table: object) -> bool:
-    return is_from(table, "polars", "DataFrame", "Series")
 
 
 def table_kind(table: object) -> str:

@@ -88,6 +88,10 @@ def is_from(value: object, module: str, *names: str) -> bool:
     return False
 
 
+def is_polars(table: object) -> bool:
+    return is_from(table, "polars", "DataFrame", "Series")
+
+
 def class_namespaces(cls: type) -> list[Any]:
     """What the class and each of its bases define."""
     return [_ATTRIBUTES.__get__(base) for base in _MRO.__get__(cls)]

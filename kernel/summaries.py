@@ -8,8 +8,8 @@ import types
 import zlib
 from typing import Any
 
-from .frames import column_labels, dtype_text, is_polars, table_kind
-from .kinds import is_a, is_from, loaded_class, package_of, plain_table, type_name
+from .frames import column_labels, dtype_text, table_kind
+from .kinds import is_a, is_from, is_polars, loaded_class, package_of, plain_table, type_name
 from .lazy import lazy_summary
 from .text import count, listing, scalar_text, shorten
 

@@ -9,8 +9,7 @@ import os
 from pathlib import Path
 
 from ..errors import HelperError
-from ..frames import is_polars
-from ..kinds import is_from
+from ..kinds import is_from, is_polars
 from ..namespace import lookup
 from .checks import installed, require
 from .source import Cell, fill, keywords, literal, write_cell

@@ -6,8 +6,7 @@ from itertools import chain, count
 from typing import Any
 
 from ..errors import HelperError
-from ..frames import is_polars
-from ..kinds import is_from, plain_table, type_name
+from ..kinds import is_from, is_polars, plain_table, type_name
 from ..namespace import lookup
 from .checks import find, installed, require
 from .source import Code, evaluate, fill, keywords, literal

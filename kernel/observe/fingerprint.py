@@ -10,8 +10,15 @@ import types
 import zlib
 from typing import Any
 
-from ..frames import is_polars
-from ..kinds import class_attribute, class_module, is_a, is_from, own_attributes, plain_table
+from ..kinds import (
+    class_attribute,
+    class_module,
+    is_a,
+    is_from,
+    is_polars,
+    own_attributes,
+    plain_table,
+)
 from ..undo.contents import PolarsContent, base_of
 from ..undo.names import Names
 from ..undo.outline import column_at

@@ -6,8 +6,7 @@ import os
 import sys
 from typing import Any
 
-from ..frames import is_polars
-from ..kinds import plain_table
+from ..kinds import is_polars, plain_table
 from ..namespace import user_namespace
 from ..secrecy import secret_test
 from .names import words_in

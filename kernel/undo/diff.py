@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..frames import is_polars
+from ..kinds import is_polars
 from ..text import scalar_text
 from .outline import Column, ColumnKey, Outline, column_at
 from .pieces import Piece, UnknownStorageError, all_same, pieces_of

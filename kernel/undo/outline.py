@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from ..frames import column_label, dtype_text, is_polars
-from ..kinds import is_from, plain_table
+from ..frames import column_label, dtype_text
+from ..kinds import is_from, is_polars, plain_table
 from .contents import is_array
 
 _KINDS = {

@@ -9,8 +9,7 @@ from importlib.metadata import version
 from typing import Any
 
 from ...errors import HelperError
-from ...frames import is_polars
-from ...kinds import is_from
+from ...kinds import is_from, is_polars
 from ...namespace import lookup
 from ..checks import find
 from ..source import Code, fill, literal
