@@ -74,6 +74,10 @@ export async function run(
     }
     throw error;
   } finally {
+    if (request.server) {
+      // A page that has opened the notebook meanwhile has joined its kernel.
+      await host?.notebooks.leaveSharedKernels().catch(() => undefined);
+    }
     await host?.close();
   }
 }

@@ -60,11 +60,8 @@ export class Server {
         '--server needs a URL that starts with http:// or https://.'
       );
     }
-    const { JUPYTER_TOKEN, JUPYTERHUB_API_TOKEN } = process.env;
-    const token =
-      url.searchParams.get('token') ?? JUPYTER_TOKEN ?? JUPYTERHUB_API_TOKEN;
     const base = url.origin + url.pathname.replace(PAGE, '');
-    const companion = companionAt(base, token ?? '');
+    const companion = companionAt(base, tokenFor(url));
     const never = new AbortController().signal;
     return Server.reach(
       companion,
@@ -114,6 +111,18 @@ export class Server {
     }
     return path;
   }
+}
+
+/** A hub sets its variable unasked, so that token goes only to the user's own server there. */
+function tokenFor({ pathname, searchParams }: URL): string {
+  const {
+    JUPYTER_TOKEN,
+    JUPYTERHUB_API_TOKEN,
+    JUPYTERHUB_SERVICE_PREFIX: own
+  } = process.env;
+  const isOwn = own !== undefined && `${pathname}/`.startsWith(own);
+  const ofHub = isOwn ? JUPYTERHUB_API_TOKEN : undefined;
+  return searchParams.get('token') ?? JUPYTER_TOKEN ?? ofHub ?? '';
 }
 
 function companionAt(
