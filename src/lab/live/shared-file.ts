@@ -94,7 +94,14 @@ export class SharedFile {
     const { context } = this;
     const now = (): LastSaved => stateOfModel(context.model.sharedModel);
     let saving: LastSaved | undefined;
-    context.fileChanged.connect(() => (this.base = now()));
+    let { path } = context;
+    context.pathChanged.connect(() => (path = context.path));
+    context.fileChanged.connect((_, file) => {
+      // A rename is reported too, ahead of `pathChanged`, and it saves none of the model's edits.
+      if (file.path === path) {
+        this.base = now();
+      }
+    });
     context.saveState.connect((_, state) => {
       if (state === 'started') {
         saving = now();
