@@ -73,8 +73,9 @@ export async function approve(
   const { activity, log, rootLog, signal } = turn;
   const { realCode, scope } = proposal;
   const { effects, caution } = concernsOf(tool, proposal, turn);
-  const held = activity.held.delete(view.callId);
-  const call = log.state.openCalls[0]?.call;
+  const { call, stage } = log.state.openCalls[0] ?? {};
+  // An earlier driver has left the call to the user, so opening its task must not run it.
+  const held = activity.held.delete(view.callId) || stage === 'asked';
   const unlocked =
     approvable(effects, turn.host.policy()).length === effects.length;
   // The user has not been shown the code of private cells in advance.
@@ -83,7 +84,7 @@ export async function approve(
     return { choice: 'approve', proposal, view, note: '' };
   }
   // Another browser may be showing the same question, and a write from here would end its turn.
-  if (log.state.openCalls[0]?.stage !== 'asked') {
+  if (stage !== 'asked') {
     log.add({ type: 'asked', ...view });
   }
   await untilAborted(log.saved(), signal);

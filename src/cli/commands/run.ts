@@ -149,7 +149,6 @@ async function takeTurn(
   const halt = AbortSignal.any([stop, notebooks.failure]);
   showProgress(agent);
   stopOn(halt, agent);
-  // Opening a task asks its open question again, which --approve may settle at once.
   const conversation = request.continue
     ? await agent.showNotebook(path)
     : agent.newTask(path);
@@ -196,11 +195,14 @@ function begin(
     active.pickProfile(id);
   }
   const { question } = active.activity;
-  if (prompt && question?.kind !== 'approval') {
-    return conversation.send(prompt);
+  if (question?.kind !== 'approval') {
+    return prompt ? conversation.send(prompt) : conversation.resume();
   }
-  if (prompt && question?.kind === 'approval') {
+  if (prompt) {
     question.answer({ choice: 'reject', reason: prompt });
+  } else if (question.effects.length === 0 && !question.caution) {
+    // An open question is always asked again, but --approve covers all of this one.
+    question.answer({ choice: 'approve' });
   }
   return conversation.resume();
 }

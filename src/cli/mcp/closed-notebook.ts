@@ -5,6 +5,7 @@ import { messageOf } from '../../base/errors';
 import { Effect } from '../../task/entry';
 import { NodeHost } from '../host';
 import { Server } from '../server/server';
+import { hasOpenQuestion } from './open-question';
 
 /** A notebook that no page has open. Its kernel lasts from call to call. */
 export class ClosedNotebook {
@@ -44,6 +45,11 @@ export class ClosedNotebook {
       if (leases.other(this.path, 'open')) {
         return failure(
           'The notebook is open in a page of another Jupyter server, so nothing was done. The user can close it there, or start `sidecell mcp` with --server and its URL.'
+        );
+      }
+      if (await hasOpenQuestion(this.host, this.path)) {
+        return failure(
+          "Sidecell's own agent waits for the user's answer in this notebook, so nothing was done. Ask the user to open it in JupyterLab, and to answer or press Stop."
         );
       }
       if (call.name !== 'create_notebook') {
