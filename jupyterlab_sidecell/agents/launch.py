@@ -58,7 +58,7 @@ def tool_server(server: ServerApp, notebook: str) -> dict[str, object]:
         program, *arguments = node_command()
     except NoNodeError as error:
         raise RequestError(400, f"An agent works through the sidecell command. {error}") from error
-    file = str(Path(server.root_dir, *parts_of(notebook)))
+    file = str(Path(server.root_dir).resolve().joinpath(*parts_of(notebook)))
     return {
         "name": SERVER,
         "command": program,

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../../base/errors';
 import { OwnServer, startOwnServer } from '../server/connect';
-import { below, located } from '../server/paths';
+import { below, located, pathFrom } from '../server/paths';
 import { Server } from '../server/server';
 import { RunningServers } from './running-servers';
 
@@ -34,7 +34,7 @@ export class Places {
     const servers = await this.running.nearby();
     const folders = ['.', ...servers.map(({ root }) => root)];
     const found = folders
-      .map(folder => located(resolve(folder, given)))
+      .map(folder => resolve(folder, given))
       .find(file => existsSync(file));
     return this.at(found ?? given, servers);
   }
@@ -64,13 +64,14 @@ export class Places {
   }
 
   private async at(given: string, nearby: Server[]): Promise<Place> {
-    const [named] = nearby;
-    if (this.url !== undefined && named) {
-      return this.note(join(named.root, named.pathOf(given)), [named]);
+    const [first, ...rest] = nearby.filter(
+      ({ root }) => this.url ?? pathFrom(root, given)
+    );
+    if (first) {
+      return this.note(join(first.root, first.pathOf(given)), [first, ...rest]);
     }
     const file = located(given);
-    const [first, ...rest] = nearby.filter(({ root }) => below(root, file));
-    return this.note(file, [first ?? (await this.ownServer(file)), ...rest]);
+    return this.note(file, [await this.ownServer(file)]);
   }
 
   private note(file: string, servers: Place['servers']): Place {

@@ -21,6 +21,11 @@ export function below(folder: string, file: string): string | undefined {
     : parts.join('/');
 }
 
+/** The path by which a server reaches a file. Jupyter also follows a link that leads out of its root. */
+export function pathFrom(root: string, file: string): string | undefined {
+  return below(root, located(file)) ?? below(root, path.resolve(file));
+}
+
 /**
  * The working folder, as if JupyterLab were started there. If that cannot serve the files,
  * because they are elsewhere or in a dot-folder, the nearest folder that holds them all.

@@ -11,7 +11,7 @@ import { Settings } from '../../agent/settings';
 import { messageOf } from '../../base/errors';
 import { Companion, CompanionError } from '../../server/companion';
 import { UsageError } from '../exit';
-import { below, located } from './paths';
+import { pathFrom } from './paths';
 import type { PrivateServer } from './private-server';
 import { settingsIn, settingsOn, storedSettings } from './settings';
 
@@ -103,7 +103,7 @@ export class Server {
         `${file} is not a notebook: its name must end in .ipynb.`
       );
     }
-    const path = below(this.root, located(file)) ?? posix.normalize(file);
+    const path = pathFrom(this.root, file) ?? posix.normalize(file);
     if (/^(\/|\.\.\/|\w:)/.test(path)) {
       throw new UsageError(
         `${file} is outside the server's folder, ${this.root}.`

@@ -1,0 +1,32 @@
+import {
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  symlinkSync
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathFrom } from '../server/paths';
+
+const top = realpathSync(mkdtempSync(join(tmpdir(), 'sidecell-test-')));
+const root = join(top, 'home');
+
+beforeAll(() => {
+  mkdirSync(root);
+  mkdirSync(join(top, 'course'));
+  symlinkSync(join(top, 'course'), join(root, 'shared'), 'junction');
+  symlinkSync(root, join(top, 'alias'), 'junction');
+});
+
+afterAll(() => rmSync(top, { recursive: true }));
+
+it.each([
+  ['home/a.ipynb', 'a.ipynb'],
+  ['alias/a.ipynb', 'a.ipynb'],
+  ['home/shared/a.ipynb', 'shared/a.ipynb'],
+  ['course/a.ipynb', undefined],
+  ['home/../a.ipynb', undefined]
+])('finds the way from a root to %s', (file, expected) => {
+  expect(pathFrom(root, join(top, file))).toBe(expected);
+});
