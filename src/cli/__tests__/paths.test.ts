@@ -7,7 +7,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathFrom } from '../server/paths';
+import { pathFrom, rootFor } from '../server/paths';
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'sidecell-test-')));
 const root = join(top, 'home');
@@ -29,4 +29,15 @@ it.each([
   ['home/../a.ipynb', undefined]
 ])('finds the way from a root to %s', (file, expected) => {
   expect(pathFrom(root, join(top, file))).toBe(expected);
+});
+
+it('serves a linked folder from the working folder, as JupyterLab does', () => {
+  const before = process.cwd();
+  process.chdir(root);
+  try {
+    expect(rootFor([join(root, 'shared/a.ipynb')])).toBe(root);
+    expect(rootFor([join(top, 'course/a.ipynb')])).toBe(join(top, 'course'));
+  } finally {
+    process.chdir(before);
+  }
 });

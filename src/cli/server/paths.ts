@@ -34,8 +34,8 @@ export function rootFor(files: readonly string[]): string {
   const all = files.map(located);
   const working = realpathSync('.');
   const isServed = (file: string): boolean =>
-    !/(^|\/)\./.test(below(working, file) ?? '.');
-  if (all.every(isServed)) {
+    !/(^|\/)\./.test(pathFrom(working, file) ?? '.');
+  if (files.every(isServed)) {
     return working;
   }
   const holdsAll = (folder: string): boolean =>
