@@ -81,7 +81,7 @@ def is_keyed(row: Row) -> bool:
 
 
 def _says_something(row: Row, shape: Shape) -> bool:
-    labels = shape.labels(row) - (0 in shape.values)
+    labels = shape.remarks(row) - (0 in shape.values)
     return has_fact_label(row) or (labels > 0 and not shape.matches(row))
 
 

@@ -196,7 +196,7 @@ def _describes(row: Row, names: Row, shape: Shape) -> bool:
     """Whether a row below complete names says more about the columns, such as their questions."""
     is_complete = not any(_lacks_name(names, at) for at in range(1, shape.extent))
     has_own_label = bool(cell_at(row, 0)) and 0 not in shape.values
-    return is_complete and not has_own_label and not shape.matches(row) and shape.labels(row) > 1
+    return is_complete and not has_own_label and not shape.matches(row) and shape.remarks(row) > 1
 
 
 def _is_group_row(row: Row, names: Row, shape: Shape) -> bool:

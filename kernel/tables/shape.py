@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from .cells import COMMENTS, VALUES, Kind, Row, cell_at, extent, filled, kind_of
 
 SEARCHED_ROWS = 1000
+_BOUND = re.compile(r"[<>≤≥]=? ?[\d.]")
 
 
 class Shape:
@@ -33,6 +35,10 @@ class Shape:
         """How many cells hold something else, such as a name, in a column of numbers or dates."""
         cells = ((cell_at(row, at), kind) for at, kind in self.values.items())
         return sum(kind_of(cell) not in (kind, Kind.MISSING) for cell, kind in cells)
+
+    def remarks(self, row: Row) -> int:
+        """Below the names, a bound such as "<0.1" is a measurement and no label."""
+        return self.labels(row) - sum(bool(_BOUND.match(cell_at(row, at))) for at in self.values)
 
     def _is_enough(self, size: int) -> bool:
         return size >= min(self.cells, 2) and size > self.cells / 2

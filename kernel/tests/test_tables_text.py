@@ -310,6 +310,13 @@ def test_facts_around_the_names_are_not_data(tmp_path, top, names, told):
     assert told in result.found
 
 
+def test_a_first_row_of_bounds_is_data(tmp_path):
+    rows = "".join(f"{number},1.5,2.5\n" for number in range(1, 7))
+    result = read(tmp_path, "sample,lead,zinc\nBlank,<0.1,<0.1\n" + rows)
+
+    assert (list(result.frame), len(result.frame)) == (["sample", "lead", "zinc"], 7)
+
+
 @pytest.mark.parametrize(
     "top",
     [

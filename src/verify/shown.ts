@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Image, Output, textOf } from '../notebook/output';
+import { describeCharts } from '../describe/charts';
 import { describeOutputs } from '../describe/output-text';
 import { terminalText } from '../base/plain-text';
 import { isTransient } from './noise';
@@ -77,9 +78,9 @@ function displayOf(output: Output): string | Image {
   if (entry('widget-view')) {
     return '[Widget]';
   }
-  // A library sends its scripts only with the first chart of a session.
+  // A library sends its own scripts only with the first chart of a session, so those do not count.
   if (isInteractive(output)) {
-    return '';
+    return describeCharts(data) ?? '';
   }
   const chart = figureOf(entry('plotly')) ?? entry('vnd.vega');
   if (chart) {

@@ -196,3 +196,17 @@ test('images count by their pixels', async () => {
     { before: { base64: '1' }, after: undefined }
   ]);
 });
+
+test('a chart that a script draws is compared by its description', async () => {
+  const altair = (id, highest) => {
+    const spec = {
+      mark: 'bar',
+      data: { values: [{ n: 1 }, { n: highest }] },
+      encoding: { y: { field: 'n', type: 'quantitative' } }
+    };
+    const html = `<div id="${id}"></div><script>.then(() => displayChart(vegaEmbed));\n }\n })(${JSON.stringify(spec)}, {});</script>`;
+    return [displayed({ 'text/html': html })];
+  };
+  expect(await compare(altair('a', 9), altair('b', 9), draw)).toBeUndefined();
+  expect(await compare(altair('a', 9), altair('b', 5), draw)).toBeDefined();
+});
