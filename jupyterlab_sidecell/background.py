@@ -3,12 +3,14 @@
 import asyncio
 import json
 import os
+import re
 import socket
 import subprocess
 import threading
 from concurrent.futures import Future
 from logging import Logger
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from jupyter_server.extension.application import ExtensionApp
 from tornado.web import authenticated
@@ -31,7 +33,8 @@ class BackgroundHandler(Handler):
     async def post(self) -> None:
         """Answers once the runner has asked for the turn. The body is its job."""
         notebook, task = "/".join(parts_of(self.text_field("notebook"))), self.text_field("task")
-        job = self.json_object() | {"url": self._own_url(), "headers": self._credentials()}
+        url = self._own_url()
+        job = self.json_object() | {"url": url, "headers": self._credentials(urlsplit(url).netloc)}
         await audit(self, "background", notebook=notebook, task=task)
         # The runner talks only to this server, whose certificate is for another name.
         environment = os.environ | {"NODE_TLS_REJECT_UNAUTHORIZED": "0", "NODE_NO_WARNINGS": "1"}
@@ -57,12 +60,17 @@ class BackgroundHandler(Handler):
         scheme = "https" if self.settings["serverapp"].ssl_options else "http"
         return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}{self.base_url}"
 
-    def _credentials(self) -> dict[str, str]:
+    def _credentials(self, host: str) -> dict[str, str]:
         """The user's own. On a hub those end with a logout, so the server's token stands in."""
         if token := os.environ.get("JUPYTERHUB_API_TOKEN"):
             return {"Authorization": f"token {token}"}
         headers = self.request.headers
-        return {name: headers[name] for name in _CREDENTIALS if name in headers}
+        given = {name: headers[name] for name in _CREDENTIALS if name in headers}
+        # Jupyter names and signs a login's cookie by the host, which differs for the runner.
+        if login := self.get_signed_cookie(self.identity_provider.get_cookie_name(self)):
+            name = re.sub(r"[^A-Za-z0-9]", "-", f"username-{host}")
+            given["Cookie"] += f'; {name}="{self.create_signed_value(name, login).decode()}"'
+        return given
 
 
 def _tend(

@@ -133,6 +133,7 @@ test('the user decides about a slow cell, and can write meanwhile', async ({
       () => sidecell.set({ cellTimeout: 0 }),
       call('execute_cell', { cell_id: 'c0' })
     ),
+    call('execute_cell', { cell_id: 'c0' }),
     DONE
   );
 
@@ -144,18 +145,19 @@ test('the user decides about a slow cell, and can write meanwhile', async ({
   await expect(sidecell.panel).toContainText('Wait for a cell');
   await sidecell.panel.getByRole('textbox').fill('use a log scale too');
   await page.keyboard.press('Enter');
-  await expect(sidecell.panel).toContainText(/queued/i);
+  await expect
+    .poll(() => model.requests.at(-1)?.last)
+    .toContain('use a log scale too');
   server.write('go', '');
   await turn;
 
-  const [interrupted, , running, refused, collected] = results(model, 5);
+  const [interrupted, , running, refused, , collected] = results(model, 6);
   expect(interrupted).toMatch(/interrupted[^]*so far/);
   expect(running).toMatch(/still running[^]*waiting for go/);
   expect(refused).toMatch(/c0 is still running/);
   expect(collected).toContain('finished');
   expect(await sidecell.sources()).not.toContain('print(1)');
   const last = model.requests.at(-1);
-  expect(last?.last).toContain('use a log scale too');
   expect(last?.text.split('use a log scale too')).toHaveLength(2);
 });
 

@@ -166,12 +166,17 @@ test.describe('without approvals', () => {
     });
 
     await test.step('Stop leaves what was queued to the user', async () => {
+      await chat.button('Stop').click();
+      await chat.endsWith('Stopped.');
+      model.script({ text: 'Thinking it over', hold: gate() });
+      await chat.say('Think');
+      await expect(chat.transcript).toContainText('Thinking it over');
       await chat.say('never mind');
       await chat.button('Stop').click();
       await chat.endsWith('Stopped.');
       await chat.button('Remove from the queue').click();
       await expect(queue).toBeHidden();
-      expect(model.requests).toHaveLength(4);
+      expect(model.requests).toHaveLength(5);
     });
 
     await test.step('a model that only fails is paused', async () => {

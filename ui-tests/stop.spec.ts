@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EVERYTHING, expect, test } from './fixtures';
-import { Chat } from './harness/chat';
+import { Chat, gate } from './harness/chat';
 import { call, results } from './harness/script';
 
 const TRAIN = 'import time\nprint("training", flush=True)\ntime.sleep(600)';
@@ -48,7 +48,10 @@ test(
     const dialog = page.getByRole('dialog');
     const saved = await (await server.fetch('files/notebook.ipynb')).text();
     page.on('dialog', leaving => void leaving.accept());
-    model.script(call('execute_cell', { code: TRAIN }));
+    model.script(call('execute_cell', { code: TRAIN }), {
+      text: 'So far',
+      hold: gate()
+    });
 
     await chat.say('Train');
     await expect(page.locator('.jp-OutputArea').last()).toContainText(
@@ -57,6 +60,8 @@ test(
     await chat.button('New task').click();
     await expect(dialog).toContainText('"Train" is still running code');
     await dialog.getByRole('button', { name: 'Cancel' }).click();
+    await chat.say('How is it going?');
+    await expect(chat.transcript).toContainText('So far');
     await chat.say('Then plot it');
     await expect(chat.panel).toContainText('Queued');
     await expect(chat.button('Stop')).toBeVisible();
@@ -71,6 +76,8 @@ test(
     ).toContainText('Then plot it');
     await chat.button('Reapply').click();
     await expect.poll(() => sidecell.sources()).toEqual(['a = 1', TRAIN]);
+    await chat.button('Stop').click();
+    await expect(page.getByText('| Idle')).toBeVisible();
 
     await chat.button('New task').click();
     await expect(chat.transcript.getByText('Train')).toHaveCount(0);

@@ -57,7 +57,7 @@ export class Conversation extends Observable {
     this.inbox = new Inbox(host.stash?.below(root.id));
     this.undo = new Undo(root, host, work => this.pause(work));
     this.lease = new TaskLease(root, host, this.left, {
-      stop: () => void this.stop(),
+      stop: () => this.stopOnRequest(),
       handOver: heir => this.handOver(heir)
     });
     this.left.subscribe(() => {
@@ -349,6 +349,20 @@ export class Conversation extends Observable {
     }
   }
 
+  /** A turn that has just been taken over cannot interrupt its cell until it has joined it. */
+  private stopOnRequest(): boolean {
+    const { activity, log } = this.root.active;
+    const joins =
+      log.entries.at(-1)?.type === 'handed-over' &&
+      log.state.openCalls[0]?.stage === 'started' &&
+      this.unfinished.size === 0;
+    if (this.running && (joins || activity.phase.name === 'idle')) {
+      return false;
+    }
+    void this.stop();
+    return true;
+  }
+
   /** Lets go of the turn and its code without ending either, if this is a moment for it. */
   private handOver(heir: Claim): void {
     const { inbox, root, turn, unfinished } = this;
@@ -365,7 +379,8 @@ export class Conversation extends Observable {
     this.left.clear();
   }
 
-  private runsEnded(): Promise<unknown> {
+  /** Gives interrupted code a moment to end. */
+  runsEnded(): Promise<unknown> {
     const runs = [...this.unfinished.values()].map(({ run }) => run.done);
     return within(Promise.all(runs), SETTLE_MS);
   }

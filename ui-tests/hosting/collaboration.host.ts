@@ -69,13 +69,12 @@ test('two browsers show one new cell that ran once, also after reconnecting', as
     expect(site.read('runs.txt')).toBe('ran\n');
   };
 
-  await test.step('both approve, and only the first counts', async () => {
+  await test.step('the other follows, and is not asked', async () => {
     const theirChat = await Chat.open(theirs);
-    await expect(theirChat.button('Approve')).toBeVisible();
+    await expect(theirChat.panel).toContainText('another browser tab');
+    await expect(theirChat.button('Approve')).toBeHidden();
     await chat.decide('runs.txt');
     await expect.poll(() => theirs.sources()).toEqual(['x = 1', COUNTED]);
-    await theirChat.decide('runs.txt');
-    await expect(theirChat.panel).toContainText('gone on in another browser');
     site.write('go', '');
     await chat.endsWith('Done.');
     expect(results(model, 1)[0]).toContain('finished');

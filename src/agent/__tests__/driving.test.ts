@@ -89,6 +89,19 @@ describe('a turn that is handed over', () => {
     expect(other.model.last()).toContain('built');
   });
 
+  it('interrupts its cell if it is stopped before it has joined it', async () => {
+    const { page, other, turn } = await started([run('slow()')]);
+    const taken = (await other.open()).takeOver();
+    await turn;
+    await other.host.leases.until(() => page.host.leases.driver('a.ipynb'));
+    page.host.leases.announce('a.ipynb', 'stop');
+    expect((await taken).text).toBe('Stopped.');
+    expect([page.kernel.interrupts, other.statuses()]).toEqual([
+      1,
+      ['stopped']
+    ]);
+  });
+
   it('goes on inside a subtask', async () => {
     const { other, finish } = await started([
       call('new_task', { mode: 'code', message: 'Train' }),

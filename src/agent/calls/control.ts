@@ -120,14 +120,14 @@ async function askWhenSlow(
   return activity.ask<SlowChoice>(answer => ({ kind: 'slow', answer }), signal);
 }
 
-/** Resolves once a message has waited long enough, unless the user takes it back. */
+/** Resolves once a message has waited long enough, unless it is taken back or the code waits for the user. */
 async function messageWaits(
-  { inbox, log }: TurnContext,
+  { activity, inbox, log }: TurnContext,
   signal: AbortSignal
 ): Promise<void> {
   const waits = (): boolean => deliverable(inbox, log).length > 0;
   do {
     await inbox.until(waits, signal);
     await sleep(MESSAGE_GRACE_MS, signal);
-  } while (!waits());
+  } while (!waits() || activity.progress.awaitsInput);
 }

@@ -6,7 +6,8 @@ import { Task } from '../task';
 
 /** What others can ask of a driver. */
 interface Requests {
-  stop(): void;
+  /** False if it is too early, and is to be asked again on the next change. */
+  stop(): boolean;
   /** It is called again on each change, until the driver has let go. */
   handOver(heir: Claim): void;
 }
@@ -91,10 +92,12 @@ export class TaskLease {
   private heed(): void {
     const { leases } = this.host;
     const heir = leases.other(this.path, 'take-over');
-    const askedBefore = this.stopAsked;
-    this.stopAsked = leases.other(this.path, 'stop') !== undefined;
-    if (this.stopAsked && !askedBefore) {
-      this.requests.stop();
+    const asked = leases.other(this.path, 'stop') !== undefined;
+    const isNew = asked && !this.stopAsked;
+    // Stopping notifies, which leads back here.
+    this.stopAsked = asked;
+    if (isNew) {
+      this.stopAsked = this.requests.stop();
     } else if (heir) {
       this.requests.handOver(heir);
     }

@@ -48,6 +48,7 @@ export async function background(stop: AbortSignal): Promise<ExitStatus> {
       () => !conversation.busy || root.active.activity.question !== undefined,
       halt
     );
+    await (conversation.busy || conversation.runsEnded());
     await host.notebooks.saved();
     if (conversation.fault) {
       throw new Error(conversation.fault);
