@@ -1,4 +1,4 @@
-"""Finds Sidecell's settings where JupyterLab keeps them, without the time that importing it takes."""
+"""Finds Sidecell's settings where JupyterLab keeps them, without importing it, which is slow."""
 
 import os
 import sys

@@ -60,7 +60,7 @@ def serve(root: str) -> None:
         print(json.dumps({"url": url, "token": token, "settings": stored_settings()}), flush=True)
 
     def stop_with_command() -> None:
-        sys.stdin.buffer.raw.read()  # type: ignore[attr-defined]
+        os.read(sys.stdin.fileno(), 1)
         server.stop(from_signal=True)
 
     threading.Thread(target=stop_with_command, daemon=True).start()

@@ -29,7 +29,7 @@ export class NotebookRecordStore implements RecordStore {
     if (leftOver && !model.readOnly) {
       model.sharedModel.setMetadata(
         RECORD_KEY,
-        JSON.parse(JSON.stringify(leftOver))
+        JSON.parse(JSON.stringify(leftOver)) as PrivateRecord
       );
     } else if (!model.readOnly && model.sharedModel.getMetadata(RECORD_KEY)) {
       model.sharedModel.deleteMetadata(RECORD_KEY);

@@ -52,12 +52,11 @@ function composed(
   defaults: z.infer<typeof properties>,
   layers: object[]
 ): Settings {
-  const entries = Object.entries(defaults).map(([key, it]) => [
-    key,
-    it.default
-  ]);
   const result = settings.safeParse(
-    Object.assign(Object.fromEntries(entries), ...layers)
+    Object.fromEntries([
+      ...Object.entries(defaults).map(([key, it]) => [key, it.default]),
+      ...layers.flatMap(layer => Object.entries(layer))
+    ])
   );
   if (!result.success) {
     throw new Error(
