@@ -27,7 +27,7 @@ export function verifyAfterTurns({
   policy,
   preferences
 }: Options): void {
-  onTurnEnd(agent, ({ root }, since) => {
+  onTurnEnd(agent, ({ busy, root }, since) => {
     const verifier = verifierAt(documents, root.workspace.path);
     const calls = root.tree.flatMap(({ log }) =>
       codeChanges(log.entries.filter(({ time }) => time >= since))
@@ -35,7 +35,8 @@ export function verifyAfterTurns({
     if (verifier && !verifier.current && calls.length > 0) {
       // Any call of an outside agent may be followed by another.
       const { agent: outsider, turnEnd } = root.log.state;
-      const done = turnEnd?.status === 'done' && !outsider;
+      // A cell that is still running must not be started a second time.
+      const done = turnEnd?.status === 'done' && !outsider && !busy;
       propose(
         verifier,
         preferences.value,

@@ -71,27 +71,15 @@ export interface Services extends Application {
 export async function createServices(
   application: Application
 ): Promise<Services> {
-  const { app, documents, notebooks, record, trans, translator } = application;
+  const { app, notebooks, record, trans } = application;
   const companion = new Companion(app.serviceManager.serverSettings);
   const preferences = new Preferences(await application.settings);
   const settings = (): Settings => preferences.value;
   const policy = new ServerPolicy(companion);
   const profiles = new Profiles(companion, trans);
   const mcp = new Mcp(companion, app.serviceManager.contents, trans);
-  const { languageCode } = translator;
   const additions = new Additions(application.registry, trans);
-  const projects = new Projects({
-    addedModes: () => additions.modes,
-    companion,
-    contents: documents.services.contents,
-    modelOf: path => {
-      const context = panelAt(documents, path)?.context;
-      return context?.isReady ? context.model : undefined;
-    },
-    settings,
-    trans,
-    languageCode
-  });
+  const projects = projectsOf(application, companion, additions, settings);
   const workspace = (path: string): Workspace =>
     workspaceOf(path, application, companion, settings);
   const stash = new Stash(() => sessionStorage, companion.settings.baseUrl);
@@ -147,6 +135,26 @@ export async function createServices(
     profiles,
     projects
   };
+}
+
+function projectsOf(
+  { documents, trans, translator: { languageCode } }: Application,
+  companion: Companion,
+  additions: Additions,
+  settings: () => Settings
+): Projects {
+  return new Projects({
+    addedModes: () => additions.modes,
+    companion,
+    contents: documents.services.contents,
+    modelOf: path => {
+      const context = panelAt(documents, path)?.context;
+      return context?.isReady ? context.model : undefined;
+    },
+    settings,
+    trans,
+    languageCode
+  });
 }
 
 function workspaceOf(

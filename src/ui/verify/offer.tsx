@@ -17,7 +17,13 @@ export function VerifyOffer(): JSX.Element | null {
   useObservable(verifier);
   const finished = conversation.root.log.state.turnEnd?.status === 'done';
   const changed = conversation.undo.timeline.inEffect.length > 0;
-  if (!verifier?.offered || conversation.busy || !finished || !changed) {
+  if (
+    !verifier?.offered ||
+    conversation.busy ||
+    conversation.driver ||
+    !finished ||
+    !changed
+  ) {
     return null;
   }
   const verify = (): void =>
