@@ -1,4 +1,4 @@
-"""What a holder says of one notebook. `src/task/leases.ts` describes the kinds."""
+"""What a holder says of one notebook. `src/notebook/leases.ts` describes the kinds."""
 
 import os
 from collections.abc import Iterable, Mapping

@@ -1,6 +1,6 @@
 import { UserMessage } from '../task/attachment';
 import { TurnEnd } from '../task/entry';
-import { Claim } from '../task/leases';
+import { Claim } from '../notebook/leases';
 import { lostChanges } from '../task/lost-changes';
 import { LogConflict } from '../task/store';
 import { lingering, untilAborted, within } from '../base/abort';

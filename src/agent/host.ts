@@ -2,7 +2,7 @@ import { Connection } from '../model/connection';
 import { Profile } from '../model/profile';
 import { Project } from '../modes/project';
 import { AddedSection } from '../prompt/context';
-import { Leases } from '../task/leases';
+import { Leases } from '../notebook/leases';
 import { TaskStore } from '../task/store';
 import { Tool } from '../tools/tool';
 import { Stash } from '../base/stash';

@@ -13,7 +13,7 @@ import { Projects } from '../server/projects';
 import { ServerShell } from '../server/shell';
 import { ServerTaskStore } from '../server/task-store';
 import { ServerWeb } from '../server/web';
-import { HostKind } from '../task/leases';
+import { HostKind } from '../notebook/leases';
 import { TOOLS } from '../tools';
 import { Workspace } from '../workspace/workspace';
 import { fitImage } from './images';

@@ -11,7 +11,7 @@ import { Refusal } from '../base/errors';
 import { Observable } from '../base/observable';
 import { closed } from '../document/shared-notebook';
 import { createEmpty } from '../server/notebook-files';
-import { Leases } from '../task/leases';
+import { Leases } from '../notebook/leases';
 import { afterRename, Rename } from '../workspace/rename';
 import { Workspace } from '../workspace/workspace';
 import { saveSoon } from './live/autosave';

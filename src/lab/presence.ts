@@ -1,5 +1,5 @@
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
-import { Leases } from '../task/leases';
+import { Leases } from '../notebook/leases';
 
 /** Tells the server which notebooks this page has open, so that nobody else writes over them. */
 export function announceOpenNotebooks(

@@ -1,7 +1,7 @@
 import { PromiseDelegate, UUID } from '@lumino/coreutils';
 import * as z from 'zod/mini';
 import { Translation } from '../base/translation';
-import { claim, HostKind, Leases } from '../task/leases';
+import { claim, HostKind, Leases } from '../notebook/leases';
 import { Companion } from './companion';
 
 const RECONNECT_MS = 2000;

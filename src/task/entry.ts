@@ -4,7 +4,7 @@ import { dataDiff } from '../notebook/kernel-undo';
 import { systemInfo } from '../workspace/system-info';
 import { storedAttachment, storedImage, turnMode } from './attachment';
 import { findings } from './findings';
-import { HOST_KINDS } from './leases';
+import { HOST_KINDS } from '../notebook/leases';
 import { replay, toolCall, usage } from './message';
 import { reverted, runEnd, runRecord, runStart } from './undo-facts';
 

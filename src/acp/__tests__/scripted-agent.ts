@@ -2,7 +2,7 @@ import { agent, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { setUp } from '../../agent/__tests__/bench';
 import { OutsideAgents } from '../outside-agents';
 
-export const AGENT = { id: 'a', provider: 'agent', model: 'scripted' };
+const AGENT = { id: 'a', provider: 'agent', model: 'scripted' };
 
 /** The core's bench with an ACP agent in memory. Each function of its script answers one prompt. */
 export function setUpAgent({ confined = true, ...options } = {}) {

@@ -1,6 +1,6 @@
 import { sleep } from '../../base/abort';
 import { messageOf } from '../../base/errors';
-import { Claim } from '../../task/leases';
+import { Claim } from '../../notebook/leases';
 import { Agent } from '../agent';
 import { Conversation } from '../conversation';
 import { Host } from '../host';

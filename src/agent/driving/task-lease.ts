@@ -1,5 +1,5 @@
 import { Translation } from '../../base/translation';
-import { Claim, Release } from '../../task/leases';
+import { Claim, Release } from '../../notebook/leases';
 import { LeftRuns } from '../calls/left-runs';
 import { Host } from '../host';
 import { Task } from '../task';

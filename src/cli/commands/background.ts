@@ -6,7 +6,7 @@ import { settings } from '../../agent/settings';
 import { Task } from '../../agent/task';
 import { sleep } from '../../base/abort';
 import { messageOf } from '../../base/errors';
-import { ClaimKind } from '../../task/leases';
+import { ClaimKind } from '../../notebook/leases';
 import { EXIT, ExitStatus } from '../exit';
 import { NodeHost } from '../host';
 import { Server } from '../server/server';

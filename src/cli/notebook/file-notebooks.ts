@@ -1,6 +1,6 @@
 import { closed } from '../../document/shared-notebook';
 import { createEmpty } from '../../server/notebook-files';
-import { Leases } from '../../task/leases';
+import { Leases } from '../../notebook/leases';
 import { Server } from '../server/server';
 import { FileDocument } from './file-document';
 import { FileNotebook } from './file-notebook';

@@ -8,7 +8,7 @@ import {
   stateOfModel
 } from '../../document/last-saved';
 import { readNotebook } from '../../server/notebook-files';
-import { Leases } from '../../task/leases';
+import { Leases } from '../../notebook/leases';
 import { FileDocument } from './file-document';
 
 /** How long a change waits for others, in ms. A new cell and its quick run are one save. */

@@ -8,7 +8,7 @@ import {
   stateOfFile,
   stateOfModel
 } from '../../document/last-saved';
-import { Leases } from '../../task/leases';
+import { Leases } from '../../notebook/leases';
 import { viewOf } from './cell-widgets';
 
 const POLL_MS = 1000;

@@ -30,7 +30,7 @@ import { Profiles } from '../../server/profiles';
 import { Projects } from '../../server/projects';
 import { ServerPolicy } from '../../server/policy';
 import { ServerTaskStore } from '../../server/task-store';
-import { Leases } from '../../task/leases';
+import { Leases } from '../../notebook/leases';
 import { askToStop } from '../../ui/project/dialogs';
 import { Rename } from '../../workspace/rename';
 import { Workspace } from '../../workspace/workspace';

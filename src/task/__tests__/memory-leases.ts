@@ -1,4 +1,4 @@
-import { Leases } from '../leases';
+import { Leases } from '../../notebook/leases';
 
 const RIVALS = {
   drive: ['drive', 'take-over'],

@@ -1,6 +1,6 @@
 import React, { useState } from 'react';
 import { drivenBy } from '../../agent/driving/task-lease';
-import { Claim } from '../../task/leases';
+import { Claim } from '../../notebook/leases';
 import { openCallRow } from '../chat/items';
 import { Banner } from '../controls/banner';
 import { ActionButton, LinkButton } from '../controls/buttons';
