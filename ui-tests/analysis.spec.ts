@@ -64,7 +64,7 @@ test('the analysis tools work on live data, and leave plain cells', async ({
   expect(model.requests[3].images).toHaveLength(1);
   expect(server.read('q3/out/paid.csv')).toContain("'=S,4.5,9,40.5");
   expect(text).toContain('3 values in "region"');
-  expect(text).toContain('Encoding cp1250.');
+  expect(text).toContain('The encoding cp1250 is a guess.');
   expect(text).toMatch(/Łódź +1/);
   expect(text).toContain('Łódź;1');
 

@@ -303,10 +303,15 @@ test.describe('without the server extension', () => {
     );
     await sidecell.openNotebook([''], { kernel: false });
     await expect(chat.composer).toBeHidden();
-    const routes = asked.flatMap(url => /\/sidecell\/[^?]*/.exec(url) ?? []);
-    expect(routes.sort()).toEqual([
-      '/sidecell/models/profiles',
-      '/sidecell/policy'
-    ]);
+    const routes = () =>
+      asked.flatMap(url => /\/sidecell\/[^?]*/.exec(url) ?? []).sort();
+    // A notebook that opens asks once for output that was kept for it.
+    await expect
+      .poll(routes)
+      .toEqual([
+        '/sidecell/models/profiles',
+        '/sidecell/policy',
+        '/sidecell/runs'
+      ]);
   });
 });

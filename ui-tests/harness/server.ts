@@ -87,7 +87,9 @@ export class JupyterServer {
     expect(status, this.log).toBe(204);
     for (const folder of [this.root, this.configDir, this.dataDir]) {
       for (const name of fs.readdirSync(folder)) {
-        fs.rmSync(join(folder, name), { recursive: true, force: true });
+        // The server may still be answering the closed page's last request.
+        const patiently = { recursive: true, force: true, maxRetries: 5 };
+        await fs.promises.rm(join(folder, name), patiently);
       }
     }
     this.log = '';
