@@ -3,7 +3,15 @@ import hooks from 'eslint-plugin-react-hooks';
 import ts from 'typescript-eslint';
 
 export default ts.config(
-  { ignores: ['.cache', '.venv', 'lib', 'jupyterlab_sidecell/labextension'] },
+  {
+    ignores: [
+      '.cache',
+      '.venv',
+      'lib',
+      'jupyterlab_sidecell/labextension',
+      'jupyterlab_sidecell/cli/bundle'
+    ]
+  },
   js.configs.recommended,
   ts.configs.recommended,
   { rules: { curly: 'error', eqeqeq: 'error' } },

@@ -5,6 +5,10 @@ import { mergeFile } from '../merge';
 // Yjs warns of the way in which @jupyter/ydoc makes every cell.
 beforeAll(() => void jest.spyOn(console, 'warn').mockImplementation());
 
+// A model's timer would keep jest from ending.
+const models = [];
+afterEach(() => models.splice(0).forEach(model => model.dispose()));
+
 const view = {
   removing: (_, edit) => edit(),
   moving: (_, __, edit) => edit(),
@@ -30,6 +34,7 @@ function file(text, parts = {}) {
 
 function merged(base, own, theirs, byHand) {
   const model = new YNotebook();
+  models.push(model);
   model.fromJSON(own);
   mergeFile(view, model, stateOfFile(base), theirs, byHand);
   return model;
