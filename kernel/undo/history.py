@@ -103,13 +103,13 @@ class History:
         """What the user has just deleted or replaced may now be held only by undo."""
         if result is not None and result.info is not self._cell:
             return
+        # Scratch code is not over until a later hook has taken its names back.
+        is_over = getattr(self._cell, "store_history", False)
+        is_quick = time.monotonic() - self._began < _QUICK_SECONDS
         self._cell = None
         AUDIT.stop()
         if not self._is_own_cell:
             with contextlib.suppress(Exception):
                 self.tidy()
-        elif (recording := self.recording) and len(recording.cells) == 1 and self._was_quick():
-            self._after_quick_step(recording.name)
-
-    def _was_quick(self) -> bool:
-        return time.monotonic() - self._began < _QUICK_SECONDS
+        elif is_over and is_quick and self.recording and len(self.recording.cells) == 1:
+            self._after_quick_step(self.recording.name)
