@@ -172,7 +172,7 @@ class EncodingHandler(Handler):
 def routes(app: ExtensionApp) -> list[Route]:
     return [
         ("files/resolve", ResolveHandler, {}),
-        ("files/root", RootHandler, {}),
+        ("server-root", RootHandler, {}),
         ("files/same", SameHandler, {}),
         ("files/text", TextHandler, {}),
         ("files/lines", LinesHandler, {}),

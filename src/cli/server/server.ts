@@ -91,7 +91,7 @@ export class Server {
     settings: () => Promise<Settings>,
     lost: AbortSignal
   ): Promise<Server> {
-    const root = await companion.json(z.string(), 'files/root');
+    const root = await companion.json(z.string(), 'server-root');
     const specs = await KernelSpecAPI.getSpecs(companion.settings);
     return new Server(companion, root, specs, settings, lost);
   }
