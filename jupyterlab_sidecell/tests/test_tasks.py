@@ -88,14 +88,14 @@ async def test_only_the_user_can_read_a_log(append):
 
 
 async def test_a_task_is_found_from_any_root_above_its_notebook(call, append, jp_root_dir):
-    await append(0, "one", summary={"notebook": "work/a.ipynb"})
+    await append(0, "one", summary={"notebook": "study/a.ipynb"})
 
     def notebooks_from(root):
         return [task["summary"]["notebook"] for task in TaskStore(str(root)).summaries()]
 
-    assert notebooks_from(jp_root_dir / "work") == ["a.ipynb"]
-    assert notebooks_from(jp_root_dir.parent) == [f"{jp_root_dir.name}/work/a.ipynb"]
-    assert notebooks_from(jp_root_dir / "wor") == []
+    assert notebooks_from(jp_root_dir / "study") == ["a.ipynb"]
+    assert notebooks_from(jp_root_dir.parent) == [f"{jp_root_dir.name}/study/a.ipynb"]
+    assert notebooks_from(jp_root_dir / "stu") == []
     assert await call("GET", "tasks", "a1", "roots") == (200, None)
 
 
