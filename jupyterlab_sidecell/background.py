@@ -20,6 +20,7 @@ from .admin import audit
 from .cli import NoNodeError, node_command
 from .handler import Handler, RequestError, Route, authorized_to
 from .paths import parts_of
+from .translation import gettext
 
 READY = b"ready\n"
 _CREDENTIALS = ("Authorization", "Cookie", "X-XSRFToken")
@@ -54,7 +55,7 @@ class BackgroundHandler(Handler):
         listener = self.request.connection.stream.socket  # type: ignore[union-attr]
         if listener.family not in (socket.AF_INET, socket.AF_INET6):
             raise RequestError(
-                501, "A task cannot go on in a server that listens on a Unix socket."
+                501, gettext("A task cannot go on in a server that listens on a Unix socket.")
             )
         host, port = listener.getsockname()[:2]
         scheme = "https" if self.settings["serverapp"].ssl_options else "http"
@@ -85,7 +86,9 @@ def _tend(
             fault.set_result(None)
         errors = runner.stderr.read().decode(errors="replace").strip()
     if not fault.done():
-        fault.set_result(errors.removeprefix("sidecell: ") or "The runner ended as it started.")
+        fault.set_result(
+            errors.removeprefix("sidecell: ") or gettext("The runner ended as it started.")
+        )
     elif runner.returncode:
         log.warning("Sidecell's background runner ended with %s. %s", runner.returncode, errors)
 

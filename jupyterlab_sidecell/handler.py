@@ -8,6 +8,8 @@ from jupyter_server.auth.decorator import authorized
 from jupyter_server.base.handlers import APIHandler, JupyterHandler
 from tornado.web import HTTPError, stream_request_body
 
+from .translation import gettext
+
 MB = 1024 * 1024
 
 Verb = TypeVar("Verb", bound=Callable[..., Any])
@@ -105,7 +107,9 @@ class Handler(APIHandler):
 
     def _send_too_large(self) -> None:
         """Sends the whole answer. Once the handler has finished too, its verb is never called."""
-        message = f"This request is too large: it may be {self.largest_body // MB} MB at most."
+        message = gettext(
+            "This request is too large: it may be %1 MB at most.", self.largest_body // MB
+        )
         answer = json.dumps({"message": message})
         self.set_status(413)
         self.set_header("Content-Type", "application/json")

@@ -20,6 +20,7 @@ from tornado.web import HTTPError, authenticated
 from . import overlay
 from .handler import Handler, RequestError, Route, authorized_to
 from .paths import parts_of
+from .translation import gettext
 
 HEARTBEAT_SECONDS = 1.0
 _INTERPRETER = re.compile(r"python[\d.]*|R|julia")
@@ -94,9 +95,11 @@ class KernelHandler(Handler):
                 options["preexec_fn"] = overlay.overlaying(folders, scratch)
             return await self.kernel_manager.start_kernel(**options)
         except NoSuchKernel as error:
-            raise RequestError(400, f'The kernel "{kernel}" is not installed.') from error
+            raise RequestError(400, gettext('The kernel "%1" is not installed.', kernel)) from error
         except OSError as error:
-            raise RequestError(500, f'The kernel "{kernel}" failed to launch: {error}') from error
+            raise RequestError(
+                500, gettext('The kernel "%1" failed to launch: %2', kernel, error)
+            ) from error
 
     async def _can_overlay(self, kernel: str) -> bool:
         """A launcher such as `sudo` fails in a namespace, and a socket file is hidden in it."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from traitlets import TraitError
 
 from ..storage import private_opener
+from ..translation import gettext
 from .locked import Locked
 
 VERSION = 1
@@ -41,8 +42,11 @@ class AuditLog:
             await asyncio.to_thread(write)
         except OSError as error:
             raise Locked(
-                f"The audit log cannot be written ({error.strerror}), so the request was refused. "
-                "Tell your administrator."
+                gettext(
+                    "The audit log cannot be written (%1), so the request was refused. Tell "
+                    "your administrator.",
+                    error.strerror,
+                )
             ) from error
 
     def _append(self, line: bytes) -> None:

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from traitlets import Bool, Bunch, Dict, List, TraitError, Unicode, validate
 
+from ..translation import gettext
 from .endpoints import EndpointPattern
 from .locked import Locked
 from .names import EFFECTS, GROUPS, TOOLS
@@ -124,16 +125,20 @@ class SidecellPolicy(StrictConfigurable):
 
     def require_endpoint(self, base_url: str) -> None:
         if self.lock_profiles:
-            raise self.refusal("Your administrator allows only the models that they provide.")
+            raise self.refusal(
+                gettext("Your administrator allows only the models that they provide.")
+            )
         if not self.allows_endpoint(base_url):
-            raise self.refusal(f"Your administrator does not allow models at {base_url}.")
+            raise self.refusal(gettext("Your administrator does not allow models at %1.", base_url))
 
     def require_mcp_address(self, url: str) -> None:
         """The refusal does not quote the address, which may hold a secret."""
         if not _matches(self.allowed_mcp_servers, url.partition("?")[0]):
             allowed = ", ".join(self.allowed_mcp_servers or ["none"])
             raise self.refusal(
-                f"Your administrator does not allow an MCP server there. Allowed: {allowed}."
+                gettext(
+                    "Your administrator does not allow an MCP server there. Allowed: %1.", allowed
+                )
             )
 
     def allows_mcp_server(self) -> bool:
@@ -144,7 +149,9 @@ class SidecellPolicy(StrictConfigurable):
 
     def require_mcp_server(self) -> None:
         if not self.allows_mcp_server():
-            raise self.refusal("Your administrator does not let outside agents use Sidecell.")
+            raise self.refusal(
+                gettext("Your administrator does not let outside agents use Sidecell.")
+            )
 
     def allows_agent(self, agent_id: str) -> bool:
         """An agent reaches its model by itself, and may have tools of its own."""
@@ -156,19 +163,21 @@ class SidecellPolicy(StrictConfigurable):
 
     def require_agent(self, agent_id: str) -> None:
         if not self.allows_agent(agent_id):
-            raise self.refusal(f'Your administrator does not allow the outside agent "{agent_id}".')
+            raise self.refusal(
+                gettext('Your administrator does not allow the outside agent "%1".', agent_id)
+            )
 
     def allows_group(self, group: str) -> bool:
         return group not in self.disabled_groups
 
     def require_group(self, group: str) -> None:
         if not self.allows_group(group):
-            raise self.refusal(f"Your administrator has switched off the {group} tools.")
+            raise self.refusal(gettext("Your administrator has switched off the %1 tools.", group))
 
     def require_tool(self, *names: str) -> None:
         """Refuses a route once all the tools that it serves are switched off."""
         if set(names) <= self.tools_off():
-            raise self.refusal(f"Your administrator has switched off {', '.join(names)}.")
+            raise self.refusal(gettext("Your administrator has switched off %1.", ", ".join(names)))
 
     def tools_off(self) -> set[str]:
         return {*self.disabled_tools, *(t for group in self.disabled_groups for t in GROUPS[group])}

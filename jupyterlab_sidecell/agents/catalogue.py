@@ -9,6 +9,7 @@ from traitlets import Bunch, Dict, List, TraitError, Unicode, validate
 from ..admin.strict import StrictConfigurable
 from ..handler import RequestError
 from ..models.profile import ID_PATTERN
+from ..translation import gettext
 
 # Not "sidecell": Codex skips a server whose name the user's own configuration has.
 SERVER = "sidecell_task"
@@ -117,5 +118,5 @@ class SidecellAgents(StrictConfigurable):
 
     def get(self, agent_id: str) -> Agent:
         if agent_id not in self.all():
-            raise RequestError(404, f'This server knows no outside agent "{agent_id}".')
+            raise RequestError(404, gettext('This server knows no outside agent "%1".', agent_id))
         return self.all()[agent_id]

@@ -13,6 +13,7 @@ from ..handler import RequestError
 from ..models.keys import KnownKeys
 from ..paths import parts_of
 from ..storage import private_folder
+from ..translation import gettext
 from .catalogue import SERVER, Agent
 
 
@@ -30,8 +31,10 @@ class Launch:
         if program := find(name):
             return [program, *arguments]
         package = self._agent.package
-        advice = f" Install it with: npm install --global {package}" if package else ""
-        raise RequestError(400, f"{name} was not found on the Jupyter server.{advice}")
+        advice = (
+            " " + gettext("Install it with: npm install --global %1", package) if package else ""
+        )
+        raise RequestError(400, gettext("%1 was not found on the Jupyter server.%2", name, advice))
 
     def environment(self) -> dict[str, str]:
         """Without model keys, one of which would be billed in place of the agent's own login."""
@@ -57,7 +60,9 @@ def tool_server(server: ServerApp, notebook: str) -> dict[str, object]:
     try:
         program, *arguments = node_command()
     except NoNodeError as error:
-        raise RequestError(400, f"An agent works through the sidecell command. {error}") from error
+        raise RequestError(
+            400, gettext("An agent works through the sidecell command. %1", error)
+        ) from error
     file = str(Path(server.root_dir).resolve().joinpath(*parts_of(notebook)))
     return {
         "name": SERVER,
@@ -76,7 +81,9 @@ def _json_in(name: str, variables: dict[str, str]) -> object:
     try:
         return json.loads(variables.get(name) or "{}")
     except ValueError as error:
-        raise RequestError(400, f"The variable {name} is not valid JSON: {error}") from error
+        raise RequestError(
+            400, gettext("The variable %1 is not valid JSON: %2", name, error)
+        ) from error
 
 
 def _merged(theirs: object, ours: object) -> object:

@@ -3,6 +3,7 @@
 from traitlets import Bool, Float, Int, List, Unicode
 
 from ..admin.strict import StrictConfigurable
+from ..translation import gettext
 from .errors import EmbeddedError
 
 
@@ -21,5 +22,5 @@ class EmbeddedModel(StrictConfigurable):
     def check_enabled(self) -> None:
         if not self.enabled:
             raise EmbeddedError(
-                "The embedded model is switched off on this server. Choose another model."
+                gettext("The embedded model is switched off on this server. Choose another model.")
             )

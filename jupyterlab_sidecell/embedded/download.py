@@ -10,18 +10,13 @@ from pathlib import Path
 import httpx
 
 from ..models.client import describe, fault_kind, new_client
+from ..translation import gettext
 from .errors import EmbeddedError
 
 SILENT_SECONDS = 60
 BLOCK = 8 * 1024 * 1024
 # Sizes and ranges must be those of the file itself.
 UNCOMPRESSED = {"Accept-Encoding": "identity"}
-ADVICE = {
-    "tls": "If your organisation has its own certificates, set SSL_CERT_FILE for Jupyter.",
-    "proxy": "Check HTTPS_PROXY for the Jupyter server.",
-    "unreachable": "Check that the Jupyter server can reach it.",
-    "dropped": "What has arrived is kept for the next try.",
-}
 
 Progress = Callable[[int], None]
 """Takes the number of bytes that are on disk."""
@@ -45,11 +40,11 @@ async def client_for(url: str) -> AsyncIterator[httpx.AsyncClient]:
             yield client
     except httpx.HTTPStatusError as error:
         status = f"{error.response.status_code} {error.response.reason_phrase}"
-        raise EmbeddedError(f"{host} refused the download ({status}).") from error
+        raise EmbeddedError(gettext("%1 refused the download (%2).", host, status)) from error
     except httpx.HTTPError as error:
-        advice = ADVICE.get(fault_kind(error), "")
+        advice = _advice(error)
         raise EmbeddedError(
-            f"The download from {host} failed ({describe(error)}). {advice}"
+            gettext("The download from %1 failed (%2). %3", host, describe(error), advice)
         ) from error
 
 
@@ -69,7 +64,9 @@ async def download(remote: RemoteFile, target: Path, progress: Progress) -> None
     if await _sha256(part) != remote.sha256:
         await asyncio.to_thread(part.unlink)
         raise EmbeddedError(
-            f"{target.name} arrived with the wrong SHA-256 hash, and was deleted. Try again."
+            gettext(
+                "%1 arrived with the wrong SHA-256 hash, and was deleted. Try again.", target.name
+            )
         )
     await asyncio.to_thread(part.replace, target)
 
@@ -105,7 +102,7 @@ async def _fetch(
                     return
                 progress(position)
             if position < remote.size:
-                raise httpx.ReadError("the file ended early")
+                raise httpx.ReadError(gettext("the file ended early"))
         finally:
             await asyncio.to_thread(file.close)
 
@@ -121,3 +118,14 @@ async def _sha256(path: Path) -> str:
         while block := await asyncio.to_thread(file.read, BLOCK):
             await asyncio.to_thread(digest.update, block)
     return digest.hexdigest()
+
+
+def _advice(error: httpx.HTTPError) -> str:
+    return {
+        "tls": gettext(
+            "If your organisation has its own certificates, set SSL_CERT_FILE for Jupyter."
+        ),
+        "proxy": gettext("Check HTTPS_PROXY for the Jupyter server."),
+        "unreachable": gettext("Check that the Jupyter server can reach it."),
+        "dropped": gettext("What has arrived is kept for the next try."),
+    }[fault_kind(error)]

@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack
 import httpx
 
 from ..models.client import new_client
+from ..translation import gettext
 from . import library
 from .config import EmbeddedModel
 from .errors import EmbeddedError
@@ -65,7 +66,7 @@ class Endpoint(httpx.AsyncBaseTransport):
             model = await asyncio.to_thread(library.chosen_model)
             return await asyncio.to_thread(library.launch_for, self._config, model)
         except OSError as error:
-            raise EmbeddedError(f"The embedded model cannot be read: {error}") from error
+            raise EmbeddedError(gettext("The embedded model cannot be read: %1", error)) from error
 
     async def _chunks(self, response: httpx.Response, instance: Instance) -> AsyncIterator[bytes]:
         try:

@@ -5,6 +5,7 @@ import re
 
 import httpx
 
+from ..translation import gettext
 from .download import RemoteFile, client_for
 from .errors import EmbeddedError
 
@@ -32,8 +33,11 @@ async def find_model() -> RemoteFile:
     size = headers.get("X-Linked-Size", headers.get("Content-Length", ""))
     if not sha256 or not size.isdecimal():
         raise EmbeddedError(
-            f"{response.url.host} did not give the model's size and SHA-256 hash, so a download "
-            "could not be checked. Fetch the file yourself, and choose it here."
+            gettext(
+                "%1 did not give the model's size and SHA-256 hash, so a download could not be "
+                "checked. Fetch the file yourself, and choose it here.",
+                response.url.host,
+            )
         )
     return RemoteFile(url, int(size), sha256[0])
 
@@ -45,4 +49,6 @@ def _hub() -> str:
             return address
     except httpx.InvalidURL:
         pass
-    raise EmbeddedError("HF_ENDPOINT must be a web address that starts with http:// or https://.")
+    raise EmbeddedError(
+        gettext("HF_ENDPOINT must be a web address that starts with http:// or https://.")
+    )

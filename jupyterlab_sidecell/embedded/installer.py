@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from ..translation import gettext
 from . import hub, library, release
 from .config import EmbeddedModel
 from .download import RemoteFile, download
@@ -43,7 +44,7 @@ class Installer:
     def begin(self, file: str | None) -> None:
         """Sets up a file of the user's, or else the default model."""
         if self._step:
-            raise EmbeddedError("The embedded model is already being set up.")
+            raise EmbeddedError(gettext("The embedded model is already being set up."))
         self._step, self._failure, self._ready = Step("preparing"), None, None
         self._job = asyncio.create_task(self._run(file))
 
@@ -64,7 +65,7 @@ class Installer:
         try:
             await asyncio.to_thread(library.remove_download)
         except OSError as error:
-            raise EmbeddedError(f"The download could not be removed: {error}") from error
+            raise EmbeddedError(gettext("The download could not be removed: %1", error)) from error
 
     def _offer(self) -> dict[str, object]:
         """The default model as the user would get it. Nothing is contacted for this."""
@@ -121,7 +122,7 @@ class Installer:
             try:
                 await self._download("program", build, archive)
             except EmbeddedError as error:
-                raise EmbeddedError(f"{error.message}\n{release.HOW_TO_INSTALL}") from error
+                raise EmbeddedError(f"{error.message}\n{release.how_to_install()}") from error
             await asyncio.to_thread(release.unpack, archive, folder)
         if program := await asyncio.to_thread(lambda: release.program_in(library.release_folder())):
             await asyncio.to_thread(supply_openmp, program)
@@ -150,4 +151,4 @@ def _check_room(model_size: int) -> None:
 def _explain(error: EmbeddedError | OSError) -> str:
     if isinstance(error, EmbeddedError):
         return error.message
-    return f"A file could not be read or written: {error}"
+    return gettext("A file could not be read or written: %1", error)

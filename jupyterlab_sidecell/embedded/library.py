@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..replacing import replace_privately
 from ..storage import private_folder
+from ..translation import gettext
 from .config import EmbeddedModel
 from .download import parts_of
 from .errors import EmbeddedError
@@ -54,19 +55,26 @@ def find_command(config: EmbeddedModel) -> tuple[str, ...] | None:
     name, *options = config.server_command or ["llama-server"]
     installed = shutil.which(name)
     if config.server_command and not installed:
-        raise EmbeddedError(f"EmbeddedModel.server_command names '{name}', which cannot be run.")
+        raise EmbeddedError(
+            gettext("EmbeddedModel.server_command names '%1', which cannot be run.", name)
+        )
     program = installed or program_in(release_folder())
     return (str(Path(program).absolute()), *options) if program else None
 
 
 def launch_for(config: EmbeddedModel, model: Path | None) -> Launch:
     if not model:
-        raise EmbeddedError("The embedded model is not set up. Add it in the model settings.")
+        raise EmbeddedError(
+            gettext("The embedded model is not set up. Add it in the model settings.")
+        )
     model_size(model)
     command = find_command(config)
     if not command:
         raise EmbeddedError(
-            "llama-server is no longer there. Add the embedded model again in the model settings."
+            gettext(
+                "llama-server is no longer there. Add the embedded model again in the model "
+                "settings."
+            )
         )
     return Launch(command, model)
 
@@ -74,10 +82,14 @@ def launch_for(config: EmbeddedModel, model: Path | None) -> Launch:
 def model_size(model: Path) -> int:
     """Refuses anything but a GGUF file."""
     if not model.is_file():
-        raise EmbeddedError(f"There is no model file at {model}. Choose one in the model settings.")
+        raise EmbeddedError(
+            gettext("There is no model file at %1. Choose one in the model settings.", model)
+        )
     with model.open("rb") as file:
         if file.read(len(GGUF_MARK)) != GGUF_MARK:
-            raise EmbeddedError(f"{model} is not a GGUF file, the only kind that llama.cpp runs.")
+            raise EmbeddedError(
+                gettext("%1 is not a GGUF file, the only kind that llama.cpp runs.", model)
+            )
     return model.stat().st_size
 
 

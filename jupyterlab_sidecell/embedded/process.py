@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .. import processes
+from ..translation import gettext
 from .errors import EmbeddedError
 from .requirements import missing_requirement
 
@@ -27,7 +28,7 @@ class Process:
         try:
             self._process = processes.start(command, folder, environment)
         except OSError as error:
-            raise EmbeddedError(f"llama-server could not be started: {error}") from error
+            raise EmbeddedError(gettext("llama-server could not be started: %1", error)) from error
         threading.Thread(target=self._read, daemon=True).start()
 
     @property
@@ -60,7 +61,9 @@ class Process:
 
 def _ending(code: int) -> str:
     if code == 128 + 9:
-        return "It was killed, which most often means that memory ran out."
+        return gettext("It was killed, which most often means that memory ran out.")
     return (
-        f"It ended by signal {code - 128}." if 128 < code < 160 else f"It ended with code {code}."
+        gettext("It ended by signal %1.", code - 128)
+        if 128 < code < 160
+        else gettext("It ended with code %1.", code)
     )

@@ -8,17 +8,13 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
+from ..translation import gettext
 from .download import RemoteFile
 from .errors import EmbeddedError
 
 TAG = "b11146"
 RELEASE_URL = f"https://github.com/ggml-org/llama.cpp/releases/download/{TAG}"
 PROGRAM_NAMES = ("llama-server", "llama-server.exe")
-HOW_TO_INSTALL = (
-    "Install a current llama.cpp so that llama-server is on the Jupyter server's PATH, for example "
-    "with 'brew install llama.cpp' or 'winget install llama.cpp', or by building it from "
-    "https://github.com/ggml-org/llama.cpp."
-)
 
 # By system and processor: the end of the archive's name, its size and its SHA-256.
 BUILDS = {
@@ -59,7 +55,9 @@ def pinned_build() -> RemoteFile:
     system, processor = platform.system(), platform.machine()
     if (system, processor) not in BUILDS:
         raise EmbeddedError(
-            f"No llama.cpp can be fetched for {system} {processor}. {HOW_TO_INSTALL}"
+            gettext(
+                "No llama.cpp can be fetched for %1 %2. %3", system, processor, how_to_install()
+            )
         )
     ending, size, sha256 = BUILDS[system, processor]
     return RemoteFile(f"{RELEASE_URL}/llama-{TAG}-bin-{ending}", size, sha256)
@@ -76,11 +74,13 @@ def unpack(archive: Path, folder: Path) -> None:
             draft = Path(scratch, folder.name)
             (_unzip if archive.suffix == ".zip" else _untar)(archive, draft)
             if not program_in(draft):
-                raise EmbeddedError(f"{archive.name} holds no llama-server. {HOW_TO_INSTALL}")
+                raise EmbeddedError(
+                    gettext("%1 holds no llama-server. %2", archive.name, how_to_install())
+                )
             shutil.rmtree(folder, ignore_errors=True)
             draft.replace(folder)
     except (tarfile.TarError, zipfile.BadZipFile) as error:
-        raise EmbeddedError(f"{archive.name} cannot be unpacked: {error}") from error
+        raise EmbeddedError(gettext("%1 cannot be unpacked: %2", archive.name, error)) from error
     finally:
         archive.unlink()
 
@@ -105,4 +105,14 @@ def _check_paths(paths: Iterable[str]) -> None:
         # The Windows form knows both separators, and drives.
         parsed = PureWindowsPath(path)
         if parsed.anchor or ".." in parsed.parts:
-            raise EmbeddedError(f"The archive was refused: '{path}' leads out of its folder.")
+            raise EmbeddedError(
+                gettext("The archive was refused: '%1' leads out of its folder.", path)
+            )
+
+
+def how_to_install() -> str:
+    return gettext(
+        "Install a current llama.cpp so that llama-server is on the Jupyter server's PATH, "
+        "for example with 'brew install llama.cpp' or 'winget install llama.cpp', or by "
+        "building it from https://github.com/ggml-org/llama.cpp."
+    )

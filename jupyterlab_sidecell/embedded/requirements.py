@@ -5,7 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from .release import HOW_TO_INSTALL
+from ..translation import gettext
+from .release import how_to_install
 
 OPENMP = "libgomp.so.1"
 
@@ -28,13 +29,19 @@ def missing_requirement(output: str, code: int) -> str | None:
     """Why the program ended before it could print its version, if that is known."""
     if needed := re.search(r"version .(GLIBC|GLIBCXX|CXXABI)_([\d.]+). not found", output):
         library = "glibc" if needed[1] == "GLIBC" else f"libstdc++ with {needed[1]}"
-        return f"It needs {library} {needed[2]}, and this system's is older. {HOW_TO_INSTALL}"
+        return gettext(
+            "It needs %1 %2, and this system's is older. %3", library, needed[2], how_to_install()
+        )
     if OPENMP in output:
-        return f"It needs {OPENMP}, from the package libgomp1 (apt) or libgomp (conda, dnf)."
+        return gettext(
+            "It needs %1, from the package libgomp1 (apt) or libgomp (conda, dnf).", OPENMP
+        )
     if library_name := re.search(r"loading shared libraries: ([^\s:]+)", output):
-        return f"It needs the library {library_name[1]}, which is not installed."
+        return gettext("It needs the library %1, which is not installed.", library_name[1])
     if code == BLOCKED_BY_POLICY or "WinError 4551" in output:
-        return "Smart App Control, or another policy of Windows, blocks it as an unsigned program."
+        return gettext(
+            "Smart App Control, or another policy of Windows, blocks it as an unsigned program."
+        )
     if code in RUNTIME_FAULTS:
-        return "It most likely needs the current Microsoft Visual C++ Redistributable."
+        return gettext("It most likely needs the current Microsoft Visual C++ Redistributable.")
     return None

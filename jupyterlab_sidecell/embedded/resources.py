@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from ..translation import gettext
 from .errors import EmbeddedError
 
 WORKING_MEMORY = 1_500_000_000
@@ -20,8 +21,12 @@ def check_disk(folder: Path, size: int) -> None:
     needed, free = size + SPARE_DISK, shutil.disk_usage(folder).free
     if free < needed:
         raise EmbeddedError(
-            f"The download needs {_gigabytes(needed)} of free disk space, and {folder} has "
-            f"{_gigabytes(free)}."
+            gettext(
+                "The download needs %1 of free disk space, and %2 has %3.",
+                _gigabytes(needed),
+                folder,
+                _gigabytes(free),
+            )
         )
 
 
@@ -29,8 +34,12 @@ def check_memory(model_size: int) -> None:
     needed, memory = model_size + WORKING_MEMORY, min([_installed_memory(), *_memory_limits()])
     if memory < needed:
         raise EmbeddedError(
-            f"The model needs about {_gigabytes(needed)} of memory, and the Jupyter server has "
-            f"{_gigabytes(memory)}. Choose a smaller model file, or connect another model."
+            gettext(
+                "The model needs about %1 of memory, and the Jupyter server has %2. Choose a "
+                "smaller model file, or connect another model.",
+                _gigabytes(needed),
+                _gigabytes(memory),
+            )
         )
 
 

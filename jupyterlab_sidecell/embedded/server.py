@@ -11,12 +11,13 @@ import httpx
 
 from ..models.client import new_client
 from ..replacing import replace_privately
+from ..translation import gettext
 from . import library
 from .config import EmbeddedModel
 from .errors import EmbeddedError
 from .library import Launch
 from .process import Process
-from .release import HOW_TO_INSTALL
+from .release import how_to_install
 
 HOST = "127.0.0.1"
 START_SECONDS = 600
@@ -73,10 +74,10 @@ class Instance:
             await asyncio.wait_for(self._poll(), START_SECONDS)
         except asyncio.TimeoutError:
             await self.stop()
-            raise EmbeddedError("The model had not loaded after ten minutes.") from None
+            raise EmbeddedError(gettext("The model had not loaded after ten minutes.")) from None
         self._key_file.unlink(missing_ok=True)
         if not self.alive:
-            raise EmbeddedError(f"llama-server did not start.\n{self._cause()}")
+            raise EmbeddedError(gettext("llama-server did not start.\n%1", self._cause()))
         self._ready = True
 
     async def crash(self) -> EmbeddedError | None:
@@ -86,8 +87,11 @@ class Instance:
         if self.alive:
             return None
         return EmbeddedError(
-            f"llama-server stopped while it was answering, and will start again with the next "
-            f"request.\n{self._cause()}"
+            gettext(
+                "llama-server stopped while it was answering, and will start again with the "
+                "next request.\n%1",
+                self._cause(),
+            )
         )
 
     def begin_to_stop(self) -> None:
@@ -108,7 +112,7 @@ class Instance:
 
     def _cause(self) -> str:
         if self._process.stopped:
-            return "It was stopped from the model settings."
+            return gettext("It was stopped from the model settings.")
         return self._process.cause().replace(self._key, "[redacted key]")
 
 
@@ -154,8 +158,8 @@ class LlamaServer:
             process.stop()
         if not process.succeeded:
             sentences = [
-                "llama-server does not run on this machine.",
-                process.missing_requirement() or HOW_TO_INSTALL,
+                gettext("llama-server does not run on this machine."),
+                process.missing_requirement() or how_to_install(),
             ]
             raise EmbeddedError(f"{' '.join(sentences)}\n{process.cause()}")
 

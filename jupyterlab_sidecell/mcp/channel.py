@@ -3,8 +3,9 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Protocol
 
+from ..translation import gettext
+
 LARGEST_MESSAGE = 16 * 1024 * 1024
-TOO_LARGE = "The server sent a message that is larger than the limit of 16 MB."
 
 Frame = Mapping[str, Any]
 Send = Callable[[Frame], Awaitable[None]]
@@ -17,3 +18,7 @@ class Channel(Protocol):
 
     def receive(self, frame: Frame) -> None:
         """Takes a frame from the page."""
+
+
+def too_large() -> str:
+    return gettext("The server sent a message that is larger than the limit of 16 MB.")

@@ -15,6 +15,7 @@ from jupyter_server.base.websocket import WebSocketMixin
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..handler import RequestError
+from ..translation import gettext
 from .channel import LARGEST_MESSAGE, Channel, Frame
 
 Redact = Callable[[str], str]
@@ -69,7 +70,7 @@ class ChannelHandler(WebSocketMixin, WebSocketHandler, JupyterHandler):
         """Whoever may write a file could otherwise run any command, though Jupyter forbids it."""
         asking = self.authorizer.is_authorized(self, self.current_user, "execute", "terminals")
         if not await ensure_async(asking):
-            raise RequestError(403, "You may not run commands on this Jupyter server.")
+            raise RequestError(403, gettext("You may not run commands on this Jupyter server."))
 
     async def send_frame(self, frame: Frame) -> None:
         with suppress(WebSocketClosedError):

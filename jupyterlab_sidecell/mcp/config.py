@@ -10,6 +10,7 @@ from ..handler import RequestError
 from ..paths import parts_of
 from ..project.roots import Roots, Scope
 from ..text import NotTextError, decode
+from ..translation import gettext
 from .entry import Entry, EntryError, digest
 
 USER_FILE = "mcp.json"
@@ -44,7 +45,7 @@ class ConfigFile:
         parts = parts_of(path)
         file = cls(roots, scope, "/".join(parts))
         if file not in files_for(roots, parts[:-2]):
-            raise RequestError(403, f"{path} is not a file that configures MCP servers.")
+            raise RequestError(403, gettext("%1 is not a file that configures MCP servers.", path))
         return file
 
     @property
@@ -63,21 +64,21 @@ class ConfigFile:
         except EntryError as error:
             return Content("", {}, [str(error)])
         except OSError as error:
-            return Content("", {}, [f"It could not be read: {error.strerror}."])
+            return Content("", {}, [gettext("It could not be read: %1.", error.strerror)])
 
     def _text(self) -> str:
         real = Path(os.path.realpath(self.location))
         if self.roots.objection(real):
-            raise EntryError("It is a link to a place that Sidecell does not read.")
+            raise EntryError(gettext("It is a link to a place that Sidecell does not read."))
         # Opening a named pipe would wait for ever.
         if not real.is_file():
-            raise EntryError("It is not a regular file.")
+            raise EntryError(gettext("It is not a regular file."))
         if real.stat().st_size > MAX_BYTES:
-            raise EntryError(f"It is larger than the limit of {MAX_BYTES // 1024} KB.")
+            raise EntryError(gettext("It is larger than the limit of %1 KB.", MAX_BYTES // 1024))
         try:
             return decode(real.read_bytes()).text
         except NotTextError as error:
-            raise EntryError("It is not a text file.") from error
+            raise EntryError(gettext("It is not a text file.")) from error
 
 
 def files_for(roots: Roots, folders: list[str]) -> list[ConfigFile]:
@@ -106,12 +107,14 @@ def document_of(text: str) -> dict[str, dict[str, object]]:
     try:
         document = json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
-        raise EntryError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from error
+        raise EntryError(
+            gettext("Line %1 is not valid JSON: %2.", error.lineno, error.msg)
+        ) from error
     except (RecursionError, ValueError) as error:
-        raise EntryError("It is not valid JSON.") from error
+        raise EntryError(gettext("It is not valid JSON.")) from error
     document = {"mcpServers": {}} if document == {} else document
     if not isinstance(document, dict) or not isinstance(document.get("mcpServers"), dict):
-        raise EntryError('It must have the form {"mcpServers": {"NAME": {…}}}.')
+        raise EntryError(gettext('It must have the form {"mcpServers": {"NAME": {…}}}.'))
     return document
 
 
@@ -119,13 +122,13 @@ def parse(text: str) -> tuple[dict[str, Entry], list[str]]:
     """The servers by name, and why any other is left out."""
     servers = document_of(text)["mcpServers"]
     if len(servers) > MAX_SERVERS:
-        raise EntryError(f"It has more than the limit of {MAX_SERVERS} servers.")
+        raise EntryError(gettext("It has more than the limit of %1 servers.", MAX_SERVERS))
     entries, faults = {}, []
     for name, fields in servers.items():
         try:
             if not NAME.fullmatch(name):
-                raise EntryError("A name is one line of 1 to 100 characters.")
+                raise EntryError(gettext("A name is one line of 1 to 100 characters."))
             entries[name] = Entry.parse(fields)
         except EntryError as error:
-            faults.append(f'The server "{name[:100]}" is left out. {error}')
+            faults.append(gettext('The server "%1" is left out. %2', name[:100], error))
     return entries, faults

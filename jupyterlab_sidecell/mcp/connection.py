@@ -10,6 +10,7 @@ from ..handler import RequestError, authorized_to
 from ..models import known_keys
 from ..models.keys import KnownKeys
 from ..project.roots import Roots
+from ..translation import gettext
 from .channel import Channel, Frame
 from .channel_handler import ChannelHandler, Redact
 from .launch import Launch
@@ -51,5 +52,5 @@ class ConnectionHandler(ChannelHandler):
         roots = Roots.of(self.settings["serverapp"].root_dir)
         server = Configuration(roots, self._notebook).server(self._name, self._revision)
         if not server.enabled:
-            raise RequestError(403, f'The server "{server.name}" is switched off.')
+            raise RequestError(403, gettext('The server "%1" is switched off.', server.name))
         return Launch(server, keys)

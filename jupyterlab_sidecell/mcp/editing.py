@@ -6,6 +6,7 @@ import shutil
 from ..handler import RequestError
 from ..project.editing import TextFile
 from ..project.roots import Roots
+from ..translation import gettext
 from .choices import set_verdict
 from .config import USER_FILE, ConfigFile, document_of, without_comments
 from .entry import EntryError, digest
@@ -51,7 +52,7 @@ def add_playwright(roots: Roots) -> None:
     try:
         document = document_of(text)
     except EntryError as error:
-        raise RequestError(400, f"Mend your {USER_FILE} first. {error}") from error
+        raise RequestError(400, gettext("Mend your %1 first. %2", USER_FILE, error)) from error
     # With a profile in memory, it has none of the user's logins, and two pages can each run one.
     args = ["-y", PLAYWRIGHT, "--isolated"]
     if browser := next(filter(None, map(shutil.which, BROWSERS)), None):
@@ -60,8 +61,12 @@ def add_playwright(roots: Roots) -> None:
     if without_comments(text) != text:
         raise RequestError(
             400,
-            f"Writing your {USER_FILE} again would lose its comments. Add this to it yourself: "
-            f'"playwright": {json.dumps(entry)}',
+            gettext(
+                "Writing your %1 again would lose its comments. Add this to it yourself: "
+                '"playwright": %2',
+                USER_FILE,
+                json.dumps(entry),
+            ),
         )
     document["mcpServers"].setdefault("playwright", entry)
     file.save(json.dumps(document, indent=2, ensure_ascii=False) + "\n", opened["revision"])

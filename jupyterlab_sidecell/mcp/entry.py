@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..translation import gettext
 from .secrecy import concealed
 
 DEFAULT_TIMEOUT = 60
@@ -35,7 +36,7 @@ class Entry:
     @classmethod
     def parse(cls, fields: object) -> "Entry":
         if not isinstance(fields, dict):
-            raise EntryError("It must be an object.")
+            raise EntryError(gettext("It must be an object."))
         entry = cls(
             command=_text(fields, "command"),
             args=_texts(fields, "args"),
@@ -80,34 +81,36 @@ def digest(*values: object) -> str:
 
 def _check_type(entry: Entry, given: str) -> None:
     if bool(entry.command) == bool(entry.url):
-        raise EntryError('It needs either "command" or "url".')
+        raise EntryError(gettext('It needs either "command" or "url".'))
     if given == "sse":
         raise EntryError(
-            'The deprecated type "sse" is not supported. Use the type "http" with the server\'s '
-            "streamable HTTP address, which often ends in /mcp."
+            gettext(
+                'The deprecated type "sse" is not supported. Use the type "http" with the '
+                "server's streamable HTTP address, which often ends in /mcp."
+            )
         )
     if given and given not in (HTTP_TYPES if entry.url else ("stdio",)):
-        raise EntryError('"type" must be "stdio" with a command, or "http" with a URL.')
+        raise EntryError(gettext('"type" must be "stdio" with a command, or "http" with a URL.'))
 
 
 def _text(fields: Mapping[str, object], name: str) -> str:
     value = fields.get(name)
     if not isinstance(value, str | None):
-        raise EntryError(f'"{name}" must be text.')
+        raise EntryError(gettext('"%1" must be text.', name))
     return value or ""
 
 
 def _texts(fields: Mapping[str, object], name: str) -> list[str]:
     values = fields.get(name) or []
     if not isinstance(values, list):
-        raise EntryError(f'"{name}" must be a list.')
+        raise EntryError(gettext('"%1" must be a list.', name))
     return [_scalar(value, name) for value in values]
 
 
 def _table(fields: Mapping[str, object], name: str) -> dict[str, str]:
     values = fields.get(name) or {}
     if not isinstance(values, dict):
-        raise EntryError(f'"{name}" must be an object.')
+        raise EntryError(gettext('"%1" must be an object.', name))
     return {key: _scalar(value, name) for key, value in values.items()}
 
 
@@ -121,19 +124,21 @@ def _oauth(fields: Mapping[str, object]) -> dict[str, str]:
 def _scalar(value: object, name: str) -> str:
     """People write ports and switches without quotes."""
     if not isinstance(value, str | int | float):
-        raise EntryError(f'Each value in "{name}" must be text.')
+        raise EntryError(gettext('Each value in "%1" must be text.', name))
     return value if isinstance(value, str) else json.dumps(value)
 
 
 def _flag(fields: Mapping[str, object], name: str) -> bool:
     value = fields.get(name)
     if not isinstance(value, bool | None):
-        raise EntryError(f'"{name}" must be true or false.')
+        raise EntryError(gettext('"%1" must be true or false.', name))
     return bool(value)
 
 
 def _timeout(fields: Mapping[str, object]) -> float:
     value = fields.get("timeout", DEFAULT_TIMEOUT)
     if not isinstance(value, int | float) or not 0 < value <= LONGEST_TIMEOUT:
-        raise EntryError(f'"timeout" must be a number of seconds, up to {LONGEST_TIMEOUT}.')
+        raise EntryError(
+            gettext('"timeout" must be a number of seconds, up to %1.', LONGEST_TIMEOUT)
+        )
     return value

@@ -12,6 +12,7 @@ from ..admin import policy_of
 from ..handler import Handler, RequestError, authorized_to
 from ..project import ProjectHandler
 from ..project.roots import Roots, Scope
+from ..translation import gettext
 from .choices import RULES, set_verdict
 from .config import ConfigFile
 from .editing import EditedFile, add_playwright
@@ -49,7 +50,9 @@ class AcceptanceHandler(McpHandler):
         file = ConfigFile.named(roots, "project", self.text_field("path"))
         revision = self.text_field("revision")
         if not revision or file.read().revision != revision:
-            raise RequestError(409, f"{file.path} has changed since it was shown. Read it again.")
+            raise RequestError(
+                409, gettext("%1 has changed since it was shown. Read it again.", file.path)
+            )
         set_verdict(file.location, revision, self.json_object().get("accepted") is True)
 
 

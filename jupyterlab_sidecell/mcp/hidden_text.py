@@ -5,6 +5,7 @@ import re
 import secrets
 
 from ..handler import RequestError
+from ..translation import gettext
 from .secrecy import secret_spans
 
 _STAND_IN = re.compile(r"\$\{hidden:[^}\"\n]*\}?")
@@ -36,8 +37,12 @@ class HiddenText:
             line = edited.count("\n", 0, match.start()) + 1
             raise RequestError(
                 400,
-                f"Nothing was saved: {match[0]} on line {line} stands for no secret of this file. "
-                "Type the value in its place, or open the file again.",
+                gettext(
+                    "Nothing was saved: %1 on line %2 stands for no secret of this file. "
+                    "Type the value in its place, or open the file again.",
+                    match[0],
+                    line,
+                ),
             )
 
         return _STAND_IN.sub(secret_for, edited)

@@ -11,6 +11,7 @@ from ..handler import RequestError
 from ..models.keys import KnownKeys
 from ..outside.environment import UNATTENDED
 from ..secrecy import is_path, is_secret
+from ..translation import gettext
 from .secrecy import PLAIN_NAME, secrets_in
 from .servers import Server
 
@@ -61,7 +62,7 @@ class Launch:
     def command(self) -> list[str]:
         """With the program's full path, which on Windows is how a `.cmd` shim is found."""
         if not self.folder.is_dir():
-            raise RequestError(400, f"The working folder {self.folder} does not exist.")
+            raise RequestError(400, gettext("The working folder %1 does not exist.", self.folder))
         name, *args = self._command
         program = os.path.expanduser(name)  # noqa: PTH111
         path = self.environment()["PATH"]
@@ -69,11 +70,13 @@ class Launch:
         found = shutil.which(self.folder / program if has_folder else program, path=path)
         if found:
             return [os.fspath(found), *args]
-        hint = ' Its arguments belong in "args".' if " " in name else ""
+        hint = " " + gettext('Its arguments belong in "args".') if " " in name else ""
         if has_folder and not hint:
-            raise RequestError(400, f"{self.folder / program} is missing, or is not executable.")
-        hint = hint or " Install it on the Jupyter server, or give its full path."
-        raise RequestError(400, f'The command "{name}" was not found.{hint}')
+            raise RequestError(
+                400, gettext("%1 is missing, or is not executable.", self.folder / program)
+            )
+        hint = hint or " " + gettext("Install it on the Jupyter server, or give its full path.")
+        raise RequestError(400, gettext('The command "%1" was not found.%2', name, hint))
 
     def _fill(self, text: str) -> str:
         return PLACEHOLDER.sub(self._value, text)
@@ -81,7 +84,10 @@ class Launch:
     def _value(self, placeholder: re.Match[str]) -> str:
         if placeholder["prompted"]:
             raise RequestError(
-                400, f"Sidecell cannot ask for {placeholder[0]}. Use a variable, as in ${{NAME}}."
+                400,
+                gettext(
+                    "Sidecell cannot ask for %1. Use a variable, as in ${NAME}.", placeholder[0]
+                ),
             )
         if placeholder["name"] == "workspaceFolder":
             return str(self._workspace)
@@ -93,8 +99,11 @@ class Launch:
         if variable not in self._variables:
             raise RequestError(
                 400,
-                f"The variable {variable} is not set on the Jupyter server, "
-                "or it holds a model's key, which Sidecell passes to no other program.",
+                gettext(
+                    "The variable %1 is not set on the Jupyter server, or it holds a model's "
+                    "key, which Sidecell passes to no other program.",
+                    variable,
+                ),
             )
         value = self._variables[variable]
         if not is_path(value) and not PLAIN_NAME.search(variable):

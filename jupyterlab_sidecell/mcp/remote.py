@@ -9,7 +9,8 @@ import httpx
 
 from ..handler import RequestError
 from ..models.client import describe, fault_kind, new_client
-from .channel import LARGEST_MESSAGE, TOO_LARGE, Frame, Send
+from ..translation import gettext
+from .channel import LARGEST_MESSAGE, Frame, Send, too_large
 from .launch import Launch
 from .tokens import AccessToken
 
@@ -20,12 +21,6 @@ CHALLENGE_HEADER = "www-authenticate"
 MOST_REQUESTS = 64
 MOST_REDIRECTS = 3
 FAREWELL_SECONDS = 2
-FAULTS = {
-    "tls": "The server's certificate was not accepted",
-    "proxy": "The proxy did not pass the request on",
-    "unreachable": "The server could not be reached",
-    "dropped": "The connection broke",
-}
 
 
 class HttpChannel:
@@ -37,7 +32,7 @@ class HttpChannel:
         self._requests: dict[int, asyncio.Task[None]] = {}
         self._session: str | None = None
         if not re.match(r"https?://[^/\s]", launch.url, re.IGNORECASE):
-            raise RequestError(400, '"url" must start with http:// or https://.')
+            raise RequestError(400, gettext('"url" must start with http:// or https://.'))
 
     def receive(self, frame: Frame) -> None:
         number = int(frame["id"])
@@ -45,7 +40,7 @@ class HttpChannel:
             if number in self._requests:
                 self._requests[number].cancel()
         elif number in self._requests or len(self._requests) >= MOST_REQUESTS:
-            raise RequestError(429, "Too many requests to this server are under way.")
+            raise RequestError(429, gettext("Too many requests to this server are under way."))
         elif frame["method"] not in METHODS:
             raise RequestError(400, f"The method must be one of {', '.join(METHODS)}.")
         else:
@@ -69,9 +64,9 @@ class HttpChannel:
             ):
                 await self._pass_on(number, response)
         except httpx.HTTPError as error:
-            fault = f"{FAULTS[fault_kind(error)]}: {describe(error)}"
+            fault = f"{_fault(error)}: {describe(error)}"
         except (httpx.InvalidURL, ValueError):
-            fault = "The URL or a header holds a character that HTTP does not allow there."
+            fault = gettext("The URL or a header holds a character that HTTP does not allow there.")
         except RequestError as error:
             fault = error.message
         await self._send(
@@ -107,7 +102,9 @@ class HttpChannel:
             if onward.method != request.method or _origin(onward.url) != _origin(request.url):
                 break
             request = onward
-        raise RequestError(502, 'The server redirects elsewhere. Put its final address in "url".')
+        raise RequestError(
+            502, gettext('The server redirects elsewhere. Put its final address in "url".')
+        )
 
     async def _pass_on(self, number: int, response: httpx.Response) -> None:
         self._session = response.headers.get(SESSION_HEADER, self._session)
@@ -148,9 +145,18 @@ async def _bounded_lines(response: httpx.Response) -> AsyncIterator[bytes]:
         lines, line_end, rest = chunk.rpartition(b"\n")
         size = len(rest) if is_stream and line_end else size + len(chunk)
         if size > LARGEST_MESSAGE:
-            raise RequestError(502, TOO_LARGE)
+            raise RequestError(502, too_large())
         if line_end:
             yield bytes(held + lines + line_end)
             held.clear()
         held += rest
     yield bytes(held)
+
+
+def _fault(error: httpx.HTTPError) -> str:
+    return {
+        "tls": gettext("The server's certificate was not accepted"),
+        "proxy": gettext("The proxy did not pass the request on"),
+        "unreachable": gettext("The server could not be reached"),
+        "dropped": gettext("The connection broke"),
+    }[fault_kind(error)]

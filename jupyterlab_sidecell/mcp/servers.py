@@ -7,6 +7,7 @@ from ..handler import RequestError
 from ..paths import parts_of
 from ..project.roots import Roots
 from ..secrecy.oauth_grants import grant_of
+from ..translation import gettext
 from .choices import Choices, Rule, Verdict, choices_for, set_choices, verdict_on
 from .config import ConfigFile, Content, files_for
 from .entry import Entry, digest
@@ -81,9 +82,9 @@ class Configuration:
         """The server as the page knows it. One of a file that is not accepted does not exist."""
         server = self._servers.get(name)
         if not server:
-            raise RequestError(404, f'No accepted file configures a server "{name}".')
+            raise RequestError(404, gettext('No accepted file configures a server "%1".', name))
         if server.entry.revision != revision:
-            raise RequestError(409, f'The entry of the server "{name}" has changed.')
+            raise RequestError(409, gettext('The entry of the server "%1" has changed.', name))
         return server
 
     def for_page(self) -> dict[str, object]:

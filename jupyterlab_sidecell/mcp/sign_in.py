@@ -12,6 +12,7 @@ import httpx
 
 from ..handler import RequestError
 from ..secrecy.oauth_grants import Grant, store_grant
+from ..translation import gettext
 from .entry import digest
 from .launch import Launch
 from .tokens import Document, ask, ask_for_tokens, with_tokens
@@ -93,7 +94,9 @@ def checked_address(url: str, server_url: str) -> str:
     is_allowed = server.host in LOOPBACK if target.host in LOOPBACK else target.scheme == "https"
     if not (is_own or is_allowed):
         place = f"{target.scheme}://{target.netloc.decode()}"
-        raise RequestError(400, f"Signing in leads to {place}, which is not a safe address.")
+        raise RequestError(
+            400, gettext("Signing in leads to %1, which is not a safe address.", place)
+        )
     return url
 
 
@@ -103,5 +106,7 @@ def _parsed(url: str) -> httpx.URL:
     except httpx.InvalidURL:
         parsed = httpx.URL()
     if parsed.scheme not in ("http", "https"):
-        raise RequestError(400, "Signing in needs addresses that start with http:// or https://.")
+        raise RequestError(
+            400, gettext("Signing in needs addresses that start with http:// or https://.")
+        )
     return parsed

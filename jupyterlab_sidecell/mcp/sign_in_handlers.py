@@ -10,12 +10,11 @@ from ..handler import RequestError, authorized_to
 from ..models import known_keys
 from ..project.roots import Roots
 from ..secrecy.oauth_grants import forget_grant
+from ..translation import gettext
 from .handlers import McpHandler
 from .launch import Launch
 from .servers import Configuration, Server
 from .sign_in import SignIn
-
-OVER = "This attempt to sign in is over. Start again from Sidecell's panel."
 
 
 class AttemptsHandler(McpHandler):
@@ -28,7 +27,7 @@ class AttemptsHandler(McpHandler):
         for attempt in self.attempts.values():
             if hmac.compare_digest(attempt.state.encode(), state.encode()):
                 return attempt
-        raise RequestError(404, OVER)
+        raise _over()
 
     async def named_server(self) -> Server:
         return await self.if_allowed(self._server)
@@ -78,10 +77,10 @@ class CallbackHandler(AttemptsHandler):
     async def get(self) -> None:
         attempt = self.attempt(self.get_query_argument("state", ""))
         if attempt.callback is not None:
-            raise RequestError(404, OVER)
+            raise _over()
         names = self.request.query_arguments
         attempt.callback = {name: self.get_query_argument(name) for name in names}
-        text = "You can close this tab, and go back to Sidecell."
+        text = gettext("You can close this tab, and go back to Sidecell.")
         self.finish(text, set_content_type="text/plain; charset=utf-8")
 
 
@@ -91,3 +90,9 @@ class SignOutHandler(AttemptsHandler):
     async def put(self) -> None:
         forget_grant((await self.named_server()).id)
         self.reply({})
+
+
+def _over() -> RequestError:
+    return RequestError(
+        404, gettext("This attempt to sign in is over. Start again from Sidecell's panel.")
+    )

@@ -15,7 +15,8 @@ from typing import IO, Protocol
 
 from .. import processes
 from ..handler import RequestError
-from .channel import LARGEST_MESSAGE, TOO_LARGE, Frame, Send
+from ..translation import gettext
+from .channel import LARGEST_MESSAGE, Frame, Send, too_large
 
 LOG_LINES = 200
 LOG_WIDTH = 1000
@@ -60,7 +61,7 @@ class StdioChannel:
         for reader in [] if self._fault else readers:
             await asyncio.to_thread(reader.join, 1)
         await self._send_log()
-        return self._fault or f"The process ended with code {process.returncode}."
+        return self._fault or gettext("The process ended with code %1.", process.returncode)
 
     def _start(self) -> tuple[subprocess.Popen[bytes], list[threading.Thread]]:
         launch = self._launch
@@ -68,7 +69,9 @@ class StdioChannel:
             environment = launch.environment()
             process = processes.start(launch.command(), launch.folder, environment, piped=True)
         except (OSError, ValueError) as error:
-            raise RequestError(400, f"The command could not be started: {error}") from error
+            raise RequestError(
+                400, gettext("The command could not be started: %1", error)
+            ) from error
         _in_thread(self._write, process)
         return process, [_in_thread(read, process) for read in (self._read, self._read_errors)]
 
@@ -84,7 +87,7 @@ class StdioChannel:
         strays = 0
         for line in _lines(process.stdout, LARGEST_MESSAGE + 1):
             if len(line) > LARGEST_MESSAGE:
-                self._fault = TOO_LARGE
+                self._fault = too_large()
             elif line.lstrip().startswith(b"{") and b'"jsonrpc"' in line:
                 strays = 0
                 self._forward(line)
@@ -92,7 +95,7 @@ class StdioChannel:
                 strays += 1
                 self._note(line)
                 if strays > MOST_STRAY_LINES:
-                    self._fault = "The process keeps printing text that is not JSON-RPC."
+                    self._fault = gettext("The process keeps printing text that is not JSON-RPC.")
 
     def _read_errors(self, process: subprocess.Popen[bytes]) -> None:
         for line in _lines(process.stderr, LONGEST_LOG_LINE):

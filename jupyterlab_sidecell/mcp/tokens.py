@@ -13,6 +13,7 @@ import httpx
 from ..handler import MB, RequestError
 from ..models.client import describe, new_client
 from ..secrecy.oauth_grants import Grant, forget_grant, grant_of, store_grant
+from ..translation import gettext
 from .entry import digest
 from .launch import Launch
 
@@ -42,9 +43,11 @@ async def ask(method: str, url: str, **options: Any) -> tuple[httpx.Response, Do
             async for chunk in chunks:
                 body += chunk
                 if len(body) > MB:
-                    raise RequestError(502, "The authorization server's answer is over 1 MB.")
+                    raise RequestError(
+                        502, gettext("The authorization server's answer is over 1 MB.")
+                    )
     except httpx.HTTPError as error:
-        message = f"{httpx.URL(url).host} could not be asked: {describe(error)}"
+        message = gettext("%1 could not be asked: %2", httpx.URL(url).host, describe(error))
         raise RequestError(502, message) from error
     try:
         document = json.loads(body)
@@ -116,4 +119,6 @@ async def _refreshed(grant: Grant) -> Grant | None:
         return with_tokens(grant, answer)
     if response.status_code in (200, 400, 401, 403):
         return None
-    raise RequestError(502, f"The sign-in could not be renewed (HTTP {response.status_code}).")
+    raise RequestError(
+        502, gettext("The sign-in could not be renewed (HTTP %1).", response.status_code)
+    )

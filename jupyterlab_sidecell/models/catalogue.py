@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import httpx
 
+from ..translation import gettext
 from .client import describe, fault_kind, new_client
 from .lookup import at
 from .profile import Profile
@@ -40,7 +41,9 @@ async def listing(profile: Profile, seconds: float) -> list[dict[str, Any]]:
         # Ollama with no models gives null, and a few services give the bare list.
         entries = page.get("data", page) if isinstance(page, dict) else page
         if not isinstance(entries, list | None):
-            raise ListingError(f"{profile.base_url} gave no list of models.", lasting=True)
+            raise ListingError(
+                gettext("%1 gave no list of models.", profile.base_url), lasting=True
+            )
         found |= {entry["id"]: entry for entry in entries or [] if isinstance(at(entry, "id"), str)}
         if not (at(page, "has_more") and at(page, "last_id")):
             break
@@ -54,11 +57,13 @@ async def fetch(url: str, headers: dict[str, str], seconds: float, body: object 
             request = client.request("POST" if body else "GET", url, headers=headers, json=body)
             response = await asyncio.wait_for(request, seconds)
     except asyncio.TimeoutError as error:
-        raise ListingError(f"{url} did not answer in time.", lasting=False) from error
+        raise ListingError(gettext("%1 did not answer in time.", url), lasting=False) from error
     except httpx.HTTPError as error:
-        cause = {"tls": "No secure connection to", "proxy": "The proxy did not connect to"}
-        start = cause.get(fault_kind(error), "Nothing answers at")
-        raise ListingError(f"{start} {url} ({describe(error)}).", lasting=False) from error
+        cause = {
+            "tls": gettext("No secure connection to %1", url),
+            "proxy": gettext("The proxy did not connect to %1", url),
+        }.get(fault_kind(error), gettext("Nothing answers at %1", url))
+        raise ListingError(f"{cause} ({describe(error)}).", lasting=False) from error
     try:
         return response.raise_for_status().json()
     except (httpx.HTTPStatusError, ValueError) as error:
@@ -70,15 +75,16 @@ async def fetch(url: str, headers: dict[str, str], seconds: float, body: object 
 
 def _advice(url: str, response: httpx.Response) -> str:
     if WORKSPACE_HEADER in response.text:
-        return (
+        return gettext(
             "This key needs the id of a workspace. Under More options, add the extra header "
-            f"'{WORKSPACE_HEADER}: ' with the id from Anthropic's console"
+            "'%1: ' with the id from Anthropic's console",
+            WORKSPACE_HEADER,
         )
     if response.status_code == 401:
-        return "The API key is missing or was refused"
+        return gettext("The API key is missing or was refused")
     if response.status_code in (400, 402, 403, 429) or response.is_server_error:
-        return f"{url} refused to list its models"
-    return f"{url} gave no list of models. The URL usually ends in /v1"
+        return gettext("%1 refused to list its models", url)
+    return gettext("%1 gave no list of models. The URL usually ends in /v1", url)
 
 
 def _said(response: httpx.Response) -> str:
@@ -89,4 +95,7 @@ def _said(response: httpx.Response) -> str:
         return ""
     paths = [("error", "message"), (0, "error", "message"), ("error",), ("message",), ("detail",)]
     texts = (at(body, *path) for path in paths)
-    return next((f" The endpoint said: {text}" for text in texts if isinstance(text, str)), "")
+    return next(
+        (" " + gettext("The endpoint said: %1", text) for text in texts if isinstance(text, str)),
+        "",
+    )

@@ -9,6 +9,8 @@ from http.cookiejar import CookieJar, DefaultCookiePolicy
 
 import httpx
 
+from ..translation import gettext
+
 CONNECT_SECONDS = 15
 # Proxies and load balancers drop a connection that has been idle for a minute, some without a word.
 IDLE_SECONDS = 50
@@ -101,7 +103,9 @@ class _ProxyByHost(httpx.AsyncBaseTransport):
             try:
                 self._by_proxy[proxy] = self._new(proxy=httpx.Proxy(proxy))
             except (ImportError, ValueError, httpx.InvalidURL) as error:
-                raise httpx.ProxyError(f"The proxy settings cannot be used: {error}") from error
+                raise httpx.ProxyError(
+                    gettext("The proxy settings cannot be used: %1", error)
+                ) from error
         return await self._by_proxy[proxy].handle_async_request(request)
 
     async def aclose(self) -> None:
@@ -129,5 +133,7 @@ def _ssl_context(*bundles: str) -> ssl.SSLContext:
             context.load_verify_locations(bundle)
     except OSError as error:
         # The cause marks it as a fault of TLS, also where the file is merely missing.
-        raise httpx.ConnectError(f"The certificates cannot be read: {error}") from ssl.SSLError()
+        raise httpx.ConnectError(
+            gettext("The certificates cannot be read: %1", error)
+        ) from ssl.SSLError()
     return context

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from ..translation import gettext
+
 Fields = Mapping[str, object]
 
 HEADER_LINE = re.compile(r"([\w!#$%&'*+.^`|~-]+)\s*:\s*([ -~]+)", re.ASCII)
@@ -16,38 +18,47 @@ class InvalidProfile(ValueError):
 def text(fields: Fields, name: str) -> str:
     value = fields.get(name) or ""
     if not isinstance(value, str):
-        raise InvalidProfile(f"'{name}' must be text.")
+        raise InvalidProfile(gettext("'%1' must be text.", name))
     return value.strip()
 
 
 def flag(fields: Fields, name: str) -> bool | None:
     value = fields.get(name)
     if value is not None and not isinstance(value, bool):
-        raise InvalidProfile(f"'{name}' must be true or false, not {value!r}.")
+        raise InvalidProfile(gettext("'%1' must be true or false, not %2.", name, repr(value)))
     return value
 
 
 def choice(value: str, what: str, choices: tuple[str, ...]) -> str | None:
     if value and value.lower() not in choices:
         *others, last = map(repr, choices)
-        raise InvalidProfile(f"{what} must be {', '.join(others)} or {last}, not {value!r}.")
+        raise InvalidProfile(
+            gettext("%1 must be %2 or %3, not %4.", what, ", ".join(others), last, repr(value))
+        )
     return value.lower() or None
 
 
-def whole_number(value: object, what: str, unit: str, least: int, most: int) -> int | None:
+def whole_number(value: object, what: str, least: int, most: int) -> int | None:
     if value is None:
         return None
     if not isinstance(value, int) or isinstance(value, bool) or not least <= value <= most:
         raise InvalidProfile(
-            f"{what} must be a whole number of {unit}, at least {least} and at most {most}, "
-            f"not {value!r}."
+            gettext(
+                "%1 must be a whole number, at least %2 and at most %3, not %4.",
+                what,
+                least,
+                most,
+                repr(value),
+            )
         )
     return value
 
 
 def api_key(key: str) -> str:
     if not (key.isascii() and key.isprintable()):
-        raise InvalidProfile("The API key holds a character that no key has. Copy it again.")
+        raise InvalidProfile(
+            gettext("The API key holds a character that no key has. Copy it again.")
+        )
     return key
 
 
@@ -60,9 +71,9 @@ def headers(lines: str) -> dict[str, str]:
         match = HEADER_LINE.fullmatch(line)
         if not match:
             raise InvalidProfile(
-                f"Line {number} of the extra headers must read 'Name: value', in ASCII."
+                gettext("Line %1 of the extra headers must read 'Name: value', in ASCII.", number)
             )
         if match[1].lower() in FIXED_HEADERS:
-            raise InvalidProfile(f"Sidecell sets the header {match[1]} itself.")
+            raise InvalidProfile(gettext("Sidecell sets the header %1 itself.", match[1]))
         found[match[1].lower()] = match[2]
     return found

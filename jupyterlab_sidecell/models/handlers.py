@@ -11,6 +11,7 @@ from tornado.web import authenticated
 from ..admin import policy_of
 from ..handler import Handler, RequestError, authorized_to
 from ..secrecy.credentials import credential_patterns, split_at
+from ..translation import gettext
 from .catalogue import ListingError, list_models
 from .discovery import ModelDiscovery
 from .facts import model_facts
@@ -39,7 +40,9 @@ class ModelsHandler(Handler):
         except UnreadableProfiles as error:
             raise RequestError(409, str(error)) from error
         except OSError as error:
-            raise RequestError(500, f"The profiles could not be stored: {error}") from error
+            raise RequestError(
+                500, gettext("The profiles could not be stored: %1", error)
+            ) from error
 
 
 class ProfilesHandler(ModelsHandler):

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from ..secrecy import is_secret_name
+from ..translation import gettext
 from .azure import azure_base, azure_deployment
 from .fields import Fields, InvalidProfile, api_key, choice, flag, headers, text, whole_number
 from .providers import GENERIC, PROVIDERS, provider_id
@@ -52,10 +53,10 @@ class Profile:
 
     @classmethod
     def parse(cls, profile_id: str, fields: Fields) -> "Profile":
-        wire_format = choice(text(fields, "wireFormat"), "The wire format", WIRE_FORMATS)
+        wire_format = choice(text(fields, "wireFormat"), gettext("The wire format"), WIRE_FORMATS)
         provider, base_url = _address(fields, wire_format)
         model = text(fields, "model") or azure_deployment(text(fields, "baseUrl"))
-        protocol = choice(text(fields, "protocol"), "The protocol", PROTOCOLS)
+        protocol = choice(text(fields, "protocol"), gettext("The protocol"), PROTOCOLS)
         window, cap = fields.get("contextWindow"), fields.get("maxOutput")
         return cls(
             id=profile_id,
@@ -66,10 +67,14 @@ class Profile:
             protocol=protocol or "auto",
             failed_tool_test=text(fields, "failedToolTest") or None,
             wire_format=wire_format,
-            context_window=whole_number(window, "The context window", "tokens", 1024, MOST_TOKENS),
-            max_output=whole_number(cap, "The output limit", "tokens", 16, MOST_TOKENS),
-            reasoning_effort=choice(text(fields, "reasoningEffort"), "The effort", EFFORTS),
-            timeout=whole_number(fields.get("timeout"), "The time-out", "seconds", 0, DAY),
+            context_window=whole_number(
+                window, gettext("The context window in tokens"), 1024, MOST_TOKENS
+            ),
+            max_output=whole_number(cap, gettext("The output limit in tokens"), 16, MOST_TOKENS),
+            reasoning_effort=choice(
+                text(fields, "reasoningEffort"), gettext("The effort"), EFFORTS
+            ),
+            timeout=whole_number(fields.get("timeout"), gettext("The time-out in seconds"), 0, DAY),
             vision=flag(fields, "vision"),
             compact=flag(fields, "compact"),
             hide_vendor=bool(flag(fields, "hideVendor")),
@@ -163,7 +168,7 @@ def environment_profile(environment: Mapping[str, str], key: str) -> Profile | N
     if not any(map(variable, ("BASE_URL", "MODEL", "PROVIDER"))):
         return None
     if not variable("MODEL"):
-        raise InvalidProfile("SIDECELL_MODEL is not set.")
+        raise InvalidProfile(gettext("SIDECELL_MODEL is not set."))
     vision = variable("VISION").lower()
     flags = {"true": True, "1": True, "false": False, "0": False, "": None}
     fields = {
@@ -187,7 +192,9 @@ def _address(fields: Fields, wire_format: str | None) -> tuple[str, str]:
     """The provider and the base URL."""
     if text(fields, "provider") == AGENT:
         if not re.fullmatch(ID_PATTERN, text(fields, "model")):
-            raise InvalidProfile("The model must be the id of an outside agent, such as claude.")
+            raise InvalidProfile(
+                gettext("The model must be the id of an outside agent, such as claude.")
+            )
         return AGENT, ""
     given_url = azure_base(text(fields, "baseUrl"))
     provider = _provider(text(fields, "provider") or GENERIC, given_url)
@@ -198,14 +205,16 @@ def _address(fields: Fields, wire_format: str | None) -> tuple[str, str]:
 def _provider(name: str, base_url: str) -> str:
     provider = provider_id(name, _checked_url(base_url) if base_url else "")
     if not provider:
-        raise InvalidProfile(f"The provider '{name}' is not one of: {', '.join(PROVIDERS)}.")
+        raise InvalidProfile(
+            gettext("The provider '%1' is not one of: %2.", name, ", ".join(PROVIDERS))
+        )
     # Azure serves Claude in Anthropic's own format, for which its preset has nothing.
     return GENERIC if provider == "azure" and "/anthropic" in base_url else provider
 
 
 def _checked_url(url: str) -> str:
     if not url:
-        raise InvalidProfile("The endpoint's URL is missing.")
+        raise InvalidProfile(gettext("The endpoint's URL is missing."))
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -213,9 +222,13 @@ def _checked_url(url: str) -> str:
     except (ValueError, httpx.InvalidURL):
         valid = False
     if not valid or " " in url or not url.isprintable():
-        raise InvalidProfile("The URL must be a web address that starts with http:// or https://.")
+        raise InvalidProfile(
+            gettext("The URL must be a web address that starts with http:// or https://.")
+        )
     if "@" in parts.netloc or "?" in url or "#" in url:
-        raise InvalidProfile("The URL cannot hold a password or a query. Give the key separately.")
+        raise InvalidProfile(
+            gettext("The URL cannot hold a password or a query. Give the key separately.")
+        )
     return url.rstrip("/")
 
 

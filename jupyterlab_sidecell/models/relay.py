@@ -15,6 +15,7 @@ from tornado.web import authenticated
 
 from ..admin import audit, policy_of
 from ..handler import MB, RequestError, authorized_to
+from ..translation import gettext
 from .client import KeptClient, describe, fault_kind
 from .handlers import ModelsHandler
 from .keys import KnownKeys
@@ -65,7 +66,9 @@ class RelayHandler(ModelsHandler):
         policy, request = policy_of(self.settings), self.json_object()
         model = request.get("model")
         if profile.provided and model != profile.model:
-            raise policy.refusal(f"Your administrator provides this profile for {profile.model}.")
+            raise policy.refusal(
+                gettext("Your administrator provides this profile for %1.", profile.model)
+            )
         await audit(
             self,
             "model",

@@ -12,6 +12,7 @@ from ..admin.policy import SidecellPolicy
 from ..replacing import replace_privately
 from ..secrecy.oauth_grants import granted_secrets
 from ..storage import private_folder
+from ..translation import gettext
 from .fields import InvalidProfile
 from .keys import KnownKeys
 from .profile import AGENT, ENVIRONMENT_ID, Profile, environment_profile
@@ -54,7 +55,9 @@ class ProfileStore:
             if profile := environment_profile(variables, self._environment_key):
                 self._fixed[profile.id] = profile
         except InvalidProfile as error:
-            self.environment_problems.append(f"The SIDECELL_* variables are not usable. {error}")
+            self.environment_problems.append(
+                gettext("The SIDECELL_* variables are not usable. %1", error)
+            )
 
     def for_page(self) -> dict[str, object]:
         problems = list(self.environment_problems)
@@ -86,7 +89,9 @@ class ProfileStore:
     def get(self, profile_id: str) -> Profile:
         profile = self._checked(self._find(profile_id))
         if profile.provider == AGENT:
-            raise InvalidProfile(f"{profile.name} is an outside agent, and has no endpoint.")
+            raise InvalidProfile(
+                gettext("%1 is an outside agent, and has no endpoint.", profile.name)
+            )
         profile.check_key()
         return profile
 
@@ -109,7 +114,7 @@ class ProfileStore:
             before = _among(stored, str(given_id)) if given_id else None
             profile = _revised(before, fields, before.id if before else secrets.token_hex(6))
             if not profile.model:
-                raise InvalidProfile("Choose a model.")
+                raise InvalidProfile(gettext("Choose a model."))
             stored.profiles[profile.id] = self._checked(profile)
             self._write(stored)
         return profile
@@ -160,7 +165,7 @@ class ProfileStore:
     def _refuse_if_provided(self, profile_id: object) -> None:
         """Not even as a draft, which could take its key to another endpoint."""
         if str(profile_id) in self._provided:
-            raise self._policy.refusal("Only your administrator can change this profile.")
+            raise self._policy.refusal(gettext("Only your administrator can change this profile."))
 
     def _adjust(self, fixed: Profile, fields: Mapping[str, object]) -> Profile:
         """Changes the options of the environment's profile, until the server stops."""
@@ -172,7 +177,7 @@ class ProfileStore:
         try:
             content = _migrated(json.loads(_path().read_bytes()))
             if content["version"] != VERSION:
-                raise InvalidProfile("Another version of Sidecell wrote it.")
+                raise InvalidProfile(gettext("Another version of Sidecell wrote it."))
             profiles = [Profile.parse(str(each["id"]), each) for each in content["profiles"]]
             default = content.get("default")
             return _Stored({each.id: each for each in profiles}, default and str(default))
@@ -180,8 +185,11 @@ class ProfileStore:
             return _Stored()
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise UnreadableProfiles(
-                f"The stored profiles cannot be read: {error} Repair or remove "
-                "sidecell/profiles.json in Jupyter's data folder (jupyter --data-dir)."
+                gettext(
+                    "The stored profiles cannot be read: %1 Repair or remove "
+                    "sidecell/profiles.json in Jupyter's data folder (jupyter --data-dir).",
+                    error,
+                )
             ) from error
 
     def _write(self, stored: _Stored) -> None:
@@ -207,9 +215,9 @@ def _migrated(content: dict[str, Any]) -> dict[str, Any]:
 
 def _among(stored: _Stored, profile_id: str) -> Profile:
     if profile_id == ENVIRONMENT_ID:
-        raise UnknownProfile("This profile comes and goes with the SIDECELL_* variables.")
+        raise UnknownProfile(gettext("This profile comes and goes with the SIDECELL_* variables."))
     if profile_id not in stored.profiles:
-        raise UnknownProfile("This model profile no longer exists.")
+        raise UnknownProfile(gettext("This model profile no longer exists."))
     return stored.profiles[profile_id]
 
 
@@ -220,9 +228,13 @@ def _revised(before: Profile | None, fields: Mapping[str, object], profile_id: s
     profile = Profile.parse(profile_id, {**fields, **kept})
     moves = before and kept and not same_origin(before.base_url, profile.base_url)
     if before and moves and fields.get("moveKey") is not True:
-        what = "key" if "key" in kept else "set of extra headers"
-        raise InvalidProfile(
-            f"The stored {what} was given for {before.base_url}. Replace it for the new address, "
-            "remove it, or confirm that it may be sent there."
+        given = (
+            gettext("The stored key was given for %1.", before.base_url)
+            if "key" in kept
+            else gettext("The stored set of extra headers was given for %1.", before.base_url)
         )
+        advice = gettext(
+            "Replace it for the new address, remove it, or confirm that it may be sent there."
+        )
+        raise InvalidProfile(f"{given} {advice}")
     return profile

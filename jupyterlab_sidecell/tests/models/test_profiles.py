@@ -238,7 +238,7 @@ def test_an_address_is_taken_as_people_write_it(given, provider, url):
         ({"contextWindow": 8}, "at least"),
         ({"wireFormat": "grpc"}, "'chat', 'responses' or 'messages'"),
         ({"reasoningEffort": "lots"}, "'medium' or 'high'"),
-        ({"timeout": -1}, "seconds, at least 0"),
+        ({"timeout": -1}, "seconds must be a whole number, at least 0"),
         ({"maxOutput": 0.5}, "whole number"),
         ({"headers": f"A: b\n{KEY}"}, "Line 2"),
         ({"headers": "Host: elsewhere"}, "sets the header Host"),
