@@ -21,6 +21,7 @@ from . import (
 )
 from .admin.audit_log import Redact
 from .handler import Route
+from .kernel_sockets import send_without_delay
 
 PARTS = (
     admin,
@@ -62,4 +63,5 @@ class SidecellExtension(ExtensionApp):
             return (await models.known_keys(settings)).redact
 
         admin.install(self.serverapp, redactor)
+        send_without_delay(settings)
         return [route for part in PARTS for route in part.routes(self)]

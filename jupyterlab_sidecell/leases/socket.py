@@ -39,6 +39,7 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
 
     def open(self) -> None:
         super().open()
+        self.set_nodelay(True)
         # A holder can notice that its connection has broken long before the server does.
         self._connected[self._holder] = self
         self._register.listeners.add(self._tell)

@@ -41,6 +41,7 @@ class ChannelHandler(WebSocketMixin, WebSocketHandler, JupyterHandler):
     async def open(self) -> None:
         """A refusal is sent as a frame, because a page cannot read that of a handshake."""
         super().open()
+        self.set_nodelay(True)
         try:
             self._channel, redact = await self.open_channel()
         except RequestError as error:
