@@ -1,5 +1,6 @@
 import type { ISharedNotebook } from '@jupyter/ydoc';
 import type { ISignal } from '@lumino/signaling';
+import { Refusal } from '../base/errors';
 import { KernelSession } from '../kernel-client/live/session';
 
 /** A notebook that has been read, with its kernel. JupyterLab's document context fits. */
@@ -22,4 +23,10 @@ export interface Holder {
   readonly context: NotebookDocument;
   readonly isDisposed: boolean;
   readonly disposed: ISignal<unknown, void>;
+}
+
+export function closed(path: string): Refusal {
+  return new Refusal(
+    `The notebook ${path} is closed. Ask the user to open it again.`
+  );
 }

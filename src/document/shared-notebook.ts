@@ -14,51 +14,44 @@ import { Verifier } from '../verify/verifier';
 import { Notebook } from '../workspace/workspace';
 import { asCode, readCell } from './cell';
 import { Holder } from './document';
-import { runsOf } from './run-history';
-import { shieldOf } from './shield-of';
+import { NotebookWatch } from './notebook-watch';
 import { indexOf, View, writeChange } from './write';
-
-export function closed(path: string): Refusal {
-  return new Refusal(
-    `The notebook ${path} is closed. Ask the user to open it again.`
-  );
-}
 
 /** A notebook's shared model and its kernel: all that a notebook in a tab and one in a file have in common. */
 export abstract class SharedNotebook implements Notebook {
   abstract readonly activeCellId: string | undefined;
   abstract readonly verifier: Verifier;
   readonly kernel: Kernel;
-  fileTime: number | undefined;
   protected abstract readonly view: View;
   protected readonly ownKernel: LiveKernel;
+  private readonly holder: Holder;
   private readonly runs: Runs;
   private readonly guard: Shield;
 
-  /** `browser` keeps what is private in a notebook that is never saved. */
-  constructor(
-    private readonly holder: Holder,
-    browser?: () => Storage
-  ) {
+  constructor(private readonly watch: NotebookWatch) {
+    const { holder, runs } = watch;
     const { context } = holder;
-    const kernel = (this.ownKernel = new LiveKernel(
-      context.sessionContext,
+    this.holder = holder;
+    this.runs = runs;
+    this.ownKernel = new LiveKernel(
+      watch.kernel,
       () => context.model.sharedModel.metadata,
       () => context.path
-    ));
-    const cells = (): Cell[] =>
-      this.shared.cells
-        .map(cell => readCell(cell, kernel.watch))
-        .map(cell => ({
-          ...cell,
-          fromEarlierKernel: this.runs.isFromEarlierKernel(cell)
-        }));
-    this.runs = runsOf(context, kernel.watch);
-    this.guard = shieldOf(holder, kernel, this.runs, cells, browser);
-    this.kernel = this.guard.kernel;
-    void context.ready.then(() => {
-      this.fileTime = Date.parse(context.contentsModel?.last_modified ?? '');
+    );
+    this.guard = new Shield({
+      kernel: this.ownKernel,
+      runs,
+      data: watch.privateData,
+      parse: watch.parse,
+      cells: () => watch.unshieldedCells(),
+      kernelId: () => watch.kernel.connection?.id
     });
+    this.kernel = this.guard.kernel;
+    holder.disposed.connect(() => this.guard.dispose());
+  }
+
+  get fileTime(): number | undefined {
+    return this.watch.fileTime;
   }
 
   get path(): string {
@@ -66,7 +59,7 @@ export abstract class SharedNotebook implements Notebook {
   }
 
   get passwords(): Passwords {
-    return this.ownKernel.watch.passwords;
+    return this.watch.kernel.passwords;
   }
 
   cells(): Cell[] {
@@ -79,7 +72,7 @@ export abstract class SharedNotebook implements Notebook {
   }
 
   dataflow(): Promise<Dataflow> {
-    return this.guard.dataflow();
+    return this.watch.dataflow();
   }
 
   async staleText(): Promise<StaleText[]> {
@@ -188,12 +181,8 @@ export abstract class SharedNotebook implements Notebook {
     }
   }
 
-  /** Its interface leaves out the undo managers. */
   protected get shared(): YNotebook {
-    if (this.holder.isDisposed) {
-      throw closed(this.path);
-    }
-    return this.holder.context.model.sharedModel as YNotebook;
+    return this.watch.shared;
   }
 
   protected find(id: string): YNotebook['cells'][number] | undefined {

@@ -1,5 +1,5 @@
 import type { ISharedCell } from '@jupyter/ydoc';
-import { FIGURES_KEY } from '../figures/record';
+import { FIGURES_KEY } from '../figures/key';
 import { ShownCell } from '../figures/shown-cell';
 import { FigureTracker, StaleText } from '../figures/tracker';
 import { parseOutputs } from '../notebook/output';

@@ -1,8 +1,5 @@
 import * as z from 'zod/mini';
 
-/** The key in a Markdown cell's metadata. It is there only while a figure of the cell is stale. */
-export const FIGURES_KEY = 'sidecell_stale';
-
 const citation = z.object({
   /** The figure as the Markdown states it. */
   figure: z.string(),

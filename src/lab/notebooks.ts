@@ -9,15 +9,14 @@ import { Contents } from '@jupyterlab/services';
 import { UUID } from '@lumino/coreutils';
 import { Refusal } from '../base/errors';
 import { Observable } from '../base/observable';
-import { closed } from '../document/shared-notebook';
-import { createEmpty } from '../server/notebook-files';
+import { closed } from '../document/document';
 import { Leases } from '../notebook/leases';
 import { afterRename, Rename } from '../workspace/rename';
 import { Workspace } from '../workspace/workspace';
 import { saveSoon } from './live/autosave';
-import { openBehind, touch } from './live/documents';
-import { LiveNotebook } from './live/live-notebook';
+import type { LiveNotebook } from './live/live-notebook';
 import { SharedFile } from './live/shared-file';
+import { TabWatch } from './live/tab-watch';
 import { hasTabs } from './tabs';
 
 interface Options {
@@ -37,7 +36,7 @@ type Binding = Pick<
 export class Notebooks extends Observable {
   /** Each rename of a file or a folder in this page, open or not. Deleting counts as one. */
   readonly renames: Rename[] = [];
-  private readonly live = new WeakMap<NotebookPanel, LiveNotebook>();
+  private readonly watches = new WeakMap<NotebookPanel, TabWatch>();
   private readonly files = new WeakMap<object, SharedFile>();
   private readonly opening = new Map<string, Promise<NotebookPanel>>();
   private readonly renameListeners: ((rename: Rename) => void)[] = [];
@@ -47,8 +46,8 @@ export class Notebooks extends Observable {
     super();
     const { tracker, documents } = options;
     // A kernel is watched from the start, to know whose code it is running.
-    tracker.forEach(panel => this.adopt(panel));
-    tracker.widgetAdded.connect((_, panel) => this.adopt(panel));
+    tracker.forEach(panel => this.watchOf(panel));
+    tracker.widgetAdded.connect((_, panel) => this.watchOf(panel));
     tracker.currentChanged.connect(() => this.updateFront());
     documents.services.contents.fileChanged.connect(
       (_, change) => this.onFileChanged(change),
@@ -79,7 +78,7 @@ export class Notebooks extends Observable {
         if (wanted === own() && !this.find(wanted)) {
           throw closed(wanted);
         }
-        const notebook = this.adopt(await this.panel(wanted));
+        const notebook = await this.of(await this.panel(wanted));
         await notebook.refreshPrivacy();
         return notebook;
       },
@@ -88,9 +87,25 @@ export class Notebooks extends Observable {
     };
   }
 
-  /** The notebook that a tab shows. */
-  of(panel: NotebookPanel): LiveNotebook {
-    return this.adopt(panel);
+  /** What has been seen of a tab's notebook since it opened. */
+  watchOf(panel: NotebookPanel): TabWatch {
+    let watch = this.watches.get(panel);
+    if (!watch) {
+      const { executor, documents } = this.options;
+      const save = saveSoon(panel.context, documents);
+      this.share(panel.context, save);
+      watch = new TabWatch(panel, executor, save);
+      this.watches.set(panel, watch);
+      panel.context.pathChanged.connect(() => this.notify());
+      panel.disposed.connect(() => this.notify());
+    }
+    return watch;
+  }
+
+  /** The notebook that a tab shows. Its code loads on first use. */
+  async of(panel: NotebookPanel): Promise<LiveNotebook> {
+    const { liveNotebookOf } = await import('./live/live-notebook');
+    return liveNotebookOf(this.watchOf(panel));
   }
 
   /** Opens a notebook without taking the focus, unless it is open already. */
@@ -107,7 +122,7 @@ export class Notebooks extends Observable {
 
   /** What the user has typed at password prompts, which a runner has to mask too. */
   async passwordsTypedIn(path: string): Promise<string[]> {
-    return this.adopt(await this.panel(path)).passwords.all;
+    return this.watchOf(await this.panel(path)).kernel.passwords.all;
   }
 
   /** Takes the user to a cell. False if the notebook or the cell is no longer there. */
@@ -137,7 +152,7 @@ export class Notebooks extends Observable {
 
   /** Adds a code cell below the active one at the user's own request, and takes them there. */
   async insertCell(path: string, source: string): Promise<void> {
-    const notebook = this.adopt(await this.panel(path));
+    const notebook = await this.of(await this.panel(path));
     const cellId = UUID.uuid4();
     notebook.write({
       kind: 'insert',
@@ -176,6 +191,7 @@ export class Notebooks extends Observable {
   private async openInBackground(path: string): Promise<NotebookPanel> {
     this.requireTabs(path);
     const { documents, shell, tracker } = this.options;
+    const { openBehind, touch } = await import('./live/documents');
     const previous = tracker.currentWidget;
     const panel = await loaded(await openBehind(documents, shell, path));
     // While the focus is in the sidebar, the tracker makes any new notebook its current one, and a
@@ -192,6 +208,7 @@ export class Notebooks extends Observable {
     const { contents, kernelspecs } = this.options.documents.services;
     const { specs } = kernelspecs;
     const name = origin?.sessionContext.session?.kernel?.name ?? specs?.default;
+    const { createEmpty } = await import('../server/notebook-files');
     await createEmpty(contents, path, specs?.kernelspecs[name ?? '']);
     await this.open(path);
   }
@@ -210,20 +227,6 @@ export class Notebooks extends Observable {
       panel.dispose();
     }
     await this.options.documents.deleteFile(path);
-  }
-
-  private adopt(panel: NotebookPanel): LiveNotebook {
-    let notebook = this.live.get(panel);
-    if (!notebook) {
-      const { executor, documents } = this.options;
-      const save = saveSoon(panel.context, documents);
-      this.share(panel.context, save);
-      notebook = new LiveNotebook(panel, executor, save);
-      this.live.set(panel, notebook);
-      panel.context.pathChanged.connect(() => this.notify());
-      panel.disposed.connect(() => this.notify());
-    }
-    return notebook;
   }
 
   private share(context: NotebookPanel['context'], saveSoon: () => void): void {

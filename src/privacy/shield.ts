@@ -2,7 +2,6 @@ import { untilAborted } from '../base/abort';
 import { Cell } from '../notebook/cell';
 import { Kernel, Run, UNDO_HELPER } from '../notebook/kernel';
 import { Output } from '../notebook/output';
-import type { Dataflow } from '../staleness/dataflow';
 import { NameCache, Parser } from '../staleness/names';
 import { Runs } from '../staleness/runs';
 import { conceal, withheld } from './conceal';
@@ -13,14 +12,14 @@ import {
 } from './known-secrets';
 import { PrivateCode } from './private-code';
 import { Privacy, PrivateData } from './private-data';
-import { RecordStore } from './private-record';
 
 /** A notebook as the user has it. */
 interface Unshielded {
   kernel: Kernel;
   runs: Runs;
   parse: Parser;
-  store: RecordStore;
+  /** Whoever makes the shield tells this of each cell's tag and of each run. */
+  data: PrivateData;
   kernelId(): string | undefined;
   cells(): Cell[];
 }
@@ -36,15 +35,14 @@ interface State {
  */
 export class Shield {
   readonly kernel: Kernel;
-  /** To be told of each cell's tag and of each run. */
   readonly data: PrivateData;
-  private readonly caches: { all: NameCache; private: NameCache };
+  private readonly names: NameCache;
   private parserFailed = false;
 
   constructor(private readonly own: Unshielded) {
-    const { parse, store, runs, kernel } = own;
-    this.data = new PrivateData(store, runs);
-    this.caches = { all: new NameCache(parse), private: new NameCache(parse) };
+    const { parse, data, kernel } = own;
+    this.data = data;
+    this.names = new NameCache(parse);
     this.kernel = withOverrides(kernel, {
       call: (helper, args, signal) => this.call(helper, args, signal),
       runScratch: source => {
@@ -65,7 +63,8 @@ export class Shield {
   async refresh(): Promise<void> {
     const cells = this.own.cells();
     if (this.data.update(cells, this.own.kernelId())) {
-      const parsed = await this.cache('private')
+      const isPython = this.own.kernel.language === 'python';
+      const parsed = await (isPython ? this.names : undefined)
         ?.of(this.data.sources(cells))
         .catch(() => null);
       this.parserFailed = parsed === null;
@@ -102,11 +101,6 @@ export class Shield {
     return this.shielded(run, cellId ? { cellId } : { source });
   }
 
-  /** Where the cells cannot be parsed, only edits show. */
-  async dataflow(): Promise<Dataflow> {
-    return this.analyse(this.cache('all')).catch(() => this.analyse(undefined));
-  }
-
   /** Undefined where nothing is private. */
   private state(cells: readonly Cell[]): State | undefined {
     const privacy = this.data.update(cells, this.own.kernelId())
@@ -133,15 +127,6 @@ export class Shield {
       return outcome;
     });
     return withOverrides(run, { outputs, done });
-  }
-
-  private async analyse(cache: NameCache | undefined): Promise<Dataflow> {
-    const { analyse } = await import('../staleness/dataflow');
-    return analyse(this.own.cells(), this.own.runs, cache);
-  }
-
-  private cache(of: 'all' | 'private'): NameCache | undefined {
-    return this.own.kernel.language === 'python' ? this.caches[of] : undefined;
   }
 
   private async call(

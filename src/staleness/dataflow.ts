@@ -32,7 +32,7 @@ export class Dataflow {
   }
 }
 
-/** Analyses cells as the user has them. Without a cache, as for another language than Python, only edits show. */
+/** Analyses cells as the user has them. Without a parser, as for another language than Python, only edits show. */
 export async function analyse(
   all: readonly Cell[],
   runs: Runs,
@@ -41,9 +41,9 @@ export async function analyse(
   const cells = all.filter(cell => cell.type === 'code' && cell.source.trim());
   const ran = cells.map(cell => runs.of(cell));
   const gone = runs.past(new Map(cells.map(({ id }, at) => [id, ran[at]])));
-  const known = await cache?.of(
-    [...cells, ...ran, ...gone].flatMap(it => it?.source ?? [])
-  );
+  const known = await cache
+    ?.of([...cells, ...ran, ...gone].flatMap(it => it?.source ?? []))
+    .catch(() => undefined);
   const namesOf = (source: string): Names | null => known?.get(source) ?? null;
   const meaning = (source: string): string =>
     namesOf(source)?.digest ?? source.trim();

@@ -2,6 +2,7 @@ import type { INotebookContent } from '@jupyterlab/nbformat';
 import { asCode } from '../../document/cell';
 import { LastSaved } from '../../document/last-saved';
 import { mergeFile } from '../../document/merge';
+import { NotebookWatch } from '../../document/notebook-watch';
 import { SharedNotebook } from '../../document/shared-notebook';
 import { subjectOf } from '../../document/subject';
 import { View } from '../../document/write';
@@ -30,7 +31,7 @@ export class FileNotebook extends SharedNotebook {
     private readonly saveSoon: () => void,
     subject: Subject = subjectOf(document, draw)
   ) {
-    super(document);
+    super(new NotebookWatch(document));
     this.verifier = new Verifier(subject);
     this.outputs = new CellOutputs(
       this.ownKernel.watch,

@@ -1,4 +1,4 @@
-import { closed } from '../../document/shared-notebook';
+import { closed } from '../../document/document';
 import { createEmpty } from '../../server/notebook-files';
 import { Leases } from '../../notebook/leases';
 import { Server } from '../server/server';

@@ -1,5 +1,5 @@
 import { displayed } from '../../workspace/__tests__/memory';
-import { FIGURES_KEY } from '../record';
+import { FIGURES_KEY } from '../key';
 import { tracked } from './notebook';
 
 const findings = () =>

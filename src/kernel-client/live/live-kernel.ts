@@ -10,11 +10,11 @@ import {
   UNDO_HELPER
 } from '../../notebook/kernel';
 import { matchingKernel } from './kernel-choice';
+import { languageOf } from './kernel-language';
 import { KernelWatch } from './kernel-watch';
 import { Job, LiveRun } from './live-run';
 import { RunKeeper } from './run-keeper';
 import { sendScratch } from './scratch';
-import { KernelSession } from './session';
 
 /** How long an inspection waits for a kernel that is starting. */
 const START_LIMIT = 20_000;
@@ -30,16 +30,14 @@ const UNAVAILABLE: Record<Exclude<KernelStatus, 'idle'>, string> = {
 
 /** The kernel of an open notebook, whichever one its session has at the time. */
 export class LiveKernel implements Kernel {
-  readonly watch: KernelWatch;
   readonly keeper: RunKeeper;
 
   constructor(
-    session: KernelSession,
+    readonly watch: KernelWatch,
     private readonly metadata: () => INotebookMetadata,
     path: () => string
   ) {
-    this.watch = new KernelWatch(session);
-    this.keeper = new RunKeeper(this.watch, path);
+    this.keeper = new RunKeeper(watch, path);
   }
 
   get name(): string {
@@ -49,10 +47,7 @@ export class LiveKernel implements Kernel {
   }
 
   get language(): string {
-    const { kernelspec, language_info } = this.metadata();
-    const name = this.watch.connection?.name ?? kernelspec?.name ?? '';
-    const spec = this.watch.session.specsManager.specs?.kernelspecs[name];
-    return (spec?.language ?? language_info?.name ?? '').toLowerCase();
+    return languageOf(this.watch.session, this.metadata());
   }
 
   get status(): KernelStatus {

@@ -1,5 +1,5 @@
 import { Cell as CellWidget, CodeCell } from '@jupyterlab/cells';
-import { INotebookCellExecutor, NotebookPanel } from '@jupyterlab/notebook';
+import { NotebookPanel } from '@jupyterlab/notebook';
 import { SharedNotebook } from '../../document/shared-notebook';
 import { View } from '../../document/write';
 import { Drawing } from '../../notebook/output';
@@ -7,22 +7,29 @@ import { Verifier } from '../../verify/verifier';
 import { verifierOf } from '../verify/verifiers';
 import { Attention } from './attention';
 import { viewOf } from './cell-widgets';
-import { clearPrompt, keepExecutionState } from './execution-state';
+import { clearPrompt } from './execution-state';
+import { TabWatch } from './tab-watch';
+
+const notebooks = new WeakMap<TabWatch, LiveNotebook>();
+
+/** The notebook that a tab shows, as the agent works on it. */
+export function liveNotebookOf(tab: TabWatch): LiveNotebook {
+  const notebook = notebooks.get(tab) ?? new LiveNotebook(tab);
+  notebooks.set(tab, notebook);
+  return notebook;
+}
 
 /** A notebook that is open in a tab. */
 export class LiveNotebook extends SharedNotebook {
   protected readonly view: View;
+  private readonly panel: NotebookPanel;
   private readonly attention: Attention;
 
-  constructor(
-    private readonly panel: NotebookPanel,
-    private readonly executor: INotebookCellExecutor,
-    private readonly saveSoon: () => void
-  ) {
-    super(panel, () => localStorage);
-    this.view = viewOf(panel.content);
-    this.attention = new Attention(panel);
-    keepExecutionState(panel.context.model, this.ownKernel.watch);
+  constructor(private readonly tab: TabWatch) {
+    super(tab);
+    this.panel = tab.panel;
+    this.view = viewOf(tab.panel.content);
+    this.attention = new Attention(tab.panel);
   }
 
   get activeCellId(): string | undefined {
@@ -43,12 +50,12 @@ export class LiveNotebook extends SharedNotebook {
 
   protected changed(id: string): void {
     void this.attention.show(id);
-    this.saveSoon();
+    this.tab.saveSoon();
   }
 
   /** The user may have scrolled elsewhere, and is not brought back every second. */
   protected override grew(): void {
-    this.saveSoon();
+    this.tab.saveSoon();
   }
 
   protected override showIdle(id: string): void {
@@ -89,7 +96,7 @@ export class LiveNotebook extends SharedNotebook {
 
   /** Unlike `NotebookActions`, the executor leaves the user's focus, mode and scrolling alone. */
   private execute(cell: CellWidget): Promise<boolean> {
-    return this.executor.runCell({
+    return this.tab.executor.runCell({
       cell,
       notebook: this.panel.context.model,
       notebookConfig: this.panel.content.notebookConfig,

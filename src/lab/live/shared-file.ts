@@ -9,7 +9,6 @@ import {
   stateOfModel
 } from '../../document/last-saved';
 import { Leases } from '../../notebook/leases';
-import { viewOf } from './cell-widgets';
 
 const POLL_MS = 1000;
 /** A page that has ended its turn saves a little later. */
@@ -153,8 +152,9 @@ export class SharedFile {
     if (context.model.collaborative || !(await this.hasChanged())) {
       return;
     }
-    const [{ mergeFile }, file] = await Promise.all([
+    const [{ mergeFile }, { viewOf }, file] = await Promise.all([
       import('../../document/merge'),
+      import('./cell-widgets'),
       options.contents.get(context.path, {
         type: 'notebook',
         content: true,

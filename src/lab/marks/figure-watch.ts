@@ -1,14 +1,17 @@
+import type { ISharedCell } from '@jupyter/ydoc';
 import { NotebookPanel } from '@jupyterlab/notebook';
 import { Debouncer } from '@lumino/polling';
 import { Observable } from '../../base/observable';
-import { staleTextIn } from '../../document/stale-text';
-import { StaleText } from '../../figures/tracker';
+import { FIGURES_KEY } from '../../figures/key';
+import type { StaleText } from '../../figures/tracker';
 
 const PAUSE_MS = 400;
 
 /** Follows the figures in a tab's Markdown until it closes, whether or not stale cells are marked. */
 export class FigureWatch extends Observable {
   stale: readonly StaleText[] = [];
+  /** Loaded once the Markdown has a digit. */
+  private texts: typeof import('../../document/stale-text') | undefined;
 
   constructor(private readonly panel: NotebookPanel) {
     super();
@@ -28,10 +31,32 @@ export class FigureWatch extends Observable {
   }
 
   private check(): void {
-    const before = JSON.stringify(this.stale);
-    this.stale = staleTextIn(this.panel.context);
-    if (JSON.stringify(this.stale) !== before) {
+    const { context } = this.panel;
+    if (this.texts) {
+      this.show(this.texts.staleTextIn(context));
+    } else if (context.model.sharedModel.cells.some(mayHaveFigures)) {
+      void this.load();
+    }
+  }
+
+  private async load(): Promise<void> {
+    this.texts = await import('../../document/stale-text');
+    if (!this.panel.isDisposed) {
+      this.check();
+    }
+  }
+
+  private show(stale: StaleText[]): void {
+    if (JSON.stringify(stale) !== JSON.stringify(this.stale)) {
+      this.stale = stale;
       this.notify();
     }
   }
+}
+
+function mayHaveFigures(cell: ISharedCell): boolean {
+  return (
+    cell.cell_type === 'markdown' &&
+    (/\d/.test(cell.source) || cell.getMetadata(FIGURES_KEY) !== undefined)
+  );
 }

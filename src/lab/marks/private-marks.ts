@@ -3,8 +3,8 @@ import { TranslationBundle } from '@jupyterlab/translation';
 import { lockIcon } from '@jupyterlab/ui-components';
 import { Throttler } from '@lumino/polling';
 import { isPrivateCell } from '../../document/cell';
-import { LiveNotebook } from '../live/live-notebook';
 import { watchCells } from '../../document/watch-cells';
+import { Notebooks } from '../notebooks';
 import { setMark } from './mark';
 
 /** While the user types or cells run, the marks follow this often. */
@@ -13,7 +13,7 @@ const INTERVAL_MS = 300;
 /** Marks a notebook's private cells, and those that compute from them, until its view is closed. */
 export function keepPrivateMarks(
   panel: NotebookPanel,
-  notebook: LiveNotebook,
+  notebooks: Notebooks,
   trans: TranslationBundle
 ): void {
   const tooltips = {
@@ -24,7 +24,13 @@ export function keepPrivateMarks(
       "Computed from private data: the model is not shown this cell's outputs or its variables' values. Right-click to share them."
     )
   };
+  let wasEverPrivate = false;
   const paint = async (): Promise<void> => {
+    wasEverPrivate ||= notebooks.watchOf(panel).hiddenCells() !== undefined;
+    if (!wasEverPrivate) {
+      return;
+    }
+    const notebook = await notebooks.of(panel);
     await notebook.refreshPrivacy();
     const derived = new Set(
       notebook.cells().flatMap(cell => (cell.derived ? cell.id : []))

@@ -7,8 +7,8 @@ import { Signal } from '@lumino/signaling';
 import type { StaleFigure } from '../../figures/follow';
 import type { Dataflow } from '../../staleness/dataflow';
 import type { Cause, MissingName } from '../../staleness/staleness';
-import { Notebook } from '../../workspace/workspace';
 import { watchCells } from '../../document/watch-cells';
+import { Notebooks } from '../notebooks';
 import { FigureWatch } from './figure-watch';
 import { setMark } from './mark';
 
@@ -26,7 +26,7 @@ export class StaleMarks {
 
   constructor(
     private readonly panel: NotebookPanel,
-    private readonly notebook: Notebook,
+    private readonly notebooks: Notebooks,
     private readonly figures: FigureWatch,
     private readonly trans: TranslationBundle
   ) {
@@ -53,8 +53,11 @@ export class StaleMarks {
   /** Has the kernel look at the user's modules, if it has any and Sidecell observes it. */
   onFileSaved(): void {
     if (this.flow?.graph.modules) {
-      void import('../../staleness/bound').then(({ boundIn }) =>
-        boundIn(this.notebook.kernel, new AbortController().signal)
+      void Promise.all([
+        import('../../staleness/bound'),
+        this.notebooks.of(this.panel)
+      ]).then(([{ boundIn }, { kernel }]) =>
+        boundIn(kernel, new AbortController().signal)
       );
     }
   }
@@ -75,8 +78,9 @@ export class StaleMarks {
 
   private async refresh(): Promise<void> {
     const turn = ++this.refreshes;
+    const watch = this.notebooks.watchOf(this.panel);
     // This fails once the notebook is closed.
-    const flow = await this.notebook.dataflow().catch(() => undefined);
+    const flow = await watch.dataflow().catch(() => undefined);
     if (turn === this.refreshes && !this.later.isDisposed) {
       this.flow = flow;
       this.paint();

@@ -5,6 +5,8 @@ import {
 import { ICommandPalette } from '@jupyterlab/apputils';
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { messageOf } from '../../base/errors';
+import { Companion } from '../../server/companion';
+import { PAST_THE_END, ServerRuns } from '../../server/kept-runs';
 import { ICore } from '../core/token';
 
 const COMMAND = 'sidecell:background';
@@ -54,16 +56,17 @@ async function showKeptOutput(
   core: ICore,
   panel: NotebookPanel
 ): Promise<void> {
-  const { leases, notebooks } = core.application;
+  const { app, leases, notebooks } = core.application;
   const { context } = panel;
   await context.ready;
-  const notebook = notebooks.of(panel);
-  if (!(await notebook.keptRun().catch(() => undefined))) {
+  const companion = new Companion(app.serviceManager.serverSettings);
+  const runs = new ServerRuns(companion, () => context.path);
+  if (!(await runs.read(PAST_THE_END).catch(() => undefined))) {
     return;
   }
   const { agent } = await core.load();
   const conversation = await agent.conversationOf(context.path);
   if (!conversation.busy && !(await leases.driverNow(context.path))) {
-    await notebook.settleKeptRun();
+    await (await notebooks.of(panel)).settleKeptRun();
   }
 }

@@ -36,7 +36,7 @@ export class ActionRunner {
   ): Promise<Answer> {
     const { frame, services } = this;
     const { notebooks, projects, trans } = services;
-    const notebook = notebooks.of(panel);
+    const notebook = await notebooks.of(panel);
     const layer = layerOf(panel, services, frame);
     layer.attention.handOver();
     const conversation = await this.conversationFor(
@@ -68,7 +68,7 @@ export class ActionRunner {
     subject: Subject
   ): Promise<Answer> {
     const { notebooks, projects, trans } = this.services;
-    const notebook = notebooks.of(panel);
+    const notebook = await notebooks.of(panel);
     layerOf(panel, this.services, this.frame).attention.handOver();
     const conversation = await this.conversationFor(notebook.path, true);
     const { commands } = await projects.load(notebook);

@@ -1,5 +1,6 @@
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { Conversation } from '../../agent/conversation';
+import { liveNotebookOf } from '../../lab/live/live-notebook';
 import { Layer } from '../../ui/inline/layer';
 import { mountLayer } from '../../ui/inline/layer-view';
 import { Frame } from '../core/frame';
@@ -16,7 +17,8 @@ export function layerOf(
   const { agent, app, languages, notebooks, trans } = services;
   let layer = layers.get(panel);
   if (!layer) {
-    layer = new Layer(panel, notebooks.of(panel), agent, trans);
+    const notebook = liveNotebookOf(notebooks.watchOf(panel));
+    layer = new Layer(panel, notebook, agent, trans);
     layers.set(panel, layer);
     const showChat = ({ root }: Conversation): void =>
       void agent.showTask(root.id).then(() => app.shell.activateById(frame.id));

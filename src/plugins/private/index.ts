@@ -38,14 +38,11 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
       cells.length > 0 && cells.every(cell => isSharedCell(cell.sharedModel));
     const sharable = (args: ReadonlyPartialJSONObject): ICellModel[] => {
       const panel = tracker.currentWidget;
-      const cells = panel ? notebooks.of(panel).cells() : [];
-      return cellsFor(args).filter(model =>
-        cells.some(
-          it =>
-            it.id === model.id &&
-            !it.private &&
-            (it.derived === true || it.shared)
-        )
+      const hidden = panel && notebooks.watchOf(panel).hiddenCells();
+      return cellsFor(args).filter(
+        ({ id, sharedModel }) =>
+          !isPrivateCell(sharedModel) &&
+          (hidden?.has(id) === true || isSharedCell(sharedModel))
       );
     };
     app.commands.addCommand(HIDE, {
@@ -80,7 +77,7 @@ export const privateCells: JupyterFrontEndPlugin<void> = {
       palette?.addItem({ command, category: 'Sidecell' });
     }
     const mark = (panel: NotebookPanel): void =>
-      keepPrivateMarks(panel, notebooks.of(panel), trans);
+      keepPrivateMarks(panel, notebooks, trans);
     tracker.forEach(mark);
     tracker.widgetAdded.connect((_, panel) => mark(panel));
   }

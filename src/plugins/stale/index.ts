@@ -2,21 +2,12 @@ import {
   JupyterFrontEnd,
   JupyterFrontEndPlugin
 } from '@jupyterlab/application';
-import {
-  ICommandPalette,
-  ISessionContextDialogs,
-  Notification
-} from '@jupyterlab/apputils';
-import {
-  INotebookTracker,
-  NotebookActions,
-  NotebookPanel
-} from '@jupyterlab/notebook';
+import { ICommandPalette, ISessionContextDialogs } from '@jupyterlab/apputils';
+import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { Contents } from '@jupyterlab/services';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
-import { messageOf } from '../../base/errors';
+import { FigureWatch } from '../../lab/marks/figure-watch';
 import type { StaleMarks } from '../../lab/marks/stale-marks';
-import type { Notebook } from '../../workspace/workspace';
 import { addKeepFigures } from './keep-figures';
 import { ICore } from '../core/token';
 import type { Application } from '../core/services';
@@ -44,9 +35,11 @@ export const stale: JupyterFrontEndPlugin<void> = {
       label: trans.__('Run Stale Cells'),
       describedBy: NO_ARGUMENTS,
       isEnabled: () => tracker.currentWidget?.isVisible ?? false,
-      execute: () =>
-        tracker.currentWidget &&
-        runStale(tracker.currentWidget, application, dialogs)
+      async execute() {
+        const panel = tracker.currentWidget;
+        const { runStale } = await import('./run-stale');
+        return panel && runStale(panel, application, dialogs);
+      }
     });
     const settings = await application.settings;
     commands.addCommand('sidecell:toggle-stale-marks', {
@@ -76,10 +69,7 @@ async function keepMarks(
   contents: Contents.IManager
 ): Promise<void> {
   await panel.context.ready;
-  const [{ StaleMarks }, { FigureWatch }] = await Promise.all([
-    import('../../lab/marks/stale-marks'),
-    import('../../lab/marks/figure-watch')
-  ]);
+  const { StaleMarks } = await import('../../lab/marks/stale-marks');
   if (panel.isDisposed) {
     return;
   }
@@ -87,7 +77,7 @@ async function keepMarks(
   let marks: StaleMarks | undefined;
   const update = (): void => {
     if (showsMarks(settings) && !panel.isDisposed) {
-      marks ??= new StaleMarks(panel, notebooks.of(panel), figures, trans);
+      marks ??= new StaleMarks(panel, notebooks, figures, trans);
     } else {
       marks?.dispose();
       marks = undefined;
@@ -101,68 +91,4 @@ async function keepMarks(
   }, panel);
   panel.disposed.connect(update);
   update();
-}
-
-async function runStale(
-  panel: NotebookPanel,
-  { notebooks, trans, translator }: Application,
-  dialogs: ISessionContextDialogs | null
-): Promise<void> {
-  const { content, sessionContext } = panel;
-  const notebook = notebooks.of(panel);
-  const { boundIn } = await import('../../staleness/bound');
-  const plan = async (): Promise<Set<string>> => {
-    const isBound = await boundIn(
-      notebook.kernel,
-      new AbortController().signal
-    );
-    return new Set((await notebook.dataflow()).toRefresh(isBound));
-  };
-  const run = (ids: Set<string>): Promise<boolean> =>
-    NotebookActions.runCells(
-      content,
-      content.widgets.filter(cell => ids.has(cell.model.id)),
-      sessionContext,
-      dialogs ?? undefined,
-      translator
-    );
-  if (!(await reloaded(notebook))) {
-    return;
-  }
-  const ids = await plan();
-  if (ids.size === 0) {
-    const texts = (await notebook.staleText()).length;
-    const message =
-      texts > 0
-        ? trans._n(
-            'No code is stale, but %1 Markdown cell has figures that are out of date.',
-            'No code is stale, but %1 Markdown cells have figures that are out of date.',
-            texts
-          )
-        : trans.__('No cell is stale.');
-    Notification.info(message, { autoClose: 3000 });
-  } else if (await run(ids)) {
-    // A cell's first observed run may show that its unobserved one had changed its input too.
-    const { stale } = await notebook.dataflow();
-    if ([...stale.values()].some(({ kind }) => kind === 'repeated')) {
-      await run(await plan());
-    }
-  }
-}
-
-/** Reloads the user's modules that have changed. False if one fails, which the user is told. */
-async function reloaded(notebook: Notebook): Promise<boolean> {
-  const { freshDataflow } = await import('../../staleness/bound');
-  const { reloadModules } = await import('../../staleness/modules');
-  const { signal } = new AbortController();
-  try {
-    const { outdated, graph } = await freshDataflow(notebook, signal);
-    if (outdated.length > 0) {
-      await reloadModules(notebook.kernel, graph, signal);
-    }
-    return true;
-  } catch (error) {
-    Notification.error(messageOf(error), { autoClose: false });
-    return false;
-  }
 }

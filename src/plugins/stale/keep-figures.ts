@@ -2,7 +2,7 @@ import { JupyterFrontEnd } from '@jupyterlab/application';
 import { ICellModel } from '@jupyterlab/cells';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import { ReadonlyPartialJSONObject } from '@lumino/coreutils';
-import { FIGURES_KEY } from '../../figures/record';
+import { FIGURES_KEY } from '../../figures/key';
 import { cellsMeant } from '../../lab/clicked-cell';
 import type { Application } from '../core/services';
 

@@ -1,7 +1,10 @@
-import { FIGURES_KEY } from '../../figures/record';
+import { FIGURES_KEY } from '../../figures/key';
 import { FigureTracker } from '../../figures/tracker';
+import { PrivateData } from '../../privacy/private-data';
 import { Shield } from '../../privacy/shield';
 import { isPrivate, isShared, SHARED_KEY } from '../../privacy/tag';
+import { analyse } from '../../staleness/dataflow';
+import { NameCache } from '../../staleness/names';
 import { Runs } from '../../staleness/runs';
 import { Refusal } from '../../base/errors';
 import { KernelUnavailable } from '../../notebook/kernel';
@@ -208,6 +211,7 @@ class MemoryNotebook {
   activeCellId;
   list: MemoryCell[];
   readonly guard: Shield;
+  private readonly names: NameCache;
   private readonly figures = new FigureTracker((id, record) =>
     this.cell(id).setRecord(record)
   );
@@ -222,10 +226,11 @@ class MemoryNotebook {
       kernel: this.kernel,
       runs: this.kernel.runs,
       parse,
-      store: records,
+      data: new PrivateData(records, this.kernel.runs),
       kernelId: () => kernelId,
       cells: () => this.list.map(cell => cell.read())
     });
+    this.names = new NameCache(parse);
     shields.push(this.guard);
     this.list = cells.map(
       (cell, index) =>
@@ -244,7 +249,9 @@ class MemoryNotebook {
   }
 
   dataflow() {
-    return this.guard.dataflow();
+    const cells = this.list.map(cell => cell.read());
+    const isPython = this.kernel.language === 'python';
+    return analyse(cells, this.kernel.runs, isPython ? this.names : undefined);
   }
 
   async staleText() {
