@@ -59,11 +59,13 @@ async function update(turn: TurnContext, setup: RequestSetup): Promise<void> {
     ['user', 'briefed', 'files-shown', 'reply'].includes(type)
   );
   if (latest?.type === 'user') {
-    const facts = await Promise.all([
+    const [files, earlier] = await Promise.all([
       dataFilesFor(latest, turn, setup),
-      earlierTasks(turn, setup)
+      earlierTasks(turn, setup),
+      watcher.askAhead(signal)
     ]);
-    [...facts, ruleHint(latest, setup)].forEach(fact => fact && log.add(fact));
+    const facts = [files, earlier, ruleHint(latest, setup)];
+    facts.forEach(fact => fact && log.add(fact));
   }
   const last = log.entries.findLast(
     ({ type }) => type === 'user' || type === 'tool-ended'
@@ -90,7 +92,10 @@ async function cue(turn: TurnContext, setup: RequestSetup): Promise<NextReply> {
 
 async function brief(turn: TurnContext): Promise<RequestSetup> {
   const { setupBuilder, log, signal, watcher } = turn;
-  const info = await watcher.systemInfo(signal);
+  const [info] = await Promise.all([
+    watcher.systemInfo(signal),
+    setupBuilder.loadProject(signal)
+  ]);
   if (info !== log.state.system) {
     log.add({ type: 'system', info });
   }

@@ -59,14 +59,18 @@ export class RequestSetupBuilder {
     this.servers = undefined;
   }
 
+  loadProject(signal: AbortSignal): Promise<Project> {
+    this.project ??= this.host.loadProject(this.workspace);
+    return untilAborted(this.project, signal);
+  }
+
   /** The setup for the mode that the task is in now. */
   async build(
     signal: AbortSignal,
     info: SystemInfo = this.log.state.system ?? { kernel: '', language: '' }
   ): Promise<RequestSetup> {
     const { host, depth } = this;
-    this.project ??= host.loadProject(this.workspace);
-    const project = await untilAborted(this.project, signal);
+    const project = await this.loadProject(signal);
     const { mode, policy, disabled } = permissionsOf(this.log, project, host);
     const connection = await untilAborted(
       host.connect(profileIdFor(this.log, host)),

@@ -114,6 +114,15 @@ export class Task extends Observable {
     this.log.add({ type: 'todos', todos });
   }
 
+  /** Reaches the kernel and the model while a message is typed. What fails is reported when that is sent. */
+  async warmUp(): Promise<void> {
+    const { host, log, watcher } = this;
+    await Promise.allSettled([
+      watcher.askAhead(new AbortController().signal),
+      host.connect(profileIdFor(log, host))
+    ]);
+  }
+
   /** The request that a message would start now. */
   preview(signal = new AbortController().signal): Promise<Preview> {
     return previewOf(

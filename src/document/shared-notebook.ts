@@ -66,6 +66,10 @@ export abstract class SharedNotebook implements Notebook {
     return this.guard.cells();
   }
 
+  hasPrivateData(): boolean {
+    return this.guard.hasPrivateData();
+  }
+
   /** Brings what `cells` says is private up to date with their code. */
   refreshPrivacy(): Promise<void> {
     return this.guard.refresh();

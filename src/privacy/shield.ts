@@ -83,6 +83,10 @@ export class Shield {
     return state ? conceal(cells, state.privacy, state.code) : cells;
   }
 
+  hasPrivateData(): boolean {
+    return this.data.update(this.own.cells(), this.own.kernelId());
+  }
+
   /** The outputs that a cell's code gave elsewhere. There are none if they are private. */
   outputs(cellId: string, outputs: Output[]): Output[] {
     const state = this.state(this.own.cells());

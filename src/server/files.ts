@@ -1,3 +1,4 @@
+import { PathExt } from '@jupyterlab/coreutils';
 import { z } from 'zod';
 import { Refusal } from '../base/errors';
 import {
@@ -70,7 +71,7 @@ export class ServerFiles implements Files {
     return this.ask(image, 'image', { path });
   }
 
-  list(folder: string): Promise<Listing> {
+  list(folder = PathExt.dirname(this.notebookPath())): Promise<Listing> {
     return this.ask(listing, 'list', { path: folder });
   }
 

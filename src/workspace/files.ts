@@ -80,7 +80,8 @@ export interface Files {
   /** The encoding of some bytes as Python names it, or null if they are not text. */
   encodingOf(base64: string): Promise<string | null>;
   readImage(path: string): Promise<Image>;
-  list(folder: string): Promise<Listing>;
+  /** By default the notebook's folder. */
+  list(folder?: string): Promise<Listing>;
   /** The lines of files and of notebooks' cells that match a Python regular expression. */
   search(path: string, pattern: string, signal: AbortSignal): Promise<Findings>;
   /** Applies the change, or refuses if the file no longer holds `before`. */

@@ -23,6 +23,8 @@ export interface Notebook {
   /** Runs the real cells, private ones included, in a clean kernel. */
   readonly verifier: Verifier;
   cells(): Cell[];
+  /** Whether a cell is private, or the kernel or an output still holds what came from one. */
+  hasPrivateData(): boolean;
   /** How values flow between the cells, and which of them are stale. Needs no kernel. */
   dataflow(): Promise<Dataflow>;
   /** The Markdown cells whose figures are out of date. It is not shielded, so use it through `tellFigures`. */

@@ -77,7 +77,7 @@ export async function dataFilesFor(
 async function list(turn: TurnContext, setup: CallSetup): Promise<DataFile[]> {
   const { files } = turn.workspace;
   const listed = readUnasked(listFiles, {}, turn, setup, async () => {
-    const { entries } = await files.list((await files.resolve('.')).path);
+    const { entries } = await files.list();
     return entries.flatMap(({ path, size }) =>
       size !== null && DATA_FILE.test(path) ? [{ path, size }] : []
     );

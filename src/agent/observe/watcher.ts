@@ -12,12 +12,13 @@ import { Dataflow } from '../../staleness/dataflow';
 import { Notebook, Workspace } from '../../workspace/workspace';
 import { Host } from '../host';
 import { closing, observationOf } from './changes';
+import { KernelAnswer } from './kernel-answer';
 import { NotebookState } from './overview';
 import { staleLines } from './stale';
 
 const KERNEL_START_MS = 20_000;
 
-/** A kernel's variables, which hold for as long as its `activity` is the same. */
+/** A kernel's variables, at the time when it had this `activity`. */
 interface Listing {
   kernel: Kernel;
   activity: number;
@@ -26,7 +27,10 @@ interface Listing {
 
 /** Keeps a task's model up to date with the notebook and its kernel. */
 export class Watcher {
-  private listed: Listing | undefined;
+  private readonly listed = new KernelAnswer(listVariables);
+  private readonly system = new KernelAnswer((kernel, signal) =>
+    readSystemInfo(this.workspace, kernel, signal)
+  );
 
   constructor(
     private readonly host: Host,
@@ -47,12 +51,21 @@ export class Watcher {
     ) {
       return known ?? { kernel: '', language: '' };
     }
-    return readSystemInfo(this.workspace, kernel, signal);
+    return this.system.of(kernel, signal);
+  }
+
+  /** Asks the kernel now what the next request needs, so that it need not wait. Nothing is logged. */
+  async askAhead(signal: AbortSignal): Promise<void> {
+    await this.systemInfo(signal);
+    const notebook = await this.notebook(signal);
+    if (notebook && !notebook.hasPrivateData()) {
+      await this.variables(notebook, signal);
+    }
   }
 
   /** Takes over a listing that came with another answer of the kernel, which saves asking it. */
-  remember(listing: Listing): void {
-    this.listed = listing;
+  remember({ kernel, activity, variables }: Listing): void {
+    this.listed.remember(kernel, activity, variables);
   }
 
   /** Logs what the model does not know yet. */
@@ -143,20 +156,11 @@ export class Watcher {
     signal: AbortSignal
   ): Promise<Variables | undefined> {
     const { kernel } = notebook;
-    const { activity, status } = kernel;
-    if (
-      status === 'idle' &&
-      this.listed?.kernel === kernel &&
-      this.listed.activity === activity &&
-      // A cell may have become private since.
-      !notebook.cells().some(cell => cell.private)
-    ) {
-      return this.listed.variables;
-    }
     try {
-      const variables = await listVariables(kernel, signal);
-      this.listed = { kernel, activity, variables };
-      return variables;
+      // What is private may have changed since an earlier answer, though no code has run.
+      return await (notebook.hasPrivateData()
+        ? listVariables(kernel, signal)
+        : this.listed.of(kernel, signal));
     } catch {
       signal.throwIfAborted();
       return undefined;

@@ -1,3 +1,4 @@
+import { OpenAI } from 'openai';
 import { Wire } from '../wire';
 import { ChatBody, chatBody } from './body';
 import { Chunk, chunk } from './chunk';
@@ -8,7 +9,6 @@ export const chat: Wire<ChatBody, Chunk> = {
   event: chunk,
   body: chatBody,
   async open(body, options, signal) {
-    const { OpenAI } = await import('openai');
     const { completions } = new OpenAI(options).chat;
     return completions.create(body, { signal }).withResponse();
   },

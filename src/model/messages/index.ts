@@ -1,3 +1,4 @@
+import { Anthropic } from '@anthropic-ai/sdk';
 import { Wire } from '../wire';
 import { MessagesBody, messagesBody, prefixOf } from './body';
 import { MessagesEvent, messagesEvent, MessagesReply } from './reply';
@@ -7,7 +8,6 @@ export const messages: Wire<MessagesBody, MessagesEvent> = {
   event: messagesEvent,
   body: messagesBody,
   async open(body, options, signal) {
-    const { Anthropic } = await import('@anthropic-ai/sdk');
     const client = new Anthropic({
       ...options,
       // The SDK would give up after five minutes, whatever the profile says.

@@ -1,3 +1,4 @@
+import { OpenAI } from 'openai';
 import { Wire } from '../wire';
 import { ResponsesBody, responsesBody } from './body';
 import { ResponsesEvent, responsesEvent, ResponsesReply } from './reply';
@@ -7,7 +8,6 @@ export const responses: Wire<ResponsesBody, ResponsesEvent> = {
   event: responsesEvent,
   body: responsesBody,
   async open(body, options, signal) {
-    const { OpenAI } = await import('openai');
     const client = new OpenAI(options);
     return client.responses.create(body, { signal }).withResponse();
   },

@@ -34,6 +34,12 @@ export function Composer(): JSX.Element {
     const view = node.current?.closest('.jp-sidecell-view');
     return view ? intake.listen(view) : undefined;
   }, [intake]);
+  const isTyping = !draft.isEmpty && !conversation.busy && !conversation.driver;
+  useEffect(() => {
+    if (isTyping) {
+      void conversation.root.active.warmUp();
+    }
+  }, [conversation, isTyping]);
 
   return (
     <div

@@ -77,7 +77,8 @@ export class MemoryFiles implements Files {
     return { mimeType: 'image/png', base64: await this.read(path) };
   }
 
-  async list(folder: string): Promise<Listing> {
+  async list(given?: string): Promise<Listing> {
+    const folder = given ?? (await this.resolve('.')).path;
     const sizes = new Map<string, number | null>();
     for (const [path, text] of this.below(folder)) {
       sizes.set(path, text.length);

@@ -248,6 +248,10 @@ class MemoryNotebook {
     return this.guard.cells();
   }
 
+  hasPrivateData() {
+    return this.guard.hasPrivateData();
+  }
+
   dataflow() {
     const cells = this.list.map(cell => cell.read());
     const isPython = this.kernel.language === 'python';

@@ -1,0 +1,44 @@
+import { untilAborted } from '../../base/abort';
+import { Kernel } from '../../notebook/kernel';
+
+interface Asked<T> {
+  kernel: Kernel;
+  activity: number;
+  answer: Promise<T>;
+  stop?: AbortController;
+}
+
+/** What a kernel says to one question. It is not asked again until it may have run any code. */
+export class KernelAnswer<T> {
+  private last: Asked<T> | undefined;
+
+  constructor(
+    private readonly ask: (kernel: Kernel, signal: AbortSignal) => Promise<T>
+  ) {}
+
+  /** Takes over an answer that came with another, at the time when the kernel had this `activity`. */
+  remember(kernel: Kernel, activity: number, answer: T): void {
+    this.last = { kernel, activity, answer: Promise.resolve(answer) };
+  }
+
+  /** Callers share a request that is under way, and any of them can stop it. */
+  async of(kernel: Kernel, signal: AbortSignal): Promise<T> {
+    const { activity, status } = kernel;
+    if (status !== 'idle') {
+      return this.ask(kernel, signal);
+    }
+    if (this.last?.kernel !== kernel || this.last.activity !== activity) {
+      const stop = new AbortController();
+      const answer = this.ask(kernel, stop.signal);
+      this.last = { kernel, activity, answer, stop };
+    }
+    const { answer, stop } = this.last;
+    try {
+      return await untilAborted(answer, signal);
+    } catch (error) {
+      stop?.abort();
+      this.last = undefined;
+      throw error;
+    }
+  }
+}
