@@ -52,7 +52,7 @@ export class StaleMarks {
 
   /** Has the kernel look at the user's modules, if it has any and Sidecell observes it. */
   onFileSaved(): void {
-    if (this.flow?.graph.modules) {
+    if (this.notebooks.watchOf(this.panel).runs.modules) {
       void Promise.all([
         import('../../staleness/bound'),
         this.notebooks.of(this.panel)
