@@ -19,7 +19,7 @@ export function readCell(cell: ISharedCell, watch: KernelWatch): Cell {
     shared: isSharedCell(cell),
     editable: cell.getMetadata('editable') !== false,
     deletable: cell.getMetadata('deletable') !== false,
-    running: code?.executionState === 'running',
+    running: isRunning(cell),
     failed: outputTypes(cell).includes('error'),
     outputs: () => watch.shown(parseOutputs(code?.getOutputs() ?? [])),
     toJSON: () => cell.toJSON()
@@ -28,6 +28,10 @@ export function readCell(cell: ISharedCell, watch: KernelWatch): Cell {
 
 export function asCode(cell: ISharedCell | undefined): YCodeCell | undefined {
   return cell?.cell_type === 'code' ? (cell as YCodeCell) : undefined;
+}
+
+export function isRunning(cell: ISharedCell): boolean {
+  return asCode(cell)?.executionState === 'running';
 }
 
 /** The type of each output, read in place, since `getOutputs` copies them all. */

@@ -1,4 +1,4 @@
-import type { YNotebook } from '@jupyter/ydoc';
+import type { ISharedCell, YNotebook } from '@jupyter/ydoc';
 import { languageOf } from '../kernel-client/live/kernel-language';
 import { KernelWatch } from '../kernel-client/live/kernel-watch';
 import { Cell } from '../notebook/cell';
@@ -7,7 +7,8 @@ import { serverParser } from '../server/live/parser';
 import type { Dataflow } from '../staleness/dataflow';
 import { NameCache, Parser } from '../staleness/names';
 import { Runs } from '../staleness/runs';
-import { isPrivateCell, readCell } from './cell';
+import { isPrivateCell } from './cell';
+import { cellReader } from './cell-reader';
 import { closed, Holder } from './document';
 import { NotebookRecordStore } from './record-store';
 import { runsOf } from './run-history';
@@ -25,6 +26,7 @@ export class NotebookWatch {
   /** When the file had last been saved as it was opened. */
   fileTime: number | undefined;
   private readonly names: NameCache;
+  private readonly read: (cell: ISharedCell) => Cell;
 
   /** `browser` keeps what is private in a notebook that is never saved. */
   constructor(
@@ -41,6 +43,7 @@ export class NotebookWatch {
     );
     this.parse = serverParser(serverSettings);
     this.names = new NameCache(this.parse);
+    this.read = cellReader(this.shared, this.kernel, this.runs);
     this.followTags();
     this.followKernel();
     void context.ready.then(() => {
@@ -59,12 +62,7 @@ export class NotebookWatch {
 
   /** The cells as the user has them. The agent reads them only through `Shield`. */
   unshieldedCells(): Cell[] {
-    return this.shared.cells
-      .map(cell => readCell(cell, this.kernel))
-      .map(cell => ({
-        ...cell,
-        fromEarlierKernel: this.runs.isFromEarlierKernel(cell)
-      }));
+    return this.shared.cells.map(this.read);
   }
 
   /** The cells whose outputs are hidden, whether they are private or derived. Undefined if nothing is private. */

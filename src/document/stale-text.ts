@@ -3,7 +3,7 @@ import { FIGURES_KEY } from '../figures/key';
 import { ShownCell } from '../figures/shown-cell';
 import { FigureTracker, StaleText } from '../figures/tracker';
 import { parseOutputs } from '../notebook/output';
-import { asCode, outputTypes } from './cell';
+import { asCode, isRunning, outputTypes } from './cell';
 import { NotebookDocument } from './document';
 
 /** All views of a document share its tracker. */
@@ -37,7 +37,7 @@ function shown(cell: ISharedCell): ShownCell {
     id: cell.id,
     type: cell.cell_type,
     source: cell.source,
-    running: code?.executionState === 'running',
+    running: isRunning(cell),
     get failed() {
       return outputTypes(cell).includes('error');
     },
