@@ -173,7 +173,7 @@ export class KernelWatch extends Observable {
     const { msg_type: type } = message.parent_header as { msg_type?: string };
     return (
       (type === 'execute_request' || type === 'comm_msg') &&
-      !this.queue.helpers.includes(parentOf(message).msg_id ?? '')
+      !this.queue.isHelper(parentOf(message).msg_id)
     );
   }
 

@@ -36,11 +36,15 @@ export class ShellQueue {
   }
 
   get runsOtherCode(): boolean {
-    return this.current !== undefined && !this.helpers.includes(this.current);
+    return this.current !== undefined && !this.isHelper(this.current);
   }
 
   get helpers(): string[] {
     return this.requests.filter(it => it.helper).map(it => it.id);
+  }
+
+  isHelper(id: string | undefined): boolean {
+    return this.requests.find(it => it.id === id)?.helper ?? false;
   }
 
   has(id: string): boolean {
@@ -82,8 +86,7 @@ export class ShellQueue {
       } else if (KernelMessage.isExecuteInputMsg(message)) {
         // A higher count at first means that code had run before this page was watching.
         this.onlyAgentCode ??= message.content.execution_count === 1;
-        this.onlyAgentCode &&=
-          this.ofAgent.has(id) || this.helpers.includes(id);
+        this.onlyAgentCode &&= this.ofAgent.has(id) || this.isHelper(id);
       }
     }
   }

@@ -24,7 +24,11 @@ export function addFixButtons(
     };
     watched.add(cell);
     // With the cell as receiver, these end when it is disposed.
-    cell.model.outputs.changed.connect(update, cell);
+    cell.model.outputs.changed.connect((_, { newValues }) => {
+      if (button || newValues.some(({ type }) => type === 'error')) {
+        update();
+      }
+    }, cell);
     cell.model.metadataChanged.connect(update, cell);
     update();
   };

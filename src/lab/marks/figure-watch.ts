@@ -1,6 +1,6 @@
 import type { ISharedCell } from '@jupyter/ydoc';
 import { NotebookPanel } from '@jupyterlab/notebook';
-import { Debouncer } from '@lumino/polling';
+import { AfterPause } from '../../base/after-pause';
 import { Observable } from '../../base/observable';
 import { FIGURES_KEY } from '../../figures/key';
 import type { StaleText } from '../../figures/tracker';
@@ -16,17 +16,13 @@ export class FigureWatch extends Observable {
   constructor(private readonly panel: NotebookPanel) {
     super();
     const { context } = panel;
-    const later = new Debouncer(() => this.check(), PAUSE_MS);
-    // Disposing rejects the call that is waiting.
-    context.model.contentChanged.connect(
-      () => void later.invoke().catch(() => undefined),
-      panel
-    );
+    const later = new AfterPause(() => this.check(), PAUSE_MS);
+    context.model.contentChanged.connect(later.request, panel);
     context.saveState.connect(
       (_, state) => state === 'started' && this.check(),
       panel
     );
-    panel.disposed.connect(() => later.dispose());
+    panel.disposed.connect(() => later.cancel());
     this.check();
   }
 

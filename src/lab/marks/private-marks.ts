@@ -1,9 +1,11 @@
+import type { CellChange, ISharedCell } from '@jupyter/ydoc';
 import { NotebookPanel } from '@jupyterlab/notebook';
 import { TranslationBundle } from '@jupyterlab/translation';
 import { lockIcon } from '@jupyterlab/ui-components';
 import { Throttler } from '@lumino/polling';
 import { isPrivateCell } from '../../document/cell';
 import { watchCells } from '../../document/watch-cells';
+import { Runs } from '../../staleness/runs';
 import { Notebooks } from '../notebooks';
 import { setMark } from './mark';
 
@@ -24,9 +26,10 @@ export function keepPrivateMarks(
       "Computed from private data: the model is not shown this cell's outputs or its variables' values. Right-click to share them."
     )
   };
+  const watch = notebooks.watchOf(panel);
   let wasEverPrivate = false;
   const paint = async (): Promise<void> => {
-    wasEverPrivate ||= notebooks.watchOf(panel).hiddenCells() !== undefined;
+    wasEverPrivate ||= watch.hiddenCells() !== undefined;
     if (!wasEverPrivate) {
       return;
     }
@@ -48,15 +51,37 @@ export function keepPrivateMarks(
   const later = new Throttler(paint, { limit: INTERVAL_MS, edge: 'trailing' });
   // Painting fails once the notebook is closed.
   const schedule = (): void => void later.invoke().catch(() => undefined);
-  const stop = watchCells(panel.context.model.sharedModel, (_, change) => {
-    if (!change?.outputsChange && !change?.streamOutputChange) {
+  const stop = watchCells(panel.context.model.sharedModel, (cell, change) => {
+    if (wasEverPrivate ? !isOutput(change) : isNews(cell, change, watch.runs)) {
       schedule();
     }
   });
   panel.context.model.cells.changed.connect(schedule, panel);
-  panel.sessionContext.statusChanged.connect(schedule, panel);
+  // A record of an earlier page load can make cells private that have no tag.
+  void panel.context.ready.then(schedule);
+  const { kernelChanged, statusChanged } = panel.sessionContext;
+  kernelChanged.connect(schedule, panel);
+  statusChanged.connect(() => wasEverPrivate && schedule(), panel);
   panel.disposed.connect(() => {
     stop();
     later.dispose();
   });
+}
+
+function isOutput(change: CellChange | undefined): boolean {
+  return Boolean(change?.outputsChange ?? change?.streamOutputChange);
+}
+
+/** While nothing is private, only a tag matters, or a run that this page has not sent and noted. */
+function isNews(
+  { id }: ISharedCell,
+  change: CellChange | undefined,
+  runs: Runs
+): boolean {
+  const count = change?.executionCountChange?.newValue;
+  return (
+    !change ||
+    change.metadataChange?.has('tags') === true ||
+    (typeof count === 'number' && runs.all(id).at(-1)?.count !== count)
+  );
 }

@@ -2,8 +2,8 @@ import { isCodeCellModel } from '@jupyterlab/cells';
 import { NotebookPanel } from '@jupyterlab/notebook';
 import { TranslationBundle } from '@jupyterlab/translation';
 import { errorIcon, historyIcon } from '@jupyterlab/ui-components';
-import { Debouncer } from '@lumino/polling';
 import { Signal } from '@lumino/signaling';
+import { AfterPause } from '../../base/after-pause';
 import type { StaleFigure } from '../../figures/follow';
 import type { Dataflow } from '../../staleness/dataflow';
 import type { Cause, MissingName } from '../../staleness/staleness';
@@ -18,10 +18,11 @@ const NAMES_TOLD = 3;
 
 /** Keeps the marks of one view of a notebook up to date, until it is disposed. */
 export class StaleMarks {
-  private readonly later = new Debouncer(() => void this.refresh(), PAUSE_MS);
+  private readonly later = new AfterPause(() => void this.refresh(), PAUSE_MS);
   private readonly stopWatching: () => void;
   private readonly stopFollowing: () => void;
   private refreshes = 0;
+  private isDisposed = false;
   private flow: Dataflow | undefined;
 
   constructor(
@@ -38,16 +39,16 @@ export class StaleMarks {
         change?.executionCountChange ??
         change?.executionStateChange
       ) {
-        this.schedule();
+        this.later.request();
       }
     });
-    context.model.cells.changed.connect(() => this.schedule(), this);
+    context.model.cells.changed.connect(this.later.request, this);
     this.stopFollowing = figures.subscribe(() => this.paint());
     content.activeCellChanged.connect(() => this.paint(), this);
-    sessionContext.kernelChanged.connect(() => this.schedule(), this);
+    sessionContext.kernelChanged.connect(this.later.request, this);
     // Each answer of the kernel tells whether a module of the user's has changed.
-    sessionContext.statusChanged.connect(() => this.schedule(), this);
-    this.schedule();
+    sessionContext.statusChanged.connect(this.later.request, this);
+    this.later.request();
   }
 
   /** Has the kernel look at the user's modules, if it has any and Sidecell observes it. */
@@ -66,14 +67,10 @@ export class StaleMarks {
     this.stopWatching();
     this.stopFollowing();
     Signal.clearData(this);
-    this.later.dispose();
+    this.later.cancel();
+    this.isDisposed = true;
     this.flow = undefined;
     this.paint();
-  }
-
-  private schedule(): void {
-    // Disposing rejects the call that is waiting.
-    this.later.invoke().catch(() => undefined);
   }
 
   private async refresh(): Promise<void> {
@@ -81,7 +78,7 @@ export class StaleMarks {
     const watch = this.notebooks.watchOf(this.panel);
     // This fails once the notebook is closed.
     const flow = await watch.dataflow().catch(() => undefined);
-    if (turn === this.refreshes && !this.later.isDisposed) {
+    if (turn === this.refreshes && !this.isDisposed) {
       this.flow = flow;
       this.paint();
     }
@@ -103,7 +100,7 @@ export class StaleMarks {
         ? this.trans.__('cell [%1]', count)
         : this.trans.__('a cell that has not run');
     };
-    const texts = this.later.isDisposed ? [] : this.figures.stale;
+    const texts = this.isDisposed ? [] : this.figures.stale;
     const quoted = new Map(texts.map(({ id, figures }) => [id, figures]));
     for (const cell of cells) {
       const { id } = cell.model;
