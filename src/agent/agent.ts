@@ -8,6 +8,7 @@ import { Conversation } from './conversation';
 import { rememberCurrent, rememberedTask } from './current-task';
 import { drivenBy } from './driving/task-lease';
 import { Host } from './host';
+import { damageIn } from './losses';
 import { isOrphan } from './orphan';
 import { Task } from './task';
 
@@ -253,10 +254,10 @@ export class Agent extends Observable {
         const conversation = this.hold(task);
         // A notebook that cannot be opened is reported when a turn needs it.
         await this.host.open(task.workspace.path).catch(() => undefined);
-        conversation.reportDamage();
+        conversation.fault = damageIn(task, this.host.trans);
         await conversation.recover();
         if (!this.host.leases.driver(task.workspace.path)) {
-          await conversation.findLostChanges();
+          await conversation.lost.find();
         }
         return conversation;
       });

@@ -153,7 +153,7 @@ describe('a page that has closed during a cell', () => {
       );
       const next = await page.reload();
       // As a closed page, it does nothing more.
-      page.agent.shown.handOver({ host: 'page' });
+      page.agent.shown.turns.handOver({ host: 'page' });
       if (ended) {
         finish([printed('trained')]);
       }
@@ -178,7 +178,7 @@ describe('a page that has closed during a cell', () => {
   it('goes on after the result if it is continued meanwhile', async () => {
     const { page, finish } = await started([run('slow()')]);
     const next = await page.reload();
-    page.agent.shown.handOver({ host: 'page' });
+    page.agent.shown.turns.handOver({ host: 'page' });
     next.model.script('Done.');
     const turn = (await next.open()).resume();
     await next.until(running);

@@ -89,14 +89,14 @@ describe('after a reload', () => {
       'Done.'
     );
     await before.ask('Go');
-    expect((await (await before.reload()).open()).lost).toEqual([]);
+    expect((await (await before.reload()).open()).lost.all).toEqual([]);
 
     const after = await before.reload({
       workspace: new MemoryWorkspace(cells)
     });
     const conversation = await after.open();
-    expect(conversation.lost).toHaveLength(4);
-    await conversation.reapplyLostChanges();
+    expect(conversation.lost.all).toHaveLength(4);
+    await conversation.lost.reapply();
     expect(after.notebook.sources()).toEqual(['d', 'a', 'new', 'b2']);
   });
 
@@ -109,7 +109,7 @@ describe('after a reload', () => {
     const after = await before.reload({
       workspace: new MemoryWorkspace(cells)
     });
-    await (await after.open()).reapplyLostChanges();
+    await (await after.open()).lost.reapply();
     expect(after.notebook.list).toMatchObject([{ ...cells[0], type: 'raw' }]);
   });
 

@@ -223,7 +223,7 @@ describe('a reload', () => {
       const after = await before.reload({
         workspace: new MemoryWorkspace(['a'])
       });
-      await (await after.open()).reapplyLostChanges();
+      await (await after.open()).lost.reapply();
       expect(after.notebook.sources()).toEqual(before.notebook.sources());
       await before.agent.shown.stop();
     }

@@ -55,7 +55,7 @@ export class Following {
       await this.host.syncFile?.(conversation.root.workspace.path, 'read');
       await conversation.recover();
       if (wasCutOff) {
-        await conversation.findLostChanges();
+        await conversation.lost.find();
       }
     }
   }

@@ -2,6 +2,7 @@ import { TurnEnd } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { isStillRunning } from '../../task/rows';
 import { Workspace } from '../../workspace/workspace';
+import { Activity } from '../activity';
 import { closeOpenCalls } from '../calls/close';
 import { finishStartedCall } from '../calls/dispatch';
 import { deliverLateResults } from '../calls/late-results';
@@ -26,6 +27,20 @@ export function wasAsking({
     !turnEnd &&
     (open?.stage === 'asked' || (open?.stage === 'waiting' && !open.child))
   );
+}
+
+/** A message that follows must find the question open, to be taken as its answer. */
+export async function untilAsked(
+  activity: Activity,
+  end: Promise<TurnEnd>
+): Promise<void> {
+  const over = new AbortController();
+  const asked = activity.until(
+    () =>
+      activity.question !== undefined || activity.phase.name === 'preparing',
+    over.signal
+  );
+  await Promise.race([asked, end]).finally(() => over.abort());
 }
 
 export async function hasKeptRun(

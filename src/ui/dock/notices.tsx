@@ -22,7 +22,7 @@ export function Notices(): JSX.Element {
     <div className="jp-sidecell-notices">
       {fault && !isInChat && <Banner kind="error" text={fault} />}
       {task.log.rows.some(isStillRunning) && <StillRunning />}
-      {conversation.lost.length > 0 && <LostChanges />}
+      {conversation.lost.all.length > 0 && <LostChanges />}
       {task !== conversation.root.active && (
         <p className="jp-sidecell-hint">
           {trans.__('Messages go to another part of this task.')}{' '}
@@ -57,11 +57,11 @@ function StillRunning(): JSX.Element {
 function LostChanges(): JSX.Element {
   const { conversation, task } = useChat();
   const trans = useTrans();
-  const { lost } = conversation;
+  const lost = conversation.lost.all;
   const language = task.log.state.system?.language ?? '';
   const reapply = (): Promise<void> =>
     reporting(trans.__('The changes could not be reapplied'), () =>
-      conversation.reapplyLostChanges()
+      conversation.lost.reapply()
     );
   return (
     <Banner
@@ -85,7 +85,7 @@ function LostChanges(): JSX.Element {
       <ActionButton primary onClick={() => void reapply()}>
         {trans.__('Reapply')}
       </ActionButton>
-      <ActionButton onClick={() => conversation.dismissLostChanges()}>
+      <ActionButton onClick={() => conversation.lost.dismiss()}>
         {trans.__('Dismiss')}
       </ActionButton>
     </Banner>

@@ -331,7 +331,7 @@ describe('the model and the log', () => {
     const bench = await setUpUndo({ cells: [...'xy'] });
     await bench.turn(run('a = 1'), edit('c1', 'z'), remove('c2'));
     await bench.undo.lastTurn(unasked);
-    expect((await (await bench.reload()).open()).lost).toEqual([]);
+    expect((await (await bench.reload()).open()).lost.all).toEqual([]);
   });
 
   test("a large file's text stays out of the log, and comes back after a reload", async () => {
