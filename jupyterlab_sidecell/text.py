@@ -48,6 +48,8 @@ class Text:
 
 def encoding_of(data: bytes, whole: bool = True) -> str | None:
     """The name of a Python codec, or None for binary data."""
+    if data.isascii() and b"\0" not in data and not _declaring_start(data):
+        return "utf-8"
     # A sample that ends in a gap cannot be taken for one that was cut within a character.
     sample = data if b"\0" in data else _telling_parts(data) + GAP * whole
     found = chardet.detect(
@@ -56,11 +58,15 @@ def encoding_of(data: bytes, whole: bool = True) -> str | None:
     return "utf-8" if found == "ascii" else found
 
 
+def _declaring_start(data: bytes) -> bytes:
+    return next(START.finditer(data[:500]))[0]
+
+
 def _telling_parts(data: bytes) -> bytes:
     """The start, and each phrase beyond ASCII once. A table's other text would drown them."""
     lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
     phrases = (phrase for phrase in dict.fromkeys(PHRASE.findall(lines)) if not phrase.isascii())
-    return GAP.join([*START.findall(data[:500])[:1], WESTERN_WORD, *phrases])
+    return GAP.join([_declaring_start(data), WESTERN_WORD, *phrases])
 
 
 def decode(data: bytes, whole: bool = True) -> Text:

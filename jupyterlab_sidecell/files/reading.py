@@ -6,6 +6,8 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from ..handler import MB, RequestError
@@ -34,6 +36,22 @@ TABLE_SUFFIX = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class Block:
+    """Consecutive lines, of which the first has the number `first`."""
+
+    text: str
+    first: int = 1
+
+    @cached_property
+    def last(self) -> int:
+        return self.first + self.text.count("\n", 0, -1)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Without their ends. Unlike `str.splitlines`, this counts as an editor does."""
+        return enumerate((line.rstrip("\n") for line in io.StringIO(self.text)), self.first)
+
+
 def is_notebook(path: Path) -> bool:
     return path.suffix.lower() == ".ipynb"
 
@@ -43,45 +61,50 @@ def with_unix_line_ends(text: str) -> str:
 
 
 def read_text(path: Path) -> Text:
-    _require_text(path)
+    start, is_whole = _start_of(path)
     limit = NOTEBOOK_LIMIT if is_notebook(path) else WHOLE_FILE_LIMIT
-    return _decode(path, _read_within(path, limit))
+    return start if is_whole else _decode(path, _read_within(path, limit))
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """Each line without its end. One of over a megabyte is cut."""
+def read_blocks(path: Path) -> Iterator[Block]:
+    """All of a file's lines, many at a time. One of over a megabyte is cut."""
     if path.stat().st_size <= WHOLE_FILE_LIMIT:
-        yield from split_lines(with_unix_line_ends(read_text(path).text))
+        yield Block(with_unix_line_ends(read_text(path).text))
         return
-    sample = _require_text(path)
-    with path.open(encoding=sample.encoding, errors="replace") as file:
-        file.read(len(BOM) * sample.bom)
-        while line := file.readline(LONGEST_LINE):
-            yield line.rstrip("\n")
-            while line and not line.endswith("\n"):
-                line = file.readline(LONGEST_LINE)
-
-
-def split_lines(text: str) -> Iterator[str]:
-    """Unlike `str.splitlines`, this counts lines as an editor does."""
-    return (line.rstrip("\n") for line in io.StringIO(text))
+    start, _ = _start_of(path)
+    with path.open(encoding=start.encoding, errors="replace") as file:
+        file.read(len(BOM) * start.bom)
+        first = 1
+        while text := file.read(SAMPLE):
+            unfinished = len(text) - text.rfind("\n") - 1
+            rest = file.readline(LONGEST_LINE - unfinished)
+            block = Block(text + rest, first)
+            yield block
+            first = block.last + 1
+            while rest and not rest.endswith("\n"):
+                rest = file.readline(LONGEST_LINE)
 
 
 def read_excerpt(path: Path, first: int) -> dict[str, object]:
-    deadline = time.monotonic() + SEEK_SECONDS
     is_whole = path.stat().st_size <= WHOLE_FILE_LIMIT
-    encoding = (read_text(path) if is_whole else _require_text(path)).encoding
+    encoding = (read_text(path) if is_whole else _start_of(path)[0]).encoding
     lines: list[str] = []
     size = 0
-    for number, line in enumerate(read_lines(path), 1):
+    for line in _lines_from(path, first):
         if size >= EXCERPT_CHARACTERS:
             return {"lines": lines, "more": True, "encoding": encoding}
-        if number >= first:
-            lines.append(line)
-            size += len(line) + 1
+        lines.append(line)
+        size += len(line) + 1
+    return {"lines": lines, "more": False, "encoding": encoding}
+
+
+def _lines_from(path: Path, first: int) -> Iterator[str]:
+    deadline = time.monotonic() + SEEK_SECONDS
+    for block in read_blocks(path):
+        if block.last >= first:
+            yield from (line for number, line in block.lines() if number >= first)
         elif time.monotonic() > deadline:
             raise RequestError(400, f"Line {first} is too far into {path.name}. Use code for it.")
-    return {"lines": lines, "more": False, "encoding": encoding}
 
 
 def read_image(path: Path) -> dict[str, object]:
@@ -106,9 +129,11 @@ def _read_within(path: Path, limit: int) -> bytes:
     return path.read_bytes()
 
 
-def _require_text(path: Path) -> Text:
+def _start_of(path: Path) -> tuple[Text, bool]:
+    """With whether that is all of the file. It refuses a binary one before more is read."""
     head = _head(path)
-    return _decode(path, head, whole=len(head) < SAMPLE)
+    is_whole = len(head) < SAMPLE
+    return _decode(path, head, is_whole), is_whole
 
 
 def _decode(path: Path, content: bytes, whole: bool = True) -> Text:

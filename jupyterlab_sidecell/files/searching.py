@@ -14,7 +14,7 @@ import regex
 from ..handler import RequestError
 from .guard import Guard
 from .private_copies import PRIVATE_TAG, copy_reason
-from .reading import WHOLE_FILE_LIMIT, is_notebook, read_lines, read_text, split_lines
+from .reading import WHOLE_FILE_LIMIT, Block, is_notebook, read_blocks, read_text
 from .scope import Scope
 from .walking import walk
 
@@ -22,6 +22,9 @@ SEARCH_SECONDS = 10.0
 MOST_MATCHES = 200
 SHOWN_CHARACTERS = 200
 MOST_REPEATS = 100_000
+# Without these a pattern cannot see past a line's end, so many lines can be ruled out at once:
+# lookarounds, flags, verbs, negated and named sets, control characters, and most escaped letters.
+MAY_SEE_LINE_ENDS = regex.compile(r"\(\?(?!:|i\))|\(\*|\[[:^]|[\0-\n]|\\[^\WbdSw]")
 
 Place = dict[str, object]
 
@@ -31,6 +34,7 @@ class _Matcher:
 
     def __init__(self, pattern: str) -> None:
         self._pattern = _compile(pattern)
+        self._can_skip = not MAY_SEE_LINE_ENDS.search(pattern)
         self._deadline = time.monotonic() + SEARCH_SECONDS
 
     def seconds_left(self) -> float:
@@ -39,15 +43,20 @@ class _Matcher:
             raise _OutOfTime
         return seconds
 
-    def find(self, lines: Iterable[str]) -> Iterator[Place]:
-        for number, line in enumerate(lines, 1):
-            try:
-                # `concurrent` lets the server's other threads run meanwhile.
-                match = self._pattern.search(line, timeout=self.seconds_left(), concurrent=True)
-            except TimeoutError as error:
-                raise _OutOfTime from error
-            if match:
-                yield {"line": number, "text": _around(line, match.start())}
+    def find(self, blocks: Iterable[Block]) -> Iterator[Place]:
+        for block in blocks:
+            if self._can_skip and not self._search(block.text):
+                continue
+            for number, line in block.lines():
+                if match := self._search(line):
+                    yield {"line": number, "text": _around(line, match.start())}
+
+    def _search(self, text: str) -> "regex.Match[str] | None":
+        try:
+            # `concurrent` lets the server's other threads run meanwhile.
+            return self._pattern.search(text, timeout=self.seconds_left(), concurrent=True)
+        except TimeoutError as error:
+            raise _OutOfTime from error
 
 
 class _OutOfTime(Exception):
@@ -93,7 +102,7 @@ def _compile(pattern: str) -> "regex.Pattern[str]":
     if math.prod(max(1, int(count)) for count in counts) > MOST_REPEATS:
         raise RequestError(400, "The pattern's counts in {…} are too large. Use + or * instead.")
     try:
-        return regex.compile(pattern)
+        return regex.compile(pattern, regex.MULTILINE)
     except (regex.error, OverflowError, RecursionError) as error:
         raise RequestError(
             400,
@@ -119,11 +128,11 @@ def _files(guard: Guard, start: Path, matcher: _Matcher) -> Iterator[Path]:
 
 def _search_file(matcher: _Matcher, path: Path, unsaved: str | None) -> Iterator[Place]:
     if not is_notebook(path):
-        yield from matcher.find(read_lines(path) if unsaved is None else split_lines(unsaved))
+        yield from matcher.find(read_blocks(path) if unsaved is None else [Block(unsaved)])
         return
     text = read_text(path).text if unsaved is None else unsaved
     for position, (cell_id, source) in enumerate(_cells(path, text), 1):
-        for match in matcher.find(split_lines(source)):
+        for match in matcher.find([Block(source)]):
             yield {"cell": {"position": position, "id": cell_id}, **match}
 
 

@@ -6,6 +6,7 @@ import stat
 import sys
 
 import pytest
+import regex
 
 from jupyterlab_sidecell.files import reading, searching, writing
 from jupyterlab_sidecell.handler import RequestError
@@ -120,7 +121,8 @@ def test_a_huge_file_is_read_in_parts(tmp_path, encoding, shift):
 def test_an_endless_line_is_cut(tmp_path):
     path = tmp_path / "big.json"
     path.write_text("x" * (3 * reading.MB) + "\nnext")
-    assert [len(line) for line in reading.read_lines(path)] == [reading.LONGEST_LINE, 4]
+    lines = [line for block in reading.read_blocks(path) for line in block.lines()]
+    assert lines == [(1, "x" * reading.LONGEST_LINE), (2, "next")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -218,6 +220,18 @@ async def test_a_search_covers_files_cells_and_unsaved_text(files, jp_root_dir):
         "withheld": [],
     }
     assert "not a Python regular expression" in (await files("search", "", pattern="f("))[1]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["^b", "a$", "^$", r"\bb\b", r"\Ab", r"a\Z", r"a(?!\s)", r"(?<![\s,])b", r"a\s*+$", r"a\sb"],
+)
+async def test_each_line_of_a_huge_file_is_searched_by_itself(files, jp_root_dir, pattern):
+    lines = ["x" * 99] * 25_000 + ["xa", "b", "", "x"]
+    (jp_root_dir / "big.csv").write_text("\n".join(lines))
+    found = await files("search", "big.csv", pattern=pattern)
+    expected = [number for number, line in enumerate(lines, 1) if regex.search(pattern, line)]
+    assert [match["line"] for match in found["matches"]] == expected
 
 
 async def test_a_search_ends_at_its_limits(files, jp_root_dir, monkeypatch):
