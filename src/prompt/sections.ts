@@ -133,18 +133,24 @@ export function rules(context: PromptContext): string {
   });
 }
 
+/** What a package can do changes with its minor version. */
+function withoutPatch(version: string): string {
+  return version.split('.', 2).join('.');
+}
+
 export function systemInformation(context: PromptContext): string {
   const { language, languageVersion = '', packages, ...facts } = context.system;
   // A model that is not told assumes a POSIX shell.
-  const namesShell = !context.compact || facts.os === 'Windows';
+  const namesShell = facts.os === 'Windows' && !context.noShell;
   const text = fill(systemProse, context, {
     ...facts,
     // It differs from task to task, which would defeat a provider's cache.
     freeMemory: undefined,
-    shell: namesShell && !context.noShell ? facts.shell : undefined,
+    elsewhere: facts.remote || facts.notebookFolder !== undefined,
+    shell: namesShell ? facts.shell : undefined,
     languageAndVersion: `${capitalized(language)} ${languageVersion}`.trim(),
     packages: Object.entries(packages ?? {})
-      .map(entry => entry.join(' '))
+      .map(([name, version]) => `${name} ${context.compact ? version : withoutPatch(version)}`)
       .join(', ')
   });
   // With no kernel, only the heading is left.

@@ -36,7 +36,7 @@ describe('while a message is typed', () => {
     await typing(bench);
     bench.notebook.cell('c1').source = 'a = 2';
     bench.kernel.variables = { a: 'int 2' };
-    bench.kernel.helpers['system.describe'] = () => ({ workingFolder: '/new' });
+    bench.kernel.helpers['system.describe'] = () => ({ notebookFolder: '/new' });
     await bench.notebook.runCell('c1').done;
     await bench.ask('Go');
     expect(bench.model.last()).toMatch(/a: int 2[^]*a = 2/);

@@ -34,6 +34,18 @@ it('speaks the language of the kernel', () => {
   expect(r + julia).not.toMatch(/python|pip|pandas/i);
 });
 
+it.each([
+  [{}, false],
+  [{ notebookFolder: '/notebooks' }, true],
+  [{ remote: true }, true]
+])(
+  "names the kernel's folder only if it is not the notebook's: %j",
+  (place, named) => {
+    const system = { language: 'python', workingFolder: '/data', ...place };
+    expect(promptWith({ system }).includes('/data')).toBe(named);
+  }
+);
+
 it('hides the vendor only when the profile asks', () => {
   expect(promptWith({ hideVendor: true })).toContain('which company');
   expect(promptWith()).not.toContain('which company');
@@ -46,7 +58,7 @@ it('tells a subtask that it must report back', () => {
 });
 
 it.each([
-  ['^reports/', 'a check that the notebook should not keep'],
+  ['^reports/', 'for checks not worth keeping'],
   ['\\.(md|json)$', 'always call `execute_cell` with `scratch`']
 ])('says how to run code where edits must match %s', (fileRegex, advice) => {
   const groups = [{ name: 'execute' }, { name: 'edit', fileRegex }];

@@ -88,7 +88,7 @@ it.each(SLUGS)(
 );
 
 it.each([
-  ['code', false, 3200],
+  ['code', false, 2600],
   ['explain', false, 1700],
   ...SLUGS.map(slug => [slug, true, 1200])
 ])('keeps %s (compact: %s) within %i tokens', (slug, compact, budget) => {

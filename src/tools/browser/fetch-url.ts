@@ -10,7 +10,7 @@ const MARGIN = 150;
 
 export const fetchUrl = defineTool({
   name: 'fetch_url',
-  description: 'Read a public web page as Markdown.',
+  description: 'Read a public web page.',
   schema: z.object({ url: z.string(), offset: z.int().min(0).optional() }),
   group: 'browser',
   effect: 'external',

@@ -19,7 +19,7 @@ const schema = z.object({
   cell_id: z.string(),
   find: z.string().optional(),
   replace: z.string().optional(),
-  cell_type: z.enum(CELL_TYPES).optional().describe('Converts the cell.'),
+  cell_type: z.enum(CELL_TYPES).optional(),
   run: z.boolean().default(false),
   notebook: notebookArgument
 });

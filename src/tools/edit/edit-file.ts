@@ -18,7 +18,7 @@ const SHOWN_TOKENS = 200;
 
 export const editFile = defineTool({
   name: 'edit_file',
-  description: 'Replace exact text that occurs once in a file.',
+  description: 'Replace exact, unique text in a file.',
   schema: z.object({ path: z.string(), find: z.string(), replace: z.string() }),
   group: 'edit',
   effect: 'edit',

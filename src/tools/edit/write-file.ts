@@ -13,7 +13,7 @@ import {
 
 export const writeFile = defineTool({
   name: 'write_file',
-  description: 'Create a text file, or replace one that you have read.',
+  description: 'Create a text file, or replace one you have read.',
   schema: z.object({ path: z.string(), content: z.string() }),
   group: 'edit',
   effect: 'edit',

@@ -5,7 +5,7 @@ import { defineTool } from '../tool';
 export const executeCommand = defineTool({
   name: 'execute_command',
   description:
-    "Run a shell command in the notebook's folder and the kernel's environment. No stdin.",
+    "Run a shell command in the kernel's environment, if no other tool will do. No stdin.",
   schema: z.object({ command: z.string() }),
   group: 'execute',
   effect: 'execute',

@@ -17,7 +17,7 @@ const scope = z.enum(['all', 'stale', 'above', 'below', 'verify']);
 export const runNotebook = defineTool({
   name: 'run_notebook',
   description:
-    'Run all cells, the stale ones, or those above or from the active one, up to the first error. verify: run all in a clean kernel and compare outputs. restart: restart the kernel first.',
+    'Run cells until one fails. below: from the active cell on. verify: rerun in a clean kernel and compare outputs.',
   group: 'execute',
   schema: z.object({
     scope: scope.default('all'),
