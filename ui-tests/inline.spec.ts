@@ -297,6 +297,17 @@ test('changes are asked for and judged in their cells, also far out of view', as
       'line-through'
     );
     await button(card('Proposed Markdown cell'), 'Reject').click();
+    const write = async (text: string) =>
+      (await sidecell.notebook()).evaluate(
+        ({ model }, text) =>
+          model!.sharedModel.cells
+            .find(({ id }) => id === 'c50')!
+            .setSource(text),
+        text
+      );
+    await write('far_50 = 26');
+    await expect(button(bar, 'Approve all')).toBeDisabled();
+    await write('far_50 = 25');
     await button(bar, 'Approve all').click();
     await ended;
     expect(await Promise.all(['c50', 'c51', 'c2'].map(source))).toEqual([

@@ -32,6 +32,7 @@ test('a repair that changes results is reported, reviewed and taken back', async
     await chat.say('Repair it');
     await expect(chat.button('Approve all 4', chat.transcript)).toBeVisible();
     await expect(chat.card('RATE = 2')).toContainText('tools.py');
+    await expect(chat.card('dropna')).toContainText('Add and run a cell');
     await chat.composer.press('ControlOrMeta+Shift+Enter');
     await chat.endsWith('Done.');
   });

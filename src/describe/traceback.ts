@@ -7,14 +7,18 @@ const DECORATION =
   /^(-{10,}|.*Traceback \(most recent call last\)|.*above exception.*:)?$/;
 const LIBRARY = /^(File )?\S*(-packages|lib[\\/]python|\\Lib\\|\.pyx|\.pxi)/;
 const FAILING_LINE = /^-*> *\d+ /;
+/** How a syntax error names the cell, which the traceback names better. */
+const TEMPORARY_FILE = / \(\d+\.py, line \d+\)$/;
 
 /** An error as its name and value, after the lines of the user's code that led to it. */
 export function shortTraceback(
   error: Extract<Output, { output_type: 'error' }>
 ): string {
-  const summary = terminalText(`${error.ename}: ${error.evalue}`).trim();
+  const value = error.evalue.replace(TEMPORARY_FILE, '');
+  const summary = terminalText(`${error.ename}: ${value}`).trim();
   const frames = error.traceback
     .map(frame => terminalText(frame).trim())
+    .map(frame => frame.replace(`\n${summary}`, ''))
     .filter(frame => !DECORATION.test(frame) && frame !== summary);
   const deepest = frames.findLastIndex(frame => LIBRARY.test(frame));
   const kept = frames

@@ -8,7 +8,7 @@ const diffLine = z.union([
 /** A cell whose outputs differ, or that warned. It holds only what the model may see. */
 const finding = z.object({
   id: z.string(),
-  /** The start of its source. */
+  /** The line by which the user knows it. */
   start: z.string(),
   differs: z.boolean(),
   lines: z.array(diffLine),

@@ -131,7 +131,7 @@ export interface Proposal {
   run(control: Control): Promise<ToolResult>;
 }
 
-export type Preview = Pick<Proposal, 'changes' | 'code'>;
+export type Preview = Pick<Proposal, 'title' | 'changes' | 'code'>;
 
 export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   name: string;
@@ -147,8 +147,12 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   available?(conditions: ToolConditions): boolean;
   /** Only reads. Throws a `Refusal` that the model can act on. */
   prepare(args: z.output<Schema>, context: ToolContext): Promise<Proposal>;
-  /** What a call would do to cells, for showing while the model is still writing it. */
-  preview?(args: z.output<Schema>, notebook: Notebook): Preview;
+  /** What a call would do to cells, for showing while it is being written or waits its turn. */
+  preview?(
+    args: z.output<Schema>,
+    notebook: Notebook,
+    trans: Translation
+  ): Preview | undefined;
 }
 
 /** Infers the arguments of `prepare` from the schema. */

@@ -92,6 +92,14 @@ describe('outputs', () => {
     expect(textOf(raised('ValueError', 'bad'))).toBe('ValueError: bad');
   });
 
+  it('give a syntax error once, without the name of a temporary file', () => {
+    const place = 'Cell In[9], line 1\n    def f(:\n          ^';
+    const error = raised('SyntaxError', 'invalid syntax (10637.py, line 1)', [
+      `  ${place}\nSyntaxError: invalid syntax\n`
+    ]);
+    expect(textOf(error)).toBe(`${place}\nSyntaxError: invalid syntax`);
+  });
+
   it("keep the user's lines of a traceback, and where in a library it ended", () => {
     const traceback = [
       '\x1b[31m---------------------------------------\x1b[39m',

@@ -31,7 +31,7 @@ test("tells the model what failed and what differs, without the user's kernel", 
     }
   );
   workspace.kernel.status = 'none';
-  const { text, failed, proposal } = await callTool(runNotebook, VERIFY, {
+  const { text, proposal, ...result } = await callTool(runNotebook, VERIFY, {
     workspace
   });
   expect(proposal).toMatchObject({ code: 'a\n\nb\n\nc' });
@@ -42,7 +42,7 @@ test("tells the model what failed and what differs, without the user's kernel", 
     'Cell c2 differs (- in the notebook, + in the clean kernel):\n- 1\n+ 2'
   );
   expect(text).toContain('Cell c3 failed:\nLine 1\n----> 1 x\nNameError: x');
-  expect(failed).toBe(true);
+  expect(result).toMatchObject({ failed: true, raised: 'NameError' });
   expect(workspace.kernel.ran).toEqual([]);
 });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Translation } from '../../base/translation';
 import { placeOf, shortIds } from '../../notebook/cell-ids';
 import { CellChange } from '../../notebook/change';
 import { notebookArgument, Target } from '../target';
@@ -12,12 +13,11 @@ export const deleteCells = defineTool({
     cell_ids: z.array(z.string()).min(1),
     notebook: notebookArgument
   }),
-  preview: ({ cell_ids: ids }, notebook) => ({
-    changes: deletions(new Target(notebook), ids)
-  }),
+  preview: ({ cell_ids: ids }, notebook, trans) =>
+    planned(new Target(notebook), ids, trans),
   async prepare({ cell_ids: given, notebook }, context) {
     const target = await Target.of(context, notebook);
-    const changes = deletions(target, given);
+    const { title, changes } = planned(target, given, context.trans);
     const ids = changes.map(change => change.cellId).reverse();
     const short = shortIds(target.notebook.cells());
     // The user may have rejected some of the deletions.
@@ -26,7 +26,7 @@ export const deleteCells = defineTool({
       return ids.filter(id => !left.has(id)).map(short);
     };
     return {
-      title: context.trans._n('Delete a cell', 'Delete %1 cells', ids.length),
+      title,
       changes,
       run: async () => ({ text: `Deleted ${deleted().join(', ')}.` })
     };
@@ -34,11 +34,15 @@ export const deleteCells = defineTool({
 });
 
 /** From the bottom up, so that undo finds each cell's neighbour when it reinserts them. */
-function deletions(target: Target, given: string[]): CellChange[] {
+function planned(
+  target: Target,
+  given: string[],
+  trans: Translation
+): { title: string; changes: CellChange[] } {
   const ids = new Set(given.map(id => target.editableCell(id).id));
   const all = target.notebook.cells();
   const cells = all.filter(cell => ids.has(cell.id));
-  return cells.reverse().map(cell => ({
+  const changes = cells.reverse().map((cell): CellChange => ({
     kind: 'delete',
     notebook: target.path,
     cellId: cell.id,
@@ -46,4 +50,6 @@ function deletions(target: Target, given: string[]): CellChange[] {
     place: placeOf(all, cell.id),
     before: cell.source
   }));
+  const title = trans._n('Delete a cell', 'Delete %1 cells', changes.length);
+  return { title, changes };
 }

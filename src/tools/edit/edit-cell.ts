@@ -48,13 +48,15 @@ export const editCell = defineTool({
     'Replace the exact, unique text find in a cell, or without find its whole source. run: then run it.',
   group: 'edit',
   schema,
-  preview: (edit, notebook) => planned(new Target(notebook), edit),
+  preview: (edit, notebook, trans) =>
+    planned(new Target(notebook), edit, trans),
   async prepare(edit, context) {
     const { trans } = context;
     const target = await Target.of(context, edit.notebook);
-    const { cellId, changes, code, before, after, converts } = planned(
+    const { title, cellId, changes, code, before, after, converts } = planned(
       target,
-      edit
+      edit,
+      trans
     );
     const runs = code !== undefined;
     if (runs) {
@@ -66,7 +68,7 @@ export const editCell = defineTool({
       ? `It is a ${edit.cell_type} cell now, with a new id. `
       : '';
     return {
-      title: titleOf(converts, runs, trans),
+      title,
       changes,
       code,
       cell: target.ref(cellId),
@@ -93,6 +95,7 @@ export const editCell = defineTool({
 });
 
 interface Planned {
+  title: string;
   /** A cell that gets another type gets another id. */
   cellId: string;
   changes: CellChange[];
@@ -102,7 +105,7 @@ interface Planned {
   converts: boolean;
 }
 
-function planned(target: Target, edit: CellEdit): Planned {
+function planned(target: Target, edit: CellEdit, trans: Translation): Planned {
   const cell = target.editableCell(edit.cell_id);
   const { id: cellId, source } = cell;
   // An editor's lines end in LF, as a model's do, however the notebook was saved.
@@ -122,7 +125,8 @@ function planned(target: Target, edit: CellEdit): Planned {
   const written = converts
     ? conversion(target, cell, cellType, after)
     : { cellId, changes: [{ kind: 'edit' as const, ...change }] };
-  return { ...written, code, before, after, converts };
+  const title = titleOf(converts, code !== undefined, trans);
+  return { ...written, title, code, before, after, converts };
 }
 
 function titleOf(converts: boolean, runs: boolean, trans: Translation): string {

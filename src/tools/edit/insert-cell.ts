@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { CELL_TYPES } from '../../notebook/cell';
+import { Translation } from '../../base/translation';
+import { CELL_TYPES, CellType } from '../../notebook/cell';
 import { insertion, previewOfInsertion } from '../new-cell';
 import { notebookArgument, Target } from '../target';
 import { defineTool } from '../tool';
@@ -16,20 +17,24 @@ export const insertCell = defineTool({
     after: z.string().optional(),
     notebook: notebookArgument
   }),
-  preview: ({ source, cell_type: type, after }, notebook) =>
-    previewOfInsertion(notebook, type, source, after),
+  preview: ({ source, cell_type: type, after }, notebook, trans) => ({
+    title: titleOf(type, trans),
+    ...previewOfInsertion(notebook, type, source, after)
+  }),
   async prepare({ source, cell_type: type, after, notebook }, context) {
-    const { trans } = context;
     const target = await Target.of(context, notebook);
     const { cellId, changes } = insertion(target, type, source, after);
     return {
-      title:
-        type === 'markdown'
-          ? trans.__('Add a Markdown cell')
-          : trans.__('Add a cell'),
+      title: titleOf(type, context.trans),
       changes,
       cell: target.ref(cellId),
       run: async () => ({ text: `Added. ${readBack(target, cellId, '')}` })
     };
   }
 });
+
+function titleOf(type: CellType, trans: Translation): string {
+  return type === 'markdown'
+    ? trans.__('Add a Markdown cell')
+    : trans.__('Add a cell');
+}

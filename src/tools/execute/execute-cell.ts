@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { staleCell } from '../../workspace/apply';
 import { realSource } from '../../notebook/cell';
 import { Refusal } from '../../base/errors';
+import { Translation } from '../../base/translation';
 import { refuseStandIns } from '../../privacy/stand-ins';
 import { withUnixLineEnds } from '../../workspace/files';
 import { previewOfInsertion, proposeNewCell } from '../new-cell';
@@ -26,10 +27,23 @@ export const executeCell = defineTool({
     interrupt: z.boolean().optional(),
     notebook: notebookArgument
   }),
-  preview: ({ code, cell_id: id, after, scratch }, notebook) =>
-    code && !id && !scratch
-      ? { ...previewOfInsertion(notebook, 'code', code, after), code }
-      : {},
+  preview({ code, cell_id: id, after, scratch, interrupt }, notebook, trans) {
+    const titles = titlesIn(trans);
+    if (id && !interrupt) {
+      const { source } = new Target(notebook).cell(id);
+      return { title: titles.existing, code: source };
+    }
+    if (!code || interrupt) {
+      return undefined;
+    }
+    return scratch
+      ? { title: titles.scratch, code }
+      : {
+          title: titles.added,
+          code,
+          ...previewOfInsertion(notebook, 'code', code, after)
+        };
+  },
   async prepare(args, context) {
     const { cell_id: id, after, notebook } = args;
     const target = await Target.of(context, notebook);
@@ -49,7 +63,7 @@ export const executeCell = defineTool({
     const { code, report } = args.store_result
       ? await nameLastValue(args.code, target, context)
       : { code: args.code, report: undefined };
-    const title = context.trans.__('Add and run a cell');
+    const title = titlesIn(context.trans).added;
     const proposal = args.scratch
       ? scratch(target, code, context)
       : await proposeNewCell(context, { title, code, notebook, after });
@@ -59,10 +73,20 @@ export const executeCell = defineTool({
   }
 });
 
+function titlesIn(
+  trans: Translation
+): Record<'added' | 'existing' | 'scratch', string> {
+  return {
+    added: trans.__('Add and run a cell'),
+    existing: trans.__('Run a cell'),
+    scratch: trans.__('Run code without a cell')
+  };
+}
+
 function scratch(target: Target, code: string, context: ToolContext): Proposal {
   refuseStandIns(code);
   return {
-    title: context.trans.__('Run code without a cell'),
+    title: titlesIn(context.trans).scratch,
     code,
     run: control => runScratch(target, code, context, control)
   };
@@ -100,7 +124,7 @@ function existingCell(
   checkCanRun(target, context);
   const approved = realSource(found);
   return {
-    title: context.trans.__('Run a cell'),
+    title: titlesIn(context.trans).existing,
     ...shownCode([found]),
     cell,
     async run(control) {

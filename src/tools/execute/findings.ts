@@ -1,5 +1,6 @@
 import { countTokens, cutMiddle, fairShare } from '../../base/budget';
 import { firstLine } from '../../base/plain-text';
+import { cellLine } from '../../describe/cell-line';
 import { shownSource } from '../../describe/cell-text';
 import { maskText } from '../../privacy/secrets';
 import { Finding, Findings } from '../../task/findings';
@@ -31,7 +32,7 @@ export function findingsIn(
     .filter(it => it.difference ?? it.values ?? it.warnings?.length)
     .map(it => ({
       id: it.id,
-      start: firstLine(shownSource(cells.get(it.id)?.source ?? ''), 60),
+      start: cellLine(shownSource(cells.get(it.id)?.source ?? '')),
       differs: Boolean(it.difference ?? it.values),
       lines: abridged(linesOf(it) ?? []),
       images: it.difference?.images.length ?? 0,

@@ -72,6 +72,11 @@ async function follow(
   return {
     findings: forCard(findingsIn(judged, notebook), path),
     text: parts.filter(Boolean).join('\n\n'),
-    failed: countOf(results, 'error') + left > 0
+    failed: countOf(results, 'error') + left > 0,
+    raised: results
+      .flatMap(({ id, failure }) =>
+        failure ? notebook.shield(id, [failure]) : []
+      )
+      .find(output => output.output_type === 'error')?.ename
   };
 }

@@ -29,7 +29,9 @@ export const listFiles = defineTool({
       );
     }
     return {
-      title: context.trans.__('List %1', `${folder.path}/`),
+      title: folder.path
+        ? context.trans.__('List %1', `${folder.path}/`)
+        : context.trans.__('List files'),
       caution: await cautionFor(folder, context),
       run: async () => {
         const listing = await context.workspace.files.list(folder.path);

@@ -18,7 +18,9 @@ export const searchFiles = defineTool({
     const { workspace, signal, budget, trans } = context;
     const start = await existingPath(path, context);
     return {
-      title: trans.__('Search %1 for %2', start.path || '/', pattern),
+      title: start.path
+        ? trans.__('Search %1 for %2', start.path, pattern)
+        : trans.__('Search files for %1', pattern),
       caution: await cautionFor(start, context),
       run: async () => {
         const found = without(

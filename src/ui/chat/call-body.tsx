@@ -1,3 +1,4 @@
+import { PathExt } from '@jupyterlab/coreutils';
 import React from 'react';
 import { resultOf } from '../../task/data-text';
 import { CallRow } from '../../task/rows';
@@ -26,10 +27,9 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
   const inChange = changes.some(
     change => 'after' in change && change.after === code
   );
-  const isCommand = Boolean(argumentsOf(call.arguments).command);
   return (
     <div className="jp-sidecell-call-body">
-      {!view && !end && <OtherArguments json={call.arguments} shown={code} />}
+      {!view && <OtherArguments json={call.arguments} shown={code} />}
       {view?.detail && <Markdown text={view.detail} />}
       {changes.map((change, index) => (
         <ChangeView
@@ -44,7 +44,7 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
           {(changes.length > 0 || view?.detail) && (
             <figcaption>{trans.__('Runs')}</figcaption>
           )}
-          <Code code={code} language={isCommand ? 'shell' : language} />
+          <Code code={code} language={languageOf(call) ?? language} />
         </figure>
       )}
       {output && (
@@ -57,15 +57,27 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
         </pre>
       )}
       {end?.text && (
-        <pre className="jp-sidecell-output" tabIndex={0}>
-          {resultOf(end)}
-        </pre>
+        <figure>
+          <figcaption>{trans.__('What the model was told')}</figcaption>
+          <pre className="jp-sidecell-output" tabIndex={0}>
+            {resultOf(end)}
+          </pre>
+        </figure>
       )}
     </div>
   );
 }
 
-/** All that a waiting call says besides its code, since it can be approved before it is prepared. */
+/** The language of a call's text, if it is not the kernel's. */
+function languageOf(call: CallRow['call']): string | undefined {
+  const { command, content, replace, path } = argumentsOf(call.arguments);
+  if ((content ?? replace) && typeof path === 'string') {
+    return PathExt.extname(path).slice(1);
+  }
+  return command ? 'shell' : undefined;
+}
+
+/** All that a call says besides its code, since it can be approved before it is prepared. */
 function OtherArguments(props: { json: string; shown?: string }): JSX.Element {
   const others = Object.entries(argumentsOf(props.json)).filter(
     ([, value]) => value !== props.shown
@@ -93,5 +105,6 @@ function unpreparedText({
   if (preview && preview.kind !== 'prose') {
     return preview.text;
   }
-  return end && call.arguments;
+  const isUnreadable = Object.keys(argumentsOf(call.arguments)).length === 0;
+  return end && isUnreadable ? call.arguments : undefined;
 }

@@ -7,7 +7,7 @@ import {
   infoIcon,
   runIcon
 } from '@jupyterlab/ui-components';
-import React, { memo, useState, useSyncExternalStore } from 'react';
+import React, { memo, useEffect, useState, useSyncExternalStore } from 'react';
 import { Question } from '../../agent/activity';
 import { CallStatus, CallView } from '../../task/entry';
 import { CallRow } from '../../task/rows';
@@ -24,6 +24,7 @@ import { FindingsView } from '../verify/findings-view';
 import { CallBody } from './call-body';
 import { CallOutcome, CellLink } from './call-outcome';
 import { subjectOf, toolLabel, wasRefused } from './call-words';
+import { expectedOf } from './expected-call';
 import { QuestionForm } from './questions';
 import { ToolName } from './tool-name';
 
@@ -51,15 +52,17 @@ const ICONS: Record<CallStatus, typeof checkIcon> = {
  */
 export const CallCard = memo(function CallCard(props: Props) {
   const { call, end, startedAt, child, progress, question } = props;
-  const view = useAskedView(question) ?? props.view;
+  const askedWith = useAskedWithEarlier(call);
+  const expected = useExpectedView(call, askedWith);
+  const view =
+    useAskedView(question) ?? props.view ?? (end ? undefined : expected);
   const trans = useTrans();
   const [chosen, setChosen] = useState<boolean>();
   const [cellLost, setCellLost] = useState(false);
-  const askedWith = useAskedWithEarlier(call);
   // A card that asks for approval stays open, so that nobody approves what they cannot see.
-  const asking = question !== undefined || askedWith;
+  const asking = (question ?? askedWith) !== undefined;
   const open = asking || (chosen ?? progress !== undefined);
-  const subject = open ? '' : subjectOf(props);
+  const subject = open ? '' : subjectOf({ call, view });
   const isNew = view?.changes.some(change => change.kind === 'insert');
   const cellExists = !isNew || (end ? end.applied : startedAt !== undefined);
   return (
@@ -81,7 +84,7 @@ export const CallCard = memo(function CallCard(props: Props) {
           disabled={asking}
           onClick={() => setChosen(!open)}
         >
-          <Title {...props} />
+          <Title {...props} view={view} />
         </button>
         {end && <StepUndo end={end} />}
         {view?.cell && cellExists && (
@@ -109,13 +112,39 @@ export const CallCard = memo(function CallCard(props: Props) {
   );
 });
 
-/** Whether "Approve all" on an earlier card would cover this call. */
-function useAskedWithEarlier(call: CallRow['call']): boolean {
+/** The question on an earlier card whose "Approve all" would cover this call. */
+function useAskedWithEarlier(call: CallRow['call']): Question | undefined {
   const { activity } = useChat().task;
   return useSyncExternalStore(activity.subscribe, () => {
     const { question } = activity;
-    return question?.kind === 'approval' && !!question.later?.includes(call);
+    const covers =
+      question?.kind === 'approval' && question.later?.includes(call);
+    return covers ? question : undefined;
   });
+}
+
+/** A waiting call as it will look in its turn, going by the cells at the latest question. */
+function useExpectedView(
+  call: CallRow['call'],
+  askedWith: Question | undefined
+): CallView | undefined {
+  const { workspace } = useChat().task;
+  const trans = useTrans();
+  const [view, setView] = useState<CallView>();
+  useEffect(() => {
+    if (askedWith) {
+      workspace
+        .notebook()
+        .then(notebook => expectedOf(call, notebook, trans))
+        .then(
+          expected =>
+            setView(expected && { callId: call.id, changes: [], ...expected }),
+          // Without the notebook, the card shows the call's arguments.
+          () => setView(undefined)
+        );
+    }
+  }, [askedWith, call, trans, workspace]);
+  return view;
 }
 
 /** The proposal awaiting approval, including the user's amendments and any private code. */

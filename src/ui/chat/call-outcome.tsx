@@ -96,7 +96,9 @@ export function CallOutcome(
         </p>
       )}
       {!open && subtask && end?.status === 'ok' && (
-        <p className="jp-sidecell-gist">{end.text}</p>
+        <div className="jp-sidecell-gist">
+          <Markdown text={end.text} />
+        </div>
       )}
       {end?.images && (
         <div className="jp-sidecell-thumbnails">

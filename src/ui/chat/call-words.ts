@@ -1,11 +1,12 @@
 import { firstLine } from '../../base/plain-text';
 import { Translation } from '../../base/translation';
+import { cellLine } from '../../describe/cell-line';
 import { resultOf } from '../../task/data-text';
 import { EntryOf } from '../../task/entry';
 import { CallRow } from '../../task/rows';
-import { previewOf } from './partial-call';
+import { argumentsOf, previewOf } from './partial-call';
 
-const LONGEST = { subject: 100, error: 300 };
+const ERROR_LENGTH = 300;
 /** The tools whose titles would all read alike. */
 const ABOUT_CODE = [
   'execute_cell',
@@ -14,8 +15,8 @@ const ABOUT_CODE = [
   'delete_cells',
   'execute_command'
 ];
-/** Lines that many cells begin with, and that so tell none from another. */
-const PREAMBLE = /^\s*(?:(?:import|from) |library\(|%matplotlib|[#=\s-]*$)/;
+/** The arguments that say what a call is about, until its title does. */
+const NAMING = ['path', 'url', 'data', 'pattern', 'names', 'name'];
 
 /** What a call is called before its tool has made a title for it. Undefined for a tool from elsewhere. */
 export function toolLabel(
@@ -56,13 +57,13 @@ export function toolLabel(
   return Object.hasOwn(labels, name) ? labels[name] : undefined;
 }
 
-/** The line that tells a call's cell or command from others. */
+/** What tells a call from others with its title: a line of its code, or what it names. */
 export function subjectOf({
   call,
   view
 }: Pick<CallRow, 'call' | 'view'>): string {
   if (!ABOUT_CODE.includes(call.name)) {
-    return '';
+    return view ? '' : namedIn(call.arguments);
   }
   const sources = (view?.changes ?? []).map(change =>
     'after' in change ? change.after : 'before' in change ? change.before : ''
@@ -70,8 +71,14 @@ export function subjectOf({
   const source = view
     ? (sources.find(Boolean) ?? view.code)
     : previewOf(call.arguments)?.text;
-  const telling = source?.split('\n').find(line => !PREAMBLE.test(line));
-  return firstLine(telling ?? source ?? '', LONGEST.subject);
+  return cellLine(source ?? '');
+}
+
+function namedIn(json: string): string {
+  const args = argumentsOf(json);
+  return NAMING.flatMap(name => args[name])
+    .filter(value => typeof value === 'string')
+    .join(', ');
 }
 
 /** Whether Sidecell turned a call down before anything was proposed or done. */
@@ -90,5 +97,5 @@ export function failureOf(end: EntryOf<'tool-ended'>): string {
     return end.raised ?? text.trim().split('\n').at(-1) ?? '';
   }
   const message = text.slice(start + `\n${end.raised}:`.length);
-  return `${end.raised}: ${firstLine(message, LONGEST.error)}`;
+  return `${end.raised}: ${firstLine(message, ERROR_LENGTH)}`;
 }

@@ -6,6 +6,7 @@ import { CopyButton, IconButton } from '../controls/buttons';
 import { Fold } from '../controls/fold';
 import { TextForm } from '../controls/text-box';
 import { useEditing } from '../controls/use-editing';
+import { Markdown } from '../markdown/markdown';
 import { SourcedMarkdown } from '../markdown/sourced';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
@@ -45,15 +46,20 @@ export const UserMessage = memo(function UserMessage(props: {
   return (
     <div className={classes('jp-sidecell-user', { 'jp-mod-brief': !!isBrief })}>
       {isBrief ? (
-        <p className="jp-sidecell-hint">
-          {trans.__('Brief from the parent task')}
-        </p>
+        <>
+          <p className="jp-sidecell-hint">
+            {trans.__('Brief from the parent task')}
+          </p>
+          <Markdown text={entry.text} />
+        </>
       ) : (
-        <span className="jp-sr-only">{trans.__('You:')}</span>
+        <>
+          <span className="jp-sr-only">{trans.__('You:')}</span>
+          <p className="jp-sidecell-plain" dir="auto">
+            {entry.text}
+          </p>
+        </>
       )}
-      <p className="jp-sidecell-plain" dir="auto">
-        {entry.text}
-      </p>
       <RestoreButton entry={entry} />
       {entry.attachments && <SentChips attachments={entry.attachments} />}
       {editable && (

@@ -68,6 +68,7 @@ function ProposalBar({ undecided }: { undecided: Pending[] }): JSX.Element {
         <>
           <ActionButton
             primary
+            disabled={undecided.some(({ item }) => layer.isOutdated(item))}
             onClick={() => layer.decide('accept', undecided)}
           >
             {trans.__('Approve all')}

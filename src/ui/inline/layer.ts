@@ -87,6 +87,12 @@ export class Layer extends Observable {
     );
   }
 
+  /** Whether the user has edited a proposal's cell since, so that it cannot be approved. */
+  isOutdated({ kind, anchor, before }: Proposed): boolean {
+    const now = this.cell(anchor)?.model.sharedModel.source;
+    return kind !== 'insert' && now !== before;
+  }
+
   /** Decides some proposals. The reply's other calls go on only if a proposal is left among them. */
   decide(verdict: 'accept' | 'reject', chosen: readonly Pending[]): void {
     const { pending } = this;
@@ -106,7 +112,7 @@ export class Layer extends Observable {
     const { undecided, walk } = this;
     const proposal = undecided.find(({ item }) => this.isAt(item));
     const { current } = walk;
-    if (proposal) {
+    if (proposal && (verdict === 'reject' || !this.isOutdated(proposal.item))) {
       this.decide(verdict, [proposal]);
     } else if (undecided.length > 0) {
       this.showNext();

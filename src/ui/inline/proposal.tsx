@@ -72,8 +72,7 @@ function Decidable(pending: Pending): JSX.Element {
   const [amends, setAmends] = useState(0);
   const refining = useEditing();
   const { kind, before, stage } = item;
-  const now = layer.cell(item.anchor)?.model.sharedModel.source;
-  const stale = kind !== 'insert' && now !== before;
+  const stale = layer.isOutdated(item);
   const open = !item.verdict;
   const compared = before.trim() !== '' && before !== item.after;
   const actions = (

@@ -1,11 +1,9 @@
 import { ToolCall } from '../../task/message';
-import { TOOLS } from '../../tools';
 import { Preview } from '../../tools/tool';
 import { Notebook } from '../../workspace/workspace';
 import { CellType } from '../../notebook/cell';
 import { CellChange, isCellChange } from '../../notebook/change';
-import { Refusal } from '../../base/errors';
-import { argumentsOf } from '../chat/partial-call';
+import { expectedOf } from '../chat/expected-call';
 
 /** A change to one cell, as the notebook shows it. */
 export interface Sketch {
@@ -58,19 +56,7 @@ function asConversion(changes: readonly CellChange[]): Partial<Sketch> {
   return old ? { kind: 'edit', before: old.before, converts: true } : {};
 }
 
-/** What a call that is not yet prepared, and perhaps not yet complete, seems to do to the task's notebook. */
 export function sketchesOfCall(call: ToolCall, notebook: Notebook): Sketch[] {
-  const tool = TOOLS.find(({ name }) => name === call.name);
-  const args =
-    tool?.preview && tool.schema.safeParse(argumentsOf(call.arguments)).data;
-  try {
-    return args && !args.notebook
-      ? sketchesOfView(tool.preview?.(args, notebook) ?? {})
-      : [];
-  } catch (error) {
-    if (error instanceof Refusal) {
-      return [];
-    }
-    throw error;
-  }
+  const expected = expectedOf(call, notebook);
+  return expected ? sketchesOfView(expected) : [];
 }

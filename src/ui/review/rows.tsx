@@ -1,6 +1,6 @@
 import { PathExt } from '@jupyterlab/coreutils';
 import React, { ReactNode } from 'react';
-import { firstLine } from '../../base/plain-text';
+import { cellLine } from '../../describe/cell-line';
 import { FileCopy } from '../../undo/documents';
 import { Part } from '../../undo/parts';
 import { CellReview } from '../../undo/review';
@@ -72,7 +72,7 @@ export function CellRow(props: {
         </LinkButton>
       )}
       <strong>{what}</strong>
-      <code>{before === after && firstLine(after, 120)}</code>
+      <code>{before === after && cellLine(after)}</code>
       <RevertButton part={{ notebook, id }} />
     </>
   );
@@ -138,7 +138,7 @@ export function DataRow({ step }: { step: CallStep }): JSX.Element {
   const head = (
     <>
       <strong>{title}</strong>
-      <code>{firstLine(code ?? '', 120)}</code>
+      <code>{cellLine(code ?? '')}</code>
       <ActionButton
         disabled={review.locked}
         title={trans.__(

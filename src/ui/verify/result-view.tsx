@@ -1,6 +1,6 @@
 import React from 'react';
 import { Translation } from '../../base/translation';
-import { firstLine } from '../../base/plain-text';
+import { cellLine } from '../../describe/cell-line';
 import { shortTraceback } from '../../describe/traceback';
 import { CellResult, Gap, needsFix } from '../../verify/report';
 import { cellName } from '../../verify/wording';
@@ -43,7 +43,7 @@ export function ResultView({
       <div className="jp-sidecell-verify-row">
         <LinkButton onClick={() => onReveal(result)}>{name}</LinkButton>
         <strong>{labels[status]}</strong>
-        <code>{firstLine(source, 120)}</code>
+        <code>{cellLine(source)}</code>
         {needsFix(result) && (
           <ActionButton onClick={() => onFix(result)}>
             {trans.__('Fix this')}

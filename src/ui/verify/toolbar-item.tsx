@@ -63,7 +63,11 @@ function faceOf({ verifier, trans, onVerify, onReport }: Props): Face {
     return {
       icon: ICONS[tone],
       label: text,
-      tooltip: trans.__('Show the report of the run in a clean kernel'),
+      // A narrow toolbar cuts the label short.
+      tooltip: trans.__(
+        'Show the report of the run in a clean kernel: %1',
+        text
+      ),
       className: `jp-sidecell-verdict jp-mod-${tone}`,
       onClick: onReport
     };

@@ -22,6 +22,16 @@ it.each([
 });
 
 it.each([
+  ['read_file', { path: 'a.txt', lines: '1-5' }, 'a.txt'],
+  ['inspect_variables', { names: ['a', 'b'] }, 'a, b'],
+  ['export_data', { data: { odd: 1 }, path: 'a.csv' }, 'a.csv']
+])('says what %s names, until its title does', (name, args, subject) => {
+  const call = { name, arguments: JSON.stringify(args) };
+  expect(subjectOf({ call })).toBe(subject);
+  expect(subjectOf({ call, view: { changes: [] } })).toBe('');
+});
+
+it.each([
   ['ValueError: bad shape\nHint: reshape it', 'ValueError: bad shape'],
   ['ValueError: \nAll 5 fits failed.\nMore', 'ValueError: All 5 fits failed.'],
   ['[… cut …]', 'ValueError']
