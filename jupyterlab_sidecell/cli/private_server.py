@@ -12,12 +12,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import zmq
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from traitlets.config import Application, Config
 
 from ..replacing import replace_file
 from .lab_settings import stored_settings
+
+# ZeroMQ would try a starting kernel's ports only every 100 to 200 ms. A socket that is that late
+# may also miss the kernel's first status, which Jupyter asks for again after half a second.
+RECONNECT_MS = 5
 
 
 class WholeFiles(AsyncLargeFileManager):
@@ -54,6 +59,7 @@ def serve(root: str) -> None:
     server = PrivateServer.instance()
     server.own = _own_config(root, token)
     server.initialize([], find_extensions=False)
+    server.kernel_manager.context.setsockopt(zmq.RECONNECT_IVL, RECONNECT_MS)
 
     def greet() -> None:
         url = f"http://127.0.0.1:{server.port}/"
