@@ -8,7 +8,6 @@ import importlib.util
 import json
 from typing import Any
 
-from . import observe
 from .errors import HelperError
 from .namespace import shell
 from .replies import portable
@@ -18,7 +17,9 @@ def dispatch(helper: str, args: dict[str, Any]) -> str:
     # IPython offers `get_ipython` only while a cell runs. A library that a helper is the first to
     # import, such as pandas, would otherwise set itself up for a terminal.
     with getattr(shell(), "builtin_trap", contextlib.nullcontext()):
-        observe.start()
+        # No cell can go stale in Verify's clean kernel, and observing would slow each one down.
+        if not helper.startswith("verify."):
+            importlib.import_module(".observe", __package__).start()
         reply = _call(_find(helper), args)
     return json.dumps(portable(reply), separators=(",", ":"))
 

@@ -34,7 +34,7 @@ class Clean(PythonKernel):
             IPYTHONDIR=str(scratch / "ipython"),
             JPY_VERIFY_SETUP=json.dumps({"scratch": scratch, "locked": locked}, default=str),
         )
-        self.stopped()
+        self.call("verify.after_cell")
         self.run(before)
         self.confined = self.call("verify.begin", allowed=list(allowed), repeat=False)
 
@@ -42,12 +42,23 @@ class Clean(PythonKernel):
         paths = (*self.root.rglob("*"), *self.elsewhere.rglob("*"))
         return {it: (it.stat().st_size, it.stat().st_ctime_ns) for it in paths}
 
+    def execute(self, code, **options):
+        reply = super().execute(code, **options)
+        if code:
+            self.answers = reply["payload"]
+        return reply
+
+    def observed(self):
+        """What the last cell's own reply says about it."""
+        [answer] = self.answers
+        assert answer["helper"] == "verify.after_cell"
+        return answer["value"]
+
     def stopped(self):
-        return self.call("verify.after_cell")["stopped"]
+        return self.observed()["stopped"]
 
     def attempt(self, code):
         """The error's message. The user's files must be as they were."""
-        self.stopped()
         reply = self.execute(code)
         assert self.sizes_and_times() == self.files
         return reply.get("evalue")
@@ -180,4 +191,13 @@ def test_it_notices_a_generator_without_a_seed(clean):
         ("r.default_rng()", True),
     ):
         clean.attempt(code)
-        assert clean.call("verify.after_cell")["unseeded"] == unseeded
+        assert clean.observed()["unseeded"] == unseeded
+
+
+@pytest.mark.parametrize("magic", ["", "%%capture\n"])
+def test_a_cells_own_reply_says_what_was_observed_in_all_of_it(clean, magic):
+    target = str(clean.elsewhere / "a.txt")
+    clean.run("found = None")
+    clean.attempt(f"{magic}found = []\nopen({target!r}, 'w')")
+    assert clean.stopped() == {"kind": "write", "target": target}
+    assert "found" in clean.observed()["bound"]

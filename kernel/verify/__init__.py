@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import gc
 import json
 import os
 import shutil
@@ -12,12 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from ..namespace import shell, user_variables
+from ..replies import send_ahead
 from . import chance, landlock
 from .guard import Guard
 from .mirror import Mirror, overlaid_folders
 
 _guard: Guard | None = None
 _identities: dict[str, int] = {}
+_running: object = None
 
 
 def begin(allowed: list[dict[str, str]], repeat: bool) -> bool:
@@ -41,18 +44,35 @@ def begin(allowed: list[dict[str, str]], repeat: bool) -> bool:
     )
     sys.addaudithook(_guard.audit)
     chance.watch(skew_timers=repeat)
+    if ipython := shell():
+        ipython.events.register("pre_run_cell", _note_start)
+        ipython.events.register("post_run_cell", _report_end)
+    # All that exists so far is the kernel's own, and looking for garbage in it slows the exit.
+    gc.freeze()
     return confined and local
 
 
 def after_cell() -> dict[str, Any]:
     """What was observed while the last cell ran."""
-    global _identities
+    global _identities, _running
+    _running = None
     before, _identities = _identities, {name: id(it) for name, it in user_variables().items()}
     return {
         "stopped": _guard and _guard.take_stopped(),
         "bound": [name for name, identity in _identities.items() if before.get(name) != identity],
         "unseeded": chance.took_entropy(),
     }
+
+
+def _note_start(info: Any) -> None:
+    global _running
+    # `%%capture` runs its body as a cell within the cell.
+    _running = _running or info
+
+
+def _report_end(result: Any) -> None:
+    if result and result.info is _running:
+        send_ahead("verify.after_cell", after_cell, {})
 
 
 def _own_scratch() -> str:

@@ -92,15 +92,19 @@ async function callPython(
   connection: Kernel.IKernelConnection,
   language: string,
   helper: string,
-  args: Record<string, unknown>
+  args: Record<string, unknown>,
+  latestReply?: unknown
 ): Promise<unknown> {
   return language.toLowerCase() === 'python'
-    ? callHelper(connection, 'python', helper, args).catch(() => undefined)
+    ? callHelper(connection, 'python', helper, args, latestReply).catch(
+        () => undefined
+      )
     : undefined;
 }
 
 class LeasedKernel implements CleanKernel {
   private readonly lost: Promise<void>;
+  private latestReply: unknown;
 
   constructor(
     private readonly connection: Kernel.IKernelConnection,
@@ -129,7 +133,7 @@ class LeasedKernel implements CleanKernel {
   readonly call: CallHelper = (helper, args) =>
     Promise.race([
       this.lost,
-      callPython(this.connection, this.language, helper, args)
+      callPython(this.connection, this.language, helper, args, this.latestReply)
     ]);
 
   execute(
@@ -155,6 +159,7 @@ class LeasedKernel implements CleanKernel {
     listener: (message: KernelMessage.IMessage) => void
   ): Promise<Ending> {
     const { iopubMessage } = this.connection;
+    this.latestReply = undefined;
     const future = this.connection.requestExecute({
       code,
       allow_stdin: false,
@@ -181,6 +186,7 @@ class LeasedKernel implements CleanKernel {
     );
     listener(reply);
     const { content } = reply;
+    this.latestReply = content;
     const [failure] = parseOutputs([{ ...content, output_type: 'error' }]);
     return content.status !== 'ok' && failure?.output_type === 'error'
       ? failure
