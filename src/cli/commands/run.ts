@@ -194,6 +194,8 @@ function begin(
   if (id) {
     active.pickProfile(id);
   }
+  // The model is reached while the kernel starts.
+  void active.warmUp();
   const { question } = active.activity;
   if (question?.kind !== 'approval') {
     return prompt ? conversation.send(prompt) : conversation.resume();
