@@ -2,12 +2,15 @@ import { messageOf } from '../../base/errors';
 import { subjectOf } from '../../document/subject';
 import { EXIT, ExitStatus } from '../exit';
 import { draw } from '../images';
-import { KernelTurns } from '../kernel-turns';
 import { FileDocument } from '../notebook/file-document';
 import { FileNotebook } from '../notebook/file-notebook';
 import { Server } from '../server/server';
+import { Slots } from '../slots';
 import { print, say } from '../terminal/output';
 import { Verdict, verifyNotebook } from '../verdict';
+
+/** How many kernels start ahead of their turn. For a small notebook, the start is most of the time. */
+const AHEAD = 2;
 
 export interface VerifyOptions {
   jobs: number;
@@ -28,15 +31,18 @@ export async function verify(
     .map(file => ({ file, path: server.pathOf(file) }))
     .entries();
   const verdicts: (Verdict & { path: string })[] = [];
-  const turns = new KernelTurns(jobs);
+  const slots = new Slots(jobs);
   const work = async (): Promise<void> => {
     for (const [index, { file, path }] of queue) {
+      const turn = slots.take();
       const verdict = await verifyFile(
         server,
         path,
-        { name: file, yes, turns },
+        { name: file, yes, turn },
         stop
       );
+      await turn;
+      slots.release();
       if (stop.aborted) {
         return;
       }
@@ -44,8 +50,7 @@ export async function verify(
       (json ? say : print)(verdict.text);
     }
   };
-  // One more than may run cells, so that the next kernel is ready when its turn comes.
-  await Promise.all(files.slice(0, jobs + 1).map(work));
+  await Promise.all(files.slice(0, jobs + AHEAD).map(work));
   stop.throwIfAborted();
   if (json) {
     print(
@@ -64,7 +69,7 @@ export async function verify(
 async function verifyFile(
   server: Server,
   path: string,
-  options: { name: string; yes?: boolean; turns: KernelTurns },
+  options: { name: string; yes?: boolean; turn: Promise<void> },
   stop: AbortSignal
 ): Promise<Verdict> {
   let document: FileDocument | undefined;
@@ -73,7 +78,11 @@ async function verifyFile(
     const subject = subjectOf(document, draw);
     const notebook = new FileNotebook(document, () => undefined, {
       ...subject,
-      startKernel: async () => options.turns.take(await subject.startKernel())
+      async startKernel() {
+        const kernel = await subject.startKernel();
+        await options.turn;
+        return kernel;
+      }
     });
     return await verifyNotebook(notebook, options, stop);
   } catch (error) {
