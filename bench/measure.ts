@@ -5,6 +5,7 @@ import { commandRun, commandVerify } from './measures/command';
 import { context } from './measures/context';
 import { largeOutput } from './measures/large-output';
 import { longTask } from './measures/long-task';
+import { mcp } from './measures/mcp';
 import { prefix } from './measures/prefix';
 import { prompt } from './measures/prompt';
 import { startUp } from './measures/start-up';
@@ -28,7 +29,8 @@ const MEASURES = {
   'task-list': taskList,
   'long-task': longTask,
   run: commandRun,
-  verify: commandVerify
+  verify: commandVerify,
+  mcp
 };
 
 const test = base.extend<object, { lab: Lab }>({

@@ -48,3 +48,10 @@ export async function repeat<T>(
   }
   return results;
 }
+
+/** How many milliseconds some work takes. */
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}

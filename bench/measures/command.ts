@@ -6,17 +6,11 @@ import { notebookOf } from '../../ui-tests/harness/notebook';
 import { call, DONE } from '../../ui-tests/harness/script';
 import { PYTHON } from '../../ui-tests/harness/server';
 import { Lab } from '../harness/lab';
-import { median, ms, repeat, Row, times } from '../harness/row';
+import { median, ms, repeat, Row, timed, times } from '../harness/row';
 
 const RUNS = 5;
 const NOTEBOOKS = 50;
 const CELLS = 10;
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 /** Both throw if the program fails. */
 function sidecell({ server }: Lab, ...args: string[]): Promise<number> {
