@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -131,6 +132,7 @@ def _excludes(line: str) -> bool:
     return line[:1] not in ("", "!")
 
 
+@lru_cache(maxsize=1024)
 def _is_pattern(line: str) -> bool:
     """Git skips a malformed line, where pathspec would give up the whole file."""
     try:

@@ -26,6 +26,9 @@ export interface ServerOffer {
   servers: string;
 }
 
+/** Connects to the servers when it is first called. */
+export type OfferOfServers = (options: OfferOptions) => Promise<ServerOffer>;
+
 /** All that the agent needs from the application around it. */
 export interface Host {
   readonly store: TaskStore;
@@ -48,11 +51,8 @@ export interface Host {
   /** Connects to a profile's model, or without an id to the default one. */
   connect(profileId?: string): Promise<Connection>;
   loadProject(workspace: Workspace): Promise<Project>;
-  /** Connects to a notebook's MCP servers. For one `task`, their offer holds still. */
-  loadServers?(
-    workspace: Workspace,
-    task: object
-  ): Promise<(options: OfferOptions) => ServerOffer>;
+  /** Reads which MCP servers a notebook has, and starts none. For one `task`, their offer holds still. */
+  loadServers?(workspace: Workspace, task: object): OfferOfServers;
   /** Masks the keys that the server knows. */
   redact(text: string): Promise<string>;
   /** Asks whether to stop a task whose code is running, so that another can take its notebook. */

@@ -14,7 +14,7 @@ import { ToolConditions, Tool } from '../tools/tool';
 import { untilAborted } from '../base/abort';
 import { SystemInfo } from '../workspace/system-info';
 import { Workspace } from '../workspace/workspace';
-import { Host, ServerOffer, OfferOptions } from './host';
+import { Host, OfferOfServers, OfferOptions, ServerOffer } from './host';
 import { Permissions, permissionsOf, SHELL_TOOL } from './permissions';
 import { rulesSection } from './policy';
 import { profileIdFor } from './task-profile';
@@ -45,7 +45,7 @@ export function isCompact({ profile, contextWindow }: Connection): boolean {
 /** Makes a task's request setups. Project files are read once for each message, so the prompt holds still. */
 export class RequestSetupBuilder {
   private project: Promise<Project> | undefined;
-  private servers: Promise<(options: OfferOptions) => ServerOffer> | undefined;
+  private servers: OfferOfServers | undefined;
 
   constructor(
     private readonly host: Host,
@@ -59,8 +59,10 @@ export class RequestSetupBuilder {
     this.servers = undefined;
   }
 
+  /** The list of MCP servers is read meanwhile, since most modes need it next. */
   loadProject(signal: AbortSignal): Promise<Project> {
     this.project ??= this.host.loadProject(this.workspace);
+    this.servers ??= this.host.loadServers?.(this.workspace, this.log);
     return untilAborted(this.project, signal);
   }
 
@@ -134,11 +136,10 @@ export class RequestSetupBuilder {
     options: OfferOptions,
     signal: AbortSignal
   ): Promise<ServerOffer | undefined> {
-    if (!this.host.loadServers || !rightTo(mode, 'mcp')) {
+    if (!this.servers || !rightTo(mode, 'mcp')) {
       return undefined;
     }
-    this.servers ??= this.host.loadServers(this.workspace, this.log);
-    const offer = (await untilAborted(this.servers, signal))(options);
+    const offer = await untilAborted(this.servers(options), signal);
     // An extension's tool may have taken a name.
     const tools = offer.tools.filter(
       ({ name }) => !this.host.tools.some(tool => tool.name === name)

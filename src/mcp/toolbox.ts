@@ -1,4 +1,4 @@
-import { ServerOffer, OfferOptions } from '../agent/host';
+import { OfferOfServers, ServerOffer } from '../agent/host';
 import { LongResults } from './long-results';
 import { offerOf, Snapshot } from './offer';
 import { Reach } from './reach';
@@ -14,21 +14,16 @@ export class Toolbox {
 
   constructor(private readonly servers: Servers) {}
 
-  /** Starts the enabled servers, and waits briefly for them to answer. */
-  async load(
-    workspace: { path: string },
-    task: object
-  ): Promise<(options: OfferOptions) => ServerOffer> {
+  /** Begins to read the notebook's MCP files. */
+  load(workspace: { path: string }, task: object): OfferOfServers {
     const { servers, results } = this;
-    await servers.refresh(workspace.path);
-    const started = servers.start(workspace.path);
-    await Promise.all(started.map(server => server.settled));
-    const snapshots = started
-      .filter(server => server.offering ?? server.state === 'starting')
-      .map(server => this.snapshot(server, task));
+    const listed = servers.refresh(workspace.path);
     const enabled = (): Server[] => servers.enabled(workspace.path);
     const offers = new Map<string, ServerOffer>();
-    return options => {
+    let started: Promise<Snapshot[]> | undefined;
+    return async options => {
+      started ??= listed.then(() => this.start(workspace.path, task));
+      const snapshots = await started;
       const key = JSON.stringify(options);
       const offer =
         offers.get(key) ??
@@ -40,6 +35,15 @@ export class Toolbox {
       offers.set(key, offer);
       return offer;
     };
+  }
+
+  /** Starts the enabled servers, and waits briefly for them to answer. */
+  private async start(notebook: string, task: object): Promise<Snapshot[]> {
+    const started = this.servers.start(notebook);
+    await Promise.all(started.map(server => server.settled));
+    return started
+      .filter(server => server.offering ?? server.state === 'starting')
+      .map(server => this.snapshot(server, task));
   }
 
   private snapshot(server: Server, task: object): Snapshot {

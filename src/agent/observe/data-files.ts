@@ -75,13 +75,13 @@ export async function dataFilesFor(
 }
 
 async function list(turn: TurnContext, setup: CallSetup): Promise<DataFile[]> {
-  const { files } = turn.workspace;
-  const listed = readUnasked(listFiles, {}, turn, setup, async () => {
-    const { entries } = await files.list();
-    return entries.flatMap(({ path, size }) =>
+  // It is fetched while the permission is checked, and dropped without that.
+  const listing = turn.workspace.files.list().catch(() => ({ entries: [] }));
+  const listed = readUnasked(listFiles, {}, turn, setup, async () =>
+    (await listing).entries.flatMap(({ path, size }) =>
       size !== null && DATA_FILE.test(path) ? [{ path, size }] : []
-    );
-  });
+    )
+  );
   return (await within(listed, PATIENCE_MS))?.slice(0, TOKENS.listing) ?? [];
 }
 
