@@ -41,9 +41,9 @@ class RelayHandler(ModelsHandler):
     @authenticated
     @authorized_to("execute")
     async def post(self, profile_id: str, route: str) -> None:
-        profile = await self.in_thread(self.store.get, profile_id)
+        store = self.store
+        profile, keys = await self.in_thread(lambda: (store.get(profile_id), store.known_keys()))
         await self._admit(profile, route)
-        keys = await self.in_thread(self.store.known_keys)
         if self._page_has_left:
             return
         self.start_stream("text/event-stream")

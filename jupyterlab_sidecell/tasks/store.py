@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +77,9 @@ class TaskStore:
         content = text.encode(errors="surrogatepass")
         name = hashlib.sha256(content).hexdigest()
         with self._lock:
-            replace_privately(self._made_folder(task, "blobs") / name, content)
+            folder = self._made_folder(task, "blobs")
+        # Outside the lock, so that an append does not wait for the disk twice.
+        replace_privately(folder / name, content)
         return name
 
     def get_blob(self, task: str, name: str) -> str:
@@ -136,7 +139,8 @@ def _encoded(lines: list[str]) -> bytes:
 
 def _write_after(descriptor: int, size: int, content: bytes) -> None:
     """Adds all of `content` after the first `size` bytes, or none of it."""
-    os.ftruncate(descriptor, size)
+    if os.fstat(descriptor).st_size != size:
+        os.ftruncate(descriptor, size)
     try:
         while content:
             content = content[os.write(descriptor, content) :]
@@ -148,11 +152,12 @@ def _write_after(descriptor: int, size: int, content: bytes) -> None:
 
 def _keep_summary(log: Path, size: int, summary: object) -> None:
     """A summary can be rebuilt from its log, so a failure to store it is ignored."""
-    try:
-        with open(log.with_name(SUMMARY), "w", opener=private_opener) as file:
-            json.dump({"size": size, "summary": summary}, file)
-    except OSError:
-        pass
+    with suppress(OSError):
+        # It is written over in place, since ext4 flushes a file that was emptied and filled again.
+        descriptor = private_opener(str(log.with_name(SUMMARY)), os.O_WRONLY | os.O_CREAT)
+        with os.fdopen(descriptor, "w") as file:
+            file.write(json.dumps({"size": size, "summary": summary}))
+            file.truncate()
 
 
 def _summary_of(log: Path) -> dict[str, object]:

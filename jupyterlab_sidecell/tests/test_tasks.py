@@ -24,7 +24,7 @@ def log_file():
 
 
 async def test_a_log_grows_and_is_listed_with_its_summary(call, append):
-    await append(0, "one", "東京\u2028")
+    await append(0, "one", "東京\u2028", summary={"title": "A longer title"})
     await append(2, "three", summary={"title": "Hi"})
     assert await call("GET", "tasks", "a1") == (200, ["one", "東京\u2028", "three"])
     assert await call("GET", "tasks") == (200, [{"id": "a1", "summary": {"title": "Hi"}}])
