@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 from collections.abc import Callable
@@ -38,6 +39,7 @@ def environment_secrets() -> list[dict[str, Any]]:
     ]
 
 
+@functools.lru_cache(maxsize=4096)
 def _is_secret_name(name: str) -> bool:
     return bool(re.match(SECRET_NAME, _WORD_BREAK.sub("_", name).lower()))
 

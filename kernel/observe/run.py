@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import sys
 from typing import Any
 
 from ..kinds import is_imported, is_list_or_dict
 from ..namespace import user_bindings
-from ..undo.reach import fingerprint
+from ..undo.settings import read
 from .fingerprint import WHOLE, Fingerprint, identity
 from .names import names_behind, tables_in, words_in
 
@@ -75,9 +74,7 @@ def _identities(value: Any) -> list[int]:
     return [identity(value)]
 
 
-def _global_random_states() -> dict[str, int | None]:
-    states = {}
-    for module, name in (("random", "_inst"), ("numpy.random.mtrand", "_rand")):
-        with contextlib.suppress(KeyError):
-            states[module] = fingerprint(vars(sys.modules[module])[name])
-    return states
+def _global_random_states() -> dict[str, object]:
+    """Of the generators that have been imported."""
+    groups = {"random": "random.state", "numpy.random": "np.random.state"}
+    return {module: read(name) for module, name in groups.items() if module in sys.modules}

@@ -127,6 +127,13 @@ class PandasContent(Content):
         ]
         return cls.from_blocks(blocks, axes)
 
+    def _blocks(self) -> list[Any]:
+        return [block.values for block in self._data.blocks]
+
+    def _places(self) -> list[int]:
+        """Pandas gives a block a new placement whenever its columns move."""
+        return [id(block.mgr_locs) for block in self._data.blocks]
+
     def _columns(self) -> list[Any]:
         manager = self._data
         if manager.ndim == 1:
@@ -135,7 +142,7 @@ class PandasContent(Content):
 
     def _pieces(self) -> list[Piece]:
         """All of its memory, in few pieces."""
-        return list(pieces_of([block.values for block in self._data.blocks] + self._data.axes))
+        return list(pieces_of(self._blocks() + self._data.axes))
 
     def _labels(self, columns: list[Any]) -> int:
         names = [value_text(name, 200) for axis in self._data.axes for name in axis.names]
@@ -151,7 +158,10 @@ class PandasContent(Content):
         return hash((self._labels(columns), *(piece.digest() for piece in pieces)))
 
     def _same(self, look: Any) -> bool:
-        ones, others = self._columns(), look._columns()
+        if self._places() == look._places():
+            ones, others = self._blocks(), look._blocks()
+        else:
+            ones, others = self._columns(), look._columns()
         return (
             self._attributes["_attrs"] is look._attributes["_attrs"]
             and self._labels(ones) == look._labels(others)
@@ -164,8 +174,7 @@ class PandasContent(Content):
         return dict(piece.buffer() for piece in self._pieces())
 
     def _store(self) -> Stored:
-        values = [block.values for block in self._data.blocks]
-        return store_data((values, list(self._data.axes)), self.children())
+        return store_data((self._blocks(), list(self._data.axes)), self.children())
 
 
 def _linked_blocks(blocks: Any) -> list[int]:
@@ -210,4 +219,5 @@ def _dtype_digest(dtype: Any) -> int:
     if is_from(dtype, "pandas", "CategoricalDtype"):
         # The order of the categories gives the codes their meaning.
         return hash((dtype.ordered, *(piece.digest() for piece in pieces_of(dtype.categories))))
-    return hash(str(dtype))
+    is_simple = is_from(dtype, "numpy", "dtype") and dtype.names is None
+    return hash(dtype.str if is_simple else str(dtype))

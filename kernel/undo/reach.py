@@ -231,17 +231,17 @@ def _kind_of(value: Any) -> _Kind:
     cls = type(value)
     if cls is list:
         return _Kind(lambda one: [ContainerContent(one)])
+    if cls is dict:
+        # A module's namespace is watched name by name.
+        return _Kind(lambda one: [] if "__builtins__" in one else [ContainerContent(one)])
+    if is_pandas(value):
+        return _Kind(lambda one: [PandasContent(one)])
     if is_a(value, *_STATELESS) or is_immutable(cls) or is_inert(cls) or is_database(value):
         return _Kind(lambda _: [])
     if is_a(value, type):
         return _Kind(_look_at_class)
     if cls is types.CellType:
         return _Kind(lambda cell: [SlotContent(cell, _CELL_SLOTS)])
-    if cls is dict:
-        # A module's namespace is watched name by name.
-        return _Kind(lambda one: [] if "__builtins__" in one else [ContainerContent(one)])
-    if is_pandas(value):
-        return _Kind(lambda one: [PandasContent(one)])
     if plain_table(value) is not None:
         return _Kind(lambda one: [PolarsContent(one)])
     if is_from(value, "numpy", "ndarray"):

@@ -50,10 +50,10 @@ class _Budget:
         self._held = allowance(cap)
         """What undo may keep alive, including what is in use now but which the user may delete."""
         self._extra = min(self._held, RESTING_BYTES)
-        values = list(user_bindings().values())
-        self._bound = set(map(key_of, values))
-        self._in_use = {at for value in filter(_is_data, values) for at in _buffers(value)}
-        self._counted: set[int] = set()
+        self._bound = set(map(key_of, user_bindings().values()))
+        self._in_use: set[int] | None = None
+        """The memory that the user's data hold anyway, once that matters."""
+        self._counted: dict[int, int] = {}
         self._seen: set[int] = set()
         self._waiting: list[Handle] = []
 
@@ -80,11 +80,11 @@ class _Budget:
     def _admit_edit(self, edit: Edit) -> bool:
         if edit.buffers is None:
             edit.buffers = {id(edit): edit.behind, **_held_by(edit.before)}
-        fits = self._take(edit.buffers, self._extra)
+        fits = self._take_extra(edit.buffers)
         if not fits and self._spill(edit.before, edit.buffers):
             edit.buffers = _held_by(edit.before)
         self._waiting += [edit.target, *(one for it in edit.before for one in it.references)]
-        return fits or self._take(edit.buffers, self._held)
+        return fits or self._take(edit.buffers)
 
     def _admit_handle(self, one: Handle) -> bool:
         if not one.keeps:
@@ -92,7 +92,7 @@ class _Budget:
         is_free = one.is_only_owner()
         if not is_free and _is_data(one.peek()):
             # The user has it too. If memory is short, their `del` must free it at once.
-            if not self._take(_buffers(one.peek()), self._held):
+            if not self._take(_buffers(one.peek())):
                 one.release()
             return True
         if one.key in self._bound:
@@ -100,9 +100,9 @@ class _Budget:
             return True
         if one.buffers is None:
             one.buffers = buffers_of(one.peek(), reach_of(one.peek(), MOST_ITEMS))
-        if self._take(one.buffers, self._extra) or (is_free and self._move_out(one)):
+        if self._take_extra(one.buffers) or (is_free and self._move_out(one)):
             return True
-        return self._take(one.buffers, self._held)
+        return self._take(one.buffers)
 
     def _move_out(self, one: Handle) -> bool:
         content = _rebuildable(one.peek())
@@ -122,16 +122,37 @@ class _Budget:
             map(try_spill, contents)
         )
 
-    def _take(self, buffers: dict[int, int], most_extra: int) -> bool:
+    def _take_extra(self, buffers: dict[int, int]) -> bool:
+        """Like `_take`, but within the smaller room for what may rest in memory."""
+        new = self._new(buffers)
+        extra = self._unshared(new)
+        # Looking at every frame is slow, and most sessions have room without it.
+        if extra > self._extra and self._in_use is None:
+            data = filter(_is_data, user_bindings().values())
+            self._in_use = {at for value in data for at in _buffers(value)}
+            self._extra += sum(self._counted.values()) - self._unshared(self._counted)
+            extra = self._unshared(new)
+        return self._count(new, extra, fits=extra <= max(0, self._extra))
+
+    def _take(self, buffers: dict[int, int]) -> bool:
         """Counts this memory as held, if there is room for it."""
-        new = {at: size for at, size in buffers.items() if at not in self._counted}
+        new = self._new(buffers)
+        return self._count(new, self._unshared(new), fits=True)
+
+    def _count(self, new: dict[int, int], extra: int, fits: bool) -> bool:
         held = sum(new.values())
-        extra = sum(size for at, size in new.items() if at not in self._in_use)
-        if extra > most_extra or held > self._held:
+        if held > self._held or not fits:
             return held < _TRIFLE_BYTES
-        self._extra, self._held = max(0, self._extra - extra), self._held - held
+        self._extra, self._held = self._extra - extra, self._held - held
         self._counted.update(new)
         return True
+
+    def _new(self, buffers: dict[int, int]) -> dict[int, int]:
+        return {at: size for at, size in buffers.items() if at not in self._counted}
+
+    def _unshared(self, buffers: dict[int, int]) -> int:
+        shared = buffers.keys() & (self._in_use or ())
+        return sum(buffers.values()) - sum(buffers[at] for at in shared)
 
 
 def _is_data(value: Any) -> bool:
