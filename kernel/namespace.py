@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import sys
 import unicodedata
 from typing import Any
@@ -15,6 +16,13 @@ def shell() -> Any:
     """IPython's shell, or None in a Python kernel that has none."""
     ipython = sys.modules.get("IPython")
     return ipython.get_ipython() if ipython else None
+
+
+def request_metadata() -> dict[str, Any]:
+    """Of the request that is being executed. Only ipykernel tells."""
+    get_parent = getattr(shell(), "get_parent", dict)
+    metadata: dict[str, Any] = get_parent().get("metadata", {})
+    return metadata
 
 
 def user_namespace() -> dict[str, Any]:
@@ -57,6 +65,7 @@ def lookup(name: str) -> Any:
     raise HelperError(f"The kernel has no variable named {name}. {_suggest(name)}")
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def _is_reserved(name: str) -> bool:
     """Dunder names, and IPython's history: `_`, `__`, `_7`, `_i`, `_ii`, `_i7`."""
     if not name.startswith("_"):

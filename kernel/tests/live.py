@@ -12,7 +12,7 @@ QUIETLY = {"silent": True, "store_history": False, "allow_stdin": False, "stop_o
 
 
 class LiveKernel:
-    """A real kernel, asked for helpers the way `src/jupyter/helper-transports.ts` asks."""
+    """A real kernel, asked for helpers the way `src/kernel-client/helper-transports.ts` asks."""
 
     def __init__(self, name, folder, preexec_fn=None, **env):
         env = {**os.environ, "IPYTHONDIR": str(folder / ".ipython"), **env}

@@ -37,3 +37,36 @@ def test_a_batch_or_a_slow_cell_is_ended_by_the_page(kernel, others, quick_secon
     begin(kernel, ["a = 1", *others], quick_seconds)
     assert sent_ahead(kernel.execute("a = 1")) == []
     assert kernel.call("undo.end", step="one")["names"] == ["a"]
+
+
+def run_tagged(kernel, step, code):
+    tag = {"step": step, "cells": [code], "memory": MEMORY}
+    client = kernel.client
+    request = client.session.msg(
+        "execute_request", {"code": code, "silent": False}, metadata={"sidecellStep": tag}
+    )
+    client.shell_channel.send(request)
+    assert client.get_shell_msg(timeout=60)["content"]["status"] == "ok"
+    return kernel.call("undo.end", step=step)
+
+
+def test_a_cells_own_request_can_begin_its_step(kernel):
+    kernel.call("undo.begin", step="asked", cells=["a = 1"], memory=MEMORY)
+    assert run_tagged(kernel, "asked", "a = 1")["tagged"]
+    kernel.run("mine = 1")
+    end = run_tagged(kernel, "tagged", "%%capture\ndf.dropna(inplace=True)\na = 2")
+    assert (end["recorded"], end["tagged"], end["names"]) == (True, True, ["a", "df"])
+    kernel.call("undo.undo", steps=["tagged"], step="undo", overwrite=[], memory=MEMORY)
+    assert kernel.run("print(len(df), a, mine)") == "3 1 1\n"
+
+
+def test_a_request_without_the_metadata_is_not_reported_as_tagged(kernel):
+    kernel.call("undo.begin", step="plain", cells=["a = 1"], memory=MEMORY)
+    kernel.run("a = 1")
+    assert not kernel.call("undo.end", step="plain")["tagged"]
+
+
+def test_a_step_that_was_withdrawn_before_its_cell_began_it_changed_nothing(kernel):
+    end = kernel.call("undo.end", step="withdrawn", withdrawn=True)
+    assert (end["recorded"], end["names"]) == (True, [])
+    assert not kernel.call("undo.end", step="unknown")["recorded"]

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from ..namespace import shell, user_bindings
+from ..namespace import request_metadata, shell, user_bindings
 from .audit import AUDIT
 from .contents import is_array
 from .handles import let_go_of
@@ -25,6 +25,8 @@ class History:
     def __init__(self, after_quick_step: Callable[[str], None]) -> None:
         self.steps: dict[str, Step] = {}
         self.recording: Recording | None = None
+        self.tagged: str | None = None
+        """The latest step that a cell's own request has told of."""
         self._memory = 0
         self._cell: Any = None
         """The cell that is running. A magic such as `%%capture` runs others inside it."""
@@ -53,6 +55,10 @@ class History:
         """The lines of the step's report, or None if it could not be recorded."""
         recording = self.recording
         if recording is None or recording.name != name:
+            # A step that its cell would have begun.
+            if withdrawn and name not in self.steps:
+                self.add(name, Step(), self._memory)
+                return []
             return self._last_report.get(name)
         self.recording = None
         recording.pause()
@@ -78,9 +84,19 @@ class History:
         steps = [*self.steps.values(), *([self.recording.step] if self.recording else [])]
         tidy([change for step in steps for change in step.changes], self._memory)
 
+    def _begin_tagged(self) -> None:
+        """A cell's request may carry the arguments of `begin`, which saves the page a request."""
+        tag = request_metadata().get("sidecellStep")
+        if tag and tag["step"] != self.tagged:
+            self.tagged = tag["step"]
+            if not self.recording or self.recording.name != self.tagged:
+                self.begin(tag["step"], tag["cells"], tag["memory"])
+
     # IPython would print an error of these two under the user's cell.
 
     def before_cell(self, info: Any) -> None:
+        with contextlib.suppress(Exception):
+            self._begin_tagged()
         if self._cell is not None:
             return
         self._cell, self._began, recording = info, time.monotonic(), self.recording

@@ -5,7 +5,13 @@ import { LiveKernel } from '../kernel-client/live/live-kernel';
 import { Passwords } from '../kernel-client/live/passwords';
 import { Cell } from '../notebook/cell';
 import { CellWrite } from '../notebook/change';
-import { KeptRun, Kernel, Run, RunOutcome } from '../notebook/kernel';
+import {
+  KeptRun,
+  Kernel,
+  Run,
+  RunMetadata,
+  RunOutcome
+} from '../notebook/kernel';
 import { Output } from '../notebook/output';
 import { Shield } from '../privacy/shield';
 import type { Dataflow } from '../staleness/dataflow';
@@ -107,7 +113,7 @@ export abstract class SharedNotebook implements Notebook {
     }
   }
 
-  runCell(id: string): Run {
+  runCell(id: string, metadata: RunMetadata = {}): Run {
     if (!asCode(this.shared.getCell(indexOf(this.shared, id)))) {
       return {
         done: Promise.allSettled([this.render(id)]).then(() => ({
@@ -119,7 +125,7 @@ export abstract class SharedNotebook implements Notebook {
       };
     }
     const run = this.ownKernel.run({
-      send: end => this.sendUnlessGone(id, end),
+      send: end => this.sendUnlessGone(id, metadata, end),
       isOwn: request => request.metadata.cellId === id,
       outputs: () => this.read(id)?.outputs() ?? []
     });
@@ -164,7 +170,7 @@ export abstract class SharedNotebook implements Notebook {
   }
 
   /** Sends a code cell to the kernel, with its id in the request's metadata, and resolves when that is done with it. */
-  protected abstract send(id: string): Promise<unknown>;
+  protected abstract send(id: string, metadata: RunMetadata): Promise<unknown>;
 
   /** What running does to a cell without code. */
   protected abstract render(id: string): Promise<unknown>;
@@ -244,11 +250,12 @@ export abstract class SharedNotebook implements Notebook {
 
   private async sendUnlessGone(
     id: string,
+    metadata: RunMetadata,
     end: (outcome: RunOutcome) => void
   ): Promise<void> {
     // The kernel may have taken a while to start.
     if (asCode(this.find(id))) {
-      await this.send(id);
+      await this.send(id, metadata);
     }
     if (!asCode(this.find(id))) {
       end({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Kernel, UNDO_HELPER } from './kernel';
+import { Kernel, RunMetadata, UNDO_HELPER } from './kernel';
 import { variables } from './variables';
 
 /** Kinds of effect that undo cannot take back. Only logs of version 1 have `process`. */
@@ -98,6 +98,8 @@ export type DataDiff = z.infer<typeof dataDiff>;
 
 const stepEnd = dataDiff.extend({
   recorded: z.boolean(),
+  /** Whether the metadata of its cell's request reached the kernel's helpers. */
+  tagged: z.boolean().optional(),
   /** The variables that it changed, or may have. */
   names: z.array(z.string()),
   observed: observedEffects.optional(),
@@ -106,6 +108,15 @@ const stepEnd = dataDiff.extend({
 });
 
 const stepStart = z.object({ process: z.string() });
+
+interface StepStart {
+  process: string;
+  /** To be sent with the step's cell. */
+  metadata?: RunMetadata;
+}
+
+/** What a step runs. `id` is absent for scratch code. */
+export type Code = readonly { id?: string; source: string }[];
 
 const reversal = z.object({
   process: z.string(),
@@ -130,6 +141,15 @@ export function recordsSteps(kernel: Kernel): boolean {
   return kernel.language === 'python';
 }
 
+/**
+ * The kernels whose last step arrived with its metadata, which it does not where the server runs the
+ * cells. That holds until other code runs or the process is lost, either of which changes `activity`.
+ */
+const readingTags = new WeakMap<
+  Kernel,
+  { activity: number; process: string }
+>();
+
 /** A Python kernel's record of what steps did to its variables: `kernel/undo`. */
 export class KernelSteps {
   private readonly memory: number;
@@ -142,14 +162,37 @@ export class KernelSteps {
     this.memory = Math.round(mebibytes * 2 ** 20);
   }
 
-  begin(step: string, cells: string[]): Promise<z.infer<typeof stepStart>> {
-    const { memory } = this;
-    return this.call(stepStart, 'undo.begin', { step, cells, memory });
+  /** A step of one cell can begin with that cell's own request, so the kernel is asked only until that is seen to work. */
+  async begin(step: string, code: Code): Promise<StepStart> {
+    const cells = code.map(({ source }) => source);
+    const args = { step, cells, memory: this.memory };
+    // JupyterLab sends no request for an empty cell.
+    const isOneCell = code.length === 1 && code[0]?.id && cells[0]?.trim();
+    const known = readingTags.get(this.kernel);
+    const { process } =
+      isOneCell && known?.activity === this.kernel.activity
+        ? known
+        : await this.call(stepStart, 'undo.begin', args);
+    return {
+      process,
+      metadata: isOneCell ? { sidecellStep: args } : undefined
+    };
   }
 
   /** `withdrawn`: none of the step's code was sent after all. */
-  end(step: string, withdrawn: boolean): Promise<z.infer<typeof stepEnd>> {
-    return this.call(stepEnd, 'undo.end', { step, withdrawn });
+  async end(
+    step: string,
+    withdrawn: boolean
+  ): Promise<z.infer<typeof stepEnd>> {
+    const { activity } = this.kernel;
+    const end = await this.call(stepEnd, 'undo.end', { step, withdrawn });
+    if (end.tagged && end.variables) {
+      readingTags.set(this.kernel, {
+        activity,
+        process: end.variables.process
+      });
+    }
+    return end;
   }
 
   /** What undoing the steps, oldest first, would do. */

@@ -1,3 +1,4 @@
+import type { JSONValue } from '@lumino/coreutils';
 import { Refusal } from '../base/errors';
 import { Output } from './output';
 
@@ -20,6 +21,9 @@ export interface Run {
   /** Has the server keep the output, so that another page or process can join the run. The first label stays. */
   keep?(label: string): Promise<void>;
 }
+
+/** What a cell's execute request carries for the kernel's helpers. */
+export type RunMetadata = Record<string, JSONValue>;
 
 /** A run whose output the server has kept. */
 export interface KeptRun {

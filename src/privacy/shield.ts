@@ -1,4 +1,5 @@
 import { untilAborted } from '../base/abort';
+import { withOverrides } from '../base/overrides';
 import { Cell } from '../notebook/cell';
 import { Kernel, Run, UNDO_HELPER } from '../notebook/kernel';
 import { Output } from '../notebook/output';
@@ -189,19 +190,4 @@ function shownOf(
   return !cell || privacy.hidesOutputsOf(cell.id)
     ? withheld(outputs, cell && !cell.private ? 'derived' : 'private', code)
     : code.removeFrom(outputs);
-}
-
-/** The object itself, but for some of its members. */
-function withOverrides<T extends object>(target: T, overrides: Partial<T>): T {
-  return new Proxy(target, {
-    get(_, key) {
-      const value: unknown = Reflect.get(
-        Object.hasOwn(overrides, key) ? overrides : target,
-        key
-      );
-      return typeof value === 'function'
-        ? (value.bind(target) as unknown)
-        : value;
-    }
-  });
 }

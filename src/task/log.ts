@@ -34,7 +34,7 @@ const CHOICES = new Set([
 ]);
 
 /** How long a new entry waits for others, in ms, so that those of one step are stored together. */
-const GATHER_MS = 50;
+const GATHER_MS = 100;
 
 /** The projections that every step needs. They grow with the log, so that a late step costs what an early one does. */
 interface Views {

@@ -88,7 +88,7 @@ export async function runCell(
       throw staleCell(target.cell(cellId));
     }
   }
-  const run = joined ?? notebook.runCell(cellId);
+  const run = joined ?? notebook.runCell(cellId, control.runMetadata());
   const end = await follow({ run, cellId }, target, context, control);
   const ran = { id: cellId, outputs: () => run.outputs() };
   const outputs = context.passing

@@ -7,7 +7,7 @@ import { Findings } from '../task/findings';
 import { Seen } from '../task/seen';
 import { Cell } from '../notebook/cell';
 import { Change } from '../notebook/change';
-import { Kernel, Run, RunOutcome } from '../notebook/kernel';
+import { Kernel, Run, RunMetadata, RunOutcome } from '../notebook/kernel';
 import { Image } from '../notebook/output';
 import { Translation } from '../base/translation';
 import { Notebook, Workspace } from '../workspace/workspace';
@@ -76,6 +76,8 @@ export interface Control {
     notebook: string | undefined,
     code: readonly { id?: string; source: string }[]
   ): Promise<void>;
+  /** What the cell that `willRun` has announced is to be sent with. */
+  runMetadata(): RunMetadata | undefined;
   /** Resolves with the user's choice once `work` has outlasted the cell timeout, or with undefined when it ends. A message makes a run "go-on". */
   whenSlow(work: Promise<unknown>): Promise<SlowChoice | undefined>;
   ask(question: string, suggestions: string[]): Promise<string>;

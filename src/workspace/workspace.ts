@@ -3,7 +3,7 @@ import { Cell } from '../notebook/cell';
 import { CellWrite } from '../notebook/change';
 import { Dataflow } from '../staleness/dataflow';
 import { Files } from './files';
-import { KeptRun, Kernel, Run } from '../notebook/kernel';
+import { KeptRun, Kernel, Run, RunMetadata } from '../notebook/kernel';
 import { Drawing, Image, Output } from '../notebook/output';
 import { Shell } from './shell';
 import { Web } from './web';
@@ -35,7 +35,7 @@ export interface Notebook {
   write(change: CellWrite): string | undefined;
   /** Undo calls this for each cell that it restores, so that the cell is not marked as stale. */
   restored(cellId: string): void;
-  runCell(id: string): Run;
+  runCell(id: string, metadata?: RunMetadata): Run;
   /** The agent's latest run in this notebook, if the server is keeping it. */
   keptRun(): Promise<KeptRun | undefined>;
   /** How a page draws each chart of a cell. It is not shielded, so use it through `drawnOutputs`. */

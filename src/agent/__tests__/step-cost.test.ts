@@ -68,6 +68,30 @@ describe('a step', () => {
     expect(bench.model.last()).toContain('a: 2');
   });
 
+  describe('that runs one cell', () => {
+    /** How often the kernel is asked to watch, in a turn of two steps and then after the user's own code. */
+    async function timesAsked({ tagged }) {
+      const bench = await setUpUndo();
+      const { helpers } = bench.kernel;
+      const end = helpers['undo.end'];
+      helpers['undo.end'] = args => ({ ...end(args), tagged });
+      const begin = jest.spyOn(helpers, 'undo.begin');
+      await bench.turn(run('a = 1'), run('a = 2'));
+      const inTurn = begin.mock.calls.length;
+      bench.kernel.activity++;
+      await bench.turn(run('a = 3'));
+      return [inTurn, begin.mock.calls.length - inTurn];
+    }
+
+    it("begins with the cell's own request, until other code has run", async () => {
+      expect(await timesAsked({ tagged: true })).toEqual([1, 1]);
+    });
+
+    it('begins with a request of its own where metadata does not arrive', async () => {
+      expect(await timesAsked({ tagged: false })).toEqual([2, 1]);
+    });
+  });
+
   it('is stored before its code runs', async () => {
     const bench = await setUpUndo();
     const writes = jest.spyOn(bench.store, 'append');

@@ -52,6 +52,7 @@ export function controlFor(
       return withdrawal;
     },
     willRun: (notebook, code) => recorder.willRun(notebook, code),
+    runMetadata: () => recorder.runMetadata,
     whenSlow: work => whenSlow(turn, work),
     ask: (text, suggestions) =>
       activity.ask<string>(

@@ -182,7 +182,12 @@ async function answer(
       toolNamed(call.name, now, host.tools);
       await logStart(decision.view, tool, proposal, turn);
     }
-    await storeStart(call.id, turn);
+    const stored = storeStart(call.id, turn);
+    if (cell && code !== undefined) {
+      // A failure shows when the cell is about to run.
+      recorder.saveEarly(cell).catch(() => undefined);
+    }
+    await stored;
     const control = controlFor(turn, call.id, recorder);
     const end = await carryOut(proposal, control, turn);
     return end.applied ? { ...end, text: note + end.text } : end;

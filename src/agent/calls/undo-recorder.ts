@@ -2,17 +2,17 @@ import { untilAborted } from '../../base/abort';
 import { Cell, realSource } from '../../notebook/cell';
 import { newId } from '../../notebook/cell-ids';
 import { messageOf } from '../../base/errors';
-import { Run } from '../../notebook/kernel';
+import { Run, RunMetadata } from '../../notebook/kernel';
 import {
+  Code,
   DataDiff,
   KernelSteps,
   recordsSteps
 } from '../../notebook/kernel-undo';
+import { CellRef } from '../../task/entry';
 import { Notebook } from '../../workspace/workspace';
 import { TurnContext } from '../turn-context';
 import { storeSavedCells, savedCellsOf } from '../../undo/saved-cells';
-
-type Code = readonly { id?: string; source: string }[];
 
 interface Recording {
   run: string;
@@ -20,8 +20,16 @@ interface Recording {
   notebook: Notebook;
   code: Code;
   snapshot: boolean;
+  metadata?: RunMetadata;
   /** Whether any of the code has gone to the kernel. */
   sent?: boolean;
+}
+
+/** A cell's outputs on their way to the store. They are current while the kernel's `activity` is the same. */
+interface Saving {
+  cell: CellRef;
+  activity: number;
+  hash: Promise<string | undefined>;
 }
 
 /** The data diffs of runs that outlasted their calls, for a later call that waits for them. */
@@ -41,9 +49,25 @@ export class Recorder {
   private readonly diffs: (DataDiff | undefined)[] = [];
   private readonly leftRunning: Run[];
   private recording: Recording | undefined;
+  private early: Saving | undefined;
 
   constructor(private readonly turn: TurnContext) {
     this.leftRunning = this.unfinished;
+  }
+
+  get runMetadata(): RunMetadata | undefined {
+    return this.recording?.metadata;
+  }
+
+  /** Starts to save the outputs of a cell that is going to run, so that the run need not wait for that. */
+  async saveEarly(cell: CellRef): Promise<void> {
+    const notebook = await this.turn.workspace.notebook(cell.notebook);
+    const { activity, status } = notebook.kernel;
+    if (status === 'idle') {
+      const hash = this.saveOutputs(cell.notebook, notebook, [cell.id]);
+      this.early = { cell, activity, hash };
+      await hash;
+    }
   }
 
   /** Code that has been announced already, as part of a batch, needs no second snapshot. */
@@ -55,26 +79,26 @@ export class Recorder {
     await this.close();
     const notebook = await workspace.notebook(path);
     const cells = code.flatMap(({ id }) => id ?? []);
-    const saved = savedCellsOf(
-      path,
-      notebook.cells(),
-      cell => cells.includes(cell.id) && hasRun(cell)
-    );
     const run = newId(16);
     const { kernel } = notebook;
     const { activity } = kernel;
-    const sources = code.map(({ source }) => source);
-    const storing = storeSavedCells(log, saved.cells.length > 0 ? [saved] : []);
     const [stored, start] = await Promise.all([
-      untilAborted(storing, signal),
-      this.ask(notebook, signal, steps => steps.begin(run, sources))
+      untilAborted(this.saveOutputs(path, notebook, cells), signal),
+      this.ask(notebook, signal, steps => steps.begin(run, code))
     ]);
     // A cell of the user's got in ahead of the snapshot, and has ended already.
     if (!start && kernel.activity !== activity && kernel.status === 'idle') {
       signal.throwIfAborted();
       return this.willRun(path, code);
     }
-    this.recording = { run, path, notebook, code, snapshot: Boolean(start) };
+    this.recording = {
+      run,
+      path,
+      notebook,
+      code,
+      snapshot: Boolean(start),
+      metadata: start?.metadata
+    };
     signal.throwIfAborted();
     log.add({
       type: 'run-started',
@@ -82,7 +106,7 @@ export class Recorder {
       notebook: path,
       cells,
       stored,
-      ...start
+      process: start?.process
     });
   }
 
@@ -126,6 +150,30 @@ export class Recorder {
 
   private get unfinished(): Run[] {
     return [...this.turn.unfinished.values()].map(({ run }) => run);
+  }
+
+  private saveOutputs(
+    path: string | undefined,
+    notebook: Notebook,
+    ids: readonly string[]
+  ): Promise<string | undefined> {
+    const { early } = this;
+    if (
+      early?.activity === notebook.kernel.activity &&
+      early.cell.notebook === path &&
+      early.cell.id === ids.join()
+    ) {
+      return early.hash;
+    }
+    const saved = savedCellsOf(
+      path,
+      notebook.cells(),
+      cell => ids.includes(cell.id) && hasRun(cell)
+    );
+    return storeSavedCells(
+      this.turn.log,
+      saved.cells.length > 0 ? [saved] : []
+    );
   }
 
   private covers(path: string | undefined, code: Code): boolean {

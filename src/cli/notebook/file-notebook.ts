@@ -7,6 +7,7 @@ import { SharedNotebook } from '../../document/shared-notebook';
 import { subjectOf } from '../../document/subject';
 import { View } from '../../document/write';
 import { staleTextIn } from '../../document/stale-text';
+import { RunMetadata } from '../../notebook/kernel';
 import { Subject } from '../../verify/subject';
 import { Verifier } from '../../verify/verifier';
 import { draw } from '../images';
@@ -67,7 +68,7 @@ export class FileNotebook extends SharedNotebook {
     return Promise.resolve();
   }
 
-  protected async send(id: string): Promise<void> {
+  protected async send(id: string, metadata: RunMetadata): Promise<void> {
     const cell = asCode(this.find(id));
     const { connection } = this.ownKernel.watch;
     if (!cell || !connection) {
@@ -77,7 +78,7 @@ export class FileNotebook extends SharedNotebook {
       // Nobody is there to answer `input()`, so it raises an error in place of waiting.
       { code: cell.source, allow_stdin: false, stop_on_error: true },
       true,
-      { cellId: id }
+      { ...metadata, cellId: id }
     );
     // Some kernels ask regardless.
     future.onStdin = ({ header }) =>

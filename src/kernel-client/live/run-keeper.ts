@@ -1,4 +1,4 @@
-import { within } from '../../base/abort';
+import { sleep, within } from '../../base/abort';
 import { Run } from '../../notebook/kernel';
 import { Companion } from '../../server/companion';
 import { PAST_THE_END, RunRecord, ServerRuns } from '../../server/kept-runs';
@@ -7,6 +7,9 @@ import { LiveRun } from './live-run';
 
 /** How long the server keeps a run that has ended here, so that its cell is saved and its result logged. */
 const LINGER_MS = 10_000;
+
+/** The server holds a kernel's latest messages anyway, so the request to keep them can wait until a quick step is over. */
+const KEEP_AFTER_MS = 100;
 
 /** Has the server keep the output of the agent's runs, for whoever follows them next. */
 export class RunKeeper {
@@ -64,6 +67,7 @@ export class RunKeeper {
     const code = 'code' in content ? String(content.code) : '';
     const kernel = this.watch.connection?.id ?? '';
     this.follow(header.msg_id, () => run);
+    await sleep(KEEP_AFTER_MS);
     await this.server.keep(kernel, header.msg_id, { label, code, cellId });
   }
 

@@ -2,12 +2,14 @@ import { Cell as CellWidget, CodeCell } from '@jupyterlab/cells';
 import { NotebookPanel } from '@jupyterlab/notebook';
 import { SharedNotebook } from '../../document/shared-notebook';
 import { View } from '../../document/write';
+import { RunMetadata } from '../../notebook/kernel';
 import { Drawing } from '../../notebook/output';
 import { Verifier } from '../../verify/verifier';
 import { verifierOf } from '../verify/verifiers';
 import { Attention } from './attention';
 import { viewOf } from './cell-widgets';
 import { clearPrompt } from './execution-state';
+import { sendingMetadata } from './request-metadata';
 import { TabWatch } from './tab-watch';
 
 const notebooks = new WeakMap<TabWatch, LiveNotebook>();
@@ -74,7 +76,7 @@ export class LiveNotebook extends SharedNotebook {
     }
   }
 
-  protected async send(id: string): Promise<void> {
+  protected async send(id: string, metadata: RunMetadata): Promise<void> {
     const cell = this.widget(id);
     if (!(cell instanceof CodeCell)) {
       return;
@@ -84,7 +86,10 @@ export class LiveNotebook extends SharedNotebook {
     inputRequested.connect(keepTyping);
     void this.attention.show(id);
     try {
-      await this.execute(cell);
+      await this.execute(
+        cell,
+        sendingMetadata(this.panel.sessionContext, metadata)
+      );
     } finally {
       inputRequested.disconnect(keepTyping);
     }
@@ -95,12 +100,15 @@ export class LiveNotebook extends SharedNotebook {
   }
 
   /** Unlike `NotebookActions`, the executor leaves the user's focus, mode and scrolling alone. */
-  private execute(cell: CellWidget): Promise<boolean> {
+  private execute(
+    cell: CellWidget,
+    sessionContext = this.panel.sessionContext
+  ): Promise<boolean> {
     return this.tab.executor.runCell({
       cell,
       notebook: this.panel.context.model,
       notebookConfig: this.panel.content.notebookConfig,
-      sessionContext: this.panel.sessionContext,
+      sessionContext,
       onCellExecuted: () => undefined,
       onCellExecutionScheduled: () => undefined
     });

@@ -36,6 +36,7 @@ export async function callTool(tool, args, parts = {}, control = {}) {
     report: () => {},
     whenFree: async () => undefined,
     willRun: async () => {},
+    runMetadata: () => undefined,
     whenSlow: work => work.then(() => undefined),
     ...control
   });

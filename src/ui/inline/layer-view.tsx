@@ -30,7 +30,7 @@ export function mountLayer(inline: Inline, trans: TranslationBundle): void {
 
 function LayerView(): JSX.Element | null {
   const { layer } = useInline();
-  useFrames(layer);
+  useFrames(layer, layer.agent);
   if (layer.panel.isDisposed) {
     return null;
   }

@@ -48,7 +48,7 @@ export class Layer extends Observable {
   constructor(
     readonly panel: NotebookPanel,
     readonly notebook: Notebook,
-    private readonly agent: Agent,
+    readonly agent: Agent,
     private readonly trans: TranslationBundle
   ) {
     super();
