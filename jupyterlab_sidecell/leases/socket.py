@@ -1,7 +1,8 @@
 """A holder's connection. Its claims last only as long as that, however a page or a process ends.
 
 The holder sends `{n, claims}` with all that it wants. It is sent the last `n` with everyone's
-claims on those notebooks, in answer and whenever they change.
+claims on those notebooks, in answer and whenever they change. `kept` lists the notebooks that had
+a kept run at its last `n`, so that a page need not ask about each one that it opens.
 """
 
 import json
@@ -27,6 +28,7 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
         self._register = register
         self._connected = connected
         self._files: dict[str, str] = {}
+        self._kept: list[str] = []
         self._number = 0
         self._told = ""
 
@@ -55,6 +57,8 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
                 MALFORMED, "Each claim needs a kind, and a notebook below the server's root."
             )
             return
+        keeper = self.settings["sidecell_runs"]
+        self._kept = [notebook for notebook, file in self._files.items() if keeper.has(file)]
         claims = [
             Claim(self._files[path], kind, self._holder, self._host, task and str(task))
             for path, kind, task in wanted
@@ -80,7 +84,7 @@ class LeaseSocket(WebSocketMixin, WebSocketHandler, JupyterHandler):
             for it in claims
             if it.file == file
         ]
-        frame = json.dumps({"n": self._number, "claims": relevant})
+        frame = json.dumps({"n": self._number, "claims": relevant, "kept": self._kept})
         if frame != self._told:
             self._told = frame
             with suppress(WebSocketClosedError):

@@ -77,6 +77,11 @@ class Keeper:
             if _request_of(message) == facts["request"]:
                 run.record.add(message)
 
+    def has(self, file: str) -> bool:
+        with suppress(OSError):
+            return file in self._runs or _path_of(file).exists()
+        return False
+
     async def read(self, file: str, after: int) -> str:
         if run := self._runs.get(file):
             return run.record.as_json(after)

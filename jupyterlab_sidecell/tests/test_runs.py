@@ -79,15 +79,35 @@ def until(call):
     return until
 
 
-async def test_a_run_is_kept_until_it_is_discarded_and_ends_with_its_kernel(run, until, call):
+@pytest.fixture
+def announced(jp_ws_fetch):
+    """The notebooks of which a page that opens two is told that they have a kept run."""
+
+    async def announced():
+        socket = await jp_ws_fetch("sidecell", "leases", params={"holder": "h", "host": "page"})
+        claims = [{"notebook": it, "kind": "open"} for it in ("a.ipynb", "b.ipynb")]
+        await socket.write_message(json.dumps({"n": 1, "claims": claims}))
+        while (frame := json.loads(await socket.read_message()))["n"] != 1:
+            pass
+        socket.close()
+        return frame["kept"]
+
+    return announced
+
+
+async def test_a_run_is_kept_until_it_is_discarded_and_ends_with_its_kernel(
+    run, until, call, announced
+):
     request = await run("print('loss', end='', flush=True); 6 * 7")
     kept = await until(lambda it: it["end"])
     assert (kept["end"], kept["sent"]) == ("idle", {"cell": "c"})
     assert texts(kept) == ["status", "execute_input", "loss", "execute_result", "status"]
     await call("DELETE", "runs", notebook="a.ipynb", request="another")
     assert (await call("GET", "runs", notebook="a.ipynb", after=4))[1]["count"] == 5
+    assert await announced() == ["a.ipynb"]
     await call("DELETE", "runs", notebook="a.ipynb", request=request)
     assert await call("GET", "runs", notebook="a.ipynb") == (200, None)
+    assert await announced() == []
 
     await run("import os, time; print('so far', flush=True); time.sleep(1); os._exit(1)")
     assert (await until(lambda it: it["end"]))["end"] == "died"
@@ -98,7 +118,9 @@ async def test_the_output_so_far_outlasts_the_server(run, until, jp_serverapp, m
     await run("import time; print('so far', end='', flush=True); time.sleep(600)")
     file = file_of(jp_serverapp.web_app.settings, "a.ipynb")
     await until(lambda _: "so far" in json.dumps(keeper._stored(file)))
-    kept = json.loads(await keeper.Keeper(jp_serverapp).read(file, 0))
+    later = keeper.Keeper(jp_serverapp)
+    assert later.has(file)
+    kept = json.loads(await later.read(file, 0))
     assert (kept["end"], texts(kept)[-1]) == ("shut down", "so far")
 
 

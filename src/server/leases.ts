@@ -6,12 +6,17 @@ import { Companion } from './companion';
 
 const RECONNECT_MS = 2000;
 
-const frame = z.object({ n: z.number(), claims: z.array(claim) });
+const frame = z.object({
+  n: z.number(),
+  claims: z.array(claim),
+  kept: z.array(z.string())
+});
 
 /** Leases in the companion. They last as long as one socket, so they end with their page or process. */
 export class ServerLeases extends Leases {
   private socket: WebSocket | undefined;
   private count = 0;
+  private kept: readonly string[] = [];
   private readonly unanswered = new Map<number, PromiseDelegate<void>>();
   /** A server that has never answered may lack the companion, and is not tried again unasked. */
   private reconnects = false;
@@ -30,6 +35,12 @@ export class ServerLeases extends Leases {
     this.reconnects = false;
     clearTimeout(this.timer);
     this.socket?.close();
+  }
+
+  /** For a notebook with a claim of this holder's. The answer to that claim tells, so this asks nothing. */
+  async hasKeptRun(notebook: string): Promise<boolean> {
+    await this.unanswered.get(this.count)?.promise.catch(() => undefined);
+    return this.kept.includes(notebook);
   }
 
   protected declare(): Promise<void> {
@@ -64,7 +75,8 @@ export class ServerLeases extends Leases {
     this.socket?.send(JSON.stringify({ n: this.count, claims: this.wishes }));
   }
 
-  private onFrame({ n, claims }: z.infer<typeof frame>): void {
+  private onFrame({ n, claims, kept }: z.infer<typeof frame>): void {
+    this.kept = kept;
     this.receive(claims);
     this.unanswered.forEach((answered, number) => {
       if (number <= n) {

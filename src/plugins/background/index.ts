@@ -5,8 +5,6 @@ import {
 import { ICommandPalette } from '@jupyterlab/apputils';
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
 import { messageOf } from '../../base/errors';
-import { Companion } from '../../server/companion';
-import { PAST_THE_END, ServerRuns } from '../../server/kept-runs';
 import { ICore } from '../core/token';
 
 const COMMAND = 'sidecell:background';
@@ -56,12 +54,10 @@ async function showKeptOutput(
   core: ICore,
   panel: NotebookPanel
 ): Promise<void> {
-  const { app, leases, notebooks } = core.application;
+  const { leases, notebooks } = core.application;
   const { context } = panel;
   await context.ready;
-  const companion = new Companion(app.serviceManager.serverSettings);
-  const runs = new ServerRuns(companion, () => context.path);
-  if (!(await runs.read(PAST_THE_END).catch(() => undefined))) {
+  if (!(await leases.hasKeptRun(context.path))) {
     return;
   }
   const { agent } = await core.load();

@@ -30,7 +30,7 @@ import { Profiles } from '../../server/profiles';
 import { Projects } from '../../server/projects';
 import { ServerPolicy } from '../../server/policy';
 import { ServerTaskStore } from '../../server/task-store';
-import { Leases } from '../../notebook/leases';
+import { ServerLeases } from '../../server/leases';
 import { askToStop } from '../../ui/project/dialogs';
 import { Rename } from '../../workspace/rename';
 import { Workspace } from '../../workspace/workspace';
@@ -44,7 +44,7 @@ export interface Application {
   documents: IDocumentManager;
   editorServices: IEditorServices;
   languages: IEditorLanguageRegistry;
-  leases: Leases;
+  leases: ServerLeases;
   notebooks: Notebooks;
   registry: Registry;
   rendermime: IRenderMimeRegistry;
