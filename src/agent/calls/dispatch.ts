@@ -146,25 +146,9 @@ async function answer(
     }
     const tool = toolNamed(call.name, setup, host.tools);
     let proposal = await prepare(tool, argumentsOf(call, tool), setup, turn);
-    const {
-      title,
-      changes = [],
-      code,
-      codeCells = [],
-      detail,
-      cell
-    } = proposal;
-    const view: CallView = {
-      callId: call.id,
-      title,
-      changes,
-      code,
-      detail,
-      cell,
-      batch: codeCells.length > 1 ? codeCells.map(({ id }) => id) : undefined
-    };
+    const view = viewOf(proposal, call.id);
     checkRights(proposal, setup, workspace.path);
-    await checkChanges(workspace, changes);
+    await checkChanges(workspace, view.changes);
     if (isHeldBack(open, turn)) {
       return HELD_BACK;
     }
@@ -183,10 +167,8 @@ async function answer(
       await logStart(decision.view, tool, proposal, turn);
     }
     const stored = storeStart(call.id, turn);
-    if (cell && code !== undefined) {
-      // A failure shows when the cell is about to run.
-      recorder.saveEarly(cell).catch(() => undefined);
-    }
+    // A failure shows when the cell is about to run.
+    recorder.saveEarly(view).catch(() => undefined);
     await stored;
     const control = controlFor(turn, call.id, recorder);
     const end = await carryOut(proposal, control, turn);
@@ -198,6 +180,15 @@ async function answer(
     }
     throw error;
   }
+}
+
+function viewOf(
+  { title, changes = [], code, codeCells = [], detail, cell }: Proposal,
+  callId: string
+): CallView {
+  const batch =
+    codeCells.length > 1 ? codeCells.map(({ id }) => id) : undefined;
+  return { callId, title, changes, code, detail, cell, batch };
 }
 
 /** A waiting message may countermand a call, so it goes before any that the user has not been asked about. */

@@ -9,7 +9,7 @@ import {
   KernelSteps,
   recordsSteps
 } from '../../notebook/kernel-undo';
-import { CellRef } from '../../task/entry';
+import { CallView, CellRef } from '../../task/entry';
 import { Notebook } from '../../workspace/workspace';
 import { TurnContext } from '../turn-context';
 import { storeSavedCells, savedCellsOf } from '../../undo/saved-cells';
@@ -60,7 +60,10 @@ export class Recorder {
   }
 
   /** Starts to save the outputs of a cell that is going to run, so that the run need not wait for that. */
-  async saveEarly(cell: CellRef): Promise<void> {
+  async saveEarly({ cell, code }: CallView): Promise<void> {
+    if (!cell || code === undefined) {
+      return;
+    }
     const notebook = await this.turn.workspace.notebook(cell.notebook);
     const { activity, status } = notebook.kernel;
     if (status === 'idle') {
