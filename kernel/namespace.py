@@ -20,7 +20,7 @@ def shell() -> Any:
 
 def request_metadata() -> dict[str, Any]:
     """Of the request that is being executed. Only ipykernel tells."""
-    get_parent = getattr(shell(), "get_parent", dict)
+    get_parent: Any = getattr(shell(), "get_parent", dict)
     metadata: dict[str, Any] = get_parent().get("metadata", {})
     return metadata
 

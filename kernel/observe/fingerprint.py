@@ -19,10 +19,11 @@ from ..kinds import (
     own_attributes,
     plain_table,
 )
-from ..undo.contents import PolarsContent, base_of
+from ..undo.contents import base_of
 from ..undo.names import Names
 from ..undo.outline import column_at
 from ..undo.pieces import Piece, UnknownStorageError, pieces_of, root_of
+from ..undo.polars_content import PolarsContent
 from ..undo.reach import reach_of
 from ..undo.values import compound, digest_of, is_local
 

@@ -20,7 +20,7 @@ from ..kinds import (
     package_of,
     plain_table,
 )
-from .contents import ArrayContent, ContainerContent, Content, PolarsContent, base_of
+from .contents import ArrayContent, ContainerContent, Content, base_of
 from .databases import is_database
 from .handles import Marker, is_pandas, key_of
 from .names import Names, names_in
@@ -35,6 +35,7 @@ from .objects import (
 )
 from .pandas_content import PandasContent
 from .pieces import UnknownStorageError, is_mapped
+from .polars_content import PolarsContent
 from .values import ATOMS, compound, digest_of, is_immutable, is_inert, is_local, size_of
 
 MOST_ITEMS = 2_000_000

@@ -10,11 +10,11 @@ from typing import Any
 
 from ..kinds import plain_table
 from ..namespace import user_bindings
-from .contents import PolarsContent
 from .diff import Fact, Side, TableComparison, compare_arrays, fact
 from .handles import ABSENT, GONE
 from .outline import outline_of
 from .pandas_content import PandasContent, table_over
+from .polars_content import PolarsContent
 from .record import Change
 from .snapshot import Snapshot
 
