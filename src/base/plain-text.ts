@@ -35,3 +35,12 @@ export function firstLine(text: string, length: number): string {
     ? `${characters.slice(0, length).join('')}…`
     : line;
 }
+
+/** Markdown without the marks of its headings, bold text, code and links, for where it cannot be drawn. */
+export function withoutMarks(markdown: string): string {
+  return markdown.replace(
+    /^#+ +|`([^`\n]+)`|(?<![\w)])\*\*(\S.*?)\*\*|(?<![\w\])])\[([^[\]\n]+)\]\(\S+?\)/gm,
+    (_, code?: string, bold?: string, link?: string) =>
+      code ?? withoutMarks(bold ?? link ?? '')
+  );
+}

@@ -7,6 +7,8 @@ const DECORATION =
   /^(-{10,}|.*Traceback \(most recent call last\)|.*above exception.*:)?$/;
 const LIBRARY = /^(File )?\S*(-packages|lib[\\/]python|\\Lib\\|\.pyx|\.pxi)/;
 const FAILING_LINE = /^-*> *\d+ /;
+const FRAME_LINES =
+  /^(?:(?:Cell In ?\[\d+\], l|L)ine \d+(?:, in .*)?|File \S+:\d+.*|-+> *\d+ .*)$/gm;
 /** How a syntax error names the cell, which the traceback names better. */
 const TEMPORARY_FILE = / \(\d+\.py, line \d+\)$/;
 
@@ -34,4 +36,9 @@ function shortFrame(frame: string): string {
   }
   const failing = lines.find(line => FAILING_LINE.test(line));
   return failing ? `${place}\n${failing}` : frame;
+}
+
+/** A text without the frames of its tracebacks, whose numbers count lines and are no results. */
+export function withoutFrames(text: string): string {
+  return text.replace(FRAME_LINES, '');
 }

@@ -45,6 +45,17 @@ it('leads from each figure to the line of the cell that printed it', async () =>
   });
 });
 
+it("takes a traceback's line number for no result", async () => {
+  const found = await origins({
+    outputs: { 'fit()': 'Cell In[14], line 37\n---> 37 fit()\nlate 0.4812' },
+    script: [
+      call('execute_cell', { code: 'fit()' }),
+      'Of 37 rows, 14 or 48% were late.'
+    ]
+  });
+  expect(Object.keys(found).filter(figure => found[figure])).toEqual(['48%']);
+});
+
 it('quotes a result that is in no cell', async () => {
   const found = await origins({
     outputs: { 'peek()': 'mean 42.68' },

@@ -1,5 +1,6 @@
 import { OUTPUT_RULE } from '../../describe/cell-text';
 import { Numbers } from '../../describe/figures';
+import { withoutFrames } from '../../describe/traceback';
 import { convinces } from '../../figures/chance';
 import { Printout } from '../../figures/printout';
 import { Statement, statementsIn } from '../../figures/prose';
@@ -131,7 +132,7 @@ function split(
   about: Omit<Passage, 'printout' | 'cell'>,
   notebook?: string
 ): Passage[] {
-  const [lead = '', ...parts] = text.split(CELL_HEAD);
+  const [lead = '', ...parts] = withoutFrames(text).split(CELL_HEAD);
   const found: Passage[] = [{ ...about, printout: new Printout(lead) }];
   for (let at = 0; at < parts.length; at += 4) {
     const [kind, id = '', head = '', body = ''] = parts.slice(at, at + 4);

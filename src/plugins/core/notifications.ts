@@ -6,7 +6,7 @@ import { Conversation } from '../../agent/conversation';
 import { sketchesOfView } from '../../ui/inline/sketch';
 import { Navigation } from '../../ui/navigation';
 import { Alert, watchAlerts } from '../../ui/alerts';
-import { firstLine } from '../../base/plain-text';
+import { firstLine, withoutMarks } from '../../base/plain-text';
 import { Services } from './services';
 
 const TEXT_LENGTH = 90;
@@ -99,7 +99,7 @@ function raise(
   const message = trans.__(
     'Sidecell in %1: %2',
     PathExt.basename(root.workspace.path),
-    firstLine(text, TEXT_LENGTH)
+    withoutMarks(firstLine(text, TEXT_LENGTH))
   );
   return Notification.emit(message, TYPES[kind], {
     autoClose: ['waiting', 'error'].includes(kind) ? false : DURATION,

@@ -1,5 +1,6 @@
 import { launchIcon } from '@jupyterlab/ui-components';
 import React from 'react';
+import { withoutMarks } from '../../base/plain-text';
 import { CellRef, EntryOf } from '../../task/entry';
 import { CallRow } from '../../task/rows';
 import { IconButton, LinkButton } from '../controls/buttons';
@@ -91,7 +92,7 @@ export function CallOutcome(
             title={trans.__('Open the subtask')}
             onClick={() => navigation.openTask(subtask)}
           >
-            {subtask.log.state.title}
+            {withoutMarks(subtask.log.state.title)}
           </LinkButton>
         </p>
       )}
