@@ -1,10 +1,8 @@
 import { ToolSpec } from '../model/model';
 import { Project } from '../modes/project';
-import { Fact } from '../task/entry';
 import { Message } from '../task/message';
 import { RequestSetup } from './request-setup';
-import { dataFilesFor } from './observe/data-files';
-import { earlierTasks } from './observe/memory';
+import { newsFor } from './observe/news';
 import { requestFor } from './request';
 import { TurnContext } from './turn-context';
 
@@ -26,15 +24,12 @@ export async function previewOf(turn: TurnContext): Promise<Preview> {
     await watcher.systemInfo(signal)
   );
   const { connection, project, sections } = setup;
-  const observation = await watcher.look(connection, signal);
-  const facts: (Fact | undefined)[] = [
-    await dataFilesFor({ text: '' }, turn, setup),
-    await earlierTasks(turn, setup),
-    observation && { type: 'observed', ...observation }
-  ];
-  const updates = facts
-    .filter(fact => fact !== undefined)
-    .map((fact, at) => ({ ...fact, index: log.length + at, time: 0 }));
+  const news = await newsFor({ text: '' }, turn, setup);
+  const updates = news.map((fact, at) => ({
+    ...fact,
+    index: log.length + at,
+    time: 0
+  }));
   const request = await requestFor(setup, log, [...log.entries, ...updates]);
   const { tools, messages } = request;
   return { sections, tools, messages, body: connection.body(request), project };

@@ -12,8 +12,7 @@ import { contextAfter, tokensInUse, wasTrimmed } from './context/usage';
 import { cannotCall, fallBackToBlocks } from './fallback';
 import { withoutFailedTries } from './fresh-start';
 import { NextReply, nextReply } from './next-reply';
-import { dataFilesFor } from './observe/data-files';
-import { earlierTasks, ruleHint } from './observe/memory';
+import { newsFor } from './observe/news';
 import { requestFor } from './request';
 import { keepProfile } from './task-profile';
 import { cellsOf, TurnContext } from './turn-context';
@@ -52,20 +51,14 @@ export async function requestReply(turn: TurnContext): Promise<Reply> {
   }
 }
 
-/** The files come first. They change least, so a server's cache of the prompt serves the next task too. */
 async function update(turn: TurnContext, setup: RequestSetup): Promise<void> {
   const { log, signal, watcher } = turn;
   const latest = log.entries.findLast(({ type }) =>
     ['user', 'briefed', 'files-shown', 'reply'].includes(type)
   );
   if (latest?.type === 'user') {
-    const [files, earlier] = await Promise.all([
-      dataFilesFor(latest, turn, setup),
-      earlierTasks(turn, setup),
-      watcher.askAhead(signal)
-    ]);
-    const facts = [files, earlier, ruleHint(latest, setup)];
-    facts.forEach(fact => fact && log.add(fact));
+    (await newsFor(latest, turn, setup)).forEach(fact => log.add(fact));
+    return;
   }
   const last = log.entries.findLast(
     ({ type }) => type === 'user' || type === 'tool-ended'

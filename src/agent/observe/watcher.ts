@@ -1,5 +1,5 @@
 import { Connection } from '../../model/connection';
-import { Observation } from '../../task/entry';
+import { Fact } from '../../task/entry';
 import { TaskLog } from '../../task/log';
 import { Seen } from '../../task/seen';
 import { untilAborted, within } from '../../base/abort';
@@ -75,14 +75,14 @@ export class Watcher {
   ): Promise<void> {
     const observation = await this.look(connection, signal);
     if (observation) {
-      this.log.add({ type: 'observed', ...observation });
+      this.log.add(observation);
     }
   }
 
   async look(
     { contextWindow }: Pick<Connection, 'contextWindow'>,
     signal: AbortSignal
-  ): Promise<Observation | undefined> {
+  ): Promise<Extract<Fact, { type: 'observed' }> | undefined> {
     const notebook = await this.notebook(signal);
     const { seen } = this.log;
     const observation = notebook
@@ -94,6 +94,7 @@ export class Watcher {
       : closing(seen);
     return (
       observation && {
+        type: 'observed',
         ...observation,
         text: await untilAborted(this.host.redact(observation.text), signal)
       }
