@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from itertools import tee
 from typing import Any
 
 from ..errors import HelperError
@@ -37,6 +39,8 @@ def read_workbook(source: Source, given: dict[str, Any], notes: Notes, closing: 
     book = closing.enter_context(require("pandas").ExcelFile(source.unpacked()))
     heights = _stated_heights(book)
     name = _choose_sheet(book, given.get("sheet_name"), notes)
+    if book.engine == "openpyxl":
+        closing.enter_context(_parsed_once(book.book[name]))
     width = max(map(len, _load(book, name, GLANCED_ROWS).rows), default=1)
     limit = max(READ_CELLS // width, GLANCED_ROWS)
     sheet = _load(book, name, limit)
@@ -82,6 +86,26 @@ def _stated_heights(book: Any) -> dict[str, int | None]:
     if book.engine == "xlrd":
         return {sheet.name: sheet.nrows for sheet in book.book.sheets()}
     return {}
+
+
+@contextmanager
+def _parsed_once(sheet: Any) -> Iterator[None]:
+    """Keeps the rows that have been read. Parsing them is nearly all of a preview's time."""
+    parse = sheet.iter_rows
+    # As pandas does before it reads, since the stated size is often wrong.
+    sheet.reset_dimensions()
+    kept = parse()
+
+    def iter_rows(**bounds: int) -> Any:
+        nonlocal kept
+        kept, rows = tee(kept)
+        return parse(**bounds) if bounds else rows
+
+    sheet.iter_rows = iter_rows
+    try:
+        yield
+    finally:
+        del sheet.iter_rows
 
 
 def _load(book: Any, name: str, rows: int) -> Sheet:

@@ -16,7 +16,9 @@ import pyreadstat
 import pytest
 import zstandard
 from kernel.errors import HelperError
+from kernel.tables import preview
 from kernel.tests.tables_support import read, read_file
+from openpyxl.worksheet._reader import WorkSheetParser
 
 COLUMNS = {"code": ["007", "010", "123"], "size": [0.3, 2.5, 4.1]}
 FRAME = pd.DataFrame(COLUMNS)
@@ -109,6 +111,19 @@ def test_finds_a_table_anywhere_on_a_sheet(tmp_path):
     rows = [[], ["Parts"], [], GRID[0], [None, "mm"], GRID[1], [], *GRID[2:], ["Total", 6.9]]
 
     assert read(tmp_path, workbook(S=[[None, *row] for row in rows]), "a.xlsx").columns == COLUMNS
+
+
+def test_parses_a_sheet_only_once(tmp_path, monkeypatch):
+    path = tmp_path / "a.xlsx"
+    path.write_bytes(workbook(S=[["n", "half"], *([n, n / 2] for n in range(500))]))
+    parsed = []
+    parse = WorkSheetParser.parse_row
+    monkeypatch.setattr(
+        WorkSheetParser, "parse_row", lambda *args: parsed.append(args) or parse(*args)
+    )
+
+    assert "500 rows" in str(preview(str(path), "a.xlsx"))
+    assert 500 < len(parsed) < 510
 
 
 def test_reads_cells_that_were_typed_as_text(tmp_path):
