@@ -7,7 +7,7 @@ import { useFrames } from '../use-frames';
 import { Bar } from './card';
 import { Inline, InlineContext, useInline } from './context';
 import { Frame } from './frame';
-import { Pending, Work } from './layer';
+import { isUndecided, Pending, Work } from './layer';
 import { Proposal } from './proposal';
 import { Slot } from './slot';
 import { WalkView } from './walk-view';
@@ -34,7 +34,8 @@ function LayerView(): JSX.Element | null {
   if (layer.panel.isDisposed) {
     return null;
   }
-  const { pending, undecided } = layer;
+  const { pending } = layer;
+  const undecided = pending.filter(isUndecided);
   const works = new Map(layer.works.map(work => [work.cellId, work]));
   return (
     <>

@@ -25,6 +25,10 @@ export interface Pending {
   source: Proposals;
 }
 
+export function isUndecided({ item }: Pending): boolean {
+  return item.stage !== 'writing' && !item.verdict;
+}
+
 /** A card, and the cell that holds it. */
 type Spot = Pick<Proposed, 'key' | 'anchor'>;
 
@@ -75,9 +79,7 @@ export class Layer extends Observable {
 
   /** The proposals that wait for a decision. */
   get undecided(): Pending[] {
-    return this.pending.filter(
-      ({ item }) => item.stage !== 'writing' && !item.verdict
-    );
+    return this.pending.filter(isUndecided);
   }
 
   /** The widget of a cell. Null stands for the top, which the first cell holds. */

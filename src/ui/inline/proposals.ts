@@ -3,6 +3,8 @@ import { Conversation } from '../../agent/conversation';
 import { Task } from '../../agent/task';
 import { ToolCall } from '../../task/message';
 import { Observable } from '../../base/observable';
+import { withOverrides } from '../../base/overrides';
+import { Cell } from '../../notebook/cell';
 import { Notebook } from '../../workspace/workspace';
 import {
   PreparedSketch,
@@ -216,8 +218,13 @@ export class Proposals extends Observable {
     const calls = writing ? phase.draft.calls : this.waitingCalls();
     const stage =
       !writing && this.askedReply === this.reply ? 'next' : 'writing';
+    // Each preview looks at all cells several times, and each look works out what is private.
+    let cells: Cell[] | undefined;
+    const still = withOverrides(notebook, {
+      cells: () => (cells ??= notebook.cells())
+    });
     return calls.flatMap(call =>
-      sketchesOfCall(call, notebook).map((sketch): Proposed => {
+      sketchesOfCall(call, still).map((sketch): Proposed => {
         const item = this.item(sketch, call.id, stage);
         const isApproved = approved.has(call) && !held.has(call.id);
         return isApproved ? { ...item, verdict: 'accept' } : item;

@@ -200,3 +200,13 @@ it('shows a change of type as one edit of the cell, which can be amended', async
     { type: 'markdown', source: '# Notes' }
   ]);
 });
+
+it('reads the notebook once for all proposals of a reply', async () => {
+  const { shown, notebook } = await proposing(
+    ['a', 'b', 'c'],
+    all(edit('c1', 'A'), edit('c2', 'B'), edit('c3', 'C'))
+  );
+  const reads = jest.spyOn(notebook, 'cells');
+  expect(shown().map(item => item.after)).toEqual(['A', 'B', 'C']);
+  expect(reads).toHaveBeenCalledTimes(1);
+});
