@@ -3,6 +3,7 @@ import { test as base } from '@playwright/test';
 import { Lab } from './harness/lab';
 import { commandRun, commandVerify } from './measures/command';
 import { context } from './measures/context';
+import { FEATURES } from './measures/features';
 import { largeOutput } from './measures/large-output';
 import { longTask } from './measures/long-task';
 import { mcp } from './measures/mcp';
@@ -28,6 +29,7 @@ const MEASURES = {
   prefix,
   'task-list': taskList,
   'long-task': longTask,
+  ...FEATURES,
   run: commandRun,
   verify: commandVerify,
   mcp

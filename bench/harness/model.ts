@@ -96,10 +96,14 @@ export class TimedModel {
     const sent = await text(request);
     const exchange: Exchange = { body: JSON.parse(sent), arrived, ended: NaN };
     this.exchanges.push(exchange);
-    // Only a request to condense the conversation comes without tools.
-    const reply: TimedReply = exchange.body.tools
-      ? (this.replies.shift() ?? { status: 400, error: 'The script is over.' })
-      : SUMMARY;
+    // Only an inline completion and a request to condense the conversation come without tools.
+    const reply: TimedReply =
+      exchange.body.tools || sent.includes('<caret/>')
+        ? (this.replies.shift() ?? {
+            status: 400,
+            error: 'The script is over.'
+          })
+        : SUMMARY;
     if (reply.latency) {
       await sleep(arrived + reply.latency - now());
     }

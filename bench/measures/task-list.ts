@@ -14,7 +14,7 @@ export async function taskList(lab: Lab): Promise<Row[]> {
     await visit.command('sidecell:open');
     lab.model.script([{ text: 'Done.' }]);
     await visit.command('sidecell:ask', { prompt: TITLE });
-    multiplyTask(lab.server.dataDir);
+    multiplyTask(lab.server.dataDir, TASKS);
     await visit.newChat();
     const toggle = visit.page.getByRole('button', { name: 'History' });
     return repeat(RUNS, async () => {
@@ -34,12 +34,12 @@ export async function taskList(lab: Lab): Promise<Row[]> {
 }
 
 /** Copies the one stored task under new ids. */
-function multiplyTask(dataDir: string): void {
+export function multiplyTask(dataDir: string, tasks: number): void {
   const files = readdirSync(dataDir, { recursive: true, encoding: 'utf8' });
   const log = files.find(file => basename(file) === 'log.jsonl') ?? '';
   const original = dirname(join(dataDir, log));
   const id = basename(original);
-  for (let copy = 1; copy < TASKS; copy++) {
+  for (let copy = 1; copy < tasks; copy++) {
     const newId = String(copy).padStart(id.length, '0');
     const folder = join(dirname(original), newId);
     mkdirSync(folder);
