@@ -64,7 +64,9 @@ export async function takeJourney(
     await Chat.open(sidecell);
     const thumbnail = chat.transcript.getByRole('img', { name: /Image from/ });
     await expect(thumbnail).not.toHaveJSProperty('naturalWidth', 0);
+    // A step that follows another is begun by its request's metadata, which the host has to pass on.
     model.script(
+      call('execute_cell', { code: 'rows = len(sales)' }),
       call('execute_cell', { code: 'sales.drop(0, inplace=True)' }),
       { text: 'The first row is gone.' }
     );
@@ -83,7 +85,7 @@ export async function takeJourney(
       text: 'It is back.'
     });
     await sidecell.ask('and now?');
-    expect(results(model, 1)[0]).toMatch(/3\b.*\b2\b/);
+    expect(results(model, 1)[0]).toContain('3 rows × 2 columns');
   });
 
   await test.step('the notebook verifies in a clean kernel', async () => {
