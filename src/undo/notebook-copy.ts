@@ -153,15 +153,16 @@ export class NotebookCopy {
   private putBack(cells: readonly WholeCell[], order: readonly string[]): void {
     const returning = new Map(cells.map(cell => [cell.id, cell]));
     this.cells = this.cells.filter(({ id }) => !returning.has(id));
-    let index = -1;
+    const staying = new Set(this.cells.map(({ id }) => id));
+    let above: string | undefined;
     for (const id of order) {
       const cell = returning.get(id);
       if (cell) {
-        this.cells.splice(++index, 0, cell);
+        const index = this.cells.findIndex(other => other.id === above);
+        this.cells.splice(index + 1, 0, cell);
         this.placed.add(id);
-      } else if (this.find(id)) {
-        index = this.cells.findIndex(other => other.id === id);
       }
+      above = cell || staying.has(id) ? id : above;
     }
   }
 
@@ -189,7 +190,8 @@ export function isBlank({ source, outputs = [] }: WholeCell): boolean {
 /** Whether a cell has the same neighbour, above or below, among those that both orders know. */
 function sameNeighbour(id: string, one: string[], other: string[]): boolean {
   const neighbour = (of: string[], among: string[], by: number): unknown => {
-    const common = of.filter(it => among.includes(it));
+    const known = new Set(among);
+    const common = of.filter(it => known.has(it));
     return common[common.indexOf(id) + by];
   };
   return [-1, 1].some(
