@@ -42,7 +42,7 @@ export class PrivateData {
   /** The variables are gone, but the outputs that were computed from them are not. */
   noteRestart(cells: readonly Cell[]): void {
     cells.forEach(cell => this.history.noteCell(cell));
-    const outputs = this.leftOver(cells)?.outputs ?? [];
+    const outputs = this.leftOver(cells, this.wholeTrace(cells))?.outputs ?? [];
     this.stored = [{ names: {}, outputs }];
     this.history.forgetRuns();
     this.summaries = new Map();
@@ -98,8 +98,9 @@ export class PrivateData {
 
   save(cells: readonly Cell[]): void {
     if (this.stored) {
-      const whole = this.recordOf(this.wholeTrace(cells), () => true, []);
-      this.store.write(whole, this.leftOver(cells));
+      const whole = this.wholeTrace(cells);
+      const record = this.recordOf(whole, () => true, []);
+      this.store.write(record, this.leftOver(cells, whole));
     }
   }
 
@@ -156,18 +157,21 @@ export class PrivateData {
   }
 
   /** What a reader of the cells alone would take for public. */
-  private leftOver(cells: readonly Cell[]): PrivateRecord | undefined {
+  private leftOver(
+    cells: readonly Cell[],
+    whole: Trace
+  ): PrivateRecord | undefined {
     const { history } = this;
     const present = sourcesOf(cells);
-    const [whole, evident] = [this.wholeTrace(cells), this.trace(present, [])];
-    const explained = present
-      .filter(({ source }) => evident.readsData(history.usesOf(source)))
-      .map(({ cellId }) => cellId);
+    const evident = this.trace(present, []);
+    const explained = new Set(
+      present
+        .filter(({ source }) => evident.readsData(history.usesOf(source)))
+        .map(({ cellId }) => cellId)
+    );
     const outputs = this.derivedCells(cells, whole).filter(
       id =>
-        history.shown.has(id) &&
-        !history.tagged.has(id) &&
-        !explained.includes(id)
+        history.shown.has(id) && !history.tagged.has(id) && !explained.has(id)
     );
     return this.recordOf(whole, name => !evident.hides(name), outputs);
   }
