@@ -57,7 +57,7 @@ class Guard:
     def shows(self, entry: os.DirEntry[str]) -> bool:
         """Whether tools may touch an entry of a folder that has passed the check."""
         path = Path(entry.path)
-        if self._is_private(path) or self._ignore.own_reason(path, path.is_dir()):
+        if self._is_private(path) or self._ignore.own_reason(path, entry.is_dir()):
             return False
         return not is_link(entry) or self._reason(_real(path)) is None
 

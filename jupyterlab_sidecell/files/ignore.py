@@ -54,14 +54,14 @@ secrets.toml
 class _Patterns:
     def __init__(self, text: str, folder: Path, reason: str) -> None:
         self.reason = reason
-        self._folder = folder
+        self._depth = len(folder.parts)
         lines = (re.sub(r"(?<!\\) +$", "", line) for line in _folded(text).splitlines())
         self._lines = list(filter(_is_pattern, lines))
         self._spec = GitIgnoreSpec.from_lines(map(_for_itself_only, self._lines))
 
     def deciding_line(self, path: Path, is_folder: bool) -> str:
-        """Empty if no pattern speaks of the path."""
-        name = _folded(path.relative_to(self._folder).as_posix())
+        """For a path below the patterns' folder. Empty if none of them speaks of it."""
+        name = _folded("/".join(path.parts[self._depth :]))
         index = self._spec.check_file(f"{name}/{END}{'d' if is_folder else 'f'}").index
         return "" if index is None else self._lines[index]
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -40,15 +41,17 @@ def walk(guard: Guard, start: Path) -> Iterator[Path]:
 
 def list_folder(guard: Guard, folder: Path) -> dict[str, object]:
     deadline = time.monotonic() + LIST_SECONDS
+    depth = len(folder.parts)
     entries: list[dict[str, object]] = []
     for path in walk(guard, folder):
         if len(entries) == MOST_ENTRIES or (entries and time.monotonic() > deadline):
             return {"entries": entries, "complete": False}
         try:
-            size = None if path.is_dir() else path.stat().st_size
+            status = path.stat()
         except OSError:
             continue
-        entries.append({"path": path.relative_to(folder).as_posix(), "size": size})
+        size = None if stat.S_ISDIR(status.st_mode) else status.st_size
+        entries.append({"path": "/".join(path.parts[depth:]), "size": size})
     return {"entries": entries, "complete": True}
 
 
@@ -59,7 +62,7 @@ def _natural_order(entry: os.DirEntry[str]) -> str:
 def _is_worth_entering(entry: os.DirEntry[str]) -> bool:
     if entry.name.startswith(".") or entry.name in DEPENDENCIES or is_link(entry):
         return False
-    if is_settings_folder(Path(entry.path)):
+    if not entry.is_dir() or is_settings_folder(Path(entry.path)):
         return False
     marks = (Path(entry.path, mark) for mark in ENVIRONMENT_MARKS)
-    return entry.is_dir() and not any(map(os.path.exists, marks))
+    return not any(map(os.path.exists, marks))
