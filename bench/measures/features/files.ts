@@ -71,7 +71,7 @@ export function previews(lab: Lab): Promise<Row[]> {
     const files = {
       'Previewing a CSV file': 'sales.csv',
       'Previewing a Parquet file': 'sales.parquet',
-      'Previewing a twentieth of them in Excel': 'sales.xlsx'
+      'Previewing a twentieth of the rows in Excel': 'sales.xlsx'
     };
     await visit.open(['']);
     await visit.runAfresh(['import pandas']);

@@ -1,4 +1,6 @@
 /** What follows the user as they work in a notebook: marks, and inline completion. */
+import type { ISharedCodeCell } from '@jupyter/ydoc';
+import type { IOutput } from '@jupyterlab/nbformat';
 import { expect } from '@playwright/test';
 import { notebookOf } from '../../../ui-tests/harness/notebook';
 import { analysis, makePrivate } from '../../harness/analysis';
@@ -14,6 +16,9 @@ const INPUT = { usual: 100, unit: 'cells' };
 const PAUSE = 900;
 /** The cells of the second part that print its total, quote it, and use it. */
 const [TOTAL, QUOTE, USE] = [11, 12, 18];
+const NEW_TOTAL = [
+  { output_type: 'stream', name: 'stdout', text: 'Total revenue: 1.25\n' }
+];
 
 /** The tooltip of each marked cell, by its index. */
 function marks({ notebook }: Visit): Promise<Record<number, string>> {
@@ -61,6 +66,22 @@ function typingJob(visit: Visit, index = TOTAL, stale = [TOTAL, USE]): Job {
   };
 }
 
+/** Replaces the output that the Markdown quotes. */
+function print({ notebook }: Visit, outputs: object[]): Promise<void> {
+  return notebook.evaluate(
+    ({ content }, [index, outputs]) => {
+      const cell = content.widgets[index].model.sharedModel as ISharedCodeCell;
+      cell.setOutputs(outputs as IOutput[]);
+    },
+    [TOTAL, outputs] as const
+  );
+}
+
+async function expectStaleFigure(visit: Visit): Promise<void> {
+  await expectMarked(visit, [QUOTE]);
+  expect((await marks(visit))[QUOTE]).toContain('is now 1.25');
+}
+
 export function typing(lab: Lab): Promise<Row[]> {
   return growth(lab, INPUT, async ({ visit, size, timeOwn }) => {
     const cells = analysis(size);
@@ -73,6 +94,17 @@ export function typing(lab: Lab): Promise<Row[]> {
       'The same in the cell that most depend on',
       typingJob(visit, 0, fromFirst)
     );
+    await timeOwn('A stale figure after a new output', {
+      async act() {
+        await print(visit, NEW_TOTAL);
+        await visit.settle(PAUSE);
+      },
+      async check() {
+        await expectStaleFigure(visit);
+        await print(visit, cells[TOTAL].outputs ?? []);
+        await expectMarked(visit, []);
+      }
+    });
     await makePrivate(visit);
     await visit.newChat();
     const args = { source: 'Notes', cell_type: 'markdown', after: 'c00099' };
@@ -80,7 +112,7 @@ export function typing(lab: Lab): Promise<Row[]> {
       { calls: [{ name: 'insert_cell', args }] },
       {}
     ]);
-    await timeOwn('The same with a task and a private cell', typingJob(visit));
+    await timeOwn('Typing beside a task and a private cell', typingJob(visit));
   });
 }
 
@@ -93,15 +125,8 @@ export function opening(lab: Lab): Promise<Row[]> {
         await visit.settle(PAUSE);
       },
       async check() {
-        await visit.notebook.evaluate(({ content }, index) => {
-          const text = 'Total revenue: 1.25\n';
-          const cell = content.widgets[index].model.sharedModel;
-          if (cell.cell_type === 'code' && 'setOutputs' in cell) {
-            cell.setOutputs([{ output_type: 'stream', name: 'stdout', text }]);
-          }
-        }, TOTAL);
-        await expectMarked(visit, [QUOTE]);
-        expect((await marks(visit))[QUOTE]).toContain('is now 1.25');
+        await print(visit, NEW_TOTAL);
+        await expectStaleFigure(visit);
         await visit.notebook.evaluate(panel => panel.dispose());
       }
     });
