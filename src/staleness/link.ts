@@ -17,14 +17,15 @@ export function graphOf(
   const nodes = cells.map((cell, index) => {
     // While a cell is being typed, it often does not parse.
     const names = cell.names ?? cell.run?.names ?? null;
+    // Node 20 takes twenty times as long to add new properties after a spread.
     const node: Node = {
-      ...cell,
-      names,
       index,
       inputs: new Map(),
       writes: new Set(),
       lacks: [],
-      passes: []
+      passes: [],
+      ...cell,
+      names
     };
     if (names) {
       const seen = observationsOf(cell, earlier.get(cell.id) ?? []);
