@@ -81,6 +81,12 @@ export async function mcp(lab: Lab): Promise<Row[]> {
     });
     const open = await lab.visit(sidecell, async visit => {
       await visit.open(cellsOf(size), NOTEBOOK);
+      // JupyterLab builds the editors of all cells in its idle time.
+      await visit.page.waitForFunction(
+        ({ content }) => content.widgets.every(cell => !cell.isPlaceholder()),
+        visit.notebook,
+        { polling: 500 }
+      );
       await visit.settle();
       return timeCalls(lab, `${name}, open in a page`);
     });
