@@ -114,11 +114,17 @@ export class Task extends Observable {
     this.log.add({ type: 'todos', todos });
   }
 
-  /** Reaches the kernel and the model while a message is typed. What fails is reported when that is sent. */
+  /** Asks the kernel what the next request needs. What fails is reported when a message is sent. */
+  askKernel(): Promise<void> {
+    const { signal } = new AbortController();
+    return this.watcher.askAhead(signal).catch(() => undefined);
+  }
+
+  /** The same, and connects to the model. */
   async warmUp(): Promise<void> {
-    const { host, log, watcher } = this;
+    const { host, log } = this;
     await Promise.allSettled([
-      watcher.askAhead(new AbortController().signal),
+      this.askKernel(),
       host.connect(profileIdFor(log, host))
     ]);
   }

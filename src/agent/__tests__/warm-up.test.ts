@@ -9,6 +9,17 @@ async function typing(bench) {
   return root;
 }
 
+it('asks the kernel but leaves the endpoint alone until something is typed', async () => {
+  const bench = setUp();
+  const connect = jest.spyOn(bench.host, 'connect');
+  await (await bench.open()).root.askKernel();
+  expect(connect).not.toHaveBeenCalled();
+  const asked = jest.spyOn(bench.kernel, 'call');
+  bench.model.script('Done.');
+  await bench.ask('Go');
+  expect(asked).not.toHaveBeenCalled();
+});
+
 describe('while a message is typed', () => {
   it('the kernel is asked, so that the request need not wait for it', async () => {
     const bench = setUp({ cells: ['a = 1'] });
@@ -36,7 +47,9 @@ describe('while a message is typed', () => {
     await typing(bench);
     bench.notebook.cell('c1').source = 'a = 2';
     bench.kernel.variables = { a: 'int 2' };
-    bench.kernel.helpers['system.describe'] = () => ({ notebookFolder: '/new' });
+    bench.kernel.helpers['system.describe'] = () => ({
+      notebookFolder: '/new'
+    });
     await bench.notebook.runCell('c1').done;
     await bench.ask('Go');
     expect(bench.model.last()).toMatch(/a: int 2[^]*a = 2/);

@@ -15,6 +15,7 @@ import { DraftChips } from './chips';
 import { Intake } from './intake';
 import { MessageBox } from './message-box';
 import { useSlashes } from './use-options';
+import { useWarmUp } from './use-warm-up';
 
 export function Composer(): JSX.Element {
   const services = useServices();
@@ -34,12 +35,7 @@ export function Composer(): JSX.Element {
     const view = node.current?.closest('.jp-sidecell-view');
     return view ? intake.listen(view) : undefined;
   }, [intake]);
-  const isTyping = !draft.isEmpty && !conversation.busy && !conversation.driver;
-  useEffect(() => {
-    if (isTyping) {
-      void conversation.root.active.warmUp();
-    }
-  }, [conversation, isTyping]);
+  useWarmUp(conversation, node, !draft.isEmpty);
 
   return (
     <div
