@@ -113,12 +113,15 @@ describe('without execute_command', () => {
 
   it('plain code runs, and the prompt offers no shell', async () => {
     const { ask, model, kernel } = setUp({ cells, policy });
-    kernel.helpers['system.describe'] = () => ({ shell: '/bin/bash' });
+    kernel.helpers['system.describe'] = () => ({
+      os: 'Windows',
+      shell: 'cmd.exe'
+    });
     model.script(run('b = 2'), 'Done.');
     await ask('Go');
     const [{ system }] = model.requests;
     expect(kernel.ran).toEqual(['b = 2']);
     expect(system).toContain('Shell commands are switched off');
-    expect(system).not.toMatch(/bin\/bash|use `%pip/);
+    expect(system).not.toMatch(/cmd\.exe|use `%pip/);
   });
 });

@@ -46,6 +46,12 @@ it.each([
   }
 );
 
+it('names the shell only on Windows', () => {
+  const on = (os, shell) => promptWith({ system: { language: '', os, shell } });
+  expect(on('Windows', 'cmd.exe')).toContain('Shell: cmd.exe');
+  expect(on('Linux', '/bin/fish')).not.toContain('fish');
+});
+
 it('hides the vendor only when the profile asks', () => {
   expect(promptWith({ hideVendor: true })).toContain('which company');
   expect(promptWith()).not.toContain('which company');
