@@ -11,7 +11,8 @@ describe_system <- function(notebook = NULL) {
     languageVersion = as.character(getRversion()),
     os = if (os == "Darwin") "macOS" else os,
     shell = Sys.getenv(if (os == "Windows") "COMSPEC" else "SHELL"),
-    workingFolder = getwd()
+    workingFolder = getwd(),
+    homeFolder = path.expand("~")
   )
   known <- Filter(function(fact) isTRUE(nzchar(fact)), facts)
   place <- if (!is.null(notebook)) place_of(notebook)

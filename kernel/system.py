@@ -39,9 +39,10 @@ def describe(notebook: str | None = None) -> dict[str, Any]:
         "packages": _versions(),
         "freeMemory": headroom(),
     }
-    # The working folder may have been deleted.
-    with contextlib.suppress(OSError):
-        facts["workingFolder"] = str(Path.cwd())
+    # The working folder may have been deleted, and a container's user may have no home.
+    for key, folder in (("workingFolder", Path.cwd), ("homeFolder", Path.home)):
+        with contextlib.suppress(OSError, RuntimeError, KeyError):
+            facts[key] = str(folder())
     if notebook:
         facts |= _place(Path(notebook))
     return {key: fact for key, fact in facts.items() if fact is not None}

@@ -46,7 +46,7 @@ const DEFINITIONS = [
   {
     slug: 'analysis',
     prose: analysis,
-    whenToUse: 'exploring data, statistical tests, writing up findings',
+    whenToUse: 'exploring data, statistical tests, findings',
     groups: [
       'read',
       EDIT_NOTEBOOKS,
@@ -71,19 +71,19 @@ const DEFINITIONS = [
   {
     slug: 'architect',
     prose: architect,
-    whenToUse: 'agreeing on a plan for large or unclear work',
+    whenToUse: 'planning large or unclear work',
     groups: ['read', EDIT_MARKDOWN, 'browser', 'mcp']
   },
   {
     slug: 'debug',
     prose: debug,
-    whenToUse: 'finding the cause of a stubborn fault',
+    whenToUse: 'diagnosing stubborn faults',
     groups: ['read', 'edit', 'execute', 'browser', 'mcp']
   },
   {
     slug: 'orchestrator',
     prose: orchestrator,
-    whenToUse: 'splitting large work into subtasks',
+    whenToUse: 'delegating large work',
     groups: ['read', EDIT_MARKDOWN, 'browser', 'mcp']
   }
 ] as const satisfies Definition[];

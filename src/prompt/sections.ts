@@ -140,17 +140,16 @@ function withoutPatch(version: string): string {
 
 export function systemInformation(context: PromptContext): string {
   const { language, languageVersion = '', packages, ...facts } = context.system;
-  // A model that is not told assumes a POSIX shell.
-  const namesShell = facts.os === 'Windows' && !context.noShell;
+  // Elsewhere commands run in Bash, whatever the user's own shell is.
+  const shell = facts.os === 'Windows' ? facts.shell : 'bash';
   const text = fill(systemProse, context, {
     ...facts,
     // It differs from task to task, which would defeat a provider's cache.
     freeMemory: undefined,
-    elsewhere: facts.remote || facts.notebookFolder !== undefined,
-    shell: namesShell ? facts.shell : undefined,
+    shell: facts.os && !context.noShell ? shell : undefined,
     languageAndVersion: `${capitalized(language)} ${languageVersion}`.trim(),
     packages: Object.entries(packages ?? {})
-      .map(([name, version]) => `${name} ${context.compact ? version : withoutPatch(version)}`)
+      .map(([name, version]) => `${name} ${withoutPatch(version)}`)
       .join(', ')
   });
   // With no kernel, only the heading is left.

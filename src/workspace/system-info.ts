@@ -14,6 +14,7 @@ export const systemInfo = z.object({
   os: z.string().optional(),
   shell: z.string().optional(),
   workingFolder: z.string().optional(),
+  homeFolder: z.string().optional(),
   /** Given only if the kernel sees that folder but works in another. */
   notebookFolder: z.string().optional(),
   /**

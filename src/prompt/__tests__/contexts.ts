@@ -8,6 +8,7 @@ const PYTHON = {
   os: 'Linux 6.8 x86_64',
   shell: '/bin/bash',
   workingFolder: '/home/user/sales',
+  homeFolder: '/home/user',
   packages: {
     pandas: '2.2.3',
     numpy: '2.1.1',

@@ -34,22 +34,10 @@ it('speaks the language of the kernel', () => {
   expect(r + julia).not.toMatch(/python|pip|pandas/i);
 });
 
-it.each([
-  [{}, false],
-  [{ notebookFolder: '/notebooks' }, true],
-  [{ remote: true }, true]
-])(
-  "names the kernel's folder only if it is not the notebook's: %j",
-  (place, named) => {
-    const system = { language: 'python', workingFolder: '/data', ...place };
-    expect(promptWith({ system }).includes('/data')).toBe(named);
-  }
-);
-
-it('names the shell only on Windows', () => {
+it('names the shell that commands run in', () => {
   const on = (os, shell) => promptWith({ system: { language: '', os, shell } });
   expect(on('Windows', 'cmd.exe')).toContain('Shell: cmd.exe');
-  expect(on('Linux', '/bin/fish')).not.toContain('fish');
+  expect(on('Linux', '/bin/fish')).toContain('Shell: bash');
 });
 
 it('hides the vendor only when the profile asks', () => {

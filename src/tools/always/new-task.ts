@@ -14,7 +14,8 @@ const step = z.preprocess(
 
 export const newTask = defineTool({
   name: 'new_task',
-  description: 'Delegate a subtask. It sees only message and the notebook.',
+  description:
+    'Delegate large, separate work. It sees only message and the notebook.',
   group: 'always',
   effect: 'delegate',
   waits: true,

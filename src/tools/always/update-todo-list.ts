@@ -5,7 +5,8 @@ import { defineTool } from '../tool';
 
 export const updateTodoList = defineTool({
   name: 'update_todo_list',
-  description: 'Replace the list. Only for 6+ steps. Complete an item only once verified.',
+  description:
+    'Replace the list. Only for 6+ steps. Complete only what is verified.',
   group: 'always',
   schema: z.object({ todos: z.array(todo) }),
   async prepare({ todos }, { trans }) {

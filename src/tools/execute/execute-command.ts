@@ -4,8 +4,7 @@ import { defineTool } from '../tool';
 
 export const executeCommand = defineTool({
   name: 'execute_command',
-  description:
-    "Run a shell command in the kernel's environment, if no other tool will do. No stdin.",
+  description: 'Run a shell command, if no other tool will do. No stdin.',
   schema: z.object({ command: z.string() }),
   group: 'execute',
   effect: 'execute',

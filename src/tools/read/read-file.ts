@@ -27,7 +27,7 @@ interface Range {
 
 export const readFile = defineTool({
   name: 'read_file',
-  description: 'Read a text file, or outline its definitions.',
+  description: 'Read or outline a text file.',
   schema: z.object({
     path: z.string(),
     // Models also send a number, or a list of two.

@@ -6,7 +6,7 @@ import { defineTool } from '../tool';
 
 export const displayImage = defineTool({
   name: 'display_image',
-  description: 'Show an image file in the chat.',
+  description: 'Show the user an image file.',
   schema: z.object({ path: z.string() }),
   group: 'visualization',
   effect: 'read',
