@@ -133,6 +133,18 @@ describe('a later message', () => {
     ]);
   });
 
+  it('shows an edit whole, though the cells below it were run again', async () => {
+    const source = 'rows = rows[rows["year"] == 2002]\n'.repeat(14).trim();
+    const bench = setUp({ cells: Array(9).fill('x = 1') });
+    bench.model.script('One.', 'Two.');
+    await bench.ask('Hi');
+    bench.notebook.list.forEach((cell, at) => (cell.executionCount = at + 1));
+    bench.notebook.list[0].source = source;
+    await bench.ask('Again');
+    expect(bench.model.last()).toContain('Run state changed');
+    expect(bench.model.last()).toContain(source);
+  });
+
   it('tells of a move', async () => {
     const updates = await changesAfter(({ notebook }) =>
       notebook.list.unshift(notebook.list.pop())

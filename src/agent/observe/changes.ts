@@ -1,6 +1,6 @@
 import { CellMark, Observation } from '../../task/entry';
 import { markOf, Seen } from '../../task/seen';
-import { countTokens } from '../../base/budget';
+import { countTokens, fairShare } from '../../base/budget';
 import { Cell } from '../../notebook/cell';
 import { shortIds } from '../../notebook/cell-ids';
 import { cellExcerpt, shownSource } from '../../describe/cell-text';
@@ -14,6 +14,8 @@ import {
 } from './overview';
 
 const MOST_CHANGED_CELLS = 12;
+/** Tokens that recall which cell has run. */
+const KNOWN_SOURCE = 40;
 const NONE_STALE = 'No cell is stale or lacks a name any more.';
 const CLOSED = 'closed';
 
@@ -110,21 +112,27 @@ function cellChanges(
   const order = cells.map(cell => cell.id);
   const [present, known] = [new Set(order), new Set(seen.order)];
   const deleted = seen.order.filter(id => !present.has(id));
-  const source = Math.floor((budget * 0.4) / changed.length);
+  const hasOnlyRun = (cell: Cell): boolean => changeOf(cell, seen) === 'ran';
+  const room = budget * 0.4;
+  // The model knows the code of a cell that has only run, so an edit gets the room.
+  const source = fairShare(
+    room,
+    changed.map(it => (hasOnlyRun(it) ? KNOWN_SOURCE : countTokens(it.source)))
+  );
   const where = (id: string): string => {
     const above = order[order.indexOf(id) - 1];
     return above ? `after ${short(above)}` : 'at the top';
   };
   const excerpt = (cell: Cell): string => {
-    const ran = changeOf(cell, seen) === 'ran';
+    const ran = hasOnlyRun(cell);
     const label = known.has(cell.id)
       ? ran
         ? 'Run state changed'
         : 'Edited'
       : `Added ${where(cell.id)}`;
     const tokens = {
-      source: ran ? Math.min(source, 60) : source,
-      outputs: Math.min(source, 300)
+      source: ran ? Math.min(source, KNOWN_SOURCE) : source,
+      outputs: Math.min(Math.floor(room / changed.length), 300)
     };
     return `${label}:\n${cellExcerpt(cell, short(cell.id), tokens)}`;
   };
