@@ -18,7 +18,7 @@ const SVG = 'image/svg+xml';
 const LOADER = /(bokehjs|holoviews)_load/;
 const EMPTY_PLACE = /^\s*<div [^>]*data-root-id[^>]*><\/div>\s*$/;
 /** What Python prints for an object that has only a rich form. */
-const BARE_OBJECT = /^<[\w.]+( object)?( at 0x[\da-f]+)?>$/i;
+const BARE_OBJECT = /^<(?:[\w.]+( object)?( at 0x[\da-f]+)?|class '[\w.]+')>$/i;
 
 export interface DescribedOutputs {
   text: string;
@@ -121,8 +121,10 @@ function describeBundle(data: Record<string, unknown>): string {
   if (rich.length === 0 || (plain && !BARE_OBJECT.test(plain))) {
     return plain;
   }
+  // A table that comes in both forms is shorter from HTML.
+  const latex = 'text/html' in data ? undefined : data['text/latex'];
   return (
-    textOf(data['text/markdown'] ?? data['text/latex']) ??
+    textOf(data['text/markdown'] ?? latex) ??
     JSON.stringify(data['application/json']) ??
     (markdownOf(data['text/html']) || `[${rich.join(', ')} output, ${UNSEEN}]`)
   );

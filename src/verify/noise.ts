@@ -5,7 +5,9 @@ const NOISE = [
   // Addresses
   /(?<=\bat |: |@)0x[\da-f]{6,16}(?=[>,;)\s]|$)(?<!: 0x[\da-f]{6,8})|\b0x[57][\da-f]{11}\b/gi,
   // The kernel's names for cells
-  /ipykernel_\d+[\\/]\d+\.py|<ipython-input-[\w-]+>|\bIn ?\[\d+\]/g
+  /ipykernel_\d+[\\/]\d+\.py|<ipython-input-[\w-]+>|\bIn ?\[\d+\]/g,
+  // When statsmodels made a summary
+  /^\|? ?(?:Date|Time):[ |]+(?:\w{3}, \d\d \w{3} \d{4}|\d\d:\d\d:\d\d)(?=[ |]+[A-Z])/g
 ];
 
 /** Lines that may come in one run and not in another: progress bars, and remarks of IPython's magics. */

@@ -151,7 +151,17 @@ describe('outputs', () => {
         'text/plain': '<pandas.io.formats.style.Styler at 0x7f00>'
       },
       /^\| a \| b \|\n.*\n\| 1 < 2 \| 東 \|$/
-    ]
+    ],
+    [
+      {
+        'text/html':
+          '<table><tr><th>coef</th></tr><tr><td>-0.2</td></tr></table>',
+        'text/latex': '\\begin{tabular}',
+        'text/plain': "<class 'statsmodels.iolib.table.SimpleTable'>"
+      },
+      /^\| coef \|\n.*\n\| -0.2 \|$/
+    ],
+    [{ 'text/plain': "<class 'int'>" }, /^<class 'int'>$/]
   ])('describe %j', (data, text) => {
     expect(textOf(displayed(data))).toMatch(text);
   });

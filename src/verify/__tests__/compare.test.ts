@@ -7,6 +7,11 @@ const ofText = (a, b, name = 'stdout') =>
   compare([printed(a, name)], [printed(b, name)], draw);
 
 test.each([
+  [
+    'Date:  Mon, 04 Jan 2027   AIC:  771.5',
+    'Date:  Tue, 02 Feb 2027   AIC:  771.5'
+  ],
+  ['Time:  03:37:53   BIC:  779.7', 'Time:  11:02:00   BIC:  779.7'],
   ['<Model object at 0x7f3a2c1b9d60>', '<Model object at 0x7f99aa01c2e0>'],
   ['<Axes at 0x000001F2A3B4C5D0>', '<Axes at 0x10a3b4c50>'],
   ['<environment: 0x55d0c1a2b3c8>', '<environment: 0x600001a2b3c8>'],
