@@ -146,6 +146,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   effect?: Effect;
   /** Whether `run` only waits for the user or a subtask, so that it may start again after a reload. */
   waits?: boolean;
+  /** Whether a call of a reading tool goes on to change or run something. */
+  acts?(args: Record<string, unknown>): boolean;
   available?(conditions: ToolConditions): boolean;
   /** Only reads. Throws a `Refusal` that the model can act on. */
   prepare(args: z.output<Schema>, context: ToolContext): Promise<Proposal>;

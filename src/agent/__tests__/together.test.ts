@@ -21,6 +21,17 @@ it('approves the calls of one reply together, and asks again for the next reply'
   await turn;
 });
 
+it('counts the loading of a table among them, but not its preview', async () => {
+  const { model, ask, question } = setUp(ASKING);
+  const read = args => call('read_dataframe', { path: 'a.csv', ...args });
+  model.script(all(run('one'), read({}), read({ variable: 'df' })), 'Done.');
+  const turn = ask('Go');
+  const { later, answer } = await question();
+  answer({ choice: 'reject', reason: '' });
+  await turn;
+  expect(later.map(it => JSON.parse(it.arguments).variable)).toEqual(['df']);
+});
+
 it.each([
   ['needs a warning', call('run_notebook', { restart: true }), {}],
   ['the administrator has locked', run('two'), { alwaysAsk: ['execute'] }]

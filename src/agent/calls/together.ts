@@ -1,4 +1,6 @@
+import { isObject, parseJson } from '../../base/json';
 import { ToolCall } from '../../task/message';
+import { Tool } from '../../tools/tool';
 import { TurnContext } from '../turn-context';
 
 /**
@@ -10,8 +12,15 @@ export function laterCalls({ host, log }: TurnContext): ToolCall[] {
   return log.state.openCalls
     .slice(1)
     .map(({ call }) => call)
-    .filter(({ name }) => {
-      const group = host.tools.find(tool => tool.name === name)?.group;
-      return group !== 'always' && !(group === 'read' && readsFreely);
+    .filter(call => {
+      const tool = host.tools.find(({ name }) => name === call.name);
+      return (
+        tool?.group !== 'always' && !(readsFreely && onlyReads(call, tool))
+      );
     });
+}
+
+function onlyReads(call: ToolCall, tool: Tool | undefined): boolean {
+  const args = parseJson(call.arguments);
+  return tool?.group === 'read' && !(isObject(args) && tool.acts?.(args));
 }

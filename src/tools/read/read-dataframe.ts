@@ -35,6 +35,7 @@ export const readDataframe = defineTool({
   schema,
   group: 'read',
   effect: 'read',
+  acts: ({ variable }) => Boolean(variable),
   available: ({ language }) => language === 'python',
   async prepare({ path, format, options, variable, notebook }, context) {
     if (variable && !IDENTIFIER.test(variable)) {
