@@ -96,6 +96,9 @@ test("a reply's figures lead to their outputs, prices stay text, and a rule is r
   await expect(reply.locator('.jp-sidecell-figure mjx-container')).toHaveCount(
     1
   );
+  await expect(
+    reply.locator('.jp-sidecell-unbroken', { hasText: '57,000' })
+  ).toContainText('$57,000');
   await reply.getByRole('button', { name: '91.5k' }).click();
   await expect(reply).toContainText('top 91500.0');
   await page.locator('.jp-Notebook .jp-Cell').nth(1).click();

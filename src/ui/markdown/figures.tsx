@@ -7,6 +7,9 @@ import { useTrans } from '../translation';
 import { CellLink } from './link';
 
 const LONGEST_QUOTE = 200;
+/** A line may break on either side of a button, which would part a figure from its sign or its comma. */
+const LEAD = /[-−+±([\p{Sc}]{1,3}$/u;
+const TAIL = /^[.,;:)\]]{1,3}/;
 
 export const OriginsContext = createContext<Origins | undefined>(undefined);
 
@@ -15,16 +18,23 @@ export function Figures({ text }: { text: string }): JSX.Element {
   const origins = useContext(OriginsContext);
   const nodes: ReactNode[] = [];
   let end = 0;
-  for (const { text: figure, offset } of origins?.size ? figuresIn(text) : []) {
-    const origin = origins?.get(figure);
+  for (const figure of origins?.size ? figuresIn(text) : []) {
+    const origin = origins?.get(figure.text);
     if (origin !== undefined) {
+      const start = figure.offset;
+      const stop = start + figure.text.length;
+      const before = text.slice(end, start);
+      const lead = LEAD.exec(before)?.[0] ?? '';
+      const tail = TAIL.exec(text.slice(stop))?.[0] ?? '';
       nodes.push(
-        text.slice(end, offset),
-        <Traced key={offset} origin={origin}>
-          {figure}
-        </Traced>
+        before.slice(0, before.length - lead.length),
+        <span key={start} className="jp-sidecell-unbroken">
+          {lead}
+          <Traced origin={origin}>{figure.text}</Traced>
+          {tail}
+        </span>
       );
-      end = offset + figure.length;
+      end = stop + tail.length;
     }
   }
   return (
