@@ -66,6 +66,19 @@ test('a repair that changes results is reported, reviewed and taken back', async
     await expect(review).toContainText('are as they were before it');
     expect(await sidecell.cells()).toEqual(start);
   });
+
+  await test.step('undoing the last cells leaves the others in view', async () => {
+    await sidecell.open();
+    await sidecell.set({ autoApprove: EVERYTHING });
+    const add = (code: string) => call('execute_cell', { code });
+    model.script(add('print("row\\n" * 90)'), add('"the end"'), DONE);
+    await sidecell.ask('Print the rows');
+    const last = page.locator('.jp-Notebook .jp-Cell').last();
+    await expect(last).toBeInViewport();
+    await chat.button('Undo this turn').click();
+    await expect(last).toContainText('.plot(');
+    await expect(last).toBeInViewport({ ratio: 0.9 });
+  });
 });
 
 test("a long cell's Fix and diff are in view, and a shortcut waits for its second key", async ({

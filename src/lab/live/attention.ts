@@ -2,6 +2,8 @@ import { NotebookPanel } from '@jupyterlab/notebook';
 
 /** How long after their last key, click or scroll the user still counts as at work. */
 const PAUSE = 3000;
+/** Fewer pixels of a cell than this show nothing of it. */
+const SLIVER = 20;
 
 /** Knows whether the user is at work in a notebook, and stays out of their way. */
 export class Attention {
@@ -36,6 +38,23 @@ export class Attention {
       () => true,
       () => false
     );
+  }
+
+  /** A notebook scrolls past its end, so taking its last cells away can leave nothing in view. */
+  keepCellsInView(): void {
+    requestAnimationFrame(() => {
+      const { content, isDisposed } = this.panel;
+      const last = isDisposed ? undefined : content.widgets.at(-1);
+      const box = last?.node.getBoundingClientRect();
+      if (
+        box?.height &&
+        box.bottom < content.node.getBoundingClientRect().top + SLIVER
+      ) {
+        content
+          .scrollToItem(content.widgets.length - 1, 'end')
+          .catch(() => undefined);
+      }
+    });
   }
 
   /** An `input()` prompt is about to take the focus. Someone who was typing gets it back. */

@@ -51,7 +51,11 @@ export class LiveNotebook extends SharedNotebook {
   }
 
   protected changed(id: string): void {
-    void this.attention.show(id);
+    if (this.widget(id)) {
+      void this.attention.show(id);
+    } else {
+      this.attention.keepCellsInView();
+    }
     this.tab.saveSoon();
   }
 
