@@ -80,10 +80,13 @@ export class NotebookWatch {
 
   async dataflow(): Promise<Dataflow> {
     const { analyse } = await import('../staleness/dataflow');
-    const isPython =
-      languageOf(this.kernel.session, this.shared.metadata) === 'python';
-    const names = isPython ? this.names : undefined;
-    return analyse(this.unshieldedCells(), this.runs, names);
+    return analyse(this.unshieldedCells(), this.runs, this.pythonNames);
+  }
+
+  /** Undefined in a notebook of another language. */
+  get pythonNames(): NameCache | undefined {
+    const language = languageOf(this.kernel.session, this.shared.metadata);
+    return language === 'python' ? this.names : undefined;
   }
 
   private followTags(): void {

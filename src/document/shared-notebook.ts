@@ -114,7 +114,8 @@ export abstract class SharedNotebook implements Notebook {
   }
 
   runCell(id: string, metadata: RunMetadata = {}): Run {
-    if (!asCode(this.shared.getCell(indexOf(this.shared, id)))) {
+    const cell = asCode(this.shared.getCell(indexOf(this.shared, id)));
+    if (!cell) {
       return {
         done: Promise.allSettled([this.render(id)]).then(() => ({
           status: 'ok'
@@ -129,6 +130,8 @@ export abstract class SharedNotebook implements Notebook {
       isOwn: request => request.metadata.cellId === id,
       outputs: () => this.read(id)?.outputs() ?? []
     });
+    // What the run has made stale is asked for as soon as it ends.
+    this.watch.pythonNames?.parseAhead(cell.source);
     void run.done.then(outcome => this.afterRun(id, outcome));
     return this.guard.run(id, run);
   }

@@ -141,14 +141,8 @@ export function recordsSteps(kernel: Kernel): boolean {
   return kernel.language === 'python';
 }
 
-/**
- * The kernels whose last step arrived with its metadata, which it does not where the server runs the
- * cells. That holds until other code runs or the process is lost, either of which changes `activity`.
- */
-const readingTags = new WeakMap<
-  Kernel,
-  { activity: number; process: string }
->();
+/** The process of each kernel that a step's metadata has reached. None does where the server runs the cells. */
+const readingTags = new WeakMap<Kernel, string>();
 
 /** A Python kernel's record of what steps did to its variables: `kernel/undo`. */
 export class KernelSteps {
@@ -162,16 +156,19 @@ export class KernelSteps {
     this.memory = Math.round(mebibytes * 2 ** 20);
   }
 
-  /** A step of one cell can begin with that cell's own request, so the kernel is asked only until that is seen to work. */
-  async begin(step: string, code: Code): Promise<StepStart> {
+  /** A step of one cell begins with that cell's own request, once that was seen to work in the `current` process. */
+  async begin(
+    step: string,
+    code: Code,
+    current: string | undefined
+  ): Promise<StepStart> {
     const cells = code.map(({ source }) => source);
     const args = { step, cells, memory: this.memory };
     // JupyterLab sends no request for an empty cell.
     const isOneCell = code.length === 1 && code[0]?.id && cells[0]?.trim();
-    const known = readingTags.get(this.kernel);
     const { process } =
-      isOneCell && known?.activity === this.kernel.activity
-        ? known
+      isOneCell && current && current === readingTags.get(this.kernel)
+        ? { process: current }
         : await this.call(stepStart, 'undo.begin', args);
     return {
       process,
@@ -184,13 +181,9 @@ export class KernelSteps {
     step: string,
     withdrawn: boolean
   ): Promise<z.infer<typeof stepEnd>> {
-    const { activity } = this.kernel;
     const end = await this.call(stepEnd, 'undo.end', { step, withdrawn });
     if (end.tagged && end.variables) {
-      readingTags.set(this.kernel, {
-        activity,
-        process: end.variables.process
-      });
+      readingTags.set(this.kernel, end.variables.process);
     }
     return end;
   }

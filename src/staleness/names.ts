@@ -43,10 +43,22 @@ export type Parser = (
 /** The names in one notebook's sources. Only a source that is new is sent to the parser. */
 export class NameCache {
   private known = new Map<string, Names | null>();
+  private ahead: Promise<unknown> | undefined;
 
   constructor(private readonly parse: Parser) {}
 
+  /** Parses a source now, so that `of` need not wait for it later. If that fails, `of` tries again. */
+  parseAhead(source: string): void {
+    if (!this.known.has(source)) {
+      this.ahead = this.parse([source]).then(
+        ([names = null]) => this.known.set(source, names),
+        () => undefined
+      );
+    }
+  }
+
   async of(sources: Iterable<string>): Promise<Map<string, Names | null>> {
+    await this.ahead;
     const { known } = this;
     const wanted = [...new Set(sources)];
     const found = new Map(wanted.map(it => [it, known.get(it) ?? null]));

@@ -69,7 +69,7 @@ describe('a step', () => {
   });
 
   describe('that runs one cell', () => {
-    /** How often the kernel is asked to watch, in a turn of two steps and then after the user's own code. */
+    /** How often the kernel is asked to watch, in three steps and then after a restart. */
     async function timesAsked({ tagged }) {
       const bench = await setUpUndo();
       const { helpers } = bench.kernel;
@@ -77,18 +77,21 @@ describe('a step', () => {
       helpers['undo.end'] = args => ({ ...end(args), tagged });
       const begin = jest.spyOn(helpers, 'undo.begin');
       await bench.turn(run('a = 1'), run('a = 2'));
+      bench.kernel.activity++;
+      await bench.turn(run('b = 1'));
       const inTurn = begin.mock.calls.length;
       bench.kernel.activity++;
+      bench.kernel.process = 'restarted';
       await bench.turn(run('a = 3'));
       return [inTurn, begin.mock.calls.length - inTurn];
     }
 
-    it("begins with the cell's own request, until other code has run", async () => {
+    it("begins with the cell's own request, once that has worked in this process", async () => {
       expect(await timesAsked({ tagged: true })).toEqual([1, 1]);
     });
 
     it('begins with a request of its own where metadata does not arrive', async () => {
-      expect(await timesAsked({ tagged: false })).toEqual([2, 1]);
+      expect(await timesAsked({ tagged: false })).toEqual([3, 1]);
     });
   });
 

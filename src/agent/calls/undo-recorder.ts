@@ -75,7 +75,7 @@ export class Recorder {
 
   /** Code that has been announced already, as part of a batch, needs no second snapshot. */
   async willRun(path: string | undefined, code: Code): Promise<void> {
-    const { log, signal, workspace } = this.turn;
+    const { log, signal, watcher, workspace } = this.turn;
     if (this.covers(path, code)) {
       return;
     }
@@ -87,7 +87,9 @@ export class Recorder {
     const { activity } = kernel;
     const [stored, start] = await Promise.all([
       untilAborted(this.saveOutputs(path, notebook, cells), signal),
-      this.ask(notebook, signal, steps => steps.begin(run, code))
+      this.ask(notebook, signal, async steps =>
+        steps.begin(run, code, await watcher.processOf(kernel))
+      )
     ]);
     // A cell of the user's got in ahead of the snapshot, and has ended already.
     if (!start && kernel.activity !== activity && kernel.status === 'idle') {

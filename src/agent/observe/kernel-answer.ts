@@ -21,6 +21,14 @@ export class KernelAnswer<T> {
     this.last = { kernel, activity, answer: Promise.resolve(answer) };
   }
 
+  /** The answer, if it has been asked for since the kernel last ran any code. */
+  known(kernel: Kernel): Promise<T> | undefined {
+    const { last } = this;
+    const isCurrent =
+      last?.kernel === kernel && last.activity === kernel.activity;
+    return isCurrent ? last.answer : undefined;
+  }
+
   /** Callers share a request that is under way, and any of them can stop it. */
   async of(kernel: Kernel, signal: AbortSignal): Promise<T> {
     const { activity, status } = kernel;

@@ -68,6 +68,12 @@ export class Watcher {
     this.listed.remember(kernel, activity, variables);
   }
 
+  /** The kernel's process, if that is known without asking. */
+  async processOf(kernel: Kernel): Promise<string | undefined> {
+    const variables = await this.listed.known(kernel)?.catch(() => undefined);
+    return variables?.process;
+  }
+
   /** Logs what the model does not know yet. */
   async observe(
     connection: Pick<Connection, 'contextWindow'>,
