@@ -118,7 +118,9 @@ test('a cell is fixed, explained and sent to the chat from where it is', async (
       ['Review Notebook', 'Review this notebook for mistakes.'],
       ['Tidy Up Notebook', 'Tidy up this notebook.']
     ] as const) {
-      await panel.getByRole('button', { name: 'Sidecell actions' }).click();
+      await panel
+        .getByRole('button', { name: /Sidecell actions \(.*K/ })
+        .click();
       await answer(`Answer to ${name}.`, () => item(name).click());
       expect(sent()).toContain(message);
     }

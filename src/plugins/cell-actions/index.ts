@@ -2,10 +2,12 @@ import {
   JupyterFrontEnd,
   JupyterFrontEndPlugin
 } from '@jupyterlab/application';
-import { ICommandPalette } from '@jupyterlab/apputils';
+import { ICommandPalette, IToolbarWidgetRegistry } from '@jupyterlab/apputils';
 import { Cell } from '@jupyterlab/cells';
 import { IFileBrowserFactory } from '@jupyterlab/filebrowser';
 import { INotebookTracker, NotebookPanel } from '@jupyterlab/notebook';
+import { ToolbarButton } from '@jupyterlab/ui-components';
+import { CommandRegistry } from '@lumino/commands';
 import { addFixButtons } from '../../lab/inline/fix-buttons';
 import { logoIcon } from '../../ui/icons';
 import { createFixButton } from '../../ui/inline/fix-button';
@@ -17,19 +19,21 @@ import { clickedAside } from '../../lab/clicked-cell';
 import { ICore } from '../core/token';
 
 const ADD_TO_CHAT = 'sidecell:add-to-chat';
+const CELL_MENU = 'sidecell:cell-menu';
 
 export const cellActions: JupyterFrontEndPlugin<void> = {
   id: 'jupyterlab-sidecell:cell-actions',
   description: "Adds Sidecell's actions to cells, notebooks and data files.",
   autoStart: true,
   requires: [ICore, INotebookTracker],
-  optional: [ICommandPalette, IFileBrowserFactory],
+  optional: [ICommandPalette, IFileBrowserFactory, IToolbarWidgetRegistry],
   activate(
     app: JupyterFrontEnd,
     core: ICore,
     tracker: INotebookTracker,
     palette: ICommandPalette | null,
-    browsers: IFileBrowserFactory | null
+    browsers: IFileBrowserFactory | null,
+    toolbars: IToolbarWidgetRegistry | null
   ) {
     const { commands } = app;
     const { trans } = core.application;
@@ -57,6 +61,7 @@ export const cellActions: JupyterFrontEndPlugin<void> = {
       tracker,
       () => new CellMenu({ commands, above, below, load: core.load })
     );
+    toolbars?.addFactory('Cell', 'sidecell', () => menuButton(commands));
 
     const fix = ({ model, node }: Cell): void => {
       // The button disappears, and the keys that accept the proposal need the focus in its cell.
@@ -69,6 +74,19 @@ export const cellActions: JupyterFrontEndPlugin<void> = {
     tracker.widgetAdded.connect((_, panel) => addFix(panel));
   }
 };
+
+/** A command's usual button is drawn again whenever any command changes, which slows Run All. */
+function menuButton(commands: CommandRegistry): ToolbarButton {
+  const caption = commands.caption(CELL_MENU);
+  const keys = commands.keyBindings.find(it => it.command === CELL_MENU)?.keys;
+  return new ToolbarButton({
+    icon: logoIcon,
+    tooltip: keys
+      ? `${caption} (${CommandRegistry.formatKeystroke(keys)})`
+      : caption,
+    onClick: () => void commands.execute(CELL_MENU)
+  });
+}
 
 /** Puts the menu in a cell's context menu, and behind the button of its toolbar. */
 function addMenus(
@@ -98,7 +116,7 @@ function addMenus(
   });
 
   const menu = createMenu();
-  commands.addCommand('sidecell:cell-menu', {
+  commands.addCommand(CELL_MENU, {
     label: trans.__('Sidecell Actions'),
     caption: trans.__('Sidecell actions'),
     icon: logoIcon,
