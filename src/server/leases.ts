@@ -63,8 +63,18 @@ export class ServerLeases extends Leases {
       this.reconnects = true;
       this.send();
     };
-    socket.onmessage = ({ data }: MessageEvent<string>) =>
-      this.onFrame(frame.parse(JSON.parse(data)));
+    socket.onmessage = ({ data }: MessageEvent<string>) => {
+      const answer = frame.safeParse(JSON.parse(data));
+      if (answer.success) {
+        this.onFrame(answer.data);
+      } else {
+        this.fail(
+          this.trans.__(
+            'The Jupyter server runs another version of Sidecell. Restart it with this one.'
+          )
+        );
+      }
+    };
     // Under Node an error without a listener ends the process. A close always follows.
     socket.onerror = () => undefined;
     socket.onclose = ({ reason }) => this.onClose(reason);
@@ -86,13 +96,16 @@ export class ServerLeases extends Leases {
     });
   }
 
+  private fail(reason: string): void {
+    this.unanswered.forEach(answered => answered.reject(new Error(reason)));
+    this.unanswered.clear();
+  }
+
   private onClose(reason: string): void {
     this.socket = undefined;
-    const error = new Error(
+    this.fail(
       reason || this.trans.__('The connection to the Jupyter server was lost.')
     );
-    this.unanswered.forEach(answered => answered.reject(error));
-    this.unanswered.clear();
     clearTimeout(this.timer);
     if (this.reconnects) {
       this.timer = setTimeout(
