@@ -17,7 +17,7 @@ export const Code = memo(function Code({ code, language }: Props) {
   return (
     <Lines>
       {lines.map((line, index) => (
-        <div key={index}>{line}</div>
+        <div key={index} {...line} />
       ))}
     </Lines>
   );

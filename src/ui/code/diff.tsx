@@ -39,7 +39,7 @@ export const Diff = memo(function Diff({ before, after, language }: Props) {
           }
           const Tag = TAGS[row.kind];
           const lines = row.kind === 'removed' ? old : next;
-          return <Tag key={index}>{lines[row.line]}</Tag>;
+          return <Tag key={index} {...lines[row.line]} />;
         })}
       </Lines>
     </div>

@@ -1,6 +1,7 @@
 import type { IEditorLanguageRegistry } from '@jupyterlab/codemirror';
 import React, {
   createContext,
+  CSSProperties,
   ReactNode,
   useContext,
   useEffect,
@@ -10,6 +11,8 @@ import React, {
 
 /** Longer code is not highlighted, because that would block the notebook. */
 const MAX_LENGTH = 20_000;
+/** A narrow panel has no room to wrap further in. */
+const DEEPEST_INDENT = 8;
 
 export const LanguagesContext = createContext<IEditorLanguageRegistry | null>(
   null
@@ -20,11 +23,17 @@ interface Line {
   nodes: ReactNode[];
 }
 
+/** For the element of a line, which wraps below its own indentation. */
+interface LineProps {
+  children: ReactNode;
+  style: CSSProperties & { '--jp-sidecell-indent': string };
+}
+
 /**
  * The lines of some code, in the colours of JupyterLab's editor. `language` is a name or
  * a file's extension. While the code changes, the lines that stay the same stay coloured.
  */
-export function useHighlighted(code: string, language: string): ReactNode[] {
+export function useHighlighted(code: string, language: string): LineProps[] {
   const languages = useContext(LanguagesContext);
   const [coloured, setColoured] = useState<Line[]>([]);
   useEffect(() => {
@@ -42,7 +51,11 @@ export function useHighlighted(code: string, language: string): ReactNode[] {
     () =>
       code.split('\n').map((text, index) => {
         const line = coloured[index];
-        return line?.text === text ? line.nodes : text;
+        const indent = Math.min(text.search(/[^ ]|$/), DEEPEST_INDENT);
+        return {
+          children: line?.text === text ? line.nodes : text,
+          style: { '--jp-sidecell-indent': `${indent}ch` }
+        };
       }),
     [code, coloured]
   );
