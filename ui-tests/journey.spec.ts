@@ -42,8 +42,8 @@ test('a newcomer asks for a plot, approves, reloads and goes on @wheel', async (
   });
 
   await test.step('approving works by keyboard', async () => {
-    // The announcement can come a frame before the panel is drawn.
-    await expect(chat.button('Show')).toBeVisible();
+    // The announcement and the status line can come a frame before the panel is drawn.
+    await expect(chat.button('Approve')).toBeVisible();
     await chat.composer.press('Shift+Tab');
     await page.keyboard.press('Enter');
     await expect(chat.button('Approve')).toBeFocused();
