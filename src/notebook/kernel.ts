@@ -1,4 +1,3 @@
-import type { JSONValue } from '@lumino/coreutils';
 import { Refusal } from '../base/errors';
 import { Output } from './output';
 
@@ -23,7 +22,10 @@ export interface Run {
 }
 
 /** What a cell's execute request carries for the kernel's helpers. */
-export type RunMetadata = Record<string, JSONValue>;
+export type RunMetadata = Record<
+  string,
+  Record<string, string | number | string[]>
+>;
 
 /** A run whose output the server has kept. */
 export interface KeptRun {

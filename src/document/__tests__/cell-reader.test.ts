@@ -3,9 +3,15 @@ import { PRIVATE_TAG } from '../../privacy/tag';
 import { Runs } from '../../staleness/runs';
 import { cellReader } from '../cell-reader';
 
+let notebook;
+beforeEach(() => {
+  notebook = new YNotebook();
+});
+// Its awareness has a timer, which would keep jest from ending.
+afterEach(() => notebook.dispose());
+
 /** `before` gets the cell first, so that its listeners are older than the reader's. */
 function setUp(before = (_cell, _read) => {}) {
-  const notebook = new YNotebook();
   const cell = notebook.addCell({ cell_type: 'code', source: 'a = 1' });
   const runs = new Runs();
   const read = () => reader(cell);

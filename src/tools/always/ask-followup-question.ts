@@ -3,7 +3,8 @@ import { defineTool } from '../tool';
 
 export const askFollowupQuestion = defineTool({
   name: 'ask_followup_question',
-  description: 'Ask only what you cannot find out or safely assume. Suggest 2-4 answers.',
+  description:
+    'Ask only what you cannot find out or safely assume. Suggest 2-4 answers.',
   group: 'always',
   waits: true,
   schema: z.object({

@@ -15,7 +15,7 @@ const NOTE_TOKENS = 40;
 
 export const inspectVariables = defineTool({
   name: 'inspect_variables',
-  description: "List variables, or describe those named.",
+  description: 'List variables, or describe those named.',
   group: 'read',
   effect: 'read',
   schema: z.object({

@@ -10,7 +10,7 @@ const NARROW = 'Narrow the path or the pattern.';
 
 export const searchFiles = defineTool({
   name: 'search_files',
-  description: "Search files and notebooks by Python regex.",
+  description: 'Search files and notebooks by Python regex.',
   schema: z.object({ pattern: z.string().min(1), path: z.string().optional() }),
   group: 'read',
   effect: 'read',
