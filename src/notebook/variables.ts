@@ -38,3 +38,8 @@ export async function describeVariables(
     await kernel.call('variables.describe', { names }, signal)
   );
 }
+
+/** Whether a variable's summary lists columns. */
+export function isTable(summary: string): boolean {
+  return /\d×\d+: /.test(summary);
+}

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { within } from '../base/abort';
 import { Kernel } from '../notebook/kernel';
-import { listVariables } from '../notebook/variables';
+import { isTable, listVariables } from '../notebook/variables';
 import { Notebook } from './workspace';
 
-/** A summary that lists columns, such as "DataFrame 120×3: month, region, revenue". */
-const TABLE = /\d×\d+: /;
 const MOST_TABLES = 50;
 
 const tables = z.record(
@@ -67,7 +65,7 @@ async function readNames(kernel: Kernel): Promise<Names> {
   const { signal } = new AbortController();
   const { summaries } = await listVariables(kernel, signal);
   const names = Object.keys(summaries)
-    .filter(name => TABLE.test(summaries[name] ?? ''))
+    .filter(name => isTable(summaries[name] ?? ''))
     .slice(-MOST_TABLES);
   const columns =
     names.length > 0

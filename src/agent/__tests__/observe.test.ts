@@ -213,3 +213,17 @@ it('need not read an edited cell again for the secret in it', async () => {
   await ask('Make it 3');
   expect(statuses()).toEqual(['ok']);
 });
+
+test('a table stays in the list of variables, however many names came after it', async () => {
+  const bench = setUp();
+  const scalars = Array.from({ length: 300 }, (_, at) => [`n${at}`, 'int 1']);
+  bench.kernel.variables = {
+    sales: 'DataFrame 120×2: month, revenue',
+    ...Object.fromEntries(scalars)
+  };
+  bench.model.script('Done.');
+  await bench.ask('Go');
+  expect(bench.model.last()).toContain('sales: DataFrame 120×2');
+  expect(bench.model.last()).toContain('n299: int 1');
+  expect(bench.model.last()).not.toContain('n0: int 1');
+});

@@ -1,6 +1,7 @@
 import { countTokens, cutMiddle, fitting } from '../../base/budget';
 import { Cell } from '../../notebook/cell';
 import { shortIds } from '../../notebook/cell-ids';
+import { isTable } from '../../notebook/variables';
 import { cellExcerpt } from '../../describe/cell-text';
 import { outline } from '../../describe/outline';
 import { sizeText } from '../../tools/file-paths';
@@ -63,15 +64,19 @@ export function kernelLine({ name, state }: NotebookState['kernel']): string {
   return state === 'none' ? 'Kernel: none' : `Kernel: ${name}, ${state}`;
 }
 
-/** The newest variables are last, and are the ones kept. */
+/** The newest variables are last, and are the ones kept. Tables are kept before all others. */
 export function variableLines(
   title: string,
   variables: Record<string, string>,
   tokens: number
 ): string {
-  const lines = Object.entries(variables).map(
+  const all = Object.entries(variables).map(
     ([name, summary]) => `${name}: ${summary}`
   );
+  const lines =
+    countTokens(all.join('\n')) > tokens
+      ? all.toSorted((a, b) => Number(isTable(a)) - Number(isTable(b)))
+      : all;
   const fits = fitting(lines.join('\n'), Math.floor(tokens), 'end');
   const kept = lines.slice(lines.length - fits.split('\n').length);
   const shown = fits.startsWith(kept[0] ?? '') ? kept : kept.slice(1);
