@@ -61,8 +61,11 @@ export class RequestSetupBuilder {
 
   /** The list of MCP servers is read meanwhile, since most modes need it next. */
   loadProject(signal: AbortSignal): Promise<Project> {
-    this.project ??= this.host.loadProject(this.workspace);
-    this.servers ??= this.host.loadServers?.(this.workspace, this.log);
+    const { host, log, workspace } = this;
+    this.project ??= host.loadProject(workspace);
+    if (!host.policy().disabledGroups.includes('mcp')) {
+      this.servers ??= host.loadServers?.(workspace, log);
+    }
     return untilAborted(this.project, signal);
   }
 

@@ -40,6 +40,14 @@ describe('what the administrator has switched off', () => {
     ]);
   });
 
+  it('is not asked of the server, which would log a refusal', async () => {
+    const { ask, host, model } = setUp({ policy: { disabledGroups: ['mcp'] } });
+    host.loadServers = jest.fn();
+    model.script('Hello.');
+    await ask('Go');
+    expect(host.loadServers).not.toHaveBeenCalled();
+  });
+
   it('is refused with their reason', async () => {
     const policy = { disabledTools: ['read_file'], reason: 'Exams are on.' };
     const { ask, model, results } = setUp({ policy });

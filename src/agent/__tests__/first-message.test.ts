@@ -60,9 +60,11 @@ it.each([
     'the tools are off',
     { settings: { disabledTools: ['list_files', 'read_dataframe'] } }
   ]
-])('shows no file if %s', async (_, options) => {
-  const { ask, model } = withFiles(FILES, options);
+])('neither lists nor shows files if %s', async (_, options) => {
+  const { ask, model, workspace } = withFiles(FILES, options);
+  const list = jest.spyOn(workspace.files, 'list');
   await ask('plot sales.csv');
+  expect(list).not.toHaveBeenCalled();
   expect(model.last()).not.toContain('<files>');
 });
 

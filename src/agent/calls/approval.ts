@@ -10,7 +10,7 @@ import { hazardOf } from './hazards';
 import { laterCalls } from './together';
 
 /** All that a call does, whatever its name. */
-function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
+function effectsOf(tool: Tool, proposal: Partial<Proposal>): Effect[] {
   const { changes = [], writes = [], code } = proposal;
   const effects: (Effect | undefined)[] = [
     tool.effect,
@@ -24,7 +24,7 @@ function effectsOf(tool: Tool, proposal: Proposal): Effect[] {
 /** The effects that the user has approved in advance, as far as the administrator lets them. */
 function allowedFor(
   tool: Tool,
-  { scope, preapproved }: Proposal,
+  { scope, preapproved }: Partial<Proposal>,
   { host, rootLog }: TurnContext
 ): Effect[] {
   const policy = host.policy();
@@ -41,7 +41,7 @@ function allowedFor(
 /** What the user would have to be asked about. */
 function concernsOf(
   tool: Tool,
-  proposal: Proposal,
+  proposal: Partial<Proposal>,
   turn: TurnContext
 ): { effects: Effect[]; caution?: string } {
   const allowed = allowedFor(tool, proposal, turn);
@@ -53,7 +53,7 @@ function concernsOf(
 
 export function needsApproval(
   tool: Tool,
-  proposal: Proposal,
+  proposal: Partial<Proposal>,
   turn: TurnContext
 ): boolean {
   const { effects, caution } = concernsOf(tool, proposal, turn);

@@ -15,7 +15,7 @@ const REORDERING = /[\u202a-\u202e\u2066-\u2069]/u;
 
 /** Why a call must be asked about: it can do more than its effects say, or than its card shows. */
 export function hazardOf(
-  { changes = [], code = '' }: Proposal,
+  { changes = [], code = '' }: Partial<Proposal>,
   trans: Translation
 ): string | undefined {
   if (REORDERING.test(code)) {

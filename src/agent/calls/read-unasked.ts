@@ -1,11 +1,23 @@
 import { untilAborted } from '../../base/abort';
-import { Tool } from '../../tools/tool';
+import { Proposal, Tool } from '../../tools/tool';
 import { CallSetup } from '../request-setup';
 import { TurnContext } from '../turn-context';
 import { needsApproval } from './approval';
 import { controlFor } from './control';
 import { prepare } from './prepare';
 import { Recorder } from './undo-recorder';
+
+/** Whether the model could make a call without asking. With no `proposal`, only the tool is judged. */
+export function isFree(
+  tool: Tool,
+  turn: TurnContext,
+  setup: CallSetup,
+  proposal: Partial<Proposal> = {}
+): boolean {
+  return (
+    !setup.disabled.includes(tool.name) && !needsApproval(tool, proposal, turn)
+  );
+}
 
 /**
  * Makes a reading call on the model's behalf, if it is one that the model could make without asking.
@@ -21,10 +33,7 @@ export async function readUnasked<Result>(
 ): Promise<Result | undefined> {
   try {
     const proposal = await prepare(tool, args, setup, turn, budget);
-    if (
-      setup.disabled.includes(tool.name) ||
-      needsApproval(tool, proposal, turn)
-    ) {
+    if (!isFree(tool, turn, setup, proposal)) {
       return undefined;
     }
     const control = controlFor(turn, '', new Recorder(turn));

@@ -8,7 +8,7 @@ import { listFiles } from '../../tools/read/list-files';
 import { readDataframe } from '../../tools/read/read-dataframe';
 import { readFile } from '../../tools/read/read-file';
 import { Tool } from '../../tools/tool';
-import { readUnasked } from '../calls/read-unasked';
+import { isFree, readUnasked } from '../calls/read-unasked';
 import { CallSetup } from '../request-setup';
 import { TurnContext } from '../turn-context';
 
@@ -46,7 +46,8 @@ export async function dataFilesFor(
   }
   const earlier = log.entries.filter(entry => entry.type === 'files-shown');
   const isFirst = !log.entries.some(({ type }) => type === 'observed');
-  const files = isFirst ? await list(turn, setup) : [];
+  const lists = isFirst && isFree(listFiles, turn, setup);
+  const files = lists ? await list(turn, setup) : [];
   const known = [...pathsOf(files), ...earlier.flatMap(it => it.listed)];
   const room = setup.connection.contextWindow * SHARE_OF_WINDOW;
   const listing = listingOf(files, Math.min(TOKENS.listing, room));
@@ -75,7 +76,7 @@ export async function dataFilesFor(
 }
 
 async function list(turn: TurnContext, setup: CallSetup): Promise<DataFile[]> {
-  // It is fetched while the permission is checked, and dropped without that.
+  // It is fetched while the folder is checked, and dropped if that needs a warning.
   const listing = turn.workspace.files.list().catch(() => ({ entries: [] }));
   const listed = readUnasked(listFiles, {}, turn, setup, async () =>
     (await listing).entries.flatMap(({ path, size }) =>
