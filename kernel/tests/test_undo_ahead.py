@@ -39,8 +39,12 @@ def test_a_batch_or_a_slow_cell_is_ended_by_the_page(kernel, others, quick_secon
     assert kernel.call("undo.end", step="one")["names"] == ["a"]
 
 
-def run_tagged(kernel, step, code):
-    tag = {"step": step, "cells": [code], "memory": MEMORY}
+def run_tagged(kernel, step, code, history=None):
+    """As the page does. It asks for the step to begin until it knows the kernel's `history`."""
+    args = {"step": step, "cells": [code], "memory": MEMORY}
+    tag = {**args, "history": history} if history else {"step": step}
+    if not history:
+        kernel.call("undo.begin", **args)
     client = kernel.client
     request = client.session.msg(
         "execute_request", {"code": code, "silent": False}, metadata={"sidecellStep": tag}
@@ -51,11 +55,11 @@ def run_tagged(kernel, step, code):
 
 
 def test_a_cells_own_request_can_begin_its_step(kernel):
-    kernel.call("undo.begin", step="asked", cells=["a = 1"], memory=MEMORY)
-    assert run_tagged(kernel, "asked", "a = 1")["tagged"]
+    history = run_tagged(kernel, "asked", "a = 1")["history"]
+    assert history
     kernel.run("mine = 1")
-    end = run_tagged(kernel, "tagged", "%%capture\ndf.dropna(inplace=True)\na = 2")
-    assert (end["recorded"], end["tagged"], end["names"]) == (True, True, ["a", "df"])
+    end = run_tagged(kernel, "tagged", "%%capture\ndf.dropna(inplace=True)\na = 2", history)
+    assert (end["recorded"], end["history"], end["names"]) == (True, history, ["a", "df"])
     kernel.call("undo.undo", steps=["tagged"], step="undo", overwrite=[], memory=MEMORY)
     assert kernel.run("print(len(df), a, mine)") == "3 1 1\n"
 
@@ -63,10 +67,19 @@ def test_a_cells_own_request_can_begin_its_step(kernel):
 def test_a_request_without_the_metadata_is_not_reported_as_tagged(kernel):
     kernel.call("undo.begin", step="plain", cells=["a = 1"], memory=MEMORY)
     kernel.run("a = 1")
-    assert not kernel.call("undo.end", step="plain")["tagged"]
+    assert not kernel.call("undo.end", step="plain")["history"]
 
 
 def test_a_step_that_was_withdrawn_before_its_cell_began_it_changed_nothing(kernel):
     end = kernel.call("undo.end", step="withdrawn", withdrawn=True)
     assert (end["recorded"], end["names"]) == (True, [])
     assert not kernel.call("undo.end", step="unknown")["recorded"]
+
+
+def test_the_helpers_of_an_earlier_version_leave_a_step_alone(kernel, monkeypatch):
+    run_tagged(kernel, "old", "a = 1")
+    with monkeypatch.context() as upgrade:
+        upgrade.setattr(kernel, "version", "next")
+        history = run_tagged(kernel, "first", "a = 2")["history"]
+        assert run_tagged(kernel, "second", "a = 3", history)["recorded"]
+    assert kernel.call("undo.plan", steps=["first", "second"])["unknown"] == ["first", "second"]

@@ -43,7 +43,7 @@ def end(step: str, withdrawn: bool = False) -> dict[str, Any]:
     ranked = sorted(lines or [], key=lambda line: not line["warning"])
     return {
         "recorded": lines is not None,
-        "tagged": _history.tagged == step,
+        "history": _history.id if _history.tagged == step else None,
         "names": sorted({change.name for change in _history.steps.get(step, Step()).changes}),
         "observed": _effects([step]),
         "data": ranked[:MOST_LINES],

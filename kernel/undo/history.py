@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import time
+import uuid
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +24,8 @@ _RESIZED = re.compile(r"(\w+)\.resize\(")
 
 class History:
     def __init__(self, after_quick_step: Callable[[str], None]) -> None:
+        self.id = uuid.uuid4().hex
+        """The helpers of another version may be in the same kernel, and see the same requests."""
         self.steps: dict[str, Step] = {}
         self.recording: Recording | None = None
         self.tagged: str | None = None
@@ -85,12 +88,14 @@ class History:
         tidy([change for step in steps for change in step.changes], self._memory)
 
     def _begin_tagged(self) -> None:
-        """A cell's request may carry the arguments of `begin`, which saves the page a request."""
+        """A request that names this history has the arguments of `begin`, in place of a call."""
         tag = request_metadata().get("sidecellStep")
-        if tag and tag["step"] != self.tagged:
+        if not tag or tag["step"] == self.tagged:
+            return
+        if tag.get("history") == self.id:
+            self.begin(tag["step"], tag["cells"], tag["memory"])
+        if self.recording and self.recording.name == tag["step"]:
             self.tagged = tag["step"]
-            if not self.recording or self.recording.name != self.tagged:
-                self.begin(tag["step"], tag["cells"], tag["memory"])
 
     # IPython would print an error of these two under the user's cell.
 

@@ -98,8 +98,8 @@ export type DataDiff = z.infer<typeof dataDiff>;
 
 const stepEnd = dataDiff.extend({
   recorded: z.boolean(),
-  /** Whether the metadata of its cell's request reached the kernel's helpers. */
-  tagged: z.boolean().optional(),
+  /** The id of the kernel's history, if the metadata of the cell's request reached that. */
+  history: z.string().nullish(),
   /** The variables that it changed, or may have. */
   names: z.array(z.string()),
   observed: observedEffects.optional(),
@@ -141,8 +141,8 @@ export function recordsSteps(kernel: Kernel): boolean {
   return kernel.language === 'python';
 }
 
-/** The process of each kernel that a step's metadata has reached. None does where the server runs the cells. */
-const readingTags = new WeakMap<Kernel, string>();
+/** Where in each kernel a step's metadata has arrived. None does where the server runs the cells. */
+const reached = new WeakMap<Kernel, { process: string; history: string }>();
 
 /** A Python kernel's record of what steps did to its variables: `kernel/undo`. */
 export class KernelSteps {
@@ -166,13 +166,15 @@ export class KernelSteps {
     const args = { step, cells, memory: this.memory };
     // JupyterLab sends no request for an empty cell.
     const isOneCell = code.length === 1 && code[0]?.id && cells[0]?.trim();
-    const { process } =
-      isOneCell && current && current === readingTags.get(this.kernel)
-        ? { process: current }
-        : await this.call(stepStart, 'undo.begin', args);
+    const known = reached.get(this.kernel);
+    if (isOneCell && known && known.process === current) {
+      const { process, history } = known;
+      return { process, metadata: { sidecellStep: { ...args, history } } };
+    }
+    const { process } = await this.call(stepStart, 'undo.begin', args);
     return {
       process,
-      metadata: isOneCell ? { sidecellStep: args } : undefined
+      metadata: isOneCell ? { sidecellStep: { step } } : undefined
     };
   }
 
@@ -182,8 +184,12 @@ export class KernelSteps {
     withdrawn: boolean
   ): Promise<z.infer<typeof stepEnd>> {
     const end = await this.call(stepEnd, 'undo.end', { step, withdrawn });
-    if (end.tagged && end.variables) {
-      readingTags.set(this.kernel, end.variables.process);
+    const { history, variables } = end;
+    if (history && variables) {
+      reached.set(this.kernel, { process: variables.process, history });
+    } else if (!end.recorded) {
+      // The user's code may have removed the kernel's hooks, which only `undo.begin` puts back.
+      reached.delete(this.kernel);
     }
     return end;
   }

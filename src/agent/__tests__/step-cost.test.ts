@@ -70,11 +70,11 @@ describe('a step', () => {
 
   describe('that runs one cell', () => {
     /** How often the kernel is asked to watch, in three steps and then after a restart. */
-    async function timesAsked({ tagged }) {
+    async function timesAsked({ history }) {
       const bench = await setUpUndo();
       const { helpers } = bench.kernel;
       const end = helpers['undo.end'];
-      helpers['undo.end'] = args => ({ ...end(args), tagged });
+      helpers['undo.end'] = args => ({ ...end(args), history });
       const begin = jest.spyOn(helpers, 'undo.begin');
       await bench.turn(run('a = 1'), run('a = 2'));
       bench.kernel.activity++;
@@ -87,11 +87,25 @@ describe('a step', () => {
     }
 
     it("begins with the cell's own request, once that has worked in this process", async () => {
-      expect(await timesAsked({ tagged: true })).toEqual([1, 1]);
+      expect(await timesAsked({ history: 'one' })).toEqual([1, 1]);
     });
 
     it('begins with a request of its own where metadata does not arrive', async () => {
-      expect(await timesAsked({ tagged: false })).toEqual([3, 1]);
+      expect(await timesAsked({ history: null })).toEqual([3, 1]);
+    });
+
+    it('asks again once a step has gone unrecorded', async () => {
+      const bench = await setUpUndo();
+      const { helpers } = bench.kernel;
+      const end = helpers['undo.end'];
+      const endings = [{ history: 'one' }, { recorded: false }];
+      helpers['undo.end'] = args => ({ ...end(args), ...endings.shift() });
+      const begin = jest.spyOn(helpers, 'undo.begin');
+      await bench.turn(run('a = 1'), run('a = 2'), run('a = 3'));
+      expect(begin.mock.calls.map(([{ cells }]) => cells)).toEqual([
+        ['a = 1'],
+        ['a = 3']
+      ]);
     });
   });
 
