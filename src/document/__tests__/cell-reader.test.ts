@@ -11,7 +11,7 @@ beforeEach(() => {
 afterEach(() => notebook.dispose());
 
 /** `before` gets the cell first, so that its listeners are older than the reader's. */
-function setUp(before = (_cell, _read) => {}) {
+function setUp(before = () => {}) {
   const cell = notebook.addCell({ cell_type: 'code', source: 'a = 1' });
   const runs = new Runs();
   const read = () => reader(cell);
