@@ -88,8 +88,11 @@ test.describe('with no profile, behind a hub’s base URL', () => {
       await expect(
         panel.getByText('call tools. Context window: 128,000')
       ).toBeVisible();
+      // The task, whose model was deleted, takes this one.
+      const stored = page.waitForResponse(/sidecell\/tasks\/\w/);
       await button('Save').click();
       await expect(button('Save')).toBeHidden();
+      await stored;
     });
 
     await test.step('a refusal that echoes the key leaves no trace of it', async () => {

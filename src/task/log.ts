@@ -143,7 +143,8 @@ export class TaskLog extends Observable {
     if (!this.holding) {
       this.gathering ??= setTimeout(
         () => void this.saved().catch(() => undefined),
-        GATHER_MS
+        // What the user does between turns must outlast a reload that follows at once.
+        this.state.turnEnd ? 0 : GATHER_MS
       );
     }
     this.notify();

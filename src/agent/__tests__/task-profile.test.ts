@@ -101,3 +101,13 @@ describe('a mode with a model of its own', () => {
     expect(await usedBy('Go', switchTo('debug'))).toEqual(['local']);
   });
 });
+
+test('a model that is picked between turns is stored without delay', async () => {
+  const { store, task, usedBy } = setUpWith({});
+  await usedBy('Go');
+  const root = await task();
+  jest.useFakeTimers();
+  root.pickProfile('local');
+  await jest.advanceTimersByTimeAsync(0).finally(() => jest.useRealTimers());
+  expect((await store.read(root.log.id)).at(-1)).toContain('"local"');
+});
