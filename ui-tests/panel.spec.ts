@@ -305,13 +305,8 @@ test.describe('without the server extension', () => {
     await expect(chat.composer).toBeHidden();
     const routes = () =>
       asked.flatMap(url => /\/sidecell\/[^?]*/.exec(url) ?? []).sort();
-    // A notebook that opens asks once for output that was kept for it.
     await expect
       .poll(routes)
-      .toEqual([
-        '/sidecell/models/profiles',
-        '/sidecell/policy',
-        '/sidecell/runs'
-      ]);
+      .toEqual(['/sidecell/models/profiles', '/sidecell/policy']);
   });
 });
