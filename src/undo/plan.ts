@@ -125,9 +125,19 @@ export function lastingEffects(
     ...steps.flatMap(step => step.runs).flatMap(effectsOf),
     ...limitOn(
       'outside',
-      steps.flatMap(step => step.outside ?? [])
+      steps.flatMap(step => (isNamedByFiles(step) ? [] : (step.outside ?? [])))
     )
   ]);
+}
+
+/** A cell that exports is listed by its files, and by its title only if the kernel saw none. */
+function isNamedByFiles({ changes, runs }: Step): boolean {
+  return (
+    changes.length > 0 &&
+    runs
+      .flatMap(effectsOf)
+      .some(({ reason, names }) => reason === 'files' && names.length > 0)
+  );
 }
 
 function limitOn(reason: Limit['reason'], names: string[]): Limit[] {

@@ -251,6 +251,26 @@ describe('limits', () => {
     ]);
   });
 
+  test.each([
+    [[{ reason: 'files', names: ['o.csv'] }], 'files', 'o.csv'],
+    [[], 'outside', 'Export df to o.csv']
+  ])(
+    'an export is named once if the kernel saw %j',
+    async (observed, reason, name) => {
+      const { turn, undo, kernel } = await setUpUndo();
+      const end = kernel.helpers['undo.end'];
+      kernel.helpers['undo.end'] = args => ({ ...end(args), observed });
+      kernel.helpers['analysis.export_cell'] = () => ({
+        source: 'save()',
+        notes: []
+      });
+      await turn(call('export_data', { data: 'df', path: 'o.csv' }));
+      const confirm = consenting();
+      await undo.lastTurn(confirm);
+      expect(confirm.warnings.limits).toEqual([{ reason, names: [name] }]);
+    }
+  );
+
   test('what the kernel saw the code do outside is named, also after a restart', async () => {
     const { turn, undo, kernel, model } = await setUpUndo();
     const observed = [{ reason: 'files', names: ['labels.csv'] }];
