@@ -5,6 +5,7 @@ import { WIDGET_TEXT, WIDGET_VIEW } from '../notebook/widgets';
 import { describeCharts } from './charts';
 import { DRAWING_FAULT } from './charts/drawn';
 import { htmlToMarkdown } from './html';
+import { withoutFrames } from './polars-table';
 import { shortTraceback } from './traceback';
 
 export const IMAGES_PER_RESULT = 4;
@@ -25,8 +26,17 @@ export interface DescribedOutputs {
   images: Image[];
 }
 
-/** Outputs as plain text. The first `attach` images come along, and the text numbers them. */
+/** Outputs for the model, which needs no layout. */
 export function describeOutputs(
+  outputs: readonly Output[],
+  attach = 0
+): DescribedOutputs {
+  const { text, images } = describeAsShown(outputs, attach);
+  return { text: withoutFrames(text), images };
+}
+
+/** Outputs as plain text. The first `attach` images come along, and the text numbers them. */
+export function describeAsShown(
   outputs: readonly Output[],
   attach = 0
 ): DescribedOutputs {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Image, Output, textOf } from '../notebook/output';
 import { describeCharts } from '../describe/charts';
-import { describeOutputs } from '../describe/output-text';
+import { describeAsShown } from '../describe/output-text';
 import { terminalText } from '../base/plain-text';
 import { isTransient } from './noise';
 import { isLoggedWarning, splitWarnings } from './warnings';
@@ -86,7 +86,7 @@ function displayOf(output: Output): string | Image {
   if (chart) {
     return JSON.stringify(chart, null, 1);
   }
-  const { text, images } = describeOutputs([{ ...output, data }], 1);
+  const { text, images } = describeAsShown([{ ...output, data }], 1);
   return images[0] ?? text;
 }
 
