@@ -8,8 +8,10 @@ const delegate = (mode, message) => calling('new_task', { mode, message });
 
 test('code fixes an error in one step', async ({ model, sidecell }) => {
   await sidecell.openNotebook(['total = 3', 'print(totl)']);
-  await sidecell.runAll();
   const chat = await Chat.open(sidecell);
+  await expect(chat.button('Explain what this notebook does')).toBeVisible();
+  await expect(chat.button('Fix the latest error')).toBeHidden();
+  await sidecell.runAll();
   model.script(
     calling('edit_cell', { cell_id: 'c1', replace: 'print(total)', run: true }),
     complete('The name was **misspelt**.')

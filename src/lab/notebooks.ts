@@ -164,7 +164,8 @@ export class Notebooks extends Observable {
     await this.reveal(path, cellId);
   }
 
-  private find(path: string): NotebookPanel | undefined {
+  /** The tab that shows a notebook, if it is open. */
+  find(path: string): NotebookPanel | undefined {
     const matches = (panel: NotebookPanel): boolean =>
       !panel.isDisposed && panel.context.path === path;
     // Of several views of one notebook, the one in front has the user's active cell.

@@ -8,6 +8,7 @@ import { Locked, useLocks } from '../policy/locked';
 import { reporting } from '../project/dialogs';
 import { useChat, useServices } from '../services';
 import { useTrans } from '../translation';
+import { useHasError } from './use-has-error';
 
 function Intro(props: { text: string; children: ReactNode }): JSX.Element {
   return (
@@ -25,11 +26,12 @@ export function Welcome(): JSX.Element {
   const { conversation, task } = useChat();
   const trans = useTrans();
   const { tools, audit } = useLocks();
+  const hasError = useHasError(task.workspace.path);
   const starters = [
     trans.__('Find the data files here and load one'),
     trans.__('Explain what this notebook does'),
     trans.__('Check the data for gaps and outliers'),
-    trans.__('Fix the latest error')
+    ...(hasError ? [trans.__('Fix the latest error')] : [])
   ];
   return (
     <Intro
