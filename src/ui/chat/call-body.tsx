@@ -1,5 +1,6 @@
 import { PathExt } from '@jupyterlab/coreutils';
 import React from 'react';
+import { Cell } from '../../notebook/cell';
 import { resultOf } from '../../task/data-text';
 import { CallRow } from '../../task/rows';
 import { terminalText } from '../../base/plain-text';
@@ -7,6 +8,7 @@ import { Code } from '../code/code-block';
 import { Markdown } from '../markdown/markdown';
 import { useChat } from '../services';
 import { useTrans } from '../translation';
+import { Phrase, phraseOf } from './call-phrase';
 import { ChangeView, isWorthShowing } from './change-view';
 import { argumentsOf, previewOf } from './partial-call';
 
@@ -15,10 +17,13 @@ const LIVE_LINES = 12;
 interface Props extends Pick<CallRow, 'call' | 'view' | 'end'> {
   /** The output so far, while the call is running. */
   output?: string;
+  /** Those of the task's notebook, while the call waits its turn. */
+  cells?: readonly Cell[];
 }
 
 /** What a call does, and what the model was told of it. */
-export function CallBody({ call, view, end, output }: Props): JSX.Element {
+export function CallBody(props: Props): JSX.Element {
+  const { call, view, end, output, cells } = props;
   const { task } = useChat();
   const trans = useTrans();
   const language = task.log.state.system?.language ?? '';
@@ -29,7 +34,7 @@ export function CallBody({ call, view, end, output }: Props): JSX.Element {
   );
   return (
     <div className="jp-sidecell-call-body">
-      {!view && <OtherArguments json={call.arguments} shown={code} />}
+      {!view && <Details {...phraseOf(call, { trans, shown: code, cells })} />}
       {view?.detail && <Markdown text={view.detail} />}
       {changes.map((change, index) => (
         <ChangeView
@@ -77,19 +82,13 @@ function languageOf(call: CallRow['call']): string | undefined {
   return command ? 'shell' : undefined;
 }
 
-/** All that a call says besides its code, since it can be approved before it is prepared. */
-function OtherArguments(props: { json: string; shown?: string }): JSX.Element {
-  const others = Object.entries(argumentsOf(props.json)).filter(
-    ([, value]) => value !== props.shown
-  );
+/** All that a call says besides its title and code, since it can be approved before it is prepared. */
+function Details({ details }: Phrase): JSX.Element {
   return (
     <>
-      {others.map(([name, value]) => (
-        <p key={name} className="jp-sidecell-hint jp-sidecell-plain">
-          {name}:{' '}
-          <code>
-            {typeof value === 'string' ? value : JSON.stringify(value)}
-          </code>
+      {details.map(({ label, value }, index) => (
+        <p key={index} className="jp-sidecell-hint jp-sidecell-plain">
+          {label}: <code>{value}</code>
         </p>
       ))}
     </>

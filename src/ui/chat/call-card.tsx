@@ -9,6 +9,7 @@ import {
 } from '@jupyterlab/ui-components';
 import React, { memo, useEffect, useState, useSyncExternalStore } from 'react';
 import { Question } from '../../agent/activity';
+import { Cell } from '../../notebook/cell';
 import { CallStatus, CallView } from '../../task/entry';
 import { CallRow } from '../../task/rows';
 import { Progress } from '../../tools/tool';
@@ -23,10 +24,10 @@ import { StepUndo } from '../undo/buttons';
 import { FindingsView } from '../verify/findings-view';
 import { CallBody } from './call-body';
 import { CallOutcome, CellLink } from './call-outcome';
-import { subjectOf, toolLabel, wasRefused } from './call-words';
+import { phraseOf } from './call-phrase';
+import { subjectOf, wasRefused } from './call-words';
 import { expectedOf } from './expected-call';
 import { QuestionForm } from './questions';
-import { ToolName } from './tool-name';
 
 interface Props extends Omit<CallRow, 'type'> {
   /** Present while the agent is working on this call. */
@@ -53,7 +54,7 @@ const ICONS: Record<CallStatus, typeof checkIcon> = {
 export const CallCard = memo(function CallCard(props: Props) {
   const { call, end, startedAt, child, progress, question } = props;
   const askedWith = useAskedWithEarlier(call);
-  const expected = useExpectedView(call, askedWith);
+  const { expected, cells } = useExpected(call, askedWith);
   const view =
     useAskedView(question) ?? props.view ?? (end ? undefined : expected);
   const trans = useTrans();
@@ -62,13 +63,14 @@ export const CallCard = memo(function CallCard(props: Props) {
   // A card that asks for approval stays open, so that nobody approves what they cannot see.
   const asking = (question ?? askedWith) !== undefined;
   const open = asking || (chosen ?? progress !== undefined);
-  const subject = open ? '' : subjectOf({ call, view });
+  const title = view?.title ?? phraseOf(call, { trans }).title;
+  const subject = open ? '' : subjectOf({ call, view }, title);
   const isNew = view?.changes.some(change => change.kind === 'insert');
   const cellExists = !isNew || (end ? end.applied : startedAt !== undefined);
   return (
     <div
       role="group"
-      aria-label={view?.title ?? toolLabel(call.name, trans) ?? call.name}
+      aria-label={title ?? call.name}
       data-status={
         wasRefused(props) ? 'refused' : (props.lateEnd ?? end)?.status
       }
@@ -84,7 +86,7 @@ export const CallCard = memo(function CallCard(props: Props) {
           disabled={asking}
           onClick={() => setChosen(!open)}
         >
-          <Title {...props} view={view} />
+          <Title {...props} view={view} title={title} />
         </button>
         {end && <StepUndo end={end} />}
         {view?.cell && cellExists && (
@@ -97,7 +99,13 @@ export const CallCard = memo(function CallCard(props: Props) {
         </p>
       )}
       {open && (
-        <CallBody call={call} view={view} end={end} output={progress?.output} />
+        <CallBody
+          call={call}
+          view={view}
+          end={end}
+          output={progress?.output}
+          cells={cells}
+        />
       )}
       {end?.findings && <FindingsView {...end.findings} />}
       {end?.diff && <DataChanges diff={end.diff} />}
@@ -123,28 +131,35 @@ function useAskedWithEarlier(call: CallRow['call']): Question | undefined {
   });
 }
 
+interface Expectation {
+  expected?: CallView;
+  cells?: readonly Cell[];
+}
+
 /** A waiting call as it will look in its turn, going by the cells at the latest question. */
-function useExpectedView(
+function useExpected(
   call: CallRow['call'],
   askedWith: Question | undefined
-): CallView | undefined {
+): Expectation {
   const { workspace } = useChat().task;
   const trans = useTrans();
-  const [view, setView] = useState<CallView>();
+  const [expectation, setExpectation] = useState<Expectation>({});
   useEffect(() => {
     if (askedWith) {
       workspace
         .notebook()
-        .then(notebook => expectedOf(call, notebook, trans))
-        .then(
-          expected =>
-            setView(expected && { callId: call.id, changes: [], ...expected }),
-          // Without the notebook, the card shows the call's arguments.
-          () => setView(undefined)
-        );
+        .then(notebook => {
+          const preview = expectedOf(call, notebook, trans);
+          setExpectation({
+            expected: preview && { callId: call.id, changes: [], ...preview },
+            cells: notebook.cells()
+          });
+        })
+        // Without the notebook, the card goes by the call's arguments.
+        .catch(() => setExpectation({}));
     }
   }, [askedWith, call, trans, workspace]);
-  return view;
+  return expectation;
 }
 
 /** The proposal awaiting approval, including the user's amendments and any private code. */
@@ -166,8 +181,8 @@ function iconOf({ view, end, lateEnd }: Props): typeof checkIcon {
   return end ? ICONS[(lateEnd ?? end).status] : circleEmptyIcon;
 }
 
-function Title(props: Props): JSX.Element {
-  const { call, view, progress, question } = props;
+function Title(props: Props & { title?: string }): JSX.Element {
+  const { call, title, progress, question } = props;
   const end = props.lateEnd ?? props.end;
   const trans = useTrans();
   const status = wasRefused(props)
@@ -181,7 +196,7 @@ function Title(props: Props): JSX.Element {
       ) : (
         <Icon icon={iconOf(props)} />
       )}
-      {view ? <span>{view.title}</span> : <ToolName name={call.name} />}
+      <span>{title ?? <code>{call.name}</code>}</span>
       {end && (
         <span
           className={end.status === 'ok' ? 'jp-sr-only' : 'jp-sidecell-tag'}

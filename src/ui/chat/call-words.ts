@@ -58,12 +58,12 @@ export function toolLabel(
 }
 
 /** What tells a call from others with its title: a line of its code, or what it names. */
-export function subjectOf({
-  call,
-  view
-}: Pick<CallRow, 'call' | 'view'>): string {
+export function subjectOf(
+  { call, view }: Pick<CallRow, 'call' | 'view'>,
+  title = ''
+): string {
   if (!ABOUT_CODE.includes(call.name)) {
-    return view ? '' : namedIn(call.arguments);
+    return view ? '' : namedIn(call.arguments, title);
   }
   const sources = (view?.changes ?? []).map(change =>
     'after' in change ? change.after : 'before' in change ? change.before : ''
@@ -74,10 +74,11 @@ export function subjectOf({
   return cellLine(source ?? '');
 }
 
-function namedIn(json: string): string {
+function namedIn(json: string, title: string): string {
+  const said = ` ${title} `;
   const args = argumentsOf(json);
   return NAMING.flatMap(name => args[name])
-    .filter(value => typeof value === 'string')
+    .filter(value => typeof value === 'string' && !said.includes(` ${value} `))
     .join(', ');
 }
 

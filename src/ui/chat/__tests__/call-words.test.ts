@@ -31,6 +31,12 @@ it.each([
   expect(subjectOf({ call, view: { changes: [] } })).toBe('');
 });
 
+it('does not repeat what the title names', () => {
+  const call = { name: 'export_data', arguments: '{"data":"t","path":"o"}' };
+  expect(subjectOf({ call }, 'Export t to o')).toBe('');
+  expect(subjectOf({ call }, 'Export data')).toBe('o, t');
+});
+
 it.each([
   ['ValueError: bad shape\nHint: reshape it', 'ValueError: bad shape'],
   ['ValueError: \nAll 5 fits failed.\nMore', 'ValueError: All 5 fits failed.'],
