@@ -5,7 +5,7 @@ import { WIDGET_TEXT, WIDGET_VIEW } from '../notebook/widgets';
 import { describeCharts } from './charts';
 import { DRAWING_FAULT } from './charts/drawn';
 import { htmlToMarkdown } from './html';
-import { withoutFrames } from './polars-table';
+import { withoutBorders } from './polars-table';
 import { shortTraceback } from './traceback';
 
 export const IMAGES_PER_RESULT = 4;
@@ -32,7 +32,7 @@ export function describeOutputs(
   attach = 0
 ): DescribedOutputs {
   const { text, images } = describeAsShown(outputs, attach);
-  return { text: withoutFrames(text), images };
+  return { text: withoutBorders(text), images };
 }
 
 /** Outputs as plain text. The first `attach` images come along, and the text numbers them. */

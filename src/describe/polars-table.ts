@@ -2,7 +2,7 @@ const TABLE =
   /^(shape: \([\d_, ]+\))\n┌[─┬]+┐\n((?:(?:│ .* │|╞[═╪]+╡)\n)+)└[─┴]+┘$/gm;
 
 /** Polars' tables without their borders and padding, which tell the model nothing. */
-export function withoutFrames(text: string): string {
+export function withoutBorders(text: string): string {
   return text.replace(TABLE, (_, shape: string, body: string) =>
     [shape, ...body.trimEnd().split('\n').map(bareLine)].join('\n')
   );
