@@ -130,13 +130,15 @@ export function lastingEffects(
   ]);
 }
 
-/** A cell that exports is listed by its files, and by its title only if the kernel saw none. */
-function isNamedByFiles({ changes, runs }: Step): boolean {
+/** An export goes by its title only if the kernel has not named the file with which that ends. */
+function isNamedByFiles({ changes, runs, outside }: Step): boolean {
+  const file = outside?.split(/[/ ]/).at(-1);
   return (
     changes.length > 0 &&
     runs
       .flatMap(effectsOf)
-      .some(({ reason, names }) => reason === 'files' && names.length > 0)
+      .flatMap(({ reason, names }) => (reason === 'files' ? names : []))
+      .some(name => name.split(/[/\\ ]/).at(-1) === file)
   );
 }
 

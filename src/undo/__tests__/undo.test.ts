@@ -252,22 +252,23 @@ describe('limits', () => {
   });
 
   test.each([
-    [[{ reason: 'files', names: ['o.csv'] }], 'files', 'o.csv'],
-    [[], 'outside', 'Export df to o.csv']
+    ['out/o.csv', ['out/o.csv']],
+    ['out', ['out', 'Export df to out/o.csv']]
   ])(
-    'an export is named once if the kernel saw %j',
-    async (observed, reason, name) => {
+    'an exported file is named once if the kernel saw %s',
+    async (seen, listed) => {
       const { turn, undo, kernel } = await setUpUndo();
+      const observed = [{ reason: 'files', names: [seen] }];
       const end = kernel.helpers['undo.end'];
       kernel.helpers['undo.end'] = args => ({ ...end(args), observed });
       kernel.helpers['analysis.export_cell'] = () => ({
         source: 'save()',
         notes: []
       });
-      await turn(call('export_data', { data: 'df', path: 'o.csv' }));
+      await turn(call('export_data', { data: 'df', path: 'out/o.csv' }));
       const confirm = consenting();
       await undo.lastTurn(confirm);
-      expect(confirm.warnings.limits).toEqual([{ reason, names: [name] }]);
+      expect(confirm.warnings.limits.flatMap(it => it.names)).toEqual(listed);
     }
   );
 
