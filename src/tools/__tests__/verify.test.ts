@@ -138,3 +138,20 @@ test('names the figures of stale Markdown, unless their output is private', asyn
     'Cell c4 is Markdown with outdated figures. They are private'
   );
 });
+
+test('shows the model what varies, unless the cell is private', async () => {
+  const outputs = [printed('seed 1, accuracy 0.9\n')];
+  const runs = [2, 3, 4].map(seed => [printed(`seed ${seed}, accuracy 0.9\n`)]);
+  const { workspace } = setUp(
+    [
+      { source: 'a', outputs },
+      { source: 'b', outputs, tags: ['sidecell-private'] }
+    ],
+    { a: { runs }, b: { runs } }
+  );
+  const { text } = await callTool(runNotebook, VERIFY, { workspace });
+  expect(text).toContain('Code cells: 2 varies.');
+  expect(text.split('\n\n').at(-1)).toBe(
+    'Cell c1 varies (- in the notebook, + in the clean kernel):\n- seed 1, accuracy 0.9\n+ seed 2, accuracy 0.9'
+  );
+});

@@ -23,6 +23,7 @@ import {
 
 const TOKENS_PER_DIFFERENCE = 300;
 const DETAILED = 8;
+const VARYING_DETAILED = 2;
 const REMARKS: Record<Gap | 'varies', string> = {
   varies: 'Other results in each run (unseeded random numbers or the clock)',
   'no-outputs': 'No stored outputs to compare with',
@@ -64,7 +65,8 @@ export function describeResults(
     ...problems.slice(0, DETAILED).map(it => describeProblem(it, notebook)),
     ...(rest.length > 0 ? [`Also: ${rest.join(', ')}.`] : []),
     ...warningTexts(findingsIn(results, notebook), short),
-    ...remarks(results, short)
+    ...remarks(results, short),
+    ...variations(results, notebook)
   ].join('\n\n');
 }
 
@@ -81,6 +83,20 @@ function remarks(
     const more = cells.length > DETAILED ? ', …' : '';
     return ids.length > 0 ? `${remark}: ${ids.join(', ')}${more}.` : [];
   });
+}
+
+/** Only the lines tell the model whether a timing varies, or a result that it is about to report. */
+function variations(
+  results: readonly CellResult[],
+  notebook: Notebook
+): string[] {
+  return results
+    .filter(it => it.status === 'varies' && it.difference && !isPrivate(it))
+    .slice(0, VARYING_DETAILED)
+    .map(it => {
+      const cell = `Cell ${shortIds(notebook.cells())(it.id)}`;
+      return describeOutcome(cell, it, notebook);
+    });
 }
 
 /** The message that "Fix this" sends. */
@@ -127,7 +143,8 @@ function describeOutcome(
   const text = difference
     ? differenceText(difference, id, notebook)
     : describeOutputs(notebook.shield(id, failure ? [failure] : [])).text;
-  const verb = difference ? 'differs' : 'failed';
+  const how = result.status === 'varies' ? 'varies' : 'differs';
+  const verb = difference ? how : 'failed';
   if (!text || isPrivate(result)) {
     return `${cell} ${verb}. It is private, so ask the user to look at it.`;
   }
