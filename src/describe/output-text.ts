@@ -6,7 +6,7 @@ import { describeCharts } from './charts';
 import { DRAWING_FAULT } from './charts/drawn';
 import { htmlToMarkdown } from './html';
 import { withoutBorders } from './polars-table';
-import { shortTraceback } from './traceback';
+import { shortQuotes, shortTraceback } from './traceback';
 
 export const IMAGES_PER_RESULT = 4;
 
@@ -47,7 +47,9 @@ export function describeAsShown(
     }
     if (output.output_type === 'stream') {
       const text = terminalText(output.text).trimEnd();
-      return output.name === 'stderr' && text ? `[stderr] ${text}` : text;
+      return output.name === 'stderr' && text
+        ? `[stderr] ${shortQuotes(text)}`
+        : text;
     }
     const image = imageIn(output.data);
     const attached =

@@ -9,6 +9,9 @@ const LIBRARY = /^(File )?\S*(-packages|lib[\\/]python|\\Lib\\|\.pyx|\.pxi)/;
 const FAILING_LINE = /^-*> *\d+ /;
 const FRAME_LINES =
   /^(?:(?:Cell In ?\[\d+\], l|L)ine \d+(?:, in .*)?|File \S+:\d+.*|-+> *\d+ .*)$/gm;
+/** Library frames that follow each other as Python prints them, with the last as the group. */
+const PRINTED_LIBRARY_FRAMES =
+  /^( {2}File "[^"\n]*(?:-packages|lib[\\/]python|\\Lib\\)[^"\n]*", line .*\n(?: {4}.*\n)*)+/gm;
 /** How a syntax error names the cell, which the traceback names better. */
 const TEMPORARY_FILE = / \(\d+\.py, line \d+\)$/;
 
@@ -26,7 +29,15 @@ export function shortTraceback(
   const kept = frames
     .filter((frame, index) => index === deepest || !LIBRARY.test(frame))
     .map(shortFrame);
-  return cutMiddle([...new Set(kept), summary].join('\n'), TOKENS);
+  const text = [...new Set(kept), shortQuotes(summary)].join('\n');
+  return cutMiddle(text, TOKENS);
+}
+
+/** Shortens the tracebacks that a message quotes, as scikit-learn does for each failed fit. */
+export function shortQuotes(text: string): string {
+  return text.replace(PRINTED_LIBRARY_FRAMES, (_, deepest: string) =>
+    deepest.replace(/(?<=File ")[^"]*-packages[\\/]|^ +[~^]+\n/gm, '')
+  );
 }
 
 function shortFrame(frame: string): string {

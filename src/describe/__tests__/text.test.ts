@@ -206,3 +206,40 @@ describe('cell ids', () => {
     expect(() => findCell(cells, id)).toThrow(error);
   });
 });
+
+describe('a traceback that a message quotes', () => {
+  const quoted = `Scoring failed.
+Traceback (most recent call last):
+  File "/env/site-packages/sklearn/validation.py", line 949, in _score
+    scores = scorer(X)
+  File "/home/me/steps.py", line 3, in encode
+    return encoder.transform(X)
+  File "/env/site-packages/sklearn/pipeline.py", line 1198, in score
+    Xt = transform(Xt)
+         ^^^^^^^^^^^^^
+  File "/env/site-packages/sklearn/encoders.py", line 221, in check
+    raise ValueError(msg)
+    ^^^^^^^^^^^^^^^^^^^^^
+ValueError: Found unknown categories`;
+  const short = `Scoring failed.
+Traceback (most recent call last):
+  File "sklearn/validation.py", line 949, in _score
+    scores = scorer(X)
+  File "/home/me/steps.py", line 3, in encode
+    return encoder.transform(X)
+  File "sklearn/encoders.py", line 221, in check
+    raise ValueError(msg)
+ValueError: Found unknown categories`;
+
+  it("keeps the user's frames and the deepest of a library, in a warning or an error", () => {
+    const warning = { ...printed(quoted), name: 'stderr' };
+    expect(textOf(warning)).toBe(`[stderr] ${short}`);
+    expect(textOf(raised('ValueError', quoted, []))).toBe(
+      `ValueError: ${short}`
+    );
+  });
+
+  it('stays whole where the code prints it on purpose', () => {
+    expect(textOf(printed(quoted))).toBe(quoted);
+  });
+});
