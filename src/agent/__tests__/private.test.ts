@@ -250,7 +250,9 @@ describe('stale cells', () => {
       '<notebook_changes>\nStale cells: c1 (edited since it ran); c2 (a from c1)\n</notebook_changes>'
     ]);
     const stale = call('run_notebook', { scope: 'stale' });
-    expect((await bench.calls(stale, stale))[1]).toMatch(/^No cell is stale/);
+    expect((await bench.calls(stale, stale))[1]).toMatch(
+      /^No cell is stale.* after a restart, use the scope all/
+    );
     expect(bench.kernel.ran).toEqual(['a = 2', 'b = a']);
     expect(updates().at(-1)).toContain('No cell is stale');
   });

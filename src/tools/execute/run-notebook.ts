@@ -84,7 +84,9 @@ async function staleCells(
   const flow = await notebook.dataflow();
   const ids = new Set(flow.toRefresh(isBound));
   if (ids.size === 0 && flow.outdated.length === 0) {
-    throw new Refusal('No cell is stale, so nothing was run.');
+    throw new Refusal(
+      'No cell is stale, so nothing was run. To run cells that this kernel has not run, as after a restart, use the scope all.'
+    );
   }
   return notebook.cells().filter(cell => ids.has(cell.id));
 }
