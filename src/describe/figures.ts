@@ -35,6 +35,9 @@ const FIGURE = new RegExp(
 /** Numbers in outputs run together in ways that those in prose do not, as in a CSV row. */
 const PLAIN_NUMBER = /\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
 
+/** A half, with room for the error of floating point. */
+const HALF = 0.500001;
+
 /** Most numbers have one reading, which is quickly found. */
 const UNAMBIGUOUS = /^\d+(\.(\d\d?|\d{4,}))?$/;
 
@@ -80,6 +83,11 @@ function unitOf(plain: string): number {
   return 10 ** Math.max(0, Math.min(zeros, whole.length - 2));
 }
 
+/** Whether a number gives the figure by rounding, and not only by being cut short. */
+export function roundsTo(number: number, { readings }: Figure): boolean {
+  return readings.some(it => Math.abs(number - it.value) <= HALF * it.unit);
+}
+
 /** Numbers, each with a note of where it stands, in which a figure can be looked up. */
 export class NumberIndex<Place> {
   private readonly sorted: { value: number; place: Place }[];
@@ -92,8 +100,8 @@ export class NumberIndex<Place> {
   find({ readings }: Figure): Place[] {
     const found: Place[] = [];
     for (const { value, unit } of readings) {
-      const end = value + (unit < 1 ? 0.999999 : 0.500001) * unit;
-      let at = this.firstFrom(value - 0.500001 * unit);
+      const end = value + (unit < 1 ? 0.999999 : HALF) * unit;
+      let at = this.firstFrom(value - HALF * unit);
       for (let it; (it = this.sorted[at]) && it.value < end; at++) {
         found.push(it.place);
       }

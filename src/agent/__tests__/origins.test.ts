@@ -45,6 +45,14 @@ it('leads from each figure to the line of the cell that printed it', async () =>
   });
 });
 
+it('prefers a number that rounds to the figure to a later one that is cut short', async () => {
+  const found = await origins({
+    outputs: { 'fit()': 'auc 0.969535\nauc 0.979798' },
+    script: [call('execute_cell', { code: 'fit()' }), 'The AUC is 0.97.']
+  });
+  expect(found['0.97'].line).toBe('auc 0.969535');
+});
+
 it("takes a traceback's line number for no result", async () => {
   const found = await origins({
     outputs: { 'fit()': 'Cell In[14], line 37\n---> 37 fit()\nlate 0.4812' },

@@ -1,5 +1,5 @@
 import { OUTPUT_RULE } from '../../describe/cell-text';
-import { Numbers } from '../../describe/figures';
+import { Numbers, roundsTo } from '../../describe/figures';
 import { withoutFrames } from '../../describe/traceback';
 import { convinces } from '../../figures/chance';
 import { Printout } from '../../figures/printout';
@@ -77,7 +77,7 @@ export function originsOf(
   return origins;
 }
 
-/** The match whose words fit best. Of equals, a cell's output before other results, and then the latest. */
+/** The match whose words fit best. Of equals, a cell's output before other results, then a number that rounds to it, and then the latest. */
 function originOf(
   statement: Statement,
   shown: readonly Passage[],
@@ -92,7 +92,10 @@ function originOf(
       .map(({ fit, printed }) => ({
         passage,
         printed,
-        rank: 2 * fit + Number(!!passage.cell)
+        rank:
+          4 * fit +
+          2 * Number(!!passage.cell) +
+          Number(printed.values.some(it => roundsTo(it, statement)))
       }))
   );
   const best = matches.sort((a, b) => a.rank - b.rank).at(-1);
