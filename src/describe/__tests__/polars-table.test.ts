@@ -18,18 +18,19 @@ it('gives the model every value of a Polars table, without the frame', () => {
   expect(text).toBe(`Before
 shape: (1_200, 2)
 town|n
----|---
 str|i64
-===
  Le Puy|12
 …|…
 |null
 After`);
 });
 
-it('leaves other drawings as they are', () => {
-  const box = '┌───┐\n│ a │\n└───┘';
-  expect(describeOutputs([printed(box)]).text).toBe(box);
+it.each([
+  ['a wrapped header', TABLE.replace('│ ---', '│ name    ┆      │\n│ ---')],
+  ['a bar in a value', TABLE.replace('Le Puy', 'Le|Puy')],
+  ['another drawing', '┌───┐\n│ a │\n└───┘']
+])('keeps the borders for %s', (_, text) => {
+  expect(describeOutputs([printed(text)]).text).toBe(text);
 });
 
 it('lets Verify compare the table that the user sees', () => {
