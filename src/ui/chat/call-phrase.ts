@@ -52,7 +52,7 @@ export function phraseOf(
     .map(([name, value]) => ({
       label: labels.get(name) ?? name,
       value: ['cell_id', 'cell_ids', 'after'].includes(name)
-        ? cellsText(value, args.notebook ? [] : cells)
+        ? cellsText(value, args.notebook ? [] : cells, trans)
         : valueText(value, trans)
     }));
   return { title, details };
@@ -119,10 +119,14 @@ function unpacked([name, value]: [string, unknown]): [string, unknown][] {
 }
 
 /** The user sees no ids, so a cell goes by its first line. */
-function cellsText(ids: unknown, cells: readonly Cell[]): string {
+function cellsText(
+  ids: unknown,
+  cells: readonly Cell[],
+  trans: Translation
+): string {
   const lineOf = (id: string): string => {
     const [cell, another] = cells.filter(it => it.id.startsWith(id));
-    return (cell && !another && cellLine(cell.source)) || id;
+    return cell && !another ? cellLine(cell.source) || trans.__('(empty)') : id;
   };
   return [ids].flat().map(plain).map(lineOf).join(', ');
 }
@@ -160,7 +164,7 @@ function labelsIn(trans: Translation): Map<string, string> {
       filter: trans.__('Keep rows where'),
       find: trans.__('Text to replace'),
       format: trans.__('Format'),
-      group: trans.__('Group'),
+      group: trans.__('Group by'),
       lines: trans.__('Lines'),
       names: trans.__('Names'),
       notebook: trans.__('In the notebook'),

@@ -1,7 +1,10 @@
 import { english } from '../../../base/translation';
 import { phraseOf } from '../call-phrase';
 
-const cells = [{ id: 'c3f0a1', source: 'import os\n\ntotal = 3' }];
+const cells = [
+  { id: 'c3f0a1', source: 'import os\n\ntotal = 3' },
+  { id: 'e7', source: '' }
+];
 
 function linesOf(name: string, args: object): (string | undefined)[] {
   const { title, details } = phraseOf(
@@ -47,6 +50,11 @@ it.each([
     'edit_cell',
     { cell_id: 'c3', find: '3', replace: 'the code' },
     ['Edit a cell', 'Cell: total = 3', 'Text to replace: 3']
+  ],
+  [
+    'delete_cells',
+    { cell_ids: ['c3', 'e7'] },
+    ['Delete cells', 'Cells: total = 3, (empty)']
   ]
 ])('puts %s %j into words', (name, args, lines) => {
   expect(linesOf(name, args)).toEqual(lines);
