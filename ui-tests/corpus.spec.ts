@@ -86,7 +86,7 @@ test("other people's notebooks get no stale mark from running @slow", async ({
     const panel = await sidecell.notebook(file);
     const found = await panel.evaluate(async panel => {
       const core = await window.galata.getPlugin('jupyterlab-sidecell:plugin');
-      const notebook = core.application.notebooks.of(panel);
+      const notebook = await core.application.notebooks.of(panel);
       const signal = new AbortController().signal;
       await notebook.kernel.settled(signal);
       await notebook.kernel.call('bindings.names', {}, signal);

@@ -16,7 +16,7 @@ import { ADD, FIX, perform, salesCells, Task } from '../harness/sales';
 import { Visit } from '../harness/visit';
 
 const LATENCY = 1000;
-const RUNS = 3;
+const RUNS = 5;
 
 const TASKS = [
   { name: 'Add a cell, run it, answer', task: ADD, limit: 5800, share: 0.52 },
