@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from ..frames import dtype_text
 from ..kinds import is_from, type_name
-from ..text import count, listing, value_text
+from ..summaries import plain_array
+from ..text import count, listing, scalar_text, value_text
 from .table import Table, inferred, named_table
 
 _MOST_SHOWN = 80
@@ -49,9 +50,44 @@ def _countable(table: Table, label: str) -> Any:
         return values.astype("Float64")
     if values.dtype == object and kind == "date":
         return pd.to_datetime(values, utc=True, errors="coerce")
-    if kind == "other" and values.dtype.kind == "O":
-        return values.astype(object).map(lambda value: value_text(value, 200), na_action="ignore")
+    if _holds_objects(table, label):
+        return values.astype(object).map(_object_text, na_action="ignore")
     return values
+
+
+def _holds_objects(table: Table, label: str) -> bool:
+    return table.kind(label) == "other" and table.frame[label].dtype.kind == "O"
+
+
+def _object_text(value: Any) -> str:
+    """Arrow and Polars hand over their lists as arrays."""
+    array = plain_array(value)
+    return value_text(value if array is None or array.ndim != 1 else array[:13].tolist(), 200)
+
+
+def _comparable(table: Table, frame: Any) -> Any:
+    """The frame with a key in place of each object, since unlike objects can have the same text."""
+    keys = frame.copy(deep=False)
+    for label in table.labels:
+        if _holds_objects(table, label):
+            objects = table.frame[label].astype(object)
+            keys[label] = objects.map(lambda it: str(hash(_key(it))), na_action="ignore").to_numpy()
+    return keys
+
+
+def _key(value: Any, depth: int = 5) -> Hashable:
+    """Equal for equal containers. An object that would need its own code equals only itself."""
+    kind, array = type(value), plain_array(value)
+    if kind is str or kind is bytes:
+        return (value,)
+    if array is not None:
+        return _key(array.tolist(), depth) if array.dtype.hasobject else array.tobytes()
+    if depth and (kind is list or kind is tuple):
+        return tuple(_key(item, depth - 1) for item in value)
+    if depth and (kind is dict or kind is set):
+        items = value.items() if kind is dict else value
+        return frozenset(_key(item, depth - 1) for item in items)
+    return scalar_text(value) or id(value)
 
 
 def _overview(table: Table, frame: Any) -> Iterator[str]:
@@ -59,8 +95,9 @@ def _overview(table: Table, frame: Any) -> Iterator[str]:
     columns = frame.isna().sum().to_frame("missing")
     columns.insert(0, "type", [dtype_text(dtype) for dtype in typed.dtypes])
     columns["missing %"] = (100 * columns["missing"] / len(frame)).round(1)
-    columns["distinct"] = frame.nunique()
-    yield f"Duplicate rows: {frame.duplicated().sum():,}"
+    keys = _comparable(table, frame)
+    columns["distinct"] = keys.nunique()
+    yield f"Duplicate rows: {keys.duplicated().sum():,}"
     for title, distinct in (("Empty", 0), ("Constant", 1)):
         names = [repr(name) for name in columns.index[columns["distinct"] == distinct]]
         yield f"{title} columns: {listing(names, len(names), 400) or 'none'}"

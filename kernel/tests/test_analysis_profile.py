@@ -104,6 +104,20 @@ def test_takes_values_of_every_kind(profile):
     pd.testing.assert_frame_equal(data, pd.DataFrame(columns))
 
 
+@pytest.mark.parametrize("library", [pd, pl])
+@pytest.mark.parametrize(
+    "pair", [(["a"], ["b"]), ({"n": 1}, {"n": 2}), ([0] * 20 + [1], [0] * 20 + [2])]
+)
+def test_tells_lists_and_records_apart_by_their_contents(profile, library, pair):
+    text = profile(library.DataFrame({"held": [*pair, pair[0].copy()]}))
+    assert "Duplicate rows: 1" in text
+    assert "Constant columns: none" in text
+
+
+def test_shows_the_lists_of_polars(profile):
+    assert "films: '[a, b]' 2" in profile(pl.DataFrame({"films": [["a", "b"]] * 2}))
+
+
 def test_a_wide_table_gets_a_bounded_report(profile):
     assert len(profile(np.random.default_rng(0).normal(size=(20, 1000))).splitlines()) < 200
 
