@@ -249,7 +249,9 @@ def strip_padding(recipe: Recipe, columns: Sequence[Column], notes: Notes) -> No
     stripped = {str(name).strip() for name in names}
     is_aligned = len(padded) >= max(len(names) - 1, 1) and len(stripped) == len(names)
     if not is_aligned or not all(isinstance(name, str) for name in names):
-        doubt_names(padded, [column.name for column in texts], notes)
+        # A number loses its spaces as it is read, but a code stays text.
+        kept = [it for it in columns if it in texts or (_is_padded(it) and is_code(it.texts))]
+        doubt_names(padded, [column.name for column in kept], notes)
         return
     recipe.convert([each.name for each in texts if not each.natives], "", Code(".str.strip()"))
     recipe.steps.append(Code("{df}.columns = {df}.columns.str.strip()"))

@@ -183,3 +183,10 @@ def test_reads_flagged_years_under_a_combined_key(tmp_path):
     years = read(tmp_path, text).frame[["2021", "2022", "2023"]]
 
     assert years.sum().tolist() == pytest.approx([197.5, 153.5, 198.6])
+
+
+def test_reports_the_spaces_that_a_code_keeps_and_a_number_loses(tmp_path):
+    result = read(tmp_path, "town;code;size\nAglie; 001 ; 12 \nAirasca; 002 ; 7 \n")
+
+    assert result.columns["code"] == [" 001 ", " 002 "]
+    assert "spaces around them, in 'code'." in result.doubts
