@@ -35,6 +35,8 @@ interface Course {
 export function longTask(lab: Lab): Promise<Row[]> {
   return lab.visit(sidecell, async visit => {
     const course = await work(visit);
+    // The first new page finds the last run's output kept, and so loads the task unasked.
+    await openAfresh(visit);
     const reopening = median(await repeat(3, () => reopen(visit)));
     return [
       {
@@ -136,11 +138,15 @@ async function heapSize(visit: Visit): Promise<number> {
   return usedSize;
 }
 
-/** In a page that has just loaded: from the command that opens the panel to the last answer. */
-async function reopen(visit: Visit): Promise<number> {
+async function openAfresh(visit: Visit): Promise<void> {
   await visit.load();
   await visit.open();
   await visit.settle();
+}
+
+/** In a page that has just loaded: from the command that opens the panel to the last answer. */
+async function reopen(visit: Visit): Promise<number> {
+  await openAfresh(visit);
   const start = Date.now();
   const shown = await visit.timeUntil(sidecell.chat, visit.lastWord, () =>
     visit.command('sidecell:open')
