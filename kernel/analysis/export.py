@@ -6,10 +6,11 @@ Whatever would make a writer fail is refused here, since by then it has emptied 
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 
 from ..errors import HelperError
-from ..kinds import is_from, is_polars
+from ..kinds import is_a, is_from, is_polars
 from ..namespace import lookup
 from .checks import installed, require
 from .source import Cell, fill, keywords, literal, write_cell
@@ -18,6 +19,10 @@ from .table import Table, inferred
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _JSON = {"orient": "records", "date_format": "iso", "double_precision": 15, "force_ascii": False}
+_AS_JSON = (
+    "$column.map(lambda v: $json.dumps(v, ensure_ascii=False, default=lambda x: x.tolist()"
+    ' if isinstance(x, ($np.ndarray, $np.number)) else str(x)), na_action="ignore")'
+)
 
 
 def export_cell(data: str, file: str, folder: str, format: str) -> Cell:
@@ -57,6 +62,8 @@ def _pandas_lines(table: Table, path: str, format: str) -> list[str]:
         return [f"{table.code}.to_parquet({literal(path)}, index={table.has_row_labels})"]
     if table.has_row_labels:
         table.reset_index()
+    if format in ("csv", "excel"):
+        _nested_as_json(table)
     if format == "csv":
         return pandas_csv(table, path)
     if format == "excel":
@@ -81,6 +88,20 @@ def _as_text(table: Table, unwritable: str) -> None:
     for label, values in table.frame.items():
         if inferred(getattr(values.dtype, "categories", values)) == unwritable:
             table.cast(label, "string")
+
+
+def _nested_as_json(table: Table) -> None:
+    """Parquet's lists and records hold NumPy arrays, whose text is rounded and cut short."""
+    for label, values in table.frame.items():
+        if values.dtype == object and any(map(_holds_array, values)):
+            table.convert(label, _AS_JSON)
+            table.notes.append(f"{literal(label)} holds lists, which are written as JSON text.")
+
+
+def _holds_array(value: object) -> bool:
+    if isinstance(value, (dict, list)):
+        return any(map(_holds_array, value.values() if isinstance(value, dict) else value))
+    return is_a(value, sys.modules["numpy"].ndarray)
 
 
 def _polars_lines(variable: str, path: str, format: str, notes: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ one of the cell's own names, a module or a temporary, which must not replace a u
 
 from __future__ import annotations
 
+import json
 import keyword
 import re
 import sys
@@ -17,7 +18,7 @@ from typing import Any, TypedDict
 from ..namespace import user_namespace
 
 MODULES = {
-    **{name: name for name in ("itertools", "os", "re")},
+    **{name: name for name in ("itertools", "json", "os", "re")},
     **{"plt": "matplotlib.pyplot", "np": "numpy", "pd": "pandas", "pl": "polars"},
     **{"sm": "statsmodels.api", "special": "scipy.special", "stats": "scipy.stats"},
 }
@@ -67,7 +68,7 @@ def evaluate(code: str, **values: object) -> Any:
     import numpy as np
     import pandas as pd
 
-    return eval(code.replace("\0", ""), {"np": np, "pd": pd, **values})
+    return eval(code.replace("\0", ""), {"json": json, "np": np, "pd": pd, **values})
 
 
 def is_name(text: str) -> bool:

@@ -115,6 +115,16 @@ def test_a_workbook_keeps_text_as_text(export):
     ]
 
 
+@pytest.mark.parametrize(("name", "format"), [("a.csv", "csv"), ("a.xlsx", "excel")])
+def test_lists_are_written_whole(export, name, format):
+    rows = {"id": [1, 2], "x": [[n / 7 for n in range(1200)], None], "r": [{"in": [["é"]]}, None]}
+    data = pl.DataFrame(rows)
+    export(data if format == "excel" else data.to_pandas(), name, format)
+    first, second = READERS[name, format](Path(name)).to_dict("records")
+    assert [json.loads(first[key]) for key in "xr"] == [rows[key][0] for key in "xr"]
+    assert pd.isna(second["x"])
+
+
 @pytest.mark.parametrize(("name", "format"), READERS)
 def test_arrays_periods_bands_and_repeated_names(export, name, format):
     export(np.eye(2), name, format)
