@@ -6,12 +6,12 @@ Whatever would make a writer fail is refused here, since by then it has emptied 
 from __future__ import annotations
 
 import os
-import sys
 from pathlib import Path
 
 from ..errors import HelperError
-from ..kinds import is_a, is_from, is_polars
+from ..kinds import is_from, is_polars
 from ..namespace import lookup
+from ..summaries import plain_array
 from .checks import installed, require
 from .source import Cell, fill, keywords, literal, write_cell
 from .spreadsheets import pandas_csv, polars_csv, workbook
@@ -101,7 +101,7 @@ def _nested_as_json(table: Table) -> None:
 def _holds_array(value: object) -> bool:
     if isinstance(value, (dict, list)):
         return any(map(_holds_array, value.values() if isinstance(value, dict) else value))
-    return is_a(value, sys.modules["numpy"].ndarray)
+    return plain_array(value) is not None
 
 
 def _polars_lines(variable: str, path: str, format: str, notes: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ import { Seen } from '../task/seen';
 import { Cell } from '../notebook/cell';
 import { Change } from '../notebook/change';
 import { Kernel, Run, RunMetadata, RunOutcome } from '../notebook/kernel';
+import { Code } from '../notebook/kernel-undo';
 import { Image } from '../notebook/output';
 import { Translation } from '../base/translation';
 import { Notebook, Workspace } from '../workspace/workspace';
@@ -72,10 +73,7 @@ export interface Control {
   /** Waits until the kernel can run code at once. Resolves with the reason, if the code must not be sent. */
   whenFree(kernel: Kernel): Promise<Withdrawal | undefined>;
   /** Await this before code goes to a notebook's kernel, so that it can be undone. `id` is its cell's. */
-  willRun(
-    notebook: string | undefined,
-    code: readonly { id?: string; source: string }[]
-  ): Promise<void>;
+  willRun(notebook: string | undefined, code: Code): Promise<void>;
   /** What the cell that `willRun` has announced is to be sent with. */
   runMetadata(): RunMetadata | undefined;
   /** Resolves with the user's choice once `work` has outlasted the cell timeout, or with undefined when it ends. A message makes a run "go-on". */

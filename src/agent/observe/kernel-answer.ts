@@ -23,24 +23,15 @@ export class KernelAnswer<T> {
 
   /** The answer, if it has been asked for since the kernel last ran any code. */
   known(kernel: Kernel): Promise<T> | undefined {
-    const { last } = this;
-    const isCurrent =
-      last?.kernel === kernel && last.activity === kernel.activity;
-    return isCurrent ? last.answer : undefined;
+    return this.current(kernel)?.answer;
   }
 
   /** Callers share a request that is under way, and any of them can stop it. */
   async of(kernel: Kernel, signal: AbortSignal): Promise<T> {
-    const { activity, status } = kernel;
-    if (status !== 'idle') {
+    if (kernel.status !== 'idle') {
       return this.ask(kernel, signal);
     }
-    if (this.last?.kernel !== kernel || this.last.activity !== activity) {
-      const stop = new AbortController();
-      const answer = this.ask(kernel, stop.signal);
-      this.last = { kernel, activity, answer, stop };
-    }
-    const { answer, stop } = this.last;
+    const { answer, stop } = this.current(kernel) ?? this.askAnew(kernel);
     try {
       return await untilAborted(answer, signal);
     } catch (error) {
@@ -48,5 +39,19 @@ export class KernelAnswer<T> {
       this.last = undefined;
       throw error;
     }
+  }
+
+  private current(kernel: Kernel): Asked<T> | undefined {
+    const { last } = this;
+    return last?.kernel === kernel && last.activity === kernel.activity
+      ? last
+      : undefined;
+  }
+
+  private askAnew(kernel: Kernel): Asked<T> {
+    const { activity } = kernel;
+    const stop = new AbortController();
+    const answer = this.ask(kernel, stop.signal);
+    return (this.last = { kernel, activity, answer, stop });
   }
 }
